@@ -1,0 +1,28 @@
+// Questions about a city's buildings: sight, shelter and collisions.
+#pragma once
+
+#include "common/city/city.h"
+
+// The building is to the left of a wall, going from `from` to `to`.
+typedef struct {
+    Vec2 from, to;
+    uint32_t building;
+} Wall;
+
+typedef struct {
+    Wall wall;
+    float share; // of the way along the line, 0 to 1
+} WallHit;
+
+// Whether no wall crosses the line.
+bool city_line_is_clear(const City *city, Vec2 from, Vec2 to);
+// The first wall on the line, if there is one.
+bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit);
+// Sight: layers hide each other, and buildings give cover on every layer but a tunnel's (below 0).
+bool city_can_see(const City *city, Vec2 from, int from_layer, Vec2 to, int to_layer);
+// The building that holds the point, or NO_ROW.
+uint32_t city_building_at(const City *city, Vec2 point);
+// Lists the walls that come within `reach`, each once, in a fixed order. Returns how many, at most `room`.
+uint32_t city_walls_near(const City *city, Vec2 point, float reach, Wall *walls, uint32_t room);
+// The distance to the nearest wall, or `reach` if none is nearer.
+float city_clearance(const City *city, Vec2 point, float reach);

@@ -1,0 +1,17 @@
+# Format and lint for the C code. `make tidy FILES='common/*.c'` checks some files only.
+C_FOLDERS := $(wildcard common services orchestrator tests sdk bench)
+FILES ?= $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.[ch]' -print)
+
+.PHONY: format check-format tidy
+format:
+	@clang-format -i $(FILES)
+
+check-format:
+	@clang-format --dry-run -Werror $(FILES)
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(wildcard $(FILES))))
+
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+	@touch $@

@@ -1,0 +1,39 @@
+# The tests. Each folder of tests/ with *_test.c files is one Criterion program:
+# `make test-police` runs one, and `make test-police FILTER='sight/*'` a part of it.
+SUITES := $(sort $(foreach file,$(shell find tests -name '*_test.c'),$(word 2,$(subst /, ,$(file)))))
+# Services with planted faults and the like, one program a file.
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
+TEST_SUPPORT := $(BUILD)/libtestsupport.a
+# Criterion lets a leak or undefined behaviour pass unless the sanitizers abort.
+TEST_ENVIRONMENT := DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_SOURCE=$(CURDIR) \
+                    ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
+
+.PHONY: test check test-needs $(SUITES:%=test-%)
+test:
+	@scripts/setup build test
+	@$(MAKE) check
+
+# The tests without the set-up. Suites run one after another: Criterion fills the cores itself.
+check: test-needs $(SUITES:%=$(BUILD)/tests/%-suite)
+	@failed=; for suite in $(SUITES); do \
+	    echo "tests/$$suite"; \
+	    $(TEST_ENVIRONMENT) timeout 900 $(BUILD)/tests/$$suite-suite || failed="$$failed $$suite"; \
+	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
+
+# What the suites run. Other files in mk/ add to it.
+test-needs: $(PROGRAMS) $(TEST_PROGRAMS)
+
+define suite_rule
+$(BUILD)/tests/$(1)-suite: $(call objects_in,tests/$(1)) $(SERVICE_OBJECTS) $(TEST_SUPPORT) $(ORCHESTRATOR) $(COMMON)
+	@mkdir -p $$(@D)
+	@$$(LINK) -lcriterion $(ORCHESTRATOR_LIBS)
+test-$(1): $(BUILD)/tests/$(1)-suite test-needs
+	@$(TEST_ENVIRONMENT) timeout 900 $$< $$(if $$(FILTER),--filter '$$(FILTER)')
+endef
+$(foreach suite,$(SUITES),$(eval $(call suite_rule,$(suite))))
+
+$(TEST_SUPPORT): $(call objects_in,tests/support)
+
+$(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(SERVICE_OBJECTS) $(COMMON)
+	@mkdir -p $(@D)
+	@$(LINK) $(SERVICE_LIBS)

@@ -1,0 +1,108 @@
+// The cluster: four services in lockstep over a batch of worlds, with every hash checked.
+//
+// It knows no game rule. When a service dies or misses its deadline, it restarts it and brings every
+// world back to where it was, so callers see each tick once. After a call fails, only the queries and
+// cluster_stop may follow.
+#pragma once
+
+#include "common/frame.h"
+#include "common/settings.h"
+#include "orchestrator/cluster/checkpoint.h"
+
+typedef enum { CHECK_CHAIN, CHECK_TWIN } Check;
+
+typedef enum {
+    PLACE_AUTO,   // on one core that no other cluster holds, or on `threads` of them
+    PLACE_NOWHERE // leave it to the system
+} Placement;
+
+// Something that the user should hear of, such as a restart. `text` is a sentence.
+typedef void ClusterNotice(void *context, uint32_t tick, const char *text);
+
+typedef struct {
+    const char *commands[ROLE_COUNT]; // split into words, with no shell; NULL for the stock service
+    Check check;
+    bool sync_test;   // restores the twins from a snapshot before every tick
+    uint32_t threads; // 0 means 1
+    double deadline;  // seconds that a service may take over a tick; 0 for none
+    bool no_recovery;
+    Placement placement;
+    ClusterNotice *notice; // NULL prints to standard error
+    void *notice_context;
+
+    bool remote[ROLE_COUNT];  // wait for this service on TCP
+    const char *listen;       // HOST or HOST:PORT; NULL for loopback and any port
+    const char *secret_key;   // the orchestrator's key file; with allowed_keys, turns CURVE on
+    const char *allowed_keys; // a file with a public key on each line
+} ClusterOptions;
+
+typedef struct {
+    const char *name;
+    uint32_t behaviour;
+    uint64_t fingerprint; // of its name and its tables' schemas: equal for copies of one implementation
+    bool stock;           // not given by a command or remote
+    bool snapshots;
+    TableSet publishes;
+    int pid; // 0 if remote
+} ServiceInfo;
+
+typedef struct {
+    uint64_t state[ROLE_COUNT];
+    uint64_t output[ROLE_COUNT]; // of the public tables; comparable between implementations
+} TickHashes;
+
+// D1: the police's book, hashed with the NPCs.
+uint64_t tick_hashes_ai(const TickHashes *hashes);
+// A run's digest starts at 0 and takes in each tick's state hashes.
+uint64_t digest_add(uint64_t digest, const TickHashes *hashes);
+
+// Where the last step's time went, in nanoseconds of CLOCK_MONOTONIC.
+typedef struct {
+    uint64_t started, finished;
+    struct {
+        uint64_t sent, received;                // by the orchestrator
+        uint64_t started, work, hashing, total; // as the service reports them; 0 if it does not
+    } services[ROLE_COUNT];
+    uint64_t hashing; // the orchestrator's own checks
+    uint64_t bytes;   // sent and received
+} StepTiming;
+
+typedef struct Cluster Cluster;
+typedef struct World World;
+
+// Starts the services and waits for their hellos. NULL on failure. One process may hold several clusters.
+Cluster *cluster_start(const ClusterOptions *options, Error *error);
+// Stops the services and frees the cluster and its worlds.
+void cluster_stop(Cluster *cluster);
+
+const ServiceInfo *cluster_service(const Cluster *cluster, Role role);
+// All that the services declare, at their defaults.
+const Settings *cluster_settings(const Cluster *cluster);
+uint32_t cluster_restarts(const Cluster *cluster);
+const StepTiming *cluster_timing(const Cluster *cluster);
+
+// Sends the map, while no world is loaded. The city must outlive the worlds.
+bool cluster_set_city(Cluster *cluster, const City *city, Error *error);
+// Adds a world to the batch; NULL on failure. `setup` must outlive it, and `settings` is copied.
+World *cluster_load(Cluster *cluster, const Setup *setup, const Settings *settings, uint64_t seed,
+                    Error *error);
+bool cluster_unload(Cluster *cluster, World *world, Error *error);
+
+// Steps every world once. An error is EXIT_DESYNC, with the field and both values where they can be
+// found, EXIT_SERVICE, or EXIT_INTERRUPTED if a signal came while a service kept it waiting.
+bool cluster_step(Cluster *cluster, Error *error);
+
+// Takes every service's tables as they are after the last step, checked against its hashes. The result
+// belongs to the world, which recovers from it, and lasts until the next call on the cluster. NULL on
+// failure.
+const Checkpoint *cluster_checkpoint(Cluster *cluster, World *world, Error *error);
+// Puts a loaded world in the checkpoint's state. A service with another fingerprint gets the public
+// tables alone; if it refuses them, the error is EXIT_USAGE.
+bool cluster_restore(Cluster *cluster, World *world, const Checkpoint *checkpoint, Error *error);
+
+// The keys that are held from the next step on. They are copied.
+void world_set_inputs(World *world, const Inputs *inputs);
+// All public tables of the last step, checked for sense. They last until the next step or restore.
+const Frame *world_frame(const World *world);
+const TickHashes *world_hashes(const World *world);
+uint32_t world_next_tick(const World *world);

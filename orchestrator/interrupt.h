@@ -1,0 +1,8 @@
+// Ctrl-C and SIGTERM, as a flag that loops look at between steps.
+#pragma once
+
+#include <stdbool.h>
+
+// From now on the signals set the flag, and no longer end the process.
+void interrupt_catch(void);
+bool interrupt_requested(void);

@@ -1,0 +1,36 @@
+// Scenarios: a YAML file or a built-in name, with overrides, made into what a cluster loads.
+// Every error is EXIT_USAGE, and names the file, line and key, or the flag.
+#pragma once
+
+#include "common/city/city.h"
+#include "common/settings.h"
+#include "common/setup.h"
+
+typedef struct Scenario Scenario;
+
+// What concerns the run rather than the world. The texts belong to the scenario.
+typedef struct {
+    const char *name;
+    uint64_t seed;
+    uint32_t ticks;
+    bool ends_with_chase;
+    const char *const *expectations; // such as "arrests >= 1"
+    size_t expectation_count;
+} ScenarioPlan;
+
+// Both give NULL on failure. `label` names the text in messages.
+Scenario *scenario_open(const char *name_or_path, Error *error);
+Scenario *scenario_parse(const char *text, size_t size, const char *label, Error *error);
+void scenario_free(Scenario *scenario);
+
+// Applies KEY=VALUE, for any key of a scenario (`seed`, `map`, `players.0.skill`) or any setting.
+// `origin` is the flag that gave it, for messages.
+bool scenario_override(Scenario *scenario, const char *assignment, const char *origin, Error *error);
+
+bool scenario_plan(Scenario *scenario, ScenarioPlan *plan, Error *error);
+// Makes and opens the city, which the caller frees. Warnings go to standard error.
+bool scenario_city(Scenario *scenario, City *city, Error *error);
+// Makes the setup, which the caller frees, and checks that it fits the city.
+bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error);
+// Writes the scenario's values into `settings`, which holds all that the services declare.
+bool scenario_settings(Scenario *scenario, Settings *settings, Error *error);
