@@ -19,13 +19,43 @@
     X(u8, seen)
 DECLARE_TABLE(Suspects, suspects, SUSPECT_COLUMNS);
 
-// Who sees a wanted player this tick.
+// Who sees a wanted player this tick, by player and then officer. Both are bodies.
 #define SIGHTING_COLUMNS(X) \
     X(u32, player)          \
     X(u32, officer)
 DECLARE_TABLE(Sightings, sightings, SIGHTING_COLUMNS);
 
-// Why things stand as they do for a player. The code says what the other columns hold.
+// A wanted player has one reason of each kind that applies: clock, garage, arrest, dispatch and strip.
+// Times are in seconds. A reader skips a code that it does not know.
+typedef enum {
+    REASON_LOSE_CLOCK, // a: the stars by which the losing clock goes (S3)
+
+    REASON_GARAGE_UNSEEN = 10, // in garage a, and no officer saw the car go in (H6)
+    REASON_GARAGE_WATCHED,     // in garage a, and the officer `subject` saw the car go in
+
+    // At one star (A1).
+    REASON_ARREST_TIMER = 20, // has stood still for a of the b needed, by the officer `subject`
+    REASON_ARREST_IN_CAR,     // is in a car, and arrest_in_car is off
+    REASON_ARREST_NO_OFFICER, // no officer within arrest_reach sees the player
+    REASON_ARREST_MOVING,     // the officer `subject` is in reach, but the player moves at speed a
+
+    // For all of these b is the count of units that the stars call for (U1, U2).
+    REASON_DISPATCH_FULL = 30, // has all its units
+    REASON_DISPATCH_DELAY,     // a left of dispatch_delay
+    REASON_DISPATCH_INTERVAL,  // a left of dispatch_interval
+    REASON_DISPATCH_NO_ROAD,   // has waited a: no road lies between spawn_min and spawn_max
+    REASON_DISPATCH_IN_SIGHT,  // has waited a: all such road is in sight, some of it of the player `subject`
+    REASON_DISPATCH_BLOCKED,   // has waited a: the spots that are out of sight are taken
+
+    // At three stars (N1).
+    REASON_STRIP_LAID = 40, // the strip `subject` lies a metres away
+    REASON_STRIP_NO_CAR,    // is on foot, or a passenger
+    REASON_STRIP_SLOW,      // drives at speed a, no faster than strip_speed
+    REASON_STRIP_INTERVAL,  // a left of strip_interval
+    REASON_STRIP_NO_ROAD,   // is not driving along a road, or it ends too soon
+} ReasonCode;
+
+// Why things stand as they do for a player, who is given by their body. The rows are in no set order.
 #define REASON_COLUMNS(X) \
     X(u32, player)        \
     X(u32, subject)       \
