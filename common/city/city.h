@@ -6,6 +6,10 @@
 #include "common/table.h"
 
 #define LANE_WIDTH 3.5F
+#define PAVEMENT_WIDTH 1.5F
+// No point of a city is farther from the origin along either axis.
+#define MAX_COORDINATE 1e6F
+enum { MAX_LANES = 8 }; // in one direction
 
 // One row. The bounds hold every road and building, but open ground goes on beyond them.
 #define CITY_FACT_COLUMNS(X) \

@@ -1,0 +1,13 @@
+// OpenStreetMap import: XML or PBF, plain or packed with gzip, bzip2 or xz, known by content alone.
+// Every error is EXIT_USAGE, and names the file, the place in it and the cause.
+#pragma once
+
+#include "orchestrator/maps/draft.h"
+
+// Whether the file starts as a packed file, PBF or markup does, none of which a drawn map can.
+// False for a file that cannot be read.
+bool osm_recognises(const char *path);
+
+// Both fill an empty draft. `label` names the bytes in messages.
+bool osm_import_file(const char *path, Draft *draft, Error *error);
+bool osm_import_bytes(const void *bytes, size_t size, const char *label, Draft *draft, Error *error);
