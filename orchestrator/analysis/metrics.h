@@ -1,0 +1,101 @@
+// A world's metrics and its list of chases, from public tables alone.
+#pragma once
+
+#include "common/frame.h"
+
+// What is added up. Tallies of several worlds merge by adding.
+#define SUM_NAMES(X)                                                                                         \
+    X(WORLDS)                                                                                                \
+    X(CRIMES) X(CHASES) X(ARRESTS) X(ESCAPES) X(RESPRAYS) X(DEATHS) X(UNFINISHED) X(ARRESTED_CHASES)         \
+        X(SECONDS_TO_ARREST) X(ONE_STAR) X(TWO_STARS) X(THREE_STARS) X(WANTED) X(SEEN) X(DISPATCHES) X(RAMS) \
+            X(SHOTS) X(STRIPS) X(PUNCTURES) X(FINES) X(TICKS) X(BODY_TICKS)
+#define SUM_ENUM(name) SUM_##name,
+typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
+
+// A sum is NAN if the services do not publish what it needs. A zeroed tally is empty.
+typedef struct {
+    double sums[SUM_COUNT];
+} Tally;
+
+// Every metric is one sum over another, so over many seeds it is a ratio of sums, or a mean a world.
+#define METRICS(X)                                                                                          \
+    X(CRIMES, "crimes", CRIMES, WORLDS, "count", "Crimes by players")                                       \
+    X(CHASES, "chases", CHASES, WORLDS, "count", "Spells from a player's first star until they have none")  \
+    X(ARRESTS, "arrests", ARRESTS, WORLDS, "count", "Arrests that the sim applied")                         \
+    X(ESCAPES, "escapes", ESCAPES, WORLDS, "count", "Chases that ended by losing the police")               \
+    X(RESPRAYS, "resprays", RESPRAYS, WORLDS, "count", "Chases that ended in a respray")                    \
+    X(DEATHS, "deaths", DEATHS, WORLDS, "count", "Chases that ended with the player down, not arrested")    \
+    X(UNFINISHED, "unfinished", UNFINISHED, WORLDS, "count", "Chases still on at the end")                  \
+    X(ARREST_RATE, "arrest_rate", ARRESTED_CHASES, CHASES, "share", "Share of chases that ended in arrest") \
+    X(ESCAPE_RATE, "escape_rate", ESCAPES, CHASES, "share", "Share of chases that ended in an escape")      \
+    X(TIME_TO_ARREST, "time_to_arrest", SECONDS_TO_ARREST, ARRESTED_CHASES, "s",                            \
+      "Mean time from the first star to the arrest")                                                        \
+    X(ONE_STAR_SECONDS, "one_star_seconds", ONE_STAR, WORLDS, "s", "Time at one star, over all players")    \
+    X(TWO_STAR_SECONDS, "two_star_seconds", TWO_STARS, WORLDS, "s", "Time at two stars")                    \
+    X(THREE_STAR_SECONDS, "three_star_seconds", THREE_STARS, WORLDS, "s", "Time at three stars")            \
+    X(WANTED_SECONDS, "wanted_seconds", WANTED, WORLDS, "s", "Time with any star")                          \
+    X(SEEN_SECONDS, "seen_seconds", SEEN, WORLDS, "s", "Time wanted and in an officer's sight")             \
+    X(DISPATCHES, "dispatches", DISPATCHES, WORLDS, "count", "Police cars sent")                            \
+    X(RAMS, "rams", RAMS, WORLDS, "count", "Rams by the police")                                            \
+    X(SHOTS, "shots", SHOTS, WORLDS, "count", "Shots by the police")                                        \
+    X(STRIPS, "strips", STRIPS, WORLDS, "count", "Nail strips laid")                                        \
+    X(PUNCTURES, "punctures", PUNCTURES, WORLDS, "count", "Cars punctured")                                 \
+    X(FINES, "fines", FINES, WORLDS, "money", "Fines charged")
+#define METRIC_ENUM(constant, ...) METRIC_##constant,
+typedef enum { METRICS(METRIC_ENUM) METRIC_COUNT } Metric;
+
+typedef struct {
+    const char *name;
+    Sum over, under;
+    const char *unit, *meaning;
+} MetricSpec;
+
+extern const MetricSpec METRIC_SPECS[METRIC_COUNT];
+
+// An unknown name is EXIT_USAGE, with the near miss.
+bool metric_named(const char *name, Metric *metric, Error *error);
+// NAN if it is unavailable, or a rate over nothing.
+double metric_value(const Tally *tally, Metric metric);
+void tally_add(Tally *total, const Tally *tally);
+
+#define CHASE_OUTCOMES(X)             \
+    X(CHASE_UNFINISHED, "unfinished") \
+    X(CHASE_ARREST, "arrest")         \
+    X(CHASE_ESCAPE, "escape")         \
+    X(CHASE_RESPRAY, "respray")       \
+    X(CHASE_DEATH, "death")           \
+    X(CHASE_LEAVE, "leave")           \
+    X(CHASE_UNKNOWN, "unknown") /* the stars went, and the police did not say why */
+typedef enum { CHASE_OUTCOMES(WORD_ENUM) CHASE_OUTCOME_COUNT } ChaseOutcome;
+
+const char *chase_outcome_name(ChaseOutcome outcome);
+
+// In the order in which they began. An unfinished chase ends at the latest tick and has no end place.
+#define CHASE_COLUMNS(X)                        \
+    X(u32, player)                              \
+    X(u32, first_tick)                          \
+    X(u32, last_tick)                           \
+    X(f32, start_x)                             \
+    X(f32, start_y)                             \
+    X(f32, end_x)                               \
+    X(f32, end_y)                               \
+    X(u8, stars) /* the most that it reached */ \
+    X(u8, outcome)
+DECLARE_TABLE(Chases, chases, CHASE_COLUMNS);
+
+typedef struct Metrics Metrics;
+
+Metrics *metrics_new(void);
+void metrics_free(Metrics *metrics);
+// Takes each tick's frame, in order.
+void metrics_feed(Metrics *metrics, const Frame *frame);
+
+Tally metrics_tally(const Metrics *metrics);
+// Lasts until the next frame is fed.
+const Chases *metrics_chases(const Metrics *metrics);
+// For `end: chase`: whether any chase is over.
+bool metrics_chase_is_over(const Metrics *metrics);
+
+// All that was fed so far, as bytes that the caller frees; and back, or NULL if they make no sense.
+uint8_t *metrics_encode(const Metrics *metrics, size_t *size);
+Metrics *metrics_decode(const uint8_t *bytes, size_t size, Error *error);

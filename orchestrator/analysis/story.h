@@ -1,0 +1,30 @@
+// Events in plain words, and the story of a run: the events that are worth telling.
+#pragma once
+
+#include "common/frame.h"
+
+typedef struct {
+    char text[200];
+} Words;
+
+// Such as "0:31" or "1:02:03".
+Words story_clock(double seconds);
+// Any event, such as "player 0 rams a police car".
+Words story_words(const EventsRow *event);
+
+// One line of the story, without its time: "player 0 rams a police car: two stars". `event` is the one
+// that it tells of.
+typedef void StoryListener(void *context, uint32_t tick, const EventsRow *event, const char *text);
+
+typedef struct Story Story;
+
+// A story joins a crime to the stars that it brought, and leaves out small events and repeats. With many
+// players it follows the first few, and tells only how the others' chases end; with very many, not even that.
+Story *story_new(const Setup *setup, StoryListener *listener, void *context);
+// Takes every event in order: each tick's police events, then the sim's.
+void story_feed(Story *story, uint32_t tick, const EventsRow *event);
+// Tells a line that was waiting for more of its tick's events.
+void story_flush(Story *story);
+// Feeds a frame's events, and flushes.
+void story_feed_frame(Story *story, const Frame *frame);
+void story_free(Story *story);

@@ -1,0 +1,16 @@
+// A run's summary, in JSON and in words.
+#pragma once
+
+#include "orchestrator/store/store.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+// Each metric by name, and null where it has no value. The caller owns both results.
+json_t *summary_metrics_json(const Tally *tally);
+// What --json prints.
+json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const char *folder);
+
+void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress);
+// One object on one line of standard output, which it then releases.
+void summary_print_json(json_t *object);
