@@ -14,23 +14,35 @@ typedef struct {
     uint64_t seed;
     uint32_t ticks;
     bool ends_with_chase;
-    const char *const *expectations; // such as "arrests >= 1"
+    const char *const *expectations;       // such as "arrests >= 1"
+    const char *const *expectation_places; // where each was written, such as "chase.yaml:12", for messages
     size_t expectation_count;
 } ScenarioPlan;
 
 // Both give NULL on failure. `label` names the text in messages.
 Scenario *scenario_open(const char *name_or_path, Error *error);
 Scenario *scenario_parse(const char *text, size_t size, const char *label, Error *error);
+// A copy, overrides included, that takes overrides of its own and may outlive the original. It is cheap.
+Scenario *scenario_copy(Scenario *scenario);
 void scenario_free(Scenario *scenario);
 
+// The text of a built-in scenario; NULL, with the cause, if there is none of this name.
+const char *scenario_builtin(const char *name, Error *error);
+
 // Applies KEY=VALUE, for any key of a scenario (`seed`, `map`, `players.0.skill`) or any setting.
-// `origin` is the flag that gave it, for messages.
+// `origin` is the flag that gave it, for messages. A bad value is reported by the call that reads it.
 bool scenario_override(Scenario *scenario, const char *assignment, const char *origin, Error *error);
 
+// Also checks every key but the settings and the map's contents, so call it first.
 bool scenario_plan(Scenario *scenario, ScenarioPlan *plan, Error *error);
 // Makes and opens the city, which the caller frees. Warnings go to standard error.
 bool scenario_city(Scenario *scenario, City *city, Error *error);
+// Whether both give the same city, so that one will do for both.
+bool scenario_same_map(const Scenario *a, const Scenario *b);
 // Makes the setup, which the caller frees, and checks that it fits the city.
 bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error);
 // Writes the scenario's values into `settings`, which holds all that the services declare.
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error);
+
+// Applies KEY=VALUE to `settings` with no scenario, so KEY must be a setting.
+bool settings_assign(Settings *settings, const char *assignment, const char *origin, Error *error);
