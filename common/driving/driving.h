@@ -1,0 +1,28 @@
+// What all the drivers and walkers of one world share: the car model, the router and this tick's frame.
+#pragma once
+
+#include "common/car_model.h"
+#include "common/driving/router.h"
+#include "common/frame.h"
+#include "common/grid.h"
+
+// Embed it, zeroed, in a world. It holds no state: only settings and caches.
+typedef struct {
+    CarModel model; // borrow it: {"sim.", car_model_specs, offsetof(World, driving.model)}
+    Router *router; // the city's; set it when the world opens
+    // S4: wanted players whom the police do not see, and their cars, are as if they were not there.
+    // This reads the frame's suspects.
+    bool blind_to_the_unseen;
+
+    const Frame *frame;
+    uint32_t looks; // this tick
+    Grid grid;
+} Driving;
+
+// Call it each tick before anyone drives or walks. Drivers read the frame's bodies and strips.
+void driving_begin(Driving *driving, const Frame *frame);
+void driving_free(Driving *driving);
+
+// Lists the rows of the cars, and of the people on foot, within `reach` on `layer`. Returns how many.
+enum { NEIGHBOUR_ROOM = 256 };
+uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]);

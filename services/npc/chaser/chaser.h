@@ -1,0 +1,55 @@
+// The chaser brain: carries out the briefs of all officers but those on patrol.
+#pragma once
+
+#include "common/driving/driver.h"
+#include "common/driving/walker.h"
+#include "services/npc/chaser/profiles.h"
+
+// What an officer remembers besides its driving and walking.
+#define CHASER_COLUMNS(X)                                     \
+    X(u32, id)                                                \
+    X(f32, timer)      /* seconds in this move */             \
+    X(f32, still_time) /* for which the target has not run */ \
+    X(u8, move)                                               \
+    X(i8, side) /* of the target that it goes for: 1 is left */
+DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
+
+#define CHASER_RULE_SETTINGS(X) X(arrest_reach, METRES, 6, 0, 1000, "How near an officer must be to arrest")
+DECLARE_SETTINGS(ChaserRules, chaser_rules, CHASER_RULE_SETTINGS);
+
+// Embed it in the NPC service's world. The first three tables have the same rows.
+typedef struct {
+    Chasers chasers;
+    Drivers drivers;
+    Walkers walkers;
+    RoutePoints routes;
+    ChaserProfile profiles[PROFILE_SHOOT + 1];
+    ChaserRules rules;
+    Driving driving;
+} Chase;
+
+#define CHASER_READS \
+    (TABLE_BIT(BODIES) | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(BRIEFS) | TABLE_BIT(SUSPECTS))
+
+// Entries for the service's lists, where `member` of `World` is the Chase.
+#define CHASER_SLOTS(World, member)                                            \
+    {"chasers", chasers_schema, offsetof(World, member.chasers)},              \
+        {"chaser_drivers", drivers_schema, offsetof(World, member.drivers)},   \
+        {"chaser_walkers", walkers_schema, offsetof(World, member.walkers)}, { \
+        "routes", route_points_schema, offsetof(World, member.routes)          \
+    }
+#define CHASER_SETTING_GROUPS(World, member)                                                           \
+    {"npc.profiles.tail.", tail_profile_specs, offsetof(World, member.profiles[PROFILE_TAIL])},        \
+        {"npc.profiles.ram.", ram_profile_specs, offsetof(World, member.profiles[PROFILE_RAM])},       \
+        {"npc.profiles.shoot.", shoot_profile_specs, offsetof(World, member.profiles[PROFILE_SHOOT])}, \
+        {"police.", chaser_rules_specs, offsetof(World, member.rules)}, {                              \
+        "sim.", car_model_specs, offsetof(World, member.driving.model)                                 \
+    }
+
+// `router` is the city's, from router_open.
+void chaser_open(Chase *chase, Router *router);
+void chaser_close(Chase *chase);
+
+// Appends controls, in id order, for every officer whose task is not TASK_PATROL. It needs nothing to
+// adopt another implementation's world.
+void chaser_tick(Chase *chase, const Frame *frame, Controls *controls);
