@@ -1,0 +1,10 @@
+// A world as the NPC service holds it: its three brains, and what they send the sim.
+#pragma once
+
+#include "services/npc/chaser/chaser.h"
+
+typedef struct {
+    Controls controls;
+    Requests requests;
+    Chase chase;
+} NpcWorld;
