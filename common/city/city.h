@@ -1,6 +1,7 @@
 // The compiled city: roads, junctions, buildings, garages and spawns, as tables that all worlds share.
 #pragma once
 
+#include "common/city/bounds.h"
 #include "common/error.h"
 #include "common/geometry.h"
 #include "common/table.h"
@@ -50,7 +51,8 @@ DECLARE_TABLE(Roads, roads, ROAD_COLUMNS);
 DECLARE_TABLE(RoadPoints, road_points, ROAD_POINT_COLUMNS);
 
 // A closed outline. A building's rings are consecutive, and its inside is to the left of each: outer
-// rings run anticlockwise and courtyards clockwise. Buildings stand on layer 0.
+// rings run anticlockwise and courtyards clockwise. Buildings stand on layer 0, and are numbered from 0.
+// The corners are in the order of the rings, with those of the parks last.
 #define RING_COLUMNS(X) X(u32, building) X(u32, first_corner) X(u32, corner_count)
 DECLARE_TABLE(Rings, rings, RING_COLUMNS);
 
@@ -115,4 +117,25 @@ static inline uint32_t way_lanes(const City *city, Way way) {
 }
 static inline Vec2 junction_position(const City *city, uint32_t junction) {
     return vec(city->junctions.x[junction], city->junctions.y[junction]);
+}
+static inline uint32_t junction_degree(const City *city, uint32_t junction) {
+    return city->first_exit[junction + 1] - city->first_exit[junction];
+}
+static inline Vec2 road_point_position(const RoadPoints *points, uint32_t row) {
+    return vec(points->x[row], points->y[row]);
+}
+static inline Vec2 city_point(const CityPoints *points, uint32_t row) {
+    return vec(points->x[row], points->y[row]);
+}
+static inline Bounds city_bounds(const City *city) {
+    const CityFacts *facts = &city->facts;
+    return (Bounds){vec(facts->min_x[0], facts->min_y[0]), vec(facts->max_x[0], facts->max_y[0])};
+}
+// The row after the last ring of the building that `ring` belongs to.
+static inline uint32_t rings_end(const Rings *rings, uint32_t ring) {
+    uint32_t end = ring + 1;
+    while (end < rings->count && rings->building[end] == rings->building[ring]) {
+        end++;
+    }
+    return end;
 }

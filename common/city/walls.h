@@ -26,3 +26,5 @@ uint32_t city_building_at(const City *city, Vec2 point);
 uint32_t city_walls_near(const City *city, Vec2 point, float reach, Wall *walls, uint32_t room);
 // The distance to the nearest wall, or `reach` if none is nearer.
 float city_clearance(const City *city, Vec2 point, float reach);
+// The same for a whole line: a body of radius `reach` can pass along it if this gives `reach`.
+float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach);

@@ -70,3 +70,6 @@ bool draft_add_park(Draft *draft, const Vec2 *outline, size_t count);
 // Makes and opens the city, moving no point and cutting nothing. `city` need not be initialised; the caller
 // frees it, also after a failure. Fails past MAX_MAP_SPAN, or on a value that city_open refuses.
 bool draft_compile(const Draft *draft, City *city, Error *error);
+
+// Positive if the outline runs anticlockwise.
+double outline_area(const Vec2 *outline, size_t count);

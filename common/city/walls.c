@@ -1,0 +1,170 @@
+// Questions about a city's buildings: sight, shelter and collisions.
+#include "common/city/walls.h"
+
+#include "common/city/index.h"
+#include "common/city/outline.h"
+
+static inline Wall wall_from(const City *city, uint32_t corner) {
+    WallLink link = city->index->links[corner];
+    return (Wall){city_point(&city->corners, corner), city_point(&city->corners, link.next_corner),
+                  link.building};
+}
+
+// The two walls of a corner work out its side of the line alike, so no line slips between them.
+static inline bool wall_crosses(Wall wall, Vec2 from, Vec2 span, float *share) {
+    float first_side = vec_cross(span, vec_sub(wall.from, from));
+    float second_side = vec_cross(span, vec_sub(wall.to, from));
+    if (first_side * second_side > 0 || first_side == second_side) {
+        return false;
+    }
+    *share = vec_cross(vec_sub(wall.from, from), vec_sub(wall.to, wall.from)) / (second_side - first_side);
+    return *share >= 0 && *share <= 1;
+}
+
+typedef struct {
+    const City *city;
+    Vec2 from, span;
+    float share;
+    uint32_t corner;
+} Ray;
+
+static inline bool ray_passes(uint32_t corner, void *context) {
+    Ray *ray = context;
+    return !wall_crosses(wall_from(ray->city, corner), ray->from, ray->span, &ray->share);
+}
+
+bool city_line_is_clear(const City *city, Vec2 from, Vec2 to) {
+    Ray ray = {.city = city, .from = from, .span = vec_sub(to, from)};
+    return cells_visit(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray);
+}
+
+static inline bool shorten_ray(uint32_t corner, void *context) {
+    Ray *ray = context;
+    float share;
+    if (wall_crosses(wall_from(ray->city, corner), ray->from, ray->span, &share) &&
+        (share < ray->share || (share == ray->share && corner < ray->corner))) {
+        ray->share = share;
+        ray->corner = corner;
+    }
+    return true;
+}
+
+bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit) {
+    Ray ray = {city, from, vec_sub(to, from), 1, NO_ROW};
+    cells_visit(&city->index->walls, (Patch){.from = from, .to = to}, shorten_ray, &ray);
+    if (ray.corner == NO_ROW) {
+        return false;
+    }
+    *hit = (WallHit){wall_from(city, ray.corner), ray.share};
+    return true;
+}
+
+bool city_can_see(const City *city, Vec2 from, int from_layer, Vec2 to, int to_layer) {
+    return from_layer == to_layer && (from_layer < 0 || city_line_is_clear(city, from, to));
+}
+
+typedef struct {
+    const City *city;
+    Vec2 point;
+    uint32_t building;
+} Shelter;
+
+static inline bool try_building(uint32_t first_ring, void *context) {
+    Shelter *shelter = context;
+    const Rings *rings = &shelter->city->rings;
+    uint32_t last_ring = rings_end(rings, first_ring) - 1;
+    uint32_t end = rings->first_corner[last_ring] + rings->corner_count[last_ring];
+    bool inside = false;
+    for (uint32_t corner = rings->first_corner[first_ring]; corner < end; corner++) {
+        Wall wall = wall_from(shelter->city, corner);
+        inside ^= edge_is_east_of(shelter->point, wall.from, wall.to);
+    }
+    if (inside && rings->building[first_ring] < shelter->building) {
+        shelter->building = rings->building[first_ring];
+    }
+    return true;
+}
+
+uint32_t city_building_at(const City *city, Vec2 point) {
+    Shelter shelter = {city, point, NO_ROW};
+    cells_visit(&city->index->buildings, patch_around(point, 0), try_building, &shelter);
+    return shelter.building;
+}
+
+typedef struct {
+    const City *city;
+    Vec2 point;
+    float reach;
+    Wall *walls;
+    uint32_t count, room;
+} WallList;
+
+static inline bool is_listed(const WallList *list, Wall wall) {
+    for (uint32_t place = list->count; place-- > 0;) {
+        Wall other = list->walls[place];
+        if (other.building == wall.building && vec_distance_squared(other.from, wall.from) == 0 &&
+            vec_distance_squared(other.to, wall.to) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline bool list_wall(uint32_t corner, void *context) {
+    WallList *list = context;
+    if (list->count == list->room) {
+        return false;
+    }
+    Wall wall = wall_from(list->city, corner);
+    if (point_to_segment_squared(list->point, wall.from, wall.to) <= list->reach * list->reach &&
+        !is_listed(list, wall)) {
+        list->walls[list->count++] = wall;
+    }
+    return true;
+}
+
+uint32_t city_walls_near(const City *city, Vec2 point, float reach, Wall *walls, uint32_t room) {
+    WallList list = {city, point, reach, walls, 0, room};
+    cells_visit(&city->index->walls, patch_around(point, reach), list_wall, &list);
+    return list.count;
+}
+
+typedef struct {
+    const City *city;
+    Vec2 from, to;
+    float squared;
+} Gap;
+
+static inline bool narrow_to_point(uint32_t corner, void *context) {
+    Gap *gap = context;
+    Wall wall = wall_from(gap->city, corner);
+    gap->squared = float_min(point_to_segment_squared(gap->from, wall.from, wall.to), gap->squared);
+    return true;
+}
+
+float city_clearance(const City *city, Vec2 point, float reach) {
+    Gap gap = {city, point, point, reach * reach};
+    cells_visit(&city->index->walls, patch_around(point, reach), narrow_to_point, &gap);
+    return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
+}
+
+static inline bool narrow_to_line(uint32_t corner, void *context) {
+    Gap *gap = context;
+    Wall wall = wall_from(gap->city, corner);
+    float share;
+    if (wall_crosses(wall, gap->from, vec_sub(gap->to, gap->from), &share)) {
+        gap->squared = 0;
+        return false;
+    }
+    // The wall's other end is the next wall's start, and is tried with that one.
+    gap->squared = float_min(point_to_segment_squared(wall.from, gap->from, gap->to), gap->squared);
+    gap->squared = float_min(point_to_segment_squared(gap->from, wall.from, wall.to), gap->squared);
+    gap->squared = float_min(point_to_segment_squared(gap->to, wall.from, wall.to), gap->squared);
+    return true;
+}
+
+float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach) {
+    Gap gap = {city, from, to, reach * reach};
+    cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, narrow_to_line, &gap);
+    return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
+}

@@ -1,0 +1,202 @@
+// Compiles a draft into a city: splits its roads at junctions, and marks where traffic and walkers may go.
+#include "orchestrator/maps/compile.h"
+
+#include "common/city/roads.h"
+#include "common/city/walls.h"
+#include "common/memory.h"
+#include "orchestrator/maps/network.h"
+#include "orchestrator/maps/sites.h"
+
+#include <stdlib.h>
+
+// Shorter roads lie mostly within their junctions, where pavements cross other roads anyway.
+#define SHORTEST_FLANKED_ROAD 25.0F
+
+typedef struct {
+    const Draft *draft;
+    City *city;
+    uint32_t *site;     // by point
+    uint8_t *arms;      // by site: 2 or more where there is a junction
+    uint32_t *junction; // by site: one more than its junction, once it has one
+} Splitter;
+
+float road_style_half_width(RoadStyle style) {
+    return (float)style.lanes * (style.oneway ? LANE_WIDTH / 2 : LANE_WIDTH);
+}
+
+RoadStyle road_style_of(const City *city, uint32_t road) {
+    RoadsRow row = roads_get(&city->roads, road);
+    return (RoadStyle){.limit = row.limit,
+                       .lanes = row.lanes_forward,
+                       .oneway = row.lanes_backward == 0,
+                       .layer = row.layer,
+                       .rank = row.rank,
+                       .roundabout = row.flags & ROAD_ROUNDABOUT};
+}
+
+static uint32_t junction_at(Splitter *splitter, uint32_t point) {
+    uint32_t *junction = &splitter->junction[splitter->site[point]];
+    if (!*junction) {
+        Vec2 position = splitter->draft->points[point];
+        *junction = 1 + junctions_add(&splitter->city->junctions, (JunctionsRow){position.x, position.y});
+    }
+    return *junction - 1;
+}
+
+static void add_road(Splitter *splitter, uint32_t first, uint32_t last, RoadStyle style) {
+    City *city = splitter->city;
+    const Vec2 *points = splitter->draft->points;
+    RoadsRow road = {.first_point = city->points.count,
+                     .point_count = last - first + 1,
+                     .limit = style.limit,
+                     .half_width = road_style_half_width(style),
+                     .lanes_forward = style.lanes,
+                     .lanes_backward = style.oneway ? 0 : style.lanes,
+                     .layer = style.layer,
+                     .rank = style.rank,
+                     .flags = style.roundabout ? ROAD_ROUNDABOUT : 0};
+    road.from = junction_at(splitter, first);
+    road.to = junction_at(splitter, last);
+    for (uint32_t point = first; point <= last; point++) {
+        road.length += point > first ? vec_distance(points[point - 1], points[point]) : 0;
+        road_points_add(&city->points,
+                        (RoadPointsRow){points[point].x, points[point].y, road.length, city->roads.count});
+    }
+    roads_add(&city->roads, road);
+}
+
+static void split_road(Splitter *splitter, DraftRoad road) {
+    uint32_t first = road.first_point;
+    for (uint32_t point = first + 1; point < road.first_point + road.point_count; point++) {
+        if (splitter->arms[splitter->site[point]] < 2) {
+            continue;
+        }
+        // A loop is halved, so that a road's two junctions always differ.
+        if (splitter->site[point] == splitter->site[first]) {
+            add_road(splitter, first, (first + point) / 2, road.style);
+            first = (first + point) / 2;
+        }
+        add_road(splitter, first, point, road.style);
+        first = point;
+    }
+}
+
+static void split_roads(const Draft *draft, City *city) {
+    Splitter splitter = {.draft = draft, .city = city, .site = sites_number(draft->points, draft->point_count)};
+    splitter.arms = memory_zeroed(draft->point_count, sizeof *splitter.arms);
+    splitter.junction = memory_zeroed(draft->point_count, sizeof *splitter.junction);
+    for (size_t point = 0; point < draft->point_count; point++) {
+        uint8_t *arms = &splitter.arms[splitter.site[point]];
+        *arms += *arms < 2;
+    }
+    for (size_t row = 0; row < draft->road_count; row++) {
+const DraftRoad *road = &draft->roads[row];
+        splitter.arms[splitter.site[road->first_point]] = 2;
+        splitter.arms[splitter.site[road->first_point + road->point_count - 1]] = 2;
+    }
+    for (size_t road = 0; road < draft->road_count; road++) {
+        split_road(&splitter, draft->roads[road]);
+    }
+    free(splitter.site);
+    free(splitter.arms);
+    free(splitter.junction);
+}
+
+static void copy_rings(const Draft *draft, const Rings *from, Rings *to, CityPoints *corners) {
+    for (uint32_t row = 0; row < from->count; row++) {
+        RingsRow ring = rings_get(from, row);
+        rings_add(to, (RingsRow){ring.building, corners->count, ring.corner_count});
+        for (uint32_t corner = 0; corner < ring.corner_count; corner++) {
+            city_points_add(corners, city_points_get(&draft->corners, ring.first_corner + corner));
+        }
+    }
+}
+
+Bounds draft_road_bounds(const Draft *draft) {
+    Bounds bounds = NO_BOUNDS;
+    for (size_t point = 0; point < draft->point_count; point++) {
+        bounds = bounds_with(bounds, draft->points[point]);
+    }
+    return bounds;
+}
+
+static void add_facts(const Draft *draft, City *city) {
+    Bounds bounds = draft_road_bounds(draft);
+    for (uint32_t corner = 0; corner < city->corners.count; corner++) {
+        bounds = bounds_with(bounds, city_point(&city->corners, corner));
+    }
+    bounds = bounds_are_empty(bounds) ? (Bounds){0} : bounds;
+    city_facts_add(&city->facts, (CityFactsRow){bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y,
+                                                draft->drives_on_left, draft->from_osm});
+}
+
+bool compile_layout(const Draft *draft, City *city, Error *error) {
+    city_init(city);
+    split_roads(draft, city);
+    copy_rings(draft, &draft->rings, &city->rings, &city->corners);
+    add_facts(draft, city);
+    copy_rings(draft, &draft->parks, &city->parks, &city->corners);
+    table_copy(&city->garages.table, &draft->garages.table);
+    table_copy(&city->spawns.table, &draft->spawns.table);
+    return city_open(city, error);
+}
+
+bool compile_check_span(const Draft *draft, Error *error) {
+    Vec2 size = bounds_size(draft_road_bounds(draft));
+    float span = float_max(size.x, size.y);
+    return !(span > MAX_MAP_SPAN) || fail(error, EXIT_USAGE, "the roads are %.6g km across; the limit is %.0f km",
+                                          span / 1000, MAX_MAP_SPAN / 1000);
+}
+
+void compile_mark_traffic(City *city) {
+    NetworkParts parts = network_parts(city, true);
+    for (uint32_t road = 0; road < city->roads.count; road++) {
+        if (parts.of_junction[city->roads.from[road]] == parts.longest &&
+            parts.of_junction[city->roads.to[road]] == parts.longest) {
+            city->roads.flags[road] |= ROAD_TRAFFIC;
+        }
+    }
+    network_parts_free(&parts);
+}
+
+float road_wall_clearance(const City *city, uint32_t road, float reach) {
+    uint32_t first = city->roads.first_point[road];
+    for (uint32_t point = first + 1; point < first + city->roads.point_count[road]; point++) {
+        reach = city_line_clearance(city, road_point_position(&city->points, point - 1),
+                                    road_point_position(&city->points, point), reach);
+    }
+    return city_building_at(city, road_point_position(&city->points, first)) == NO_ROW ? reach : 0;
+}
+
+// Whether a side's pavement would mostly lie on another road, as between the halves of a dual carriageway.
+static bool is_flanked(const City *city, uint32_t road, float side) {
+    static const float SHARES[] = {0.3F, 0.5F, 0.7F};
+    float offset = side * (city->roads.half_width[road] + PAVEMENT_WIDTH / 2);
+    size_t covered = 0;
+    for (size_t sample = 0; sample < COUNT_OF(SHARES); sample++) {
+        RoadSpot spot = road_spot(city, road, SHARES[sample] * city->roads.length[road]);
+        Vec2 walker = vec_along(spot.position, vec_left(spot.direction), offset);
+        covered += road_nearest(city, walker, 0, MAX_LANES * LANE_WIDTH, &spot) &&
+                   spot.distance < city->roads.half_width[spot.road];
+    }
+    return 2 * covered > COUNT_OF(SHARES);
+}
+
+static bool has_pavements(const City *city, uint32_t road) {
+    RoadsRow row = roads_get(&city->roads, road);
+    float reach = row.half_width + PAVEMENT_WIDTH;
+    return row.layer == 0 && row.rank != RANK_HIGHWAY && road_wall_clearance(city, road, reach) >= reach &&
+           (row.length < SHORTEST_FLANKED_ROAD || !(is_flanked(city, road, 1) || is_flanked(city, road, -1)));
+}
+
+bool draft_compile(const Draft *draft, City *city, Error *error) {
+    city_init(city);
+    if (!compile_check_span(draft, error) || !compile_layout(draft, city, error)) {
+        return false;
+    }
+    compile_mark_traffic(city);
+    for (uint32_t road = 0; road < city->roads.count; road++) {
+        city->roads.flags[road] |= has_pavements(city, road) ? ROAD_PAVEMENT : 0;
+    }
+    return true;
+}
