@@ -7,6 +7,9 @@ typedef struct {
     char text[200];
 } Words;
 
+Words words_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// Such as "two stars".
+const char *story_stars(float stars);
 // Such as "0:31" or "1:02:03".
 Words story_clock(double seconds);
 // Any event, such as "player 0 rams a police car".

@@ -6,7 +6,12 @@
 #include <jansson.h>
 #include <stdio.h>
 
-// Each metric by name, and null where it has no value. The caller owns both results.
+// A whole number without a fraction, and null for NAN.
+json_t *summary_number(double value);
+// A path or name need not be UTF-8, as JSON must: then its other bytes become question marks.
+json_t *summary_text(const char *text);
+
+// Each metric by name, and null where it has no value. The caller owns all these results.
 json_t *summary_metrics_json(const Tally *tally);
 // What --json prints.
 json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const char *folder);

@@ -35,6 +35,7 @@ typedef struct {
 typedef enum { RUN_STATES(WORD_ENUM) RUN_STATE_COUNT } RunState;
 
 const char *run_state_name(RunState state);
+const char *run_check_name(Check check);
 
 // How far it got.
 typedef struct {

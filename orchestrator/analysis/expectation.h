@@ -1,0 +1,17 @@
+// Expectations on a run's metrics, such as "arrests >= 1".
+#pragma once
+
+#include "orchestrator/analysis/metrics.h"
+
+typedef struct {
+    Metric metric;
+    bool if_below, if_equal, if_above;
+    double bound;
+} Expectation;
+
+// A text that is not METRIC COMPARISON NUMBER is EXIT_USAGE.
+bool expectation_parse(const char *text, Expectation *expectation, Error *error);
+// A metric with no value meets none.
+bool expectation_holds(const Expectation *expectation, const Tally *tally);
+// EXIT_UNMET, with a line for each that fails, unless all hold.
+bool expectations_judge(const char *const *texts, size_t count, const Tally *tally, Error *error);

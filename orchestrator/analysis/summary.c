@@ -1,0 +1,113 @@
+// Writes a run's summary.
+#include "orchestrator/analysis/summary.h"
+
+#include "orchestrator/analysis/story.h"
+
+#include <inttypes.h>
+
+// Enough for any count, and few enough to hide the last bits of a quotient.
+enum { JSON_DIGITS = 12 };
+
+json_t *summary_number(double value) {
+    if (!isfinite(value)) {
+        return json_null();
+    }
+    return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *summary_text(const char *text) {
+    json_t *string = json_string(text);
+    if (string) {
+        return string;
+    }
+    Words ascii = words_of("%s", text);
+    for (char *letter = ascii.text; *letter; letter++) {
+        *letter = (unsigned char)*letter < 128 ? *letter : '?';
+    }
+    return json_string(ascii.text);
+}
+
+json_t *summary_metrics_json(const Tally *tally) {
+    json_t *metrics = json_object();
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        json_object_set_new(metrics, METRIC_SPECS[metric].name, summary_number(metric_value(tally, metric)));
+    }
+    return metrics;
+}
+
+static double ticks_per_second(const RunProgress *progress) {
+    return progress->wall_seconds > 0 ? progress->timed_ticks / progress->wall_seconds : 0;
+}
+
+static double mean_bodies(const Tally *tally) {
+    return tally->sums[SUM_TICKS] > 0 ? tally->sums[SUM_BODY_TICKS] / tally->sums[SUM_TICKS] : 0;
+}
+
+json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const char *folder) {
+    json_t *summary = json_object();
+    json_object_set_new(summary, "seed", json_integer((json_int_t)facts->seed));
+    json_object_set_new(summary, "state", json_string(run_state_name(progress->state)));
+    json_object_set_new(summary, "ticks", json_integer(progress->ticks));
+    json_object_set_new(summary, "wall_seconds", summary_number(round(progress->wall_seconds * 1e6) / 1e6));
+    json_object_set_new(summary, "ticks_per_second",
+                        summary_number(round(ticks_per_second(progress) * 100) / 100));
+    json_object_set_new(summary, "bodies", summary_number(round(mean_bodies(&progress->tally) * 100) / 100));
+    json_object_set_new(summary, "check", json_string(run_check_name(facts->check)));
+    json_object_set_new(summary, "hashes_checked", json_integer((json_int_t)progress->hashes_checked));
+    json_object_set_new(summary, "restarts", json_integer(progress->restarts));
+    json_object_set_new(summary, "out", summary_text(folder));
+    json_object_set_new(summary, "digest", json_sprintf("%016" PRIx64, progress->digest));
+    json_object_set_new(summary, "metrics", summary_metrics_json(&progress->tally));
+    return summary;
+}
+
+void summary_print_json(json_t *object) {
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(JSON_DIGITS));
+    putchar('\n');
+    json_decref(object);
+}
+
+// Such as "1 crime", "2 crimes" or "crimes unavailable".
+static Words counted(double count, const char *one, const char *many) {
+    return isnan(count) ? words_of("%s unavailable", many)
+                        : words_of("%.0f %s", count, count == 1 ? one : many);
+}
+
+static void print_chases(FILE *out, const double *sums) {
+    fprintf(out, "Chases   %s, %s: %s, %s, %s", counted(sums[SUM_CRIMES], "crime", "crimes").text,
+            counted(sums[SUM_CHASES], "chase", "chases").text,
+            counted(sums[SUM_ARRESTS], "arrest", "arrests").text,
+            counted(sums[SUM_ESCAPES], "escape", "escapes").text,
+            counted(sums[SUM_RESPRAYS], "respray", "resprays").text);
+    if (sums[SUM_DEATHS] > 0) {
+        fprintf(out, ", %s", counted(sums[SUM_DEATHS], "death", "deaths").text);
+    }
+    fprintf(out, ", %s\n", counted(sums[SUM_UNFINISHED], "unfinished", "unfinished").text);
+    if (sums[SUM_ARRESTED_CHASES] > 0) {
+        fprintf(out, "Arrests  %.0f%% of chases, after %.1f s on average; fines of %.0f\n",
+                100 * sums[SUM_ARRESTED_CHASES] / sums[SUM_CHASES],
+                sums[SUM_SECONDS_TO_ARREST] / sums[SUM_ARRESTED_CHASES], sums[SUM_FINES]);
+    }
+    if (sums[SUM_WANTED] > 0) {
+        fprintf(
+            out, "Wanted   %.0f s (%.0f at one star, %.0f at two, %.0f at three), %.0f s of it in sight\n",
+            sums[SUM_WANTED], sums[SUM_ONE_STAR], sums[SUM_TWO_STARS], sums[SUM_THREE_STARS], sums[SUM_SEEN]);
+    }
+}
+
+void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress) {
+    const double *sums = progress->tally.sums;
+    print_chases(out, sums);
+    fprintf(out, "Police   %s, %s, %s, %s, %s\n",
+            counted(sums[SUM_DISPATCHES], "dispatch", "dispatches").text,
+            counted(sums[SUM_RAMS], "ram", "rams").text, counted(sums[SUM_SHOTS], "shot", "shots").text,
+            counted(sums[SUM_STRIPS], "nail strip", "nail strips").text,
+            counted(sums[SUM_PUNCTURES], "puncture", "punctures").text);
+    fprintf(out, "Run      %s of seed %" PRIu64 ", %s: %u ticks in %.2f s, %.0f a second\n",
+            story_clock((double)progress->ticks / facts->tick_rate).text, facts->seed,
+            counted(round(mean_bodies(&progress->tally)), "body", "bodies").text, progress->timed_ticks,
+            progress->wall_seconds, ticks_per_second(progress));
+    fprintf(out, "Hashes   %" PRIu64 " checked (%s), %s; digest %016" PRIx64 "\n", progress->hashes_checked,
+            run_check_name(facts->check), counted(progress->restarts, "restart", "restarts").text,
+            progress->digest);
+}
