@@ -28,7 +28,7 @@ typedef enum {
     COLUMN_TYPES
 } ColumnType;
 
-enum { MAX_COLUMNS = 64 };
+enum { MAX_COLUMNS = 64, MAX_TABLES = 64 };
 #define NO_ROW UINT32_MAX
 
 typedef struct {

@@ -20,6 +20,9 @@ void scene_run(Scene *scene, double seconds);
 bool scene_run_until(Scene *scene, EventType type, double seconds);
 // Replaces every world by one restored from its snapshot, with cold caches.
 void scene_restore(Scene *scene);
+void scene_use_threads(Scene *scene, uint32_t threads);
+// The keys that are held, for a test to change.
+Inputs *scene_inputs(Scene *scene);
 
 // All public tables after the last step.
 const Frame *scene_frame(const Scene *scene);
