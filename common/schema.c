@@ -51,3 +51,14 @@ Schema schema_from_wire(const Wire__Schema *wire, Column *columns) {
     }
     return (Schema){columns, (uint32_t)wire->n_columns};
 }
+
+bool part_fits(const Wire__Part *part, const Schema *schema, size_t frame_size) {
+    if (part->n_rows != part->n_worlds || part->n_hashes != part->n_worlds) {
+        return false;
+    }
+    size_t size = 0;
+    for (size_t index = 0; index < part->n_worlds && size <= frame_size; index++) {
+        size += table_block_size(schema, part->rows[index]);
+    }
+    return size == frame_size;
+}

@@ -14,3 +14,6 @@ Schema schema_from_wire(const Wire__Schema *wire, Column *columns);
 
 // Whether a name has 1 to 63 letters, digits and any of "_.-", and so can be printed anywhere.
 bool name_is_plain(const char *name);
+
+// Whether a part's lists agree, and its frame has the size that its rows need.
+bool part_fits(const Wire__Part *part, const Schema *schema, size_t frame_size);

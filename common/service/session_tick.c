@@ -1,0 +1,184 @@
+// A service's answer to a tick: check what came, step each world, hash it and pack what it publishes.
+#include "common/clock.h"
+#include "common/memory.h"
+#include "common/schema.h"
+#include "common/service/session.h"
+
+static bool open_batch(Session *session, const Wire__Tick *tick, Error *error) {
+    if (tick->n_ticks != tick->n_worlds) {
+        return fail(error, EXIT_SERVICE, "the batch has %zu worlds and %zu ticks", tick->n_worlds,
+                    tick->n_ticks);
+    }
+    for (size_t index = 0; index < tick->n_worlds; index++) {
+        SessionWorld *world = session_world(session, tick->worlds[index]);
+        if (!world) {
+            return fail(error, EXIT_SERVICE, "world %u is not loaded", tick->worlds[index]);
+        }
+        for (size_t read = 0; read < session->read_count; read++) {
+            frame_table(&world->hosted.frame, session->reads[read])->count = 0;
+        }
+    }
+    return true;
+}
+
+static bool view_part(Session *session, const Wire__Part *part, Envelope *request, size_t frame,
+                      Error *error) {
+    if (part->table >= session->read_count) {
+        return fail(error, EXIT_SERVICE, "a part is of table %u, which was not asked for", part->table);
+    }
+    PublicTable table = session->reads[part->table];
+    const Schema *schema = PUBLIC_SPECS[table].slot.schema();
+    if (!part_fits(part, schema, zmq_msg_size(&request->frames[frame]))) {
+        return fail(error, EXIT_DESYNC, "%s arrived with the wrong size", public_table_title(table));
+    }
+    const char *block = envelope_aligned(request, frame);
+    for (size_t index = 0; index < part->n_worlds; index++) {
+        SessionWorld *world = session_world(session, part->worlds[index]);
+        if (world) {
+            table_view(frame_table(&world->hosted.frame, table), schema, part->rows[index], block);
+            world->input_hashes[table] = part->hashes[index];
+        }
+        block += table_block_size(schema, part->rows[index]);
+    }
+    return true;
+}
+
+static bool view_parts(Session *session, const Wire__Tick *tick, Envelope *request, Error *error) {
+    if (request->count != 1 + tick->n_parts) {
+        return fail(error, EXIT_SERVICE, "%zu parts came with %zu frames", tick->n_parts, request->count - 1);
+    }
+    for (size_t index = 0; index < tick->n_parts; index++) {
+        if (!view_part(session, tick->parts[index], request, 1 + index, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_inputs(const Session *session, const SessionWorld *world, Error *error) {
+    for (size_t read = 0; read < session->read_count; read++) {
+        PublicTable table = session->reads[read];
+        const Table *rows = frame_table(&world->hosted.frame, table);
+        if (rows->count && block_hash(table_column(rows, 0), table_block_size(rows->schema, rows->count),
+                                      rows->count) != world->input_hashes[table]) {
+            return fail(error, EXIT_DESYNC, "%s arrived damaged: it does not hash to what its writer sent",
+                        public_table_title(table));
+        }
+    }
+    return true;
+}
+
+static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked *ticked, Arena *arena) {
+    size_t count = tick->n_worlds;
+    ticked->n_worlds = ticked->n_ticks = ticked->n_entry_hashes = ticked->n_state_hashes = count;
+    ticked->worlds = tick->worlds;
+    ticked->ticks = arena_take(arena, count, sizeof(uint32_t));
+    ticked->entry_hashes = arena_take(arena, count, sizeof(uint64_t));
+    ticked->state_hashes = arena_take(arena, count, sizeof(uint64_t));
+    ticked->snapshots = arena_take(arena, count, sizeof(Bundle *));
+    ticked->parts = arena_take(arena, PUBLIC_COUNT, sizeof(Wire__Part *));
+    for (uint32_t table = 0; table < session->host.service->table_count; table++) {
+        if (session->host.public_as[table] != PUBLIC_COUNT) {
+            Wire__Part *part = arena_take(arena, 1, sizeof *part);
+            wire__part__init(part);
+            part->table = table;
+            part->n_worlds = part->n_rows = part->n_hashes = count;
+            part->worlds = tick->worlds;
+            part->rows = arena_take(arena, count, sizeof(uint32_t));
+            part->hashes = arena_take(arena, count, sizeof(uint64_t));
+            session->parts[ticked->n_parts].size = 0;
+            ticked->parts[ticked->n_parts++] = part;
+        }
+    }
+}
+
+static uint64_t pack(const Table *table, PartBuffer *buffer) {
+    size_t size = table_block_size(table->schema, table->count);
+    buffer->bytes = memory_reserve(buffer->bytes, &buffer->capacity, buffer->size + size, 1);
+    char *block = buffer->bytes + buffer->size;
+    buffer->size += size;
+    table_pack(table, block);
+    return block_hash(block, size, table->count);
+}
+
+// Packs the world's public tables, and gives its state hash.
+static uint64_t publish(Session *session, const SessionWorld *world, Wire__Ticked *ticked, size_t index) {
+    uint64_t hashes[MAX_TABLES];
+    size_t table_count = session->host.service->table_count, part = 0;
+    for (size_t table = 0; table < table_count; table++) {
+        const Table *rows = hosted_table(&world->hosted, table);
+        if (part < ticked->n_parts && ticked->parts[part]->table == table) {
+            hashes[table] = pack(rows, &session->parts[part]);
+            ticked->parts[part]->rows[index] = rows->count;
+            ticked->parts[part++]->hashes[index] = hashes[table];
+        } else {
+            hashes[table] = table_hash(rows);
+        }
+    }
+    return hash_combine(hashes, table_count);
+}
+
+static bool step_world(Session *session, const Wire__Tick *tick, size_t index, Wire__Ticked *ticked,
+                       Error *error) {
+    SessionWorld *world = session_world(session, tick->worlds[index]);
+    if (!check_inputs(session, world, error)) {
+        return false;
+    }
+    // Its own count, so that a skipped or doubled tick shows.
+    ticked->ticks[index] = world->hosted.frame.tick;
+    ticked->entry_hashes[index] = hosted_hash(&world->hosted);
+    if (ticked->entry_hashes[index] == world->reported_hash && ticked->ticks[index] == tick->ticks[index]) {
+        uint64_t started = clock_nanoseconds();
+        hosted_tick(&world->hosted);
+        ticked->timing->work += clock_nanoseconds() - started;
+    }
+    ticked->state_hashes[index] = world->reported_hash = publish(session, world, ticked, index);
+    if (tick->with_snapshots) {
+        ticked->snapshots[ticked->n_snapshots++] = hosted_snapshot(&world->hosted);
+    }
+    return true;
+}
+
+static bool add_parts(Session *session, size_t count, Envelope *reply, Error *error) {
+    for (size_t part = 0; part < count; part++) {
+        if (session->parts[part].size > LARGEST_FRAME) {
+            return fail(error, EXIT_SERVICE, "a table is over the limit of 256 MiB for one message");
+        }
+        zmq_msg_t *frame = envelope_add(reply);
+        if (session->parts[part].size) {
+            zmq_msg_init_data(frame, session->parts[part].bytes, session->parts[part].size, NULL, NULL);
+        }
+    }
+    return true;
+}
+
+bool session_tick(Session *session, const Wire__Request *header, Envelope *request, Envelope *reply,
+                  Error *error) {
+    const Wire__Tick *tick = header->tick;
+    Wire__Timing timing = WIRE__TIMING__INIT;
+    timing.started = clock_nanoseconds();
+    if (!open_batch(session, tick, error) || !view_parts(session, tick, request, error)) {
+        return false;
+    }
+    Wire__Ticked ticked = WIRE__TICKED__INIT;
+    ticked.timing = &timing;
+    start_answer(session, tick, &ticked, &reply->arena);
+    uint64_t first_world = clock_nanoseconds();
+    bool sound = true;
+    for (size_t index = 0; sound && index < tick->n_worlds; index++) {
+        sound = step_world(session, tick, index, &ticked, error);
+    }
+    uint64_t finished = clock_nanoseconds();
+    timing.hashing = finished - first_world - timing.work;
+    timing.total = finished - timing.started;
+
+    Wire__Reply answer = WIRE__REPLY__INIT;
+    answer.serial = header->serial;
+    answer.body_case = WIRE__REPLY__BODY_TICKED;
+    answer.ticked = &ticked;
+    sound = sound && session_reply(&answer, reply, error) && add_parts(session, ticked.n_parts, reply, error);
+    for (size_t index = 0; index < ticked.n_snapshots; index++) {
+        bundle_free(ticked.snapshots[index]);
+    }
+    return sound;
+}
