@@ -5,6 +5,7 @@
 #include "common/city/city.h"
 #include "common/settings.h"
 #include "common/setup.h"
+#include "orchestrator/maps/draft.h"
 
 typedef struct Scenario Scenario;
 
@@ -22,6 +23,8 @@ typedef struct {
 // Both give NULL on failure. `label` names the text in messages.
 Scenario *scenario_open(const char *name_or_path, Error *error);
 Scenario *scenario_parse(const char *text, size_t size, const char *label, Error *error);
+// For its map alone: also takes `city`, an OpenStreetMap file or a drawn map's file.
+Scenario *scenario_open_map(const char *name_or_path, Error *error);
 // A copy, overrides included, that takes overrides of its own and may outlive the original. It is cheap.
 Scenario *scenario_copy(Scenario *scenario);
 void scenario_free(Scenario *scenario);
@@ -35,14 +38,19 @@ bool scenario_override(Scenario *scenario, const char *assignment, const char *o
 
 // Also checks every key but the settings and the map's contents, so call it first.
 bool scenario_plan(Scenario *scenario, ScenarioPlan *plan, Error *error);
-// Makes and opens the city, which the caller frees. Warnings go to standard error.
+// Fills an empty draft with the map and the driving side.
+bool scenario_draft(Scenario *scenario, Draft *draft, Error *error);
+// Makes and opens the city, which the caller frees (after a failure it is empty). Warnings go to standard error.
 bool scenario_city(Scenario *scenario, City *city, Error *error);
 // Whether both give the same city, so that one will do for both.
 bool scenario_same_map(const Scenario *a, const Scenario *b);
 // Makes the setup, which the caller frees, and checks that it fits the city.
 bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error);
-// Writes the scenario's values into `settings`, which holds all that the services declare.
+// Writes the values that the scenario gives into `settings`, which holds all that the services declare.
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error);
+// Warns on standard error of what shows only when the three are put together: no road on which a police
+// car could appear. Call it once.
+void scenario_warn(const City *city, const Setup *setup, const Settings *settings);
 
 // Applies KEY=VALUE to `settings` with no scenario, so KEY must be a setting.
 bool settings_assign(Settings *settings, const char *assignment, const char *origin, Error *error);

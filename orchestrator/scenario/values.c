@@ -1,6 +1,7 @@
 // Reads nodes as numbers, flags, words, points and mappings, and says what is wrong with those that are not.
 #include "orchestrator/scenario/values.h"
 
+#include "common/city/city.h"
 #include "orchestrator/suggest.h"
 
 #include <errno.h>
@@ -9,9 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Beyond this a float no longer holds a position to the centimetre.
-#define MAX_COORDINATE 100000.0
 
 static const char DIGITS[] = "0123456789";
 static const char BLANKS[] = " \t\r\n";

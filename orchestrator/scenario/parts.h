@@ -1,0 +1,60 @@
+// What the files that read a scenario share.
+#pragma once
+
+#include "orchestrator/scenario/scenario.h"
+#include "orchestrator/scenario/values.h"
+
+// A setting that a flag gave. The list runs from the last to the first.
+typedef struct Override Override;
+struct Override {
+    const Override *earlier;
+    const char *name;
+    Node value;
+};
+
+struct Scenario {
+    Document *document;
+    const char *name;
+    Node root;
+    const Override *overrides;
+};
+
+#define SCENARIO_KEYS(X) \
+    X(map) X(city) X(driving_side) X(seed) X(duration) X(end) X(tick_rate) X(traffic) X(players) X(posts) \
+    X(expect) X(police) X(sim) X(npc) X(settings)
+
+// The value of each key of the scenario, or NULL.
+#define SECTION_MEMBER(key) const Node *key;
+typedef struct {
+    SCENARIO_KEYS(SECTION_MEMBER)
+} Sections;
+
+// `what` names the kind of file in messages. NULL on failure.
+Scenario *scenario_read(const char *path, const char *what, size_t most_bytes, Error *error);
+bool scenario_sections(const Scenario *scenario, Sections *sections, Error *error);
+// Whether the key describes the world or the run: `seed`, `traffic.cars` or `players.0.skill`.
+bool is_world_key(const char *key);
+// Whether it holds settings: `police`, `sim.grip`, `players.lookout` or `settings`.
+bool is_settings_key(const char *key);
+
+// The longest run, and so the latest moment in a script: thirty days.
+#define MAX_SECONDS 2592000.0
+#define MAX_SPEED 200.0
+
+static inline uint32_t ticks_in(double seconds, uint32_t tick_rate) {
+    return (uint32_t)floor(seconds * tick_rate + 0.5);
+}
+
+// Checks the keys that choose the map, without opening it.
+bool check_map_keys(const Sections *sections, Error *error);
+// Adds a drawn map to the draft.
+bool read_drawn_map(const Node *map, Draft *draft, Error *error);
+// Fills an empty setup and, unless `city` is NULL, checks that it fits there.
+bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error);
+// Adds the steps of a script, which may be NULL, in order of time.
+bool read_script(const Node *script, Setup *setup, Error *error);
+// Sets the key at a dotted path, such as `players.0.skill`, in new copies of the nodes on the way to it.
+bool scenario_put(Scenario *scenario, const char *path, Node value, Error *error);
+// Splits KEY=VALUE into a name and a node of the document.
+bool read_assignment(Document *document, const char *assignment, const char *origin, Override *override,
+                     Error *error);

@@ -1,0 +1,186 @@
+// Reads who is in the world (players, posts and traffic) into a setup, and checks that they fit the city.
+#include "common/city/walls.h"
+#include "common/ids.h"
+#include "orchestrator/scenario/parts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 1, MAX_TICK_RATE = 240, MOST_STARS = 3 };
+#define DEFAULT_SKILL 0.5F
+#define MAX_HEADING 3600
+// The least lane that a car takes, with the gap before it, and the least road that a pedestrian does.
+#define LANE_PER_CAR 8.0
+#define ROAD_PER_PEDESTRIAN 1.0
+
+// In the order of Bot. BOT_SCRIPT has no word: it is what a script with no bot gives.
+static const char *const BOTS[] = {"idle", "citizen", "outlaw", "rampage", "human", NULL};
+
+typedef struct {
+    const Node *bot, *count, *stars, *skill, *at, *heading, *car, *speed, *join, *script;
+} PlayerKeys;
+
+static void warn_if_indoors(const City *city, const Node *at, Vec2 point) {
+    if (city && at && city_building_at(city, point) != NO_ROW) {
+        Place place = node_place(at);
+        fprintf(stderr, "warning: %s: [%g, %g] is inside a building\n", place.text, point.x, point.y);
+    }
+}
+
+static bool read_start(const PlayerKeys *keys, const City *city, uint32_t tick_rate, SetupPlayersRow *player,
+                       Error *error) {
+    Vec2 at = {0};
+    bool car = false;
+    double join = 0;
+    if (!read_point(keys->at, "at", &at, error) ||
+        !read_float(keys->heading, "heading", -MAX_HEADING, MAX_HEADING, &player->heading, error) ||
+        !read_flag(keys->car, "car", &car, error) ||
+        !read_float(keys->speed, "speed", 0, MAX_SPEED, &player->speed, error) ||
+        !read_number(keys->join, "join", 0, MAX_SECONDS, &join, error)) {
+        return false;
+    }
+    warn_if_indoors(city, keys->at, at);
+    player->placed = keys->at != NULL;
+    player->x = at.x;
+    player->y = at.y;
+    player->car = car;
+    player->join_tick = ticks_in(join, tick_rate);
+    return true;
+}
+
+static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow *player, Error *error) {
+    int32_t bot = keys->script ? BOT_SCRIPT : BOT_IDLE, stars = MOST_STARS;
+    player->skill = DEFAULT_SKILL;
+    player->first_step = setup->steps.count;
+    if (!read_word(keys->bot, "bot", BOTS, &bot, error) ||
+        !read_integer(keys->stars, "stars", 1, MOST_STARS, &stars, error) ||
+        !read_float(keys->skill, "skill", 0, 1, &player->skill, error) ||
+        !read_script(keys->script, setup, error)) {
+        return false;
+    }
+    player->bot = (u8)bot;
+    player->stars = (u8)stars;
+    player->step_count = setup->steps.count - player->first_step;
+    return true;
+}
+
+static bool read_player(const Node *node, const City *city, Setup *setup, Error *error) {
+    PlayerKeys keys = {0};
+    const Field fields[] = {{"bot", &keys.bot},     {"count", &keys.count}, {"stars", &keys.stars},
+                            {"skill", &keys.skill}, {"at", &keys.at},       {"heading", &keys.heading},
+                            {"car", &keys.car},     {"speed", &keys.speed}, {"join", &keys.join},
+                            {"script", &keys.script}, {0}};
+    SetupPlayersRow player = {0};
+    int32_t count = 1;
+    if (!read_fields(node, "a player", fields, error) ||
+        !read_integer(keys.count, "count", 0, INT32_MAX, &count, error) ||
+        !read_behaviour(&keys, setup, &player, error) ||
+        !read_start(&keys, city, setup->world.tick_rate[0], &player, error)) {
+        return false;
+    }
+    if ((uint32_t)count > MAX_PLAYERS - setup->players.count) {
+        return node_fail(keys.count ? keys.count : node, "players", error, "past the limit of 4,096 players");
+    }
+    for (int32_t i = 0; i < count; i++) {
+        setup_players_add(&setup->players, player);
+    }
+    return true;
+}
+
+static bool read_post(const Node *node, const City *city, Setup *setup, Error *error) {
+    const Node *at = NULL, *heading = NULL;
+    const Field fields[] = {{"at", &at}, {"heading", &heading}, {0}};
+    Vec2 point = {0};
+    float degrees = 0;
+    if (!read_fields(node, "a post", fields, error) || !expect_given(at, node, "a post", "at", error) ||
+        !read_point(at, "at", &point, error) ||
+        !read_float(heading, "heading", -MAX_HEADING, MAX_HEADING, &degrees, error)) {
+        return false;
+    }
+    warn_if_indoors(city, at, point);
+    setup_posts_add(&setup->posts, (SetupPostsRow){point.x, point.y, degrees});
+    return true;
+}
+
+static bool read_count(const Node *node, const char *key, uint32_t *count, Error *error) {
+    double number = 0;
+    if (!read_whole(node, key, 0, INFINITY, &number, error)) {
+        return false;
+    }
+    if (number > MAX_BODIES) {
+        return node_fail(node, key, error, "%.60s is past the limit of 1,000,000 bodies", node->text);
+    }
+    *count = (uint32_t)number;
+    return true;
+}
+
+static bool read_world(const Sections *sections, Setup *setup, Error *error) {
+    const Node *cars = NULL, *pedestrians = NULL, *patrols = NULL;
+    const Field fields[] = {{"cars", &cars}, {"pedestrians", &pedestrians}, {"patrols", &patrols}, {0}};
+    SetupWorldRow world = {0};
+    int32_t tick_rate = DEFAULT_TICK_RATE;
+    if (!read_integer(sections->tick_rate, "tick_rate", MIN_TICK_RATE, MAX_TICK_RATE, &tick_rate, error) ||
+        !read_fields(sections->traffic, "traffic", fields, error) ||
+        !read_count(cars, "traffic.cars", &world.cars, error) ||
+        !read_count(pedestrians, "traffic.pedestrians", &world.pedestrians, error) ||
+        !read_count(patrols, "traffic.patrols", &world.patrols, error)) {
+        return false;
+    }
+    world.tick_rate = (uint32_t)tick_rate;
+    table_resize(&setup->world.table, 1);
+    setup_world_set(&setup->world, 0, world);
+    return true;
+}
+
+static bool check_bodies(const Sections *sections, const Setup *setup, Error *error) {
+    SetupWorldRow world = setup_world_get(&setup->world, 0);
+    uint32_t pairs = world.patrols + setup->posts.count + setup->players.count; // a person, and their car
+    uint32_t bodies = world.cars + world.pedestrians + 2 * pairs;
+    return bodies <= MAX_BODIES || node_fail(sections->traffic ? sections->traffic : sections->posts, NULL, error,
+                                             "%" PRIu32 " bodies are past the limit of 1,000,000 bodies", bodies);
+}
+
+static bool check_room(const Node *traffic, SetupWorldRow world, const Roads *roads, Error *error) {
+    double lane = 0, road = 0;
+    for (uint32_t i = 0; i < roads->count; i++) {
+        if (roads->flags[i] & ROAD_TRAFFIC) {
+            lane += (double)roads->length[i] * (roads->lanes_forward[i] + roads->lanes_backward[i]);
+        }
+        road += roads->length[i];
+    }
+    double cars = floor(lane / LANE_PER_CAR), pedestrians = floor(road / ROAD_PER_PEDESTRIAN);
+    if (world.cars + world.patrols > cars) {
+        const Node *count = node_member(traffic, world.cars >= world.patrols ? "cars" : "patrols");
+        return node_fail(count, "traffic", error,
+                         "%" PRIu32 " cars, patrols included, are more than the roads hold: the limit on this "
+                         "map is %.0f", world.cars + world.patrols, cars);
+    }
+    return world.pedestrians <= pedestrians ||
+           node_fail(node_member(traffic, "pedestrians"), "traffic", error,
+                     "%" PRIu32 " pedestrians are more than the roads hold: the limit on this map is %.0f",
+                     world.pedestrians, pedestrians);
+}
+
+bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error) {
+    bool ok = read_world(sections, setup, error) && expect_list(sections->players, "players", error) &&
+              expect_list(sections->posts, "posts", error);
+    for (uint32_t i = 0; ok && i < node_count(sections->players); i++) {
+        ok = read_player(&sections->players->items[i], city, setup, error);
+    }
+    for (uint32_t i = 0; ok && i < node_count(sections->posts); i++) {
+        ok = read_post(&sections->posts->items[i], city, setup, error);
+    }
+    return ok && check_bodies(sections, setup, error) &&
+           (!city || check_room(sections->traffic, setup_world_get(&setup->world, 0), &city->roads, error));
+}
+
+bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error) {
+    Sections sections;
+    setup_init(setup);
+    if (scenario_sections(scenario, &sections, error) && read_setup(&sections, city, setup, error)) {
+        return true;
+    }
+    setup_free(setup);
+    setup_init(setup);
+    return false;
+}

@@ -1,0 +1,138 @@
+// Puts a scenario's settings, nested or dotted, into the list of those that the services declare.
+#include "common/memory.h"
+#include "orchestrator/scenario/parts.h"
+#include "orchestrator/suggest.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_LETTERS = 256 };
+
+static const char ANY_ROLE[] = "settings";
+
+// What a flag that names no setting may have meant.
+static const char *const WORLD_KEYS[] = {
+    "map",          "city.size",           "city.seed",       "driving_side",    "seed",
+    "duration",     "end",                 "tick_rate",       "expect",          "traffic.cars",
+    "traffic.patrols", "traffic.pedestrians", "players.0.bot", "players.0.count", "players.0.stars",
+    "players.0.skill"};
+
+typedef struct {
+    Settings *settings;
+    uint32_t *lines; // in a file, where each setting was given so far, or 0; NULL for flags, where the last wins
+    Error *error;
+} Assigner;
+
+// A name that lacks its prefix, or has the wrong one, is nearer than any misspelling.
+static void offer(Suggestion *suggestion, const char *candidate, const char **same_ending) {
+    const char *word_dot = strrchr(suggestion->word, '.'), *dot = strrchr(candidate, '.');
+    if (!*same_ending && dot && strcasecmp(dot + 1, word_dot ? word_dot + 1 : suggestion->word) == 0) {
+        *same_ending = candidate;
+    }
+    suggestion_offer(suggestion, candidate);
+}
+
+static bool refuse_name(const Assigner *assigner, const char *name, const Node *place) {
+    enum { SLIP = 2 }; // letters that a slip of the fingers changes
+    Suggestion suggestion = {.word = name};
+    const char *same_ending = NULL;
+    for (size_t i = 0; i < assigner->settings->count; i++) {
+        offer(&suggestion, assigner->settings->items[i].name, &same_ending);
+    }
+    for (size_t i = 0; !assigner->lines && i < COUNT_OF(WORLD_KEYS); i++) {
+        offer(&suggestion, WORLD_KEYS[i], &same_ending);
+    }
+    if (same_ending && (!suggestion.best || suggestion.distance > SLIP)) {
+        suggestion.best = same_ending;
+    }
+    return node_fail(place, NULL, assigner->error, "unknown setting '%s'%s", name,
+                     suggestion.best ? suggestion_text(&suggestion) : "; `dragnet settings` lists them");
+}
+
+static bool read_setting(const Node *node, Setting *setting, Error *error) {
+    if (strcmp(setting->unit, "count") == 0) {
+        return read_whole(node, setting->name, setting->minimum, setting->maximum, &setting->value, error);
+    }
+    if (strcmp(setting->unit, "flag") != 0) {
+        return read_number(node, setting->name, setting->minimum, setting->maximum, &setting->value, error);
+    }
+    bool on = setting->value != 0;
+    bool ok = read_flag(node, setting->name, &on, error);
+    setting->value = on;
+    return ok;
+}
+
+static bool assign_one(const Assigner *assigner, const char *name, const Node *place, const Node *value) {
+    size_t index = 0, count = assigner->settings->count;
+    while (index < count && strcasecmp(assigner->settings->items[index].name, name) != 0) {
+        index++;
+    }
+    if (index == count) {
+        return refuse_name(assigner, name, place);
+    }
+    if (assigner->lines) {
+        if (assigner->lines[index] != 0) {
+            return node_fail(place, NULL, assigner->error, "the key '%s' is given twice, first on line %" PRIu32,
+                             name, assigner->lines[index]);
+        }
+        assigner->lines[index] = place->line;
+    }
+    return read_setting(value, &assigner->settings->items[index], assigner->error);
+}
+
+// `place` is the node that holds the name.
+static bool assign(const Assigner *assigner, const char *name, const Node *place, const Node *value) {
+    bool is_section = is_settings_key(name) && !strchr(name, '.');
+    if (value->kind != NODE_MAPPING) {
+        const char *prefixed = strncasecmp(name, ANY_ROLE, strlen(ANY_ROLE)) == 0 ? strchr(name, '.') : NULL;
+        return is_section ? expect_mapping(value, name, assigner->error)
+                          : assign_one(assigner, prefixed ? prefixed + 1 : name, place, value);
+    }
+    for (uint32_t i = 0; i < value->count; i += 2) {
+        char inner[NAME_LETTERS];
+        snprintf(inner, sizeof inner, "%.127s.%.127s", name, value->items[i].text);
+        if (!expect_no_decimal_comma(value, i, assigner->error) ||
+            !assign(assigner, inner, &value->items[i], &value->items[i + 1])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool assign_from_file(const Node *root, Settings *settings, Error *error) {
+    Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < root->count; i += 2) {
+        const Node *key = &root->items[i];
+        ok = !is_settings_key(key->text) || assign(&assigner, key->text, key, key + 1);
+    }
+    free(assigner.lines);
+    return ok;
+}
+
+static bool assign_from_flags(const Override *override, Settings *settings, Error *error) {
+    Assigner assigner = {settings, NULL, error};
+    return !override || (assign_from_flags(override->earlier, settings, error) &&
+                         assign(&assigner, override->name, &override->value, &override->value));
+}
+
+bool scenario_settings(Scenario *scenario, Settings *settings, Error *error) {
+    Sections sections;
+    return scenario_sections(scenario, &sections, error) && assign_from_file(&scenario->root, settings, error) &&
+           assign_from_flags(scenario->overrides, settings, error);
+}
+
+bool settings_assign(Settings *settings, const char *assignment, const char *origin, Error *error) {
+    Document *document = document_new(NULL);
+    Override override;
+    bool ok = read_assignment(document, assignment, origin, &override, error);
+    if (ok && is_world_key(override.name)) {
+        ok = node_fail(&override.value, NULL, error, "'%.60s' is a key of the scenario, and only a setting can "
+                       "change here", override.name);
+    }
+    ok = ok && assign_from_flags(&override, settings, error);
+    document_release(document);
+    return ok;
+}
