@@ -1,0 +1,16 @@
+// A car's course: the road that it is driving along, and where that leads if it does not turn off.
+#pragma once
+
+#include "services/police/book.h"
+
+typedef struct {
+    Way way;
+    float travelled; // from the way's start
+} RoadPlace;
+
+// Of the roads that the moving body is on, or on the verge of, the one that best fits its velocity.
+bool course_find(Desk *desk, const Frame *frame, uint32_t body, RoadPlace *place);
+// Moves `distance` on, as straight as the junctions allow. False if the road ends first.
+bool course_advance(const City *city, RoadPlace *place, float distance);
+// Whether the course comes to `point`, which is on a centre line, within `distance`.
+bool course_leads_to(const City *city, RoadPlace place, float distance, Vec2 point);

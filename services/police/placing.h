@@ -1,0 +1,24 @@
+// Where a police car may appear: on a free spot of road, out of every player's sight (U2).
+#pragma once
+
+#include "services/police/book.h"
+
+// A circle of this radius holds a car.
+#define CAR_RADIUS 2.5F
+// From a new car's centre to that of any other body, or to its path in the next second.
+#define ELBOW_ROOM 6.0F
+
+// The body of a player who sees the spot, those being put back at a spawn in this tick included, or NO_ID.
+Id placing_watcher(Book *book, Vec2 point, int layer, float radius);
+// Whether no building is in the way, and no body within `room`, those being added in this tick included.
+bool placing_is_free(const Book *book, const Frame *frame, Placing placing, float room);
+
+typedef struct {
+    Placing placing;
+    float speed;     // at which a car can safely start there
+    ReasonCode snag; // if none was found
+    Id watcher;      // for REASON_DISPATCH_IN_SIGHT
+} SpotSearch;
+
+// Looks between spawn_min and spawn_max from the player, trying at most `tries` spots. Whether it found one.
+bool placing_find(Book *book, const Frame *frame, uint32_t suspect, uint32_t tries, SpotSearch *search);

@@ -1,0 +1,101 @@
+// The police's tick, and the service that runs it.
+#include "services/police/police.h"
+
+#include "services/police/crashes.h"
+#include "services/police/desk.h"
+#include "services/police/sight.h"
+#include "services/police/steps.h"
+#include "services/police/units.h"
+#include "services/police/wanted.h"
+
+static void open_the_book(Book *book, const Frame *frame) {
+    if (book->eyes.city == NULL) {
+        book->eyes = eyesight_of(&book->sight, frame->city);
+    }
+    if (book->serials.count == 0) {
+        serials_add(&book->serials, (SerialsRow){0});
+    }
+    book->sightings.count = 0;
+    book->reasons.count = 0;
+    desk_clear(book, frame);
+}
+
+static void run(PoliceStep *chosen, PoliceStep *stock, Book *book, const Frame *frame) {
+    desk_form_squads(book);
+    (chosen ? chosen : stock)(&book->police, frame);
+}
+
+void police_tick(void *world, const Frame *frame, const PoliceSteps *steps) {
+    Book *book = world;
+    open_the_book(book, frame);
+
+    wanted_note_departures(book, frame);
+    desk_muster(book, frame);
+    units_release_the_idle(book, frame);
+
+    crashes_note_rams(book, frame);
+    run(steps->crimes, police_stock_crimes, book, frame);
+    resprays_note(book, frame);
+    sight_look(book, frame);
+    wanted_run_clocks(book, frame);
+    wanted_count_stars(book, frame);
+
+    run(steps->arrests, police_stock_arrests, book, frame);
+    arrests_respawn_the_rest(book, frame);
+
+    units_review(book, frame);
+    units_remove_the_released(book, frame);
+    run(steps->dispatch, police_stock_dispatch, book, frame);
+    patrols_keep_up(book, frame);
+    units_follow_the_stars(book, frame);
+    run(steps->goals, police_stock_goals, book, frame);
+
+    run(steps->strips, police_stock_strips, book, frame);
+    strips_collect(book, frame);
+
+    briefs_write(book);
+}
+
+static void stock_tick(void *world, const Frame *frame) {
+    police_tick(world, frame, &(PoliceSteps){0});
+}
+
+static void open_world(void *world, void *shared) {
+    Book *book = world;
+    book->desk = shared;
+    book->eyes.city = NULL;
+}
+
+static const TableSlot TABLES[] = {
+    TABLE_SLOT(Book, suspects, suspects), TABLE_SLOT(Book, units, units),
+    TABLE_SLOT(Book, briefs, briefs),     TABLE_SLOT(Book, sightings, sightings),
+    TABLE_SLOT(Book, reasons, reasons),   TABLE_SLOT(Book, requests, requests),
+    TABLE_SLOT(Book, events, events),     TABLE_SLOT(Book, files, files),
+    TABLE_SLOT(Book, duties, duties),     TABLE_SLOT(Book, plans, plans),
+    TABLE_SLOT(Book, offences, offences), TABLE_SLOT(Book, visits, visits),
+    TABLE_SLOT(Book, serials, serials),
+};
+
+static const SettingGroup SETTINGS[] = {
+    {"police.", police_settings_specs, offsetof(Book, settings)},
+    {"police.", sight_settings_specs, offsetof(Book, sight)},
+    {"police.", goal_settings_specs, offsetof(Book, goals)},
+    {"police.crimes.", crime_settings_specs, offsetof(Book, crimes)},
+};
+
+const Service POLICE_SERVICE = {
+    .role = ROLE_POLICE,
+    .name = "dragnet-police",
+    .behaviour = 1,
+    .reads = TABLE_BIT(BODIES) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS),
+    .world_size = sizeof(Book),
+    .tables = TABLES,
+    .table_count = COUNT_OF(TABLES),
+    .settings = SETTINGS,
+    .setting_count = COUNT_OF(SETTINGS),
+    .tick = stock_tick,
+    .open_city = desk_open,
+    .close_city = desk_close,
+    .open_world = open_world,
+    .adopt = adopt_book,
+};

@@ -1,0 +1,115 @@
+// Sight and the radio: S1 and S2.
+#include "services/police/sight.h"
+
+#include "services/police/desk.h"
+#include "services/police/wanted.h"
+
+// Up to this many pairs of officer and player, to try each is quicker than to build a grid.
+enum { FEW_PAIRS = 512 };
+#define SMALLEST_CELL 10.0F
+
+static void sort_rows(uint32_t *rows, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t row = rows[i];
+        uint32_t place = i;
+        for (; place > 0 && rows[place - 1] > row; place--) {
+            rows[place] = rows[place - 1];
+        }
+        rows[place] = row;
+    }
+}
+
+// Lists in `near_officers`, in rising order, the rows of at least all those within sight_reach.
+static uint32_t list_officers_near(Book *book, const Frame *frame, Vec2 point) {
+    Desk *desk = book->desk;
+    uint32_t *near = desk->near_officers.at;
+    uint32_t officers = desk->officers.end - desk->officers.first;
+    // The slack leaves what is right at the edge to the exact test.
+    float reach = book->sight.sight_reach + 1;
+    uint32_t count = 0;
+    if ((uint64_t)officers * book->suspects.count <= FEW_PAIRS) {
+        for (uint32_t row = desk->officers.first; row < desk->officers.end; row++) {
+            near[count] = row;
+            count += vec_distance_squared(body_position(&frame->bodies, row), point) <= reach * reach;
+        }
+        return count;
+    }
+    if (!desk->officers_gridded) {
+        grid_build(&desk->officer_grid, &frame->bodies, desk->officers, float_max(reach, SMALLEST_CELL));
+        desk->officers_gridded = true;
+    }
+    count = grid_near(&desk->officer_grid, point, reach, near, officers);
+    sort_rows(near, count);
+    return count;
+}
+
+static bool officer_sees(const Book *book, const Frame *frame, const Eyesight *eyes, uint32_t officer,
+                         uint32_t body) {
+    uint32_t unit = book->desk->unit_of_officer.at[officer - book->desk->officers.first];
+    return unit != NO_ROW && !unit_is_released(book, unit) && !body_is_down(&frame->bodies, officer) &&
+           eyesight_judge(eyes, &frame->bodies, officer, body) == SIGHT_CLEAR;
+}
+
+Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look) {
+    Eyesight eyes = book->eyes;
+    if (look == LOOK_ALL_AROUND) {
+        eyes.near = eyes.reach;
+    }
+    uint32_t count = list_officers_near(book, frame, body_position(&frame->bodies, body));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t officer = book->desk->near_officers.at[i];
+        if (officer_sees(book, frame, &eyes, officer, body)) {
+            return frame->bodies.id[officer];
+        }
+    }
+    return NO_ID;
+}
+
+void sight_lose(Book *book, uint32_t suspect, Vec2 place) {
+    if (book->suspects.seen[suspect]) {
+        book->suspects.seen[suspect] = false;
+        book_report(book, book->suspects.id[suspect], place, (EventsRow){.type = EVENT_UNSEEN});
+    }
+}
+
+static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
+    uint32_t body = suspect_body(book, suspect);
+    Id player = book->suspects.id[suspect];
+    Vec2 position = body_position(&frame->bodies, body);
+    uint32_t first = book->sightings.count;
+    uint32_t count = list_officers_near(book, frame, position);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t officer = book->desk->near_officers.at[i];
+        if (officer_sees(book, frame, &book->eyes, officer, body)) {
+            sightings_add(&book->sightings, (SightingsRow){player, frame->bodies.id[officer]});
+        }
+    }
+    if (book->sightings.count == first) {
+        sight_lose(book, suspect, position);
+        return;
+    }
+    wanted_reveal(book, frame, suspect, body_velocity(&frame->bodies, body));
+    if (!book->suspects.seen[suspect]) {
+        book->suspects.seen[suspect] = true;
+        book_report(book, player, position,
+                    (EventsRow){.type = EVENT_SEEN, .actor = book->sightings.officer[first]});
+    }
+}
+
+void sight_look(Book *book, const Frame *frame) {
+    for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
+        if (wanted_stars_for(book, book->suspects.heat[suspect]) > 0) {
+            look_for(book, frame, suspect);
+        }
+    }
+}
+
+Rows sight_sightings_of(const Book *book, uint32_t suspect) {
+    Id player = book->suspects.id[suspect];
+    Rows rows = {.first = table_lower_bound(&book->sightings.table, player)};
+    rows.end = rows.first;
+    while (rows.end < book->sightings.count && book->sightings.player[rows.end] == player) {
+        rows.end++;
+    }
+    return rows;
+}

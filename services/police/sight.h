@@ -1,0 +1,15 @@
+// What the officers see: S1 and S2.
+#pragma once
+
+#include "services/police/book.h"
+
+typedef enum { LOOK_AHEAD, LOOK_ALL_AROUND } Look;
+
+// The first officer who sees the body in this row, or NO_ID.
+Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look);
+// Lists who sees each wanted player, and puts what they see on the radio.
+void sight_look(Book *book, const Frame *frame);
+// The player is seen no longer.
+void sight_lose(Book *book, uint32_t suspect, Vec2 place);
+// The rows of `sightings` that are of this player.
+Rows sight_sightings_of(const Book *book, uint32_t suspect);

@@ -1,0 +1,246 @@
+// Units join a chase, follow its stars and leave it: U1, U3, U4, and release under U6 and U7.
+#include "services/police/units.h"
+
+#include "services/police/desk.h"
+
+// A unit that has moved this far has made headway.
+#define HEADWAY 12.0F
+// A unit this near a player in sight has no need to move.
+#define AT_THE_SCENE 40.0F
+// A patrol may have to queue in traffic, and so has this many times stuck_time.
+enum { PATROL_PATIENCE = 6 };
+// Each unit takes one slot for its car and MAX_CREW for its officers.
+enum { UNIT_SLOTS = ID_SLOTS / MAX_CREW };
+
+uint32_t units_called_for(const Book *book, uint32_t suspect) {
+    const PoliceSettings *settings = &book->settings;
+    const uint32_t counts[] = {0, settings->units_one, settings->units_two, settings->units_three};
+    return counts[book->suspects.stars[suspect]];
+}
+
+static Profile profile_for(uint32_t stars) {
+    return stars == 3 ? PROFILE_SHOOT : stars == 2 ? PROFILE_RAM : PROFILE_TAIL;
+}
+
+static Id car_of_number(uint32_t number) {
+    return car_id(ROLE_POLICE, number % UNIT_SLOTS, number / UNIT_SLOTS);
+}
+
+static Id officer_of_number(uint32_t number, uint32_t seat) {
+    return person_id(ROLE_POLICE, number % UNIT_SLOTS * MAX_CREW + seat, number / UNIT_SLOTS);
+}
+
+// Bodies taken over from another police may hold any id.
+static uint32_t next_free_number(Book *book, const Bodies *bodies) {
+    uint32_t number;
+    do {
+        number = ++book->serials.unit[0];
+    } while (body_row(bodies, car_of_number(number)) != NO_ROW ||
+             body_row(bodies, officer_of_number(number, 0)) != NO_ROW ||
+             body_row(bodies, officer_of_number(number, 1)) != NO_ROW);
+    return number;
+}
+
+uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float speed, uint32_t stars) {
+    uint32_t number = next_free_number(book, &frame->bodies);
+    Id car = car_of_number(number);
+    uint8_t crew = stars == MAX_STARS ? MAX_CREW : 1;
+    book_request_at(book, placing,
+                    (RequestsRow){.type = REQUEST_ADD,
+                                  .id = car,
+                                  .kind = BODY_POLICE_CAR,
+                                  .amount = speed,
+                                  .flags = stars == MAX_STARS ? BODY_TUNED : 0});
+    for (uint32_t seat = 0; seat < crew; seat++) {
+        book_request_at(book, placing,
+                        (RequestsRow){.type = REQUEST_ADD,
+                                      .id = officer_of_number(number, seat),
+                                      .other = car,
+                                      .kind = BODY_OFFICER});
+    }
+    Vec2 at = placing.position;
+    uint32_t unit = units_add(&book->units, (UnitsRow){.id = number,
+                                                       .car = car,
+                                                       .player = NO_PLAYER,
+                                                       .goal_x = at.x,
+                                                       .goal_y = at.y,
+                                                       .task = TASK_PATROL,
+                                                       .profile = PROFILE_PATROL,
+                                                       .crew = crew});
+    duties_add(&book->duties, (DutiesRow){.id = number,
+                                          .driver = officer_of_number(number, 0),
+                                          .partner = crew > 1 ? officer_of_number(number, 1) : NO_ID,
+                                          .post = NO_POST,
+                                          .anchor_x = at.x,
+                                          .anchor_y = at.y,
+                                          .anchor_tick = frame->tick});
+    plans_add(&book->plans, (PlansRow){.id = number});
+    SCRATCH_RESERVE(book->desk->units, book->units.count)
+    [unit] = (UnitRows){NO_ROW, {NO_ROW, NO_ROW}, NO_ROW};
+    return unit;
+}
+
+void police_order(Police *police, const Frame *frame, uint32_t unit, Order order) {
+    Book *book = book_of(police);
+    uint32_t leader = police_leader(police, unit);
+    if (order.task == TASK_SEARCH && book->units.task[unit] != TASK_SEARCH) {
+        book_report(book, book->duties.suspect[unit],
+                    leader == NO_ROW ? order.goal : body_position(&frame->bodies, leader),
+                    (EventsRow){.type = EVENT_SEARCH, .actor = book->units.id[unit]});
+    }
+    book->units.task[unit] = order.task;
+    book->units.goal_x[unit] = order.goal.x;
+    book->units.goal_y[unit] = order.goal.y;
+    book->duties.goal_layer[unit] = (int8_t)order.layer;
+    book->duties.place[unit] = order.place;
+}
+
+void units_assign(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
+    Id player = book->suspects.id[suspect];
+    book->units.player[unit] = id_player(player);
+    book->units.profile[unit] = profile_for(book->suspects.stars[suspect]);
+    book->duties.suspect[unit] = player;
+    book->duties.since_tick[unit] = frame->tick;
+    book->duties.anchor_tick[unit] = frame->tick;
+    book->duties.post[unit] = NO_POST;
+    plans_set(&book->plans, unit, (PlansRow){.id = book->units.id[unit]});
+    police_order(&book->police, frame, unit,
+                 (Order){TASK_RESPOND, suspect_known_position(book, suspect),
+                         book->suspects.known_layer[suspect], PLACE_REAR});
+    book->desk->units.at[unit].suspect = suspect;
+    book->desk->squads_stale = true;
+
+    uint32_t interval = frame_ticks(frame, book->settings.dispatch_interval);
+    book->files.dispatch_tick[suspect] = frame->tick + (interval > 0 ? interval : 1);
+    book->files.waited_ticks[suspect] = 0;
+    book->files.had_unit[suspect] = true;
+}
+
+Vec2 units_position(const Book *book, const Frame *frame, uint32_t unit) {
+    uint32_t car = book->desk->units.at[unit].car;
+    return car != NO_ROW ? body_position(&frame->bodies, car)
+                         : vec(book->duties.anchor_x[unit], book->duties.anchor_y[unit]);
+}
+
+// It keeps its last goal, which is what it drives away from. A patrol goes without a word, as traffic does.
+static void release(Book *book, const Frame *frame, uint32_t unit) {
+    if (!unit_is_patrol(book, unit)) {
+        book_report(book, book->duties.suspect[unit], units_position(book, frame, unit),
+                    (EventsRow){.type = EVENT_RELEASE, .actor = book->units.id[unit]});
+    }
+    book->units.player[unit] = NO_PLAYER;
+    book->units.profile[unit] = PROFILE_LEAVE;
+    book->units.task[unit] = TASK_LEAVE;
+    book->duties.since_tick[unit] = frame->tick;
+    book->duties.post[unit] = NO_POST;
+    book->desk->units.at[unit].suspect = NO_ROW;
+    book->desk->squads_stale = true;
+}
+
+void units_release_the_idle(Book *book, const Frame *frame) {
+    for (uint32_t unit = 0; unit < book->units.count; unit++) {
+        if (!unit_is_patrol(book, unit) && !unit_is_released(book, unit) &&
+            book->desk->units.at[unit].suspect == NO_ROW) {
+            release(book, frame, unit);
+        }
+    }
+}
+
+static bool is_alive(const Bodies *bodies, uint32_t officer) {
+    return officer != NO_ROW && bodies->health[officer] > 0;
+}
+
+// Strikes off an officer whom the sim does not have, and has the partner take over from a dead driver.
+static void call_the_roll(Book *book, const Frame *frame, uint32_t unit) {
+    const Bodies *bodies = &frame->bodies;
+    uint32_t *crew = book->desk->units.at[unit].crew;
+    if (!is_alive(bodies, crew[0]) && crew[1] != NO_ROW && (crew[0] == NO_ROW || is_alive(bodies, crew[1]))) {
+        uint32_t partner = crew[1];
+        crew[1] = crew[0];
+        crew[0] = partner;
+    }
+    book->duties.driver[unit] = crew[0] == NO_ROW ? NO_ID : bodies->id[crew[0]];
+    book->duties.partner[unit] = crew[1] == NO_ROW ? NO_ID : bodies->id[crew[1]];
+    book->units.crew[unit] = (crew[0] != NO_ROW) + (crew[1] != NO_ROW);
+}
+
+static bool has_reason_to_stand(const Book *book, uint32_t unit, Vec2 position) {
+    uint32_t suspect = book->desk->units.at[unit].suspect;
+    if (suspect == NO_ROW) {
+        return book->units.task[unit] == TASK_PARK;
+    }
+    return vec_distance(position, unit_goal(book, unit)) < HEADWAY ||
+           (book->suspects.seen[suspect] &&
+            vec_distance(position, suspect_known_position(book, suspect)) < AT_THE_SCENE);
+}
+
+static bool is_stuck_for_good(Book *book, const Frame *frame, uint32_t unit) {
+    Duties *duties = &book->duties;
+    Vec2 position = body_position(&frame->bodies, police_leader(&book->police, unit));
+    Vec2 anchor = vec(duties->anchor_x[unit], duties->anchor_y[unit]);
+    if (vec_distance_squared(position, anchor) > HEADWAY * HEADWAY ||
+        has_reason_to_stand(book, unit, position)) {
+        duties->anchor_x[unit] = position.x;
+        duties->anchor_y[unit] = position.y;
+        duties->anchor_tick[unit] = frame->tick;
+    }
+    uint32_t patience = unit_is_patrol(book, unit) ? PATROL_PATIENCE : 1;
+    return (frame->tick - duties->anchor_tick[unit]) / patience >=
+           frame_ticks(frame, book->settings.stuck_time);
+}
+
+// A car that is not there is one that the sim refused to add.
+static bool is_lost(Book *book, const Frame *frame, uint32_t unit) {
+    const Bodies *bodies = &frame->bodies;
+    const UnitRows *rows = &book->desk->units.at[unit];
+    return rows->car == NO_ROW || body_is_down(bodies, rows->car) ||
+           id_player(bodies->link[rows->car]) != NO_PLAYER || !is_alive(bodies, rows->crew[0]) ||
+           is_stuck_for_good(book, frame, unit);
+}
+
+static void release_newest(Book *book, const Frame *frame, Squad squad) {
+    uint32_t newest = NO_ROW;
+    for (uint32_t i = 0; i < squad.count; i++) {
+        uint32_t unit = squad.units[i];
+        if (!unit_is_released(book, unit) &&
+            (newest == NO_ROW || book->duties.since_tick[unit] >= book->duties.since_tick[newest])) {
+            newest = unit;
+        }
+    }
+    release(book, frame, newest);
+}
+
+static void follow_the_stars(Book *book, const Frame *frame, uint32_t unit) {
+    const UnitRows *rows = &book->desk->units.at[unit];
+    uint32_t stars = rows->suspect == NO_ROW ? 0 : book->suspects.stars[rows->suspect];
+    if (stars > 0) {
+        book->units.profile[unit] = profile_for(stars);
+    }
+    uint8_t tune = stars == MAX_STARS ? BODY_TUNED : 0;
+    if (rows->car != NO_ROW && (frame->bodies.flags[rows->car] & BODY_TUNED) != tune) {
+        requests_add(&book->requests,
+                     (RequestsRow){.type = REQUEST_TUNE, .id = book->units.car[unit], .flags = tune});
+    }
+}
+
+void units_review(Book *book, const Frame *frame) {
+    for (uint32_t unit = 0; unit < book->units.count; unit++) {
+        call_the_roll(book, frame, unit);
+        if (!unit_is_released(book, unit) && is_lost(book, frame, unit)) {
+            release(book, frame, unit);
+        }
+    }
+    desk_form_squads(book);
+    for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
+        Squad squad = police_squad(&book->police, suspect);
+        for (uint32_t kept = squad.count; kept > units_called_for(book, suspect); kept--) {
+            release_newest(book, frame, squad);
+        }
+    }
+}
+
+void units_follow_the_stars(Book *book, const Frame *frame) {
+    for (uint32_t unit = 0; unit < book->units.count; unit++) {
+        follow_the_stars(book, frame, unit);
+    }
+}

@@ -1,0 +1,172 @@
+// Heat, clocks and stars: H1, H3, H7 and S3.
+#include "services/police/wanted.h"
+
+#include "services/police/desk.h"
+#include "services/police/sight.h"
+
+uint32_t wanted_stars_for(const Book *book, float heat) {
+    const PoliceSettings *settings = &book->settings;
+    if (heat <= 0 || heat < settings->one_star) {
+        return 0;
+    }
+    return heat >= settings->three_stars ? 3 : heat >= settings->two_stars ? 2 : 1;
+}
+
+static void set_heat(Book *book, uint32_t suspect, float heat) {
+    book->suspects.heat[suspect] = heat;
+    book->files.peak_heat[suspect] = heat;
+    book->files.falling_ticks[suspect] = 0;
+}
+
+static void change_stars(Book *book, uint32_t suspect, uint32_t stars, StarsCause cause, Vec2 place) {
+    Suspects *suspects = &book->suspects;
+    uint32_t before = suspects->stars[suspect];
+    if (stars == before) {
+        return;
+    }
+    if (stars == 0) {
+        sight_lose(book, suspect, place);
+        suspects_set(suspects, suspect,
+                     (SuspectsRow){.id = suspects->id[suspect], .heat = suspects->heat[suspect]});
+        book->files.standing_ticks[suspect] = 0;
+    }
+    suspects->stars[suspect] = (uint8_t)stars;
+    book_report(book, suspects->id[suspect], place,
+                (EventsRow){.type = EVENT_STARS, .kind = cause, .a = (float)before, .b = (float)stars});
+}
+
+void wanted_clear(Book *book, const Frame *frame, uint32_t suspect, StarsCause cause) {
+    set_heat(book, suspect, 0);
+    change_stars(book, suspect, 0, cause, suspect_true_position(book, frame, suspect));
+}
+
+static void close_file(Book *book, uint32_t suspect) {
+    change_stars(book, suspect, 0, STARS_LEAVE, suspect_known_position(book, suspect));
+    table_remove(&book->suspects.table, suspect);
+    table_remove(&book->files.table, suspect);
+}
+
+static void open_file(Book *book, const Frame *frame, uint32_t suspect) {
+    Id id = frame->bodies.id[suspect_body(book, suspect)];
+    Vec2 start = suspect_true_position(book, frame, suspect);
+    suspects_insert(&book->suspects, suspect, (SuspectsRow){.id = id});
+    files_insert(&book->files, suspect, (FilesRow){.id = id, .start_x = start.x, .start_y = start.y});
+}
+
+void wanted_note_departures(Book *book, const Frame *frame) {
+    Rows players = book->desk->players;
+    const Suspects *suspects = &book->suspects;
+    for (uint32_t suspect = 0; suspect < players.end - players.first; suspect++) {
+        Id id = frame->bodies.id[players.first + suspect];
+        while (suspect < suspects->count && suspects->id[suspect] < id) {
+            close_file(book, suspect);
+        }
+        if (suspect == suspects->count || suspects->id[suspect] != id) {
+            open_file(book, frame, suspect);
+        }
+    }
+    while (suspects->count > players.end - players.first) {
+        close_file(book, players.end - players.first);
+    }
+}
+
+void wanted_reveal(Book *book, const Frame *frame, uint32_t suspect, Vec2 velocity) {
+    const Bodies *bodies = &frame->bodies;
+    uint32_t body = suspect_body(book, suspect);
+    book->suspects.known_x[suspect] = bodies->x[body];
+    book->suspects.known_y[suspect] = bodies->y[body];
+    book->suspects.known_vx[suspect] = velocity.x;
+    book->suspects.known_vy[suspect] = velocity.y;
+    book->suspects.known_layer[suspect] = bodies->layer[body];
+    book->files.known_on_foot[suspect] = !body_is_aboard(bodies, body);
+    book->files.clock_tick[suspect] = frame->tick;
+}
+
+void wanted_add_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow crime) {
+    const PoliceSettings *settings = &book->settings;
+    bool seen = crime.c != 0;
+    float before = book->suspects.heat[suspect];
+    float heat = before + crime.a;
+    if (seen && crime.kind != CRIME_HIT_CAR) {
+        heat = float_max(heat, settings->one_star);
+    }
+    heat = float_min(heat, settings->heat_max);
+    set_heat(book, suspect, heat);
+
+    uint32_t stars = wanted_stars_for(book, heat);
+    if (stars > wanted_stars_for(book, before) || (stars > 0 && (seen || settings->crime_reveals))) {
+        wanted_reveal(book, frame, suspect, vec(0, 0));
+    }
+    crime.type = EVENT_CRIME;
+    crime.b = heat;
+    book_report(book, book->suspects.id[suspect], suspect_true_position(book, frame, suspect), crime);
+}
+
+void police_charge(Police *police, const Frame *frame, uint32_t suspect, CrimeKind kind, float heat,
+                   bool seen) {
+    wanted_add_heat(book_of(police), frame, suspect,
+                    (EventsRow){.kind = kind, .a = float_max(heat, 0), .c = seen});
+}
+
+static void let_heat_fall(Book *book, const Frame *frame, uint32_t suspect, float rate, float floor) {
+    uint32_t ticks = ++book->files.falling_ticks[suspect];
+    double fallen = (double)rate * ticks / frame->tick_rate;
+    book->suspects.heat[suspect] = float_max((float)(book->files.peak_heat[suspect] - fallen), floor);
+}
+
+static float lose_time(const Book *book, uint32_t stars) {
+    const PoliceSettings *settings = &book->settings;
+    return stars == 3 ? settings->lose_three : stars == 2 ? settings->lose_two : settings->lose_one;
+}
+
+static void run_clocks_of_wanted(Book *book, const Frame *frame, uint32_t suspect, uint32_t stars) {
+    Suspects *suspects = &book->suspects;
+    uint32_t unseen = frame->tick - book->files.clock_tick[suspect];
+    if (unseen == 0) {
+        book->files.lose_stars[suspect] = (uint8_t)stars;
+    }
+    suspects->unseen_ticks[suspect] = unseen;
+    suspects->cool_ticks[suspect] = frame_ticks(frame, book->settings.cool_delay);
+    suspects->lose_ticks[suspect] = frame_ticks(frame, lose_time(book, book->files.lose_stars[suspect]));
+
+    if (unseen > 0 && unseen >= suspects->lose_ticks[suspect]) {
+        wanted_clear(book, frame, suspect, STARS_ESCAPE);
+        return;
+    }
+    if (unseen > suspects->cool_ticks[suspect]) {
+        let_heat_fall(book, frame, suspect, book->settings.cool_rate, book->settings.one_star);
+    } else {
+        set_heat(book, suspect, suspects->heat[suspect]);
+    }
+    book_explain(book, suspect, REASON_LOSE_CLOCK, NO_ID, book->files.lose_stars[suspect], 0);
+}
+
+void wanted_run_clocks(Book *book, const Frame *frame) {
+    for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
+        float heat = book->suspects.heat[suspect];
+        uint32_t stars = wanted_stars_for(book, heat);
+        if (stars > 0) {
+            run_clocks_of_wanted(book, frame, suspect, stars);
+        } else if (heat > 0) {
+            let_heat_fall(book, frame, suspect, book->settings.heat_decay, 0);
+        }
+    }
+}
+
+static void open_chase(Book *book, const Frame *frame, uint32_t suspect) {
+    book->files.dispatch_tick[suspect] = frame->tick + frame_ticks(frame, book->settings.dispatch_delay);
+    book->files.waited_ticks[suspect] = 0;
+    book->files.had_unit[suspect] = false;
+}
+
+void wanted_count_stars(Book *book, const Frame *frame) {
+    for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
+        uint32_t before = book->suspects.stars[suspect];
+        uint32_t stars = wanted_stars_for(book, book->suspects.heat[suspect]);
+        if (before == 0 && stars > 0) {
+            open_chase(book, frame, suspect);
+        }
+        change_stars(book, suspect, stars, stars > before ? STARS_CRIME : STARS_COOLING,
+                     suspect_true_position(book, frame, suspect));
+    }
+}
