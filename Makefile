@@ -24,7 +24,7 @@ ALL_CFLAGS := $(SOURCE_FLAGS) $(OPT) -g -fPIC -fno-semantic-interposition $(EXAC
 LINK = $(CC) -fopenmp $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filter %.a,$^)
 
 SERVICE_LIBS := -lzmq -lprotobuf-c -lxxhash -lm
-ORCHESTRATOR_LIBS := -lsqlite3 -lzstd -lyaml -ljansson -lexpat -larchive -lz -lgsl -lgslcblas -lcivetweb -lresolv \
+ORCHESTRATOR_LIBS := -lsqlite3 -lzstd -lyaml -ljansson -lexpat -larchive -lz -lgsl -lgslcblas -lcivetweb -lresolv -lpopt \
                      -pthread $(SERVICE_LIBS)
 
 sources_in = $(sort $(shell find $(1) -name '*.c' ! -name main.c 2>/dev/null))

@@ -2,7 +2,7 @@
 //
 // It knows no game rule. When a service dies or misses its deadline, it restarts it and brings every
 // world back to where it was, so callers see each tick once. After a call fails, only the queries and
-// cluster_stop may follow.
+// cluster_stop may follow; but after a desync the cluster is of use again once all its worlds are unloaded.
 #pragma once
 
 #include "common/frame.h"

@@ -1,0 +1,29 @@
+// The gate for services on other hosts: the TCP port, CURVE, and the list of allowed keys.
+#pragma once
+
+#include "common/envelope.h"
+#include "common/keys.h"
+#include "orchestrator/cluster/cluster.h"
+
+// A zeroed gate is shut.
+typedef struct {
+    void *authority; // answers ZeroMQ's question whether a key is allowed
+    void *monitor;
+    Key public_key, *allowed;
+    size_t allowed_count;
+    char endpoint[320]; // as a service should write it
+    Envelope envelope;
+} Gate;
+
+typedef struct {
+    const char *refusal; // why a peer was turned away, if one was
+    int closed;          // the file descriptor of a connection that ended, or -1
+} GateNews;
+
+// Makes `socket` listen on TCP as well. Its earlier addresses are not affected.
+bool gate_open(Gate *gate, void *context, void *socket, const ClusterOptions *options, Error *error);
+// Deals with one thing that has happened at the gate. False if nothing has.
+bool gate_tend(Gate *gate, GateNews *news);
+// The line that starts a service, which the caller frees.
+char *gate_command(const Gate *gate, Role role);
+void gate_close(Gate *gate, void *socket);

@@ -1,0 +1,20 @@
+// Puts a cluster on cores. Its processes take turns, and waking one on another core costs more than
+// a small tick, so a cluster keeps to one core for each thread, and clusters keep to different ones.
+#pragma once
+
+#include <sched.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// A zeroed claim holds nothing.
+typedef struct {
+    bool pinned;
+    cpu_set_t before;
+    int locks[CPU_SETSIZE];
+    uint32_t lock_count;
+} CoreClaim;
+
+// Pins this thread, and so all that it starts from now on, to the `count` cores that the fewest clusters
+// hold.
+void cores_claim(CoreClaim *claim, uint32_t count);
+void cores_release(CoreClaim *claim);

@@ -1,0 +1,297 @@
+// Every request but the tick: welcome, city, load, unload, snapshot and restore.
+#include "common/sanity.h"
+#include "common/schema.h"
+#include "orchestrator/cluster/state.h"
+
+#include <inttypes.h>
+
+// The deadline is for a tick. Other requests get this much more, and a city more again by its size.
+#define EXTRA_SECONDS 3.0
+#define CITY_BYTES_A_SECOND 1e6
+
+typedef uint32_t PeerSet;
+enum { ALL_PEERS = (1 << PEER_COUNT) - 1 };
+
+static PeerSet peers_of(Role role) {
+    return 1U << role | 1U << (ROLE_COUNT + role);
+}
+
+static bool is_in(const Peers *peers, PeerSet set, size_t index) {
+    return set >> index & 1 && peers->all[index].state != PEER_UNUSED;
+}
+
+static bool ask(Peers *peers, PeerSet set, Wire__Request *request, double extra_seconds, Error *error) {
+    for (size_t index = 0; index < PEER_COUNT; index++) {
+        if (is_in(peers, set, index) &&
+            !peers_send(peers, &peers->all[index], request, NULL, 0, extra_seconds, error)) {
+            return false;
+        }
+    }
+    Wire__Reply__BodyCase kind = request->body_case == WIRE__REQUEST__BODY_SNAPSHOT
+                                     ? WIRE__REPLY__BODY_SNAPSHOT
+                                     : WIRE__REPLY__BODY_DONE;
+    bool sound = peers_await(peers, error);
+    for (size_t index = 0; sound && index < PEER_COUNT; index++) {
+        sound = !is_in(peers, set, index) || peers_expect(peers, &peers->all[index], kind, error);
+    }
+    return sound;
+}
+
+static bool send_city(Cluster *cluster, PeerSet set, Error *error) {
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = WIRE__REQUEST__BODY_CITY;
+    request.city = bundle_of(cluster->city, CITY_TABLES, CITY_TABLE_COUNT);
+    double extra_seconds =
+        EXTRA_SECONDS + (double)wire__tables__get_packed_size(request.city) / CITY_BYTES_A_SECOND;
+    bool sent = ask(&cluster->peers, set, &request, extra_seconds, error);
+    bundle_free(request.city);
+    return sent;
+}
+
+bool request_city(Cluster *cluster, Error *error) {
+    return send_city(cluster, ALL_PEERS, error);
+}
+
+static bool welcome(Peers *peers, size_t index, Error *error) {
+    const Declaration *declaration = &peers->declarations[peers->all[index].role];
+    Wire__Schema *reads[PUBLIC_COUNT];
+    for (size_t read = 0; read < declaration->read_count; read++) {
+        PublicTable table = declaration->reads[read];
+        reads[read] = schema_to_wire(public_table_title(table), PUBLIC_SPECS[table].slot.schema());
+    }
+    Wire__Welcome body = WIRE__WELCOME__INIT;
+    body.threads = peers->options.threads ? peers->options.threads : 1;
+    body.n_reads = declaration->read_count;
+    body.reads = reads;
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = WIRE__REQUEST__BODY_WELCOME;
+    request.welcome = &body;
+    bool sent = ask(peers, 1U << index, &request, EXTRA_SECONDS, error);
+    for (size_t read = 0; read < body.n_reads; read++) {
+        wire__schema__free_unpacked(reads[read], NULL);
+    }
+    return sent;
+}
+
+bool request_newcomers(Cluster *cluster, Error *error) {
+    Peers *peers = &cluster->peers;
+    PeerSet newcomers = 0;
+    bool sound = peers_launch(peers, error) && peers_await(peers, error);
+    for (size_t index = 0; sound && index < PEER_COUNT; index++) {
+        if (peers->all[index].newcomer) {
+            newcomers |= 1U << index;
+            sound = welcome(peers, index, error);
+        }
+    }
+    sound = sound && (!cluster->city || !newcomers || send_city(cluster, newcomers, error));
+    for (size_t index = 0; sound && index < PEER_COUNT; index++) {
+        peers->all[index].newcomer = false;
+    }
+    return sound;
+}
+
+// Takes the state hash that a role's Done reports, on which its twin must agree.
+static bool take_state_hash(Cluster *cluster, World *world, Role role, Error *error) {
+    Peer *twin = peers_twin(&cluster->peers, role);
+    world->hashes.state[role] = cluster->peers.all[role].reply->done->state_hash;
+    if (twin && twin->reply->done->state_hash != world->hashes.state[role]) {
+        step_desync(cluster, (Desync){.kind = DESYNC_TWIN, .world = world, .peer = &cluster->peers.all[role]},
+                    world->next_tick, error);
+        error_append(error, "it and its twin start from different states");
+        return false;
+    }
+    return true;
+}
+
+static void empty_frame(World *world) {
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        frame_table(&world->frame, table)->count = 0;
+    }
+    world->next_tick = world->frame.tick = 0;
+    world->restored = 0;
+}
+
+bool request_load(Cluster *cluster, World *world, Error *error) {
+    Arena *arena = &cluster->outgoing.arena;
+    arena_reset(arena);
+    Wire__Load load = WIRE__LOAD__INIT;
+    load.world = world->number;
+    load.seed = world->frame.seed;
+    load.setup = world->setup;
+    load.n_settings = world->settings.count;
+    load.settings = arena_take(arena, load.n_settings, sizeof(Wire__Value *));
+    for (size_t index = 0; index < load.n_settings; index++) {
+        Wire__Value *value = load.settings[index] = arena_take(arena, 1, sizeof *value);
+        wire__value__init(value);
+        value->name = world->settings.items[index].name;
+        value->value = world->settings.items[index].value;
+    }
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = WIRE__REQUEST__BODY_LOAD;
+    request.load = &load;
+    empty_frame(world);
+    bool sound = ask(&cluster->peers, ALL_PEERS, &request, EXTRA_SECONDS, error);
+    for (Role role = 0; sound && role < ROLE_COUNT; role++) {
+        sound = take_state_hash(cluster, world, role, error);
+    }
+    return sound;
+}
+
+static bool ask_about(Peers *peers, PeerSet set, Wire__Request__BodyCase kind, const World *world,
+                      Error *error) {
+    Wire__World body = WIRE__WORLD__INIT;
+    body.world = world->number;
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = kind;
+    request.unload = &body; // the same member of the union as `snapshot`
+    return ask(peers, set, &request, EXTRA_SECONDS, error);
+}
+
+bool request_unload(Cluster *cluster, const World *world, Error *error) {
+    return ask_about(&cluster->peers, ALL_PEERS, WIRE__REQUEST__BODY_UNLOAD, world, error);
+}
+
+const Bundle *request_snapshot(Cluster *cluster, Peer *peer, const World *world, Error *error) {
+    Peers *peers = &cluster->peers;
+    if (!ask_about(peers, 1U << (peer - peers->all), WIRE__REQUEST__BODY_SNAPSHOT, world, error)) {
+        return NULL;
+    }
+    if (!bundle_check(peer->reply->snapshot, error)) {
+        error_set(error, EXIT_SERVICE, "the %s sent a bad snapshot before %s: %s", peer->title,
+                  PEERS_MOMENT(peers), error->message);
+        return NULL;
+    }
+    return peer->reply->snapshot;
+}
+
+// Points the frame at the public tables in the checkpoint's snapshot for one role.
+static bool view_checkpoint(World *world, Role role, Error *error) {
+    const Bundle *snapshot = world->checkpoint.snapshots[role];
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        const PublicSpec *spec = &PUBLIC_SPECS[table];
+        size_t index = spec->writer == role ? bundle_find(snapshot, spec->slot.name) : snapshot->n_tables;
+        if (index < snapshot->n_tables) {
+            BundleTable stored;
+            bundle_table(snapshot, index, &stored);
+            if (!schema_equal(&stored.schema, spec->slot.schema())) {
+                return fail(error, EXIT_USAGE, "the checkpoint is damaged: %s has the wrong columns",
+                            public_table_title(table));
+            }
+            table_view(frame_table(&world->frame, table), spec->slot.schema(), stored.rows.table.count,
+                       snapshot->tables[index]->block.data);
+            if (!sanity_check(&world->frame, table, error)) {
+                return fail(error, EXIT_USAGE, "the checkpoint is damaged: in %s, %s",
+                            public_table_title(table), error->message);
+            }
+        }
+    }
+    world->hashes.output[role] = step_output_hash(&world->frame, role, NULL);
+    return true;
+}
+
+bool request_checkpoint(Cluster *cluster, World *world, Error *error) {
+    Checkpoint taken = {.next_tick = world->next_tick};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        Peer *peer = &cluster->peers.all[role];
+        const Bundle *snapshot = request_snapshot(cluster, peer, world, error);
+        if (snapshot && bundle_hash(snapshot) != world->hashes.state[role]) {
+            step_desync(cluster, (Desync){.kind = DESYNC_STRAY_WRITE, .world = world, .peer = peer},
+                        world->next_tick, error);
+            error_append(error, "its snapshot does not hash to what it reported for the tick before");
+            snapshot = NULL;
+        }
+        if (!snapshot) {
+            checkpoint_free(&taken);
+            return false;
+        }
+        taken.snapshots[role] = bundle_copy(snapshot);
+        taken.fingerprints[role] = cluster->peers.declarations[role].info.fingerprint;
+    }
+    checkpoint_free(&world->checkpoint);
+    world->checkpoint = taken;
+    world_forget_log(world);
+    // A frame that was restored has just lost the memory that it viewed.
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        frame_table(&world->frame, table)->count *= !(world->restored >> table & 1);
+    }
+    bool sound = true;
+    for (Role role = 0; sound && world->restored && role < ROLE_COUNT; role++) {
+        sound = view_checkpoint(world, role, error);
+    }
+    return sound;
+}
+
+static bool send_restore(Peers *peers, PeerSet set, const World *world, const Bundle *snapshot, bool foreign,
+                         Error *error) {
+    Wire__Restore restore = WIRE__RESTORE__INIT;
+    restore.world = world->number;
+    restore.next_tick = world->next_tick;
+    restore.snapshot = (Bundle *)snapshot;
+    restore.foreign = foreign;
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = WIRE__REQUEST__BODY_RESTORE;
+    request.restore = &restore;
+    return ask(peers, set, &request, EXTRA_SECONDS, error);
+}
+
+static bool check_restored(Cluster *cluster, Peer *peer, World *world, uint64_t expected, Error *error) {
+    if (peer->reply->done->state_hash == expected) {
+        return true;
+    }
+    step_desync(cluster, (Desync){.world = world, .peer = peer}, world->next_tick, error);
+    error_append(error, "after a restore its state hashes to %016" PRIx64 ", and the snapshot to %016" PRIx64,
+                 peer->reply->done->state_hash, expected);
+    return false;
+}
+
+static bool restore_foreign(Cluster *cluster, World *world, Role role, Error *error) {
+    const Bundle *snapshot = world->checkpoint.snapshots[role];
+    Wire__Table *tables[MAX_TABLES];
+    Bundle shared = WIRE__TABLES__INIT;
+    shared.tables = tables;
+    for (size_t index = 0; index < snapshot->n_tables; index++) {
+        if (public_table_named(role, snapshot->tables[index]->schema->name) != PUBLIC_COUNT) {
+            tables[shared.n_tables++] = snapshot->tables[index];
+        }
+    }
+    if (send_restore(&cluster->peers, peers_of(role), world, &shared, true, error)) {
+        return take_state_hash(cluster, world, role, error);
+    }
+    const Peer *peer = &cluster->peers.all[role];
+    if (peer->state == PEER_IDLE && peer->reply->body_case == WIRE__REPLY__BODY_FAILURE) {
+        error_set(error, EXIT_USAGE, "the %s (%s) cannot take over from the one that made this run: %s",
+                  peer->title, cluster->peers.declarations[role].name, peer->reply->failure->message);
+    }
+    return false;
+}
+
+static bool restore_role(Cluster *cluster, World *world, Role role, Error *error) {
+    const Bundle *snapshot = world->checkpoint.snapshots[role];
+    if (!view_checkpoint(world, role, error)) {
+        return false;
+    }
+    if (world->checkpoint.fingerprints[role] != cluster->peers.declarations[role].info.fingerprint) {
+        return restore_foreign(cluster, world, role, error);
+    }
+    return send_restore(&cluster->peers, peers_of(role), world, snapshot, false, error) &&
+           check_restored(cluster, &cluster->peers.all[role], world, bundle_hash(snapshot), error) &&
+           take_state_hash(cluster, world, role, error);
+}
+
+bool request_restore(Cluster *cluster, World *world, Error *error) {
+    empty_frame(world);
+    world->next_tick = world->checkpoint.next_tick;
+    world->frame.tick = world->next_tick ? world->next_tick - 1 : 0;
+    world->restored = ((1U << PUBLIC_COUNT) - 1) & ~TABLE_BIT(INPUTS);
+    bool sound = true;
+    for (Role role = 0; sound && role < ROLE_COUNT; role++) {
+        sound = restore_role(cluster, world, role, error);
+    }
+    return sound;
+}
+
+bool request_twin_reset(Cluster *cluster, Role role, const World *world, Error *error) {
+    const Bundle *snapshot = request_snapshot(cluster, &cluster->peers.all[role], world, error);
+    return snapshot &&
+           send_restore(&cluster->peers, 1U << (ROLE_COUNT + role), world, snapshot, false, error);
+}
