@@ -1,0 +1,103 @@
+// Tables: their rows, wire form and hash.
+#include "common/bundle.h"
+#include "common/memory.h"
+#include "common/random.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+TestSuite(table, .timeout = 300);
+
+#define SAMPLE_COLUMNS(X) X(u32, id) X(u8, small) X(f32, value) X(u16, middle)
+DECLARE_TABLE(Samples, samples, SAMPLE_COLUMNS);
+
+static const TableSlot SLOT = {"samples", samples_schema, 0};
+
+static Samples samples_of(uint32_t count) {
+    Samples samples;
+    table_init(&samples.table, samples_schema());
+    for (uint32_t row = 0; row < count; row++) {
+        samples_add(&samples,
+                    (SamplesRow){10 * (row + 1), (u8)row, random_share(1, 0, row, 0), (u16)(3 * row)});
+    }
+    return samples;
+}
+
+Test(table, a_block_is_the_columns_padded_to_four_bytes) {
+    Samples samples = samples_of(0);
+    samples_add(&samples, (SamplesRow){0x01020304, 5, 1.0F, 0x0607});
+    uint8_t block[16];
+    memset(block, 0xAA, sizeof block);
+    cr_assert_eq(table_block_size(samples.schema, 1), sizeof block);
+    table_pack(&samples.table, block);
+    cr_assert_arr_eq(block, ((uint8_t[]){4, 3, 2, 1, 5, 0, 0, 0, 0, 0, 0x80, 0x3F, 7, 6, 0, 0}),
+                     sizeof block);
+    table_free(&samples.table);
+}
+
+Test(table, a_table_hashes_as_its_block_does_at_every_size) {
+    const uint32_t counts[] = {0, 1, 3, 17, 1489, 1490, 1491, 20001};
+    for (size_t index = 0; index < COUNT_OF(counts); index++) {
+        Samples samples = samples_of(counts[index]);
+        size_t size = table_block_size(samples.schema, samples.count);
+        void *block = memory_zeroed(size, 1);
+        table_pack(&samples.table, block);
+        cr_assert_eq(table_hash(&samples.table), block_hash(block, size, samples.count), "%u rows",
+                     samples.count);
+        free(block);
+        table_free(&samples.table);
+    }
+}
+
+Test(table, rows_that_were_removed_leave_no_trace_in_the_hash) {
+    Samples shrunk = samples_of(40), fresh = samples_of(5);
+    cr_assert_neq(table_hash(&shrunk.table), table_hash(&fresh.table));
+    table_resize(&shrunk.table, 5);
+    cr_assert_eq(table_hash(&shrunk.table), table_hash(&fresh.table));
+    table_resize(&shrunk.table, 6);
+    cr_assert_eq(shrunk.id[5], 0);
+    table_free(&shrunk.table);
+    table_free(&fresh.table);
+}
+
+Test(table, inserting_removing_and_dropping_keep_the_order) {
+    Samples samples = samples_of(5);
+    samples_insert(&samples, table_lower_bound(&samples.table, 25), (SamplesRow){.id = 25, .middle = 9});
+    table_remove(&samples.table, 0);
+    table_drop(&samples.table, (bool[]){true, false, true, true, false});
+    cr_assert_eq(samples.count, 2);
+    cr_assert(samples.id[0] == 25 && samples.middle[0] == 9 && samples.id[1] == 50 &&
+              samples.middle[1] == 12);
+    table_free(&samples.table);
+}
+
+Test(table, every_id_is_found_and_no_other) {
+    for (uint32_t count = 0; count < 12; count++) {
+        Samples samples = samples_of(count);
+        for (uint32_t id = 0; id < 130; id += 5) {
+            cr_assert_eq(table_find(&samples.table, id),
+                         id && id % 10 == 0 && id / 10 <= count ? id / 10 - 1 : NO_ROW);
+        }
+        table_free(&samples.table);
+    }
+}
+
+Test(table, a_bundle_comes_back_whole_and_a_cut_one_does_not) {
+    Samples samples = samples_of(33), back = samples_of(2);
+    Bundle *bundle = bundle_of(&samples, &SLOT, 1);
+    size_t size = 0;
+    uint8_t *bytes = bundle_encode(bundle, &size);
+    Error error;
+    Bundle *decoded = bundle_decode(bytes, size, &error);
+    cr_assert(decoded && bundle_fill(decoded, &back, &SLOT, 1, &error));
+    cr_assert_eq(table_hash(&back.table), table_hash(&samples.table));
+    cr_assert_null(bundle_decode(bytes, size - 1, &error));
+    decoded->tables[0]->rows++;
+    cr_assert_not(bundle_check(decoded, &error));
+    bundle_free(decoded);
+    bundle_free(bundle);
+    free(bytes);
+    table_free(&samples.table);
+    table_free(&back.table);
+}
