@@ -7,7 +7,7 @@ TEST_SUPPORT := $(BUILD)/libtestsupport.a
 # OpenStreetMap extracts, which are not part of the project. Tests that need one skip without it.
 DRAGNET_MAPS ?= ../shared/maps
 # Criterion lets a leak or undefined behaviour pass unless the sanitizers abort.
-TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)):$$PATH" \
+TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)):$(abspath $(BUILD))/tests/programs:$$PATH" \
                     DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_SOURCE=$(CURDIR) DRAGNET_MAPS=$(abspath $(DRAGNET_MAPS)) \
                     ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
 
