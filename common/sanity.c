@@ -145,9 +145,9 @@ static const char *row_fault(const Frame *frame, PublicTable table, uint32_t row
     case PUBLIC_BRIEFS:
         return brief_fault(frame, row);
     case PUBLIC_SIGHTINGS:
-        return is_player(frame->sightings.player[row], frame) ? NULL : "player";
+        return is_player(id_player(frame->sightings.player[row]), frame) ? NULL : "player";
     case PUBLIC_REASONS:
-        return is_player(frame->reasons.player[row], frame) ? NULL : "player";
+        return is_player(id_player(frame->reasons.player[row]), frame) ? NULL : "player";
     default:
         return NULL;
     }
