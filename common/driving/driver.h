@@ -9,7 +9,8 @@
 typedef enum {
     DRIVE_ROAD,   // along its route
     DRIVE_DIRECT, // straight at a goal that is in the clear
-    DRIVE_GROUND, // round buildings, to the road or to a goal that is off it
+    DRIVE_GROUND, // round buildings, to a goal that is off the road
+    DRIVE_REJOIN, // round buildings, back to the road
 } DriveMode;
 
 enum {
@@ -42,7 +43,7 @@ enum {
     X(f32, detour)  /* seconds for which it will not turn back to a blocked street */ \
     X(u8, turn_count)                                                                 \
     X(u8, tries) /* at backing out, since it last got going */                        \
-    X(i8, backing_lock)                                                               \
+    X(u8, backing_how)                                                                \
     X(u8, mode)                                                                       \
     X(u8, flags)
 DECLARE_TABLE(Drivers, drivers, DRIVER_COLUMNS);
@@ -51,6 +52,7 @@ enum {
     ORDER_OVER_STRIPS = 1, // does not steer round nail strips
     ORDER_OVER_PEOPLE = 2, // nor round people
     ORDER_NO_PASSING = 4,  // stays behind what is ahead
+    ORDER_NO_SHOVING = 8,  // does not push its way through cars, even when it is stuck
 };
 
 // What a driver is asked to do. It may change every tick. Zero is a sound value for all but the speed.
@@ -75,7 +77,7 @@ ControlsRow driver_drive(Driving *driving, DriversRow *driver, uint32_t car, con
 // The same in parts, for a caller whose orders take work: think when it is due, and steer every tick.
 bool driver_is_due(const Driving *driving, const DriversRow *driver);
 void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order);
-ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t car);
+ControlsRow driver_steer(const Driving *driving, const DriversRow *driver, uint32_t car);
 
 // The ways that it means to take, from the one that it is on. None unless it follows a route.
 Route driver_route(const City *city, const DriversRow *driver);

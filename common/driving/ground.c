@@ -1,0 +1,146 @@
+// A* over the ends of walls, which it learns of only as its lines run into them.
+#include "common/driving/ground.h"
+
+enum { NODE_ROOM = 64, LINE_BUDGET = 140, START = 0, GOAL = 1 };
+#define CORNER_BERTH 1.7F // how wide a corner is taken, in half widths
+#define SAME_PLACE 0.3F
+#define GREED 1.3F // trades the shortest path for fewer lines
+
+static bool first_obstruction(const City *city, Vec2 from, Vec2 to, float half_width, WallHit *hit) {
+    if (city_first_wall(city, from, to, hit)) {
+        return true;
+    }
+    Vec2 direction = vec_unit(vec_sub(to, from));
+    float length = vec_distance(from, to) - 1.5F * half_width;
+    for (int side = -1; side <= 1 && length > 0; side += 2) {
+        Vec2 edge = vec_along(from, vec_left(direction), (float)side * half_width);
+        // An edge that starts in a building that the body is leaving does not hold it back.
+        if (city_first_wall(city, edge, vec_along(edge, direction, length), hit) &&
+            vec_cross(vec_sub(hit->wall.to, hit->wall.from), direction) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ground_is_clear(const City *city, Vec2 from, Vec2 to, float half_width) {
+    WallHit hit;
+    return !first_obstruction(city, from, to, half_width, &hit);
+}
+
+typedef struct {
+    Vec2 position;
+    float cost;     // from the start, by way of `parent`; INFINITY if no line to it is left to try
+    float guess;    // from here to the goal
+    uint64_t tried; // the reached nodes from which a line to it was blocked
+    uint32_t parent;
+    bool reached;
+} Node;
+
+typedef struct {
+    const City *city;
+    float half_width;
+    uint32_t count;
+    Node nodes[NODE_ROOM];
+} Maze;
+
+static void offer_parent(Maze *maze, Node *node, uint32_t parent) {
+    float cost = maze->nodes[parent].cost + vec_distance(maze->nodes[parent].position, node->position);
+    if (cost < node->cost && !(node->tried >> parent & 1)) {
+        node->cost = cost;
+        node->parent = parent;
+    }
+}
+
+static void choose_parent(Maze *maze, Node *node) {
+    node->cost = INFINITY;
+    for (uint32_t i = 0; i < maze->count; i++) {
+        if (maze->nodes[i].reached) {
+            offer_parent(maze, node, i);
+        }
+    }
+}
+
+static void add_node(Maze *maze, Vec2 position) {
+    for (uint32_t i = GOAL + 1; i < maze->count; i++) {
+        if (vec_distance_squared(maze->nodes[i].position, position) < SAME_PLACE * SAME_PLACE) {
+            return;
+        }
+    }
+    if (maze->count < NODE_ROOM) {
+        Node *node = &maze->nodes[maze->count++];
+        *node = (Node){.position = position, .guess = GREED * vec_distance(position, maze->nodes[GOAL].position)};
+        choose_parent(maze, node);
+    }
+}
+
+// An end at an inner corner lies in the building, and the line to it finds the next wall along.
+static void add_wall_ends(Maze *maze, const Wall *wall) {
+    Vec2 along = vec_scale(vec_unit(vec_sub(wall->to, wall->from)), CORNER_BERTH * maze->half_width);
+    add_node(maze, vec_sub(vec_sub(wall->from, along), vec_left(along)));
+    add_node(maze, vec_sub(vec_add(wall->to, along), vec_left(along)));
+}
+
+// NO_ROW if no line is left to try.
+static uint32_t most_hopeful(const Maze *maze) {
+    uint32_t best = NO_ROW;
+    float lowest = INFINITY;
+    for (uint32_t i = GOAL; i < maze->count; i++) {
+        const Node *node = &maze->nodes[i];
+        if (!node->reached && node->cost + node->guess < lowest) {
+            lowest = node->cost + node->guess;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void try_line(Maze *maze, uint32_t index) {
+    Node *node = &maze->nodes[index];
+    WallHit hit;
+    if (!first_obstruction(maze->city, maze->nodes[node->parent].position, node->position, maze->half_width, &hit)) {
+        node->reached = true;
+        for (uint32_t i = GOAL; i < maze->count; i++) {
+            if (!maze->nodes[i].reached) {
+                offer_parent(maze, &maze->nodes[i], index);
+            }
+        }
+        return;
+    }
+    bool is_first_try = node->tried == 0;
+    node->tried |= (uint64_t)1 << node->parent;
+    if (is_first_try && index != GOAL && city_building_at(maze->city, node->position) != NO_ROW) {
+        node->tried = UINT64_MAX;
+    }
+    choose_parent(maze, node);
+    add_wall_ends(maze, &hit.wall);
+}
+
+static uint32_t nearest_reached(const Maze *maze) {
+    uint32_t best = START;
+    for (uint32_t i = GOAL; i < maze->count; i++) {
+        if (maze->nodes[i].reached && maze->nodes[i].guess < maze->nodes[best].guess) {
+            best = i;
+        }
+    }
+    return best;
+}
+
+GroundPath ground_path(const City *city, Vec2 from, Vec2 to, float half_width) {
+    Maze maze = {.city = city, .half_width = half_width, .count = 2};
+    maze.nodes[START] = (Node){.position = from, .guess = GREED * vec_distance(from, to), .reached = true};
+    maze.nodes[GOAL] = (Node){.position = to, .cost = vec_distance(from, to)};
+    for (int line = 0; line < LINE_BUDGET && !maze.nodes[GOAL].reached; line++) {
+        uint32_t next = most_hopeful(&maze);
+        if (next == NO_ROW) {
+            break;
+        }
+        try_line(&maze, next);
+    }
+    // A corner that the body is already at is passed over, or it would stay there.
+    uint32_t first = nearest_reached(&maze);
+    while (maze.nodes[first].parent != START && maze.nodes[maze.nodes[first].parent].cost > half_width) {
+        first = maze.nodes[first].parent;
+    }
+    return (GroundPath){maze.nodes[first].position, maze.nodes[GOAL].reached};
+}

@@ -1,0 +1,15 @@
+// Paths over open ground, round buildings, for a car or a person.
+#pragma once
+
+#include "common/city/walls.h"
+
+// Whether a body of this half width could go straight there. It need not fit at the far end.
+bool ground_is_clear(const City *city, Vec2 from, Vec2 to, float half_width);
+
+typedef struct {
+    Vec2 corner;  // the first place to make for: the goal itself if that is in the clear
+    bool arrives; // otherwise the path ends as near to the goal as was found, which may be `from`
+} GroundPath;
+
+// The work is bounded, so it may miss a way through a maze.
+GroundPath ground_path(const City *city, Vec2 from, Vec2 to, float half_width);

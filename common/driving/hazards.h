@@ -1,0 +1,39 @@
+// Hazards: the cars, people, strips and walls in a driver's way, and the line and speed that miss them.
+#pragma once
+
+#include "common/driving/course.h"
+
+enum { HAZARD_ROOM = 48 };
+
+typedef enum { HAZARD_CAR, HAZARD_PARKED, HAZARD_PERSON, HAZARD_STRIP } HazardKind;
+
+// A box that is taken to keep its velocity.
+typedef struct {
+    Vec2 position, heading, velocity;
+    float half_length, half_width;
+    HazardKind kind;
+    CoursePlace place;
+} Hazard;
+
+typedef struct {
+    uint32_t count;
+    Hazard items[HAZARD_ROOM];
+} Hazards;
+
+// Those on and beside the course, and those close to the car.
+void hazards_gather(Hazards *hazards, const Situation *situation, const Course *course);
+
+typedef struct {
+    Vec2 aim;
+    float speed;
+} Line;
+
+// The best line across the course for a car that wants this speed. It notes its choice in the driver.
+Line hazards_choose_line(const Hazards *hazards, const Situation *situation, const Course *course, float speed);
+
+// The fastest that the car may go along an arc, for `length`. `facing` is its heading, or the opposite
+// for reversing.
+float hazards_speed_on_arc(const Hazards *hazards, const Situation *situation, Vec2 facing, float curvature,
+                           float length);
+// The fastest that it may go toward the wall that it faces, and still stop or turn aside.
+float hazards_speed_to_wall(const Situation *situation, Vec2 facing);
