@@ -14,7 +14,8 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define LAWFUL_PATIENCE 6.0F
 // A line is judged by the speed that would need only this much braking, so a swerve comes before the brakes.
 #define EASY_BRAKING 2.0F
-// What counts against a line, in m/s: each metre from the usual one and from the last one, and leaving the band.
+// What counts against a line, in m/s: each metre from the usual one and from the last one, and leaving the
+// band.
 #define SWERVE_COST 0.45F
 #define CHANGE_COST 0.3F
 #define OFF_BAND_COST 2.0F
@@ -33,8 +34,13 @@ static void add_if_near(Hazards *hazards, const Situation *situation, const Cour
 }
 
 static Hazard hazard_of_body(const Bodies *bodies, uint32_t row) {
-    Hazard hazard = {body_position(bodies, row), body_heading(bodies, row), body_velocity(bodies, row),
-                     PERSON_RADIUS, PERSON_RADIUS, HAZARD_PERSON, {0}};
+    Hazard hazard = {body_position(bodies, row),
+                     body_heading(bodies, row),
+                     body_velocity(bodies, row),
+                     PERSON_RADIUS,
+                     PERSON_RADIUS,
+                     HAZARD_PERSON,
+                     {0, 0, 0}};
     if (body_is_car(bodies, row)) {
         bool is_driven = bodies->link[row] != NO_ID || (bodies->flags[row] & BODY_CIVILIAN);
         hazard.half_length = CAR_HALF_LENGTH;
@@ -44,14 +50,19 @@ static Hazard hazard_of_body(const Bodies *bodies, uint32_t row) {
     return hazard;
 }
 
-static void gather_strips(Hazards *hazards, const Situation *situation, const Course *course, Vec2 centre, float reach) {
+static void gather_strips(Hazards *hazards, const Situation *situation, const Course *course, Vec2 centre,
+                          float reach) {
     const Strips *strips = &situation->driving->frame->strips;
     for (uint32_t row = 0; row < strips->count; row++) {
         Vec2 position = vec(strips->x[row], strips->y[row]);
-        if (vec_distance_squared(position, centre) < reach * reach && strips->layer[row] == situation->layer) {
+        if (vec_distance_squared(position, centre) < reach * reach &&
+            strips->layer[row] == situation->layer) {
             add_if_near(hazards, situation, course,
-                        (Hazard){.position = position, .heading = vec(strips->heading_x[row], strips->heading_y[row]),
-                                 .half_length = 0.3F, .half_width = strips->half_length[row], .kind = HAZARD_STRIP});
+                        (Hazard){.position = position,
+                                 .heading = vec(strips->heading_x[row], strips->heading_y[row]),
+                                 .half_length = 0.3F,
+                                 .half_width = strips->half_length[row],
+                                 .kind = HAZARD_STRIP});
         }
     }
 }
@@ -59,7 +70,8 @@ static void gather_strips(Hazards *hazards, const Situation *situation, const Co
 void hazards_gather(Hazards *hazards, const Situation *situation, const Course *course) {
     const Bodies *bodies = &situation->driving->frame->bodies;
     const DriveOrder *order = situation->order;
-    Vec2 far = course_point(course, look_distance(situation), 0), centre = vec_mix(situation->position, far, 0.5F);
+    Vec2 far = course_point(course, look_distance(situation), 0),
+         centre = vec_mix(situation->position, far, 0.5F);
     float reach = look_distance(situation) / 2 + CLOSE;
     hazards->count = 0;
     if (!(order->flags & ORDER_OVER_STRIPS)) {
@@ -69,7 +81,8 @@ void hazards_gather(Hazards *hazards, const Situation *situation, const Course *
     uint32_t count = driving_look(situation->driving, centre, situation->layer, reach, rows);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = rows[i];
-        bool counts = body_is_car(bodies, row) || !(body_is_down(bodies, row) || (order->flags & ORDER_OVER_PEOPLE));
+        bool counts =
+            body_is_car(bodies, row) || !(body_is_down(bodies, row) || (order->flags & ORDER_OVER_PEOPLE));
         if (counts && row != situation->row && bodies->id[row] != order->touch) {
             add_if_near(hazards, situation, course, hazard_of_body(bodies, row));
         }
@@ -78,7 +91,8 @@ void hazards_gather(Hazards *hazards, const Situation *situation, const Course *
 
 // Half the hazard's size, along `direction` and across it.
 static Vec2 hazard_extent(const Hazard *hazard, Vec2 direction) {
-    float along = fabsf(vec_dot(direction, hazard->heading)), across = fabsf(vec_cross(direction, hazard->heading));
+    float along = fabsf(vec_dot(direction, hazard->heading)),
+          across = fabsf(vec_cross(direction, hazard->heading));
     return vec(along * hazard->half_length + across * hazard->half_width,
                across * hazard->half_length + along * hazard->half_width);
 }
@@ -118,21 +132,24 @@ static float line_to_reach(const Lines *lines, const Situation *situation, const
     return course->offset + (offset - course->offset - drift) / share;
 }
 
-static void weigh_hazard(Lines *lines, const Situation *situation, const Course *course, const Hazard *hazard) {
+static void weigh_hazard(Lines *lines, const Situation *situation, const Course *course,
+                         const Hazard *hazard) {
     Vec2 direction = course->legs[hazard->place.leg].direction, extent = hazard_extent(hazard, direction);
     float pace = vec_dot(direction, hazard->velocity), drift = vec_cross(direction, hazard->velocity);
     float length = extent.x + CAR_HALF_LENGTH, gap = hazard->place.distance - length;
     float closing = float_max(lines->pace - pace, 0.5F), offset = hazard->place.offset;
     float berth = (hazard->kind == HAZARD_PERSON ? 0.45F : 0.2F) + 0.012F * float_min(closing, 30);
     float width = extent.y + CAR_HALF_WIDTH + berth;
-    if (hazard->place.distance < -length || gap > course->to_goal + (course->end_speed > 0 ? LONGEST_LOOK : 0)) {
+    if (hazard->place.distance < -length ||
+        gap > course->to_goal + (course->end_speed > 0 ? LONGEST_LOOK : 0)) {
         return;
     }
     if (gap < 0 && fabsf(offset - course->offset) > CAR_HALF_WIDTH) {
         // Alongside: the car may keep its distance, but not close in.
         float near = float_min(width, fabsf(offset - course->offset) - SWERVE_STEP / 2);
         bool is_left = offset > course->offset;
-        limit_lines(lines, is_left ? offset - near : -INFINITY, is_left ? INFINITY : offset + near, float_max(pace - 2, 0), -5);
+        limit_lines(lines, is_left ? offset - near : -INFINITY, is_left ? INFINITY : offset + near,
+                    float_max(pace - 2, 0), -5);
         return;
     }
     float meeting = float_max(gap, 0) / closing, parting = meeting + 2 * length / closing;
@@ -141,15 +158,18 @@ static void weigh_hazard(Lines *lines, const Situation *situation, const Course 
     }
     float first = offset + drift * float_min(meeting, LONGEST_FORESIGHT / 2 + fabsf(drift) / 4);
     float last = first + drift * float_min(parting - meeting, 0.6F);
-    float low = float_min(first, last) - width, high = float_max(first, last) + width, distance = lines->pace * meeting;
+    float low = float_min(first, last) - width, high = float_max(first, last) + width,
+          distance = lines->pace * meeting;
     low = float_min(low, line_to_reach(lines, situation, course, low, distance));
     high = float_max(high, line_to_reach(lines, situation, course, high, distance));
     float headway = situation->order->mode == ROUTE_LAWFUL ? 1 : 0.15F;
-    float spare = gap - STANDING_GAP - headway * float_max(pace, 0) - THINK_SECONDS * float_max(situation->speed - pace, 0);
+    float spare = gap - STANDING_GAP - headway * float_max(pace, 0) -
+                  THINK_SECONDS * float_max(situation->speed - pace, 0);
     limit_lines(lines, low, high, speed_behind(situation->speed, pace, spare, situation->braking),
                 speed_behind(situation->speed, pace, spare, EASY_BRAKING) + float_min(pace, 0) / 4);
     float usual = lines->offsets[SWERVE_STEPS];
-    lines->usual_is_parked_on |= hazard->kind != HAZARD_CAR && hazard->kind != HAZARD_PERSON && usual > low && usual < high;
+    lines->usual_is_parked_on |=
+        hazard->kind != HAZARD_CAR && hazard->kind != HAZARD_PERSON && usual > low && usual < high;
 }
 
 static bool may_swerve(const Situation *situation, const Lines *lines) {
@@ -165,14 +185,16 @@ static bool is_in_band(const Band *band, float offset) {
     return offset >= band->low && offset <= band->high;
 }
 
-static void charge_for_swerving(Lines *lines, const Situation *situation, const Course *course, const Band *band) {
+static void charge_for_swerving(Lines *lines, const Situation *situation, const Course *course,
+                                const Band *band) {
     for (int i = 0; i < LINES; i++) {
         float offset = lines->offsets[i], swerve = offset - band->usual;
         float cost = SWERVE_COST * fabsf(swerve) + CHANGE_COST * fabsf(swerve - situation->driver->swerve) +
                      (course->on_road && !is_in_band(band, offset) ? OFF_BAND_COST : 0);
         // A slow car has little speed to gain, and must still find it worth while to go round.
         cost *= float_min(0.3F + lines->pace / 20, 1);
-        lines->merits[i] = fabsf(offset) > band->reach && i != SWERVE_STEPS ? -INFINITY : lines->merits[i] - cost;
+        lines->merits[i] =
+            fabsf(offset) > band->reach && i != SWERVE_STEPS ? -INFINITY : lines->merits[i] - cost;
     }
 }
 
@@ -197,19 +219,22 @@ static int best_open_line(Lines *lines, const Situation *situation, const Course
     for (int tries = 0;; tries++) {
         int best = best_line(lines);
         float offset = lines->offsets[best];
-        if (best == SWERVE_STEPS || is_in_band(band, offset) || (tries < WALL_TRIES && misses_walls(situation, course, offset))) {
+        if (best == SWERVE_STEPS || is_in_band(band, offset) ||
+            (tries < WALL_TRIES && misses_walls(situation, course, offset))) {
             return best;
         }
-        for (int i = best; i >= 0 && i < LINES; i += best > SWERVE_STEPS ? 1 : -1) {
+        for (int i = best; i >= 0 && i<LINES; i += best> SWERVE_STEPS ? 1 : -1) {
             lines->merits[i] = -INFINITY;
         }
     }
 }
 
-Line hazards_choose_line(const Hazards *hazards, const Situation *situation, const Course *course, float speed) {
+Line hazards_choose_line(const Hazards *hazards, const Situation *situation, const Course *course,
+                         float speed) {
     Band band = course_band(course, situation);
     Vec2 direction = course_leg(course, 0)->direction;
-    Lines lines = {.slope = vec_cross(direction, situation->heading) / float_max(vec_dot(direction, situation->heading), 0.7F),
+    Lines lines = {.slope = vec_cross(direction, situation->heading) /
+                            float_max(vec_dot(direction, situation->heading), 0.7F),
                    .pace = float_clamp(speed, situation->speed, situation->speed + 4)};
     for (int i = 0; i < LINES; i++) {
         lines.offsets[i] = band.usual + (float)(i - SWERVE_STEPS) * SWERVE_STEP;
@@ -227,7 +252,8 @@ Line hazards_choose_line(const Hazards *hazards, const Situation *situation, con
     }
     situation->driver->swerve = (float)(best - SWERVE_STEPS) * SWERVE_STEP;
     bool aims_at_goal = !course->on_road && course->offset * course->offset < 0.01F && course->to_goal > 0;
-    float distance = aims_at_goal ? float_clamp(course->to_goal, AIM_METRES, situation->aim_distance) : situation->aim_distance;
+    float distance = aims_at_goal ? float_clamp(course->to_goal, AIM_METRES, situation->aim_distance)
+                                  : situation->aim_distance;
     return (Line){course_point(course, distance, lines.offsets[best]), lines.speeds[best]};
 }
 
@@ -262,14 +288,16 @@ float hazards_speed_to_wall(const Situation *situation, Vec2 facing) {
     float nose = CAR_HALF_LENGTH + LEAST_GAP + THINK_SECONDS * situation->speed;
     float length = nose + 1 + 1.2F * car_stopping_distance(model, situation->speed);
     WallHit hit;
-    if (situation->layer != 0 ||
-        !city_first_wall(situation->city, situation->position, vec_along(situation->position, facing, length), &hit)) {
+    if (situation->layer != 0 || !city_first_wall(situation->city, situation->position,
+                                                  vec_along(situation->position, facing, length), &hit)) {
         return INFINITY;
     }
     Vec2 along = vec_unit(vec_sub(hit.wall.to, hit.wall.from));
-    float distance = hit.share * length, sine = fabsf(vec_cross(along, facing)), cosine = fabsf(vec_dot(along, facing));
+    float distance = hit.share * length, sine = fabsf(vec_cross(along, facing)),
+          cosine = fabsf(vec_dot(along, facing));
     float radius = (distance * sine - CAR_BERTH - sine) / float_max(1 - cosine, 1e-3F);
     float by_turning = radius > model->turn_radius ? sqrtf(situation->cornering * radius) : 0;
     float by_glancing = sine < 0.6F ? 2 / float_max(sine, 0.05F) : 0;
-    return float_max(speed_before(0, distance - nose, 0.9F * model->braking), float_max(by_turning, by_glancing));
+    return float_max(speed_before(0, distance - nose, 0.9F * model->braking),
+                     float_max(by_turning, by_glancing));
 }
