@@ -22,8 +22,7 @@
     X(map, "Say what a map holds, or draw it")                               \
     X(scenario, "Print a built-in scenario")                                 \
     X(settings, "List every setting")                                        \
-    X(keygen, "Make a key pair for services on other hosts")                 \
-    X(worker, "Run one task of an experiment (started by ab, sweep and load)")
+    X(keygen, "Make a key pair for services on other hosts")
 
 #define COMMAND_FUNCTION(name, summary) \
     __attribute__((weak)) bool command_##name(int argc, char **argv, Error *error);

@@ -1,0 +1,201 @@
+// Runs sbatch, squeue, scancel and scontrol.
+#include "orchestrator/experiments/slurm.h"
+
+#include "common/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// All that varies reaches it as arguments, so a path or value is never read as shell code.
+static const char JOB_SCRIPT[] = "#!/bin/sh\n"
+                                 "order=$1/$(($2 + SLURM_ARRAY_TASK_ID)).order program=$4 command=$5\n"
+                                 "cd \"$3\" || exit\n"
+                                 "shift 5\n"
+                                 "exec \"$program\" \"$command\" --task \"$order\" \"$@\"\n";
+
+typedef struct {
+    char **items; // ends with NULL
+    size_t count, capacity;
+} Words;
+
+__attribute__((format(printf, 2, 3))) static void add_word(Words *words, const char *format, ...) {
+    words->items = memory_reserve(words->items, &words->capacity, words->count + 2, sizeof *words->items);
+    va_list arguments;
+    va_start(arguments, format);
+    INVARIANT(vasprintf(&words->items[words->count++], format, arguments) >= 0);
+    va_end(arguments);
+    words->items[words->count] = NULL;
+}
+
+static void words_free(Words *words) {
+    for (size_t index = 0; index < words->count; index++) {
+        free(words->items[index]);
+    }
+    free(words->items);
+}
+
+static int spawn(pid_t *child, char *const *words, int output) {
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
+    // Out of the reach of Ctrl-C, which must not cut a submission or a cancellation short.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int fault = posix_spawnp(child, words[0], &files, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return fault;
+}
+
+static char *read_all(int descriptor) {
+    FILE *file = fdopen(descriptor, "r");
+    INVARIANT(file);
+    char *text = NULL;
+    size_t capacity = 0;
+    ssize_t length = getdelim(&text, &capacity, '\0', file);
+    fclose(file);
+    char *trimmed = memory_format("%.*s", length > 0 ? (int)length - (text[length - 1] == '\n') : 0,
+                                  length > 0 ? text : "");
+    free(text);
+    return trimmed;
+}
+
+// Gives what the command printed, which the caller frees; NULL if it failed.
+static char *ask(char *const *words, Error *error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_set(error, EXIT_USAGE, "cannot run %s: %s", words[0], strerror(errno));
+        return NULL;
+    }
+    pid_t child = 0;
+    int fault = spawn(&child, words, ends[1]), status = -1;
+    close(ends[1]);
+    char *text = read_all(ends[0]);
+    if (fault) {
+        error_set(error, EXIT_USAGE, "--on slurm needs Slurm, but %s cannot be run here: %s", words[0],
+                  strerror(fault));
+    } else if (waitpid(child, &status, 0) != child || status != 0) {
+        error_set(error, EXIT_USAGE, "Slurm's %s failed: %s", words[0], text);
+    } else {
+        return text;
+    }
+    free(text);
+    return NULL;
+}
+
+bool slurm_array_limit(uint32_t *limit, Error *error) {
+    char *text = ask((char *[]){"scontrol", "show", "config", NULL}, error);
+    if (!text) {
+        return false;
+    }
+    const char *line = strstr(text, "\nMaxArraySize"), *equals = line ? strchr(line, '=') : NULL;
+    *limit = equals ? (uint32_t)strtoul(equals + 1, NULL, 10) : 0;
+    free(text);
+    return *limit > 0 || fail(error, EXIT_USAGE, "this Slurm has job arrays turned off (MaxArraySize)");
+}
+
+static void add_options(Words *words, const TaskFlags *flags, const TaskWork *work, const SlurmArray *array) {
+    add_word(words, "--cpus-per-task=%u", work->cores);
+    const char *const named[][2] = {
+        {"partition", flags->partition}, {"account", flags->account}, {"time", flags->time}};
+    for (size_t index = 0; index < COUNT_OF(named); index++) {
+        if (named[index][1]) {
+            add_word(words, "--%s=%s", named[index][0], named[index][1]);
+        }
+    }
+    for (size_t index = 0; index < flags->sbatch.count; index++) {
+        add_word(words, "%s", flags->sbatch.items[index]);
+    }
+    // The later of two options holds, and these are how the tasks are found again.
+    add_word(words, "--job-name=%s", array->name);
+    add_word(words, "--array=0-%u%%%u", array->count - 1, work->at_once ? work->at_once : array->count);
+    add_word(words, "--chdir=%s", array->folder);
+    add_word(words, "--output=%%A_%%a.log");
+}
+
+static bool write_script(const char *path, Error *error) {
+    FILE *file = fopen(path, "we");
+    bool written = file && fputs(JOB_SCRIPT, file) >= 0;
+    return (file && fclose(file) == 0 && written) ||
+           fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray *array, Error *error) {
+    char *script = memory_format("%s/job.sh", array->folder), *answer = NULL;
+    char *here = realpath(".", NULL), *program = realpath("/proc/self/exe", NULL);
+    if (!here || !program) {
+        error_set(error, EXIT_USAGE, "the working folder or this program is gone: %s", strerror(errno));
+    } else if (write_script(script, error)) {
+        Words words = {0};
+        add_word(&words, "sbatch");
+        add_options(&words, flags, work, array);
+        add_word(&words, "%s", script);
+        add_word(&words, "%s", array->folder);
+        add_word(&words, "%u", array->first);
+        add_word(&words, "%s", here);
+        add_word(&words, "%s", program);
+        for (int index = 0; index < work->argc; index++) {
+            add_word(&words, "%s", work->argv[index]);
+        }
+        answer = ask(words.items, error);
+        words_free(&words);
+    }
+    bool submitted = answer;
+    if (submitted) {
+        fprintf(stderr, "%s (%u task%s)\n", answer, array->count, array->count == 1 ? "" : "s");
+    }
+    free(answer);
+    free(script);
+    free(here);
+    free(program);
+    return submitted;
+}
+
+static char *ask_about_job(const char *name, const char *const *command) {
+    Words words = {0};
+    while (*command) {
+        add_word(&words, "%s", *command++);
+    }
+    add_word(&words, "--name=%s", name);
+    add_word(&words, "--user=%u", getuid());
+    Error error;
+    char *text = ask(words.items, &error);
+    words_free(&words);
+    return text;
+}
+
+bool slurm_is_busy(const char *name, char *status, size_t size) {
+    char *text = ask_about_job(
+        name, (const char *[]){"squeue", "--all", "--array", "--noheader", "--format=%t %r", NULL});
+    if (!text) {
+        snprintf(status, size, "Slurm does not answer");
+        return true;
+    }
+    unsigned running = 0, waiting = 0;
+    const char *reason = "None";
+    for (char *rest = NULL, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        bool waits = strncmp(line, "PD ", strlen("PD ")) == 0;
+        reason = waits ? line + strlen("PD ") : reason;
+        waiting += waits;
+        running += !waits;
+    }
+    bool has_reason = strcmp(reason, "None") != 0;
+    snprintf(status, size, "tasks: %u running, %u waiting%s%s", running, waiting, has_reason ? " on " : "",
+             has_reason ? reason : "");
+    free(text);
+    return running + waiting > 0;
+}
+
+void slurm_cancel(const char *name) {
+    free(ask_about_job(name, (const char *[]){"scancel", NULL}));
+}

@@ -1,0 +1,57 @@
+// Estimates of a metric over seeds, and of its difference between two arms (docs/experiments.md has the
+// method).
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// What one run adds to a metric, which is the sum of all `over` divided by the sum of all `under`.
+typedef struct {
+    double over, under;
+} Sample;
+
+// Running moments of pairs of samples, in the order A's over, A's under, B's over, B's under. Start it
+// zeroed.
+typedef struct {
+    double count;
+    double sum[4], mean[4], comoment[4][4];
+    double differing;  // pairs whose samples are not the same
+    double defined[2]; // runs of each arm with something under the line
+} Pairs;
+
+void pairs_add(Pairs *pairs, Sample a, Sample b);
+
+typedef struct {
+    bool is_share;      // the metric lies from 0 to 1
+    bool is_sequential; // the interval must hold however often it is looked at
+} Method;
+
+// B minus A, with its 95% interval. What cannot be estimated is NAN, and a bound that is unknown is infinite.
+typedef struct {
+    double a, b, diff, low, high;
+    double p;            // two-sided, against no difference
+    double pairing_gain; // how many times more seeds unpaired arms would need
+} Difference;
+
+Difference pairs_difference(const Pairs *pairs, Method method);
+
+typedef enum { VERDICT_UNDECIDED, VERDICT_HIGHER, VERDICT_LOWER, VERDICT_EQUIVALENT, VERDICT_COUNT } Verdict;
+
+const char *verdict_name(Verdict verdict);
+// With a `margin` of 0, nothing is equivalent.
+Verdict verdict_of(const Difference *difference, double margin);
+// The number of pairs that would give a verdict four times in five, were the difference as estimated; NAN if
+// no number would.
+double pairs_needed(const Pairs *pairs, Method method, double margin);
+
+// One arm's value with its 95% interval, from A's samples.
+typedef struct {
+    double value, low, high;
+} Level;
+
+Level pairs_level(const Pairs *pairs, Method method);
+// The chance that the true value lies in a range.
+double level_chance(Level level, double low, double high);
+
+// Holm's correction of p-values for their number. NANs are left out.
+void holm_adjust(const double *p, double *adjusted, size_t count);
