@@ -1,4 +1,5 @@
 // Reads who is in the world (players, posts and traffic) into a setup, and checks that they fit the city.
+#include "common/capacity.h"
 #include "common/city/walls.h"
 #include "common/ids.h"
 #include "orchestrator/scenario/parts.h"
@@ -9,9 +10,9 @@
 enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 1, MAX_TICK_RATE = 240, MOST_STARS = 3 };
 #define DEFAULT_SKILL 0.5F
 #define MAX_HEADING 3600
-// The least lane that a car takes, with the gap before it, and the least road that a pedestrian does.
-#define LANE_PER_CAR 8.0
-#define ROAD_PER_PEDESTRIAN 1.0
+// Between those who share one `at`, and so line up behind it.
+#define CAR_SPACING 8.0F
+#define PERSON_SPACING 1.5F
 
 // In the order of Bot. BOT_SCRIPT has no word: it is what a script with no bot gives.
 static const char *const BOTS[] = {"idle", "citizen", "outlaw", "rampage", "human", NULL};
@@ -64,6 +65,16 @@ static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow
     return true;
 }
 
+static void add_players(Setup *setup, SetupPlayersRow player, int32_t count) {
+    float spacing = player.car ? CAR_SPACING : PERSON_SPACING;
+    Vec2 back = vec_scale(vec_from_angle(player.heading * RADIANS_PER_DEGREE), player.placed ? -spacing : 0);
+    for (int32_t i = 0; i < count; i++) {
+        setup_players_add(&setup->players, player);
+        player.x += back.x;
+        player.y += back.y;
+    }
+}
+
 static bool read_player(const Node *node, const City *city, Setup *setup, Error *error) {
     PlayerKeys keys = {0};
     const Field fields[] = {{"bot", &keys.bot},     {"count", &keys.count}, {"stars", &keys.stars},
@@ -81,9 +92,7 @@ static bool read_player(const Node *node, const City *city, Setup *setup, Error 
     if ((uint32_t)count > MAX_PLAYERS - setup->players.count) {
         return node_fail(keys.count ? keys.count : node, "players", error, "past the limit of 4,096 players");
     }
-    for (int32_t i = 0; i < count; i++) {
-        setup_players_add(&setup->players, player);
-    }
+    add_players(setup, player, count);
     return true;
 }
 
@@ -140,25 +149,18 @@ static bool check_bodies(const Sections *sections, const Setup *setup, Error *er
                                              "%" PRIu32 " bodies are past the limit of 1,000,000 bodies", bodies);
 }
 
-static bool check_room(const Node *traffic, SetupWorldRow world, const Roads *roads, Error *error) {
-    double lane = 0, road = 0;
-    for (uint32_t i = 0; i < roads->count; i++) {
-        if (roads->flags[i] & ROAD_TRAFFIC) {
-            lane += (double)roads->length[i] * (roads->lanes_forward[i] + roads->lanes_backward[i]);
-        }
-        road += roads->length[i];
-    }
-    double cars = floor(lane / LANE_PER_CAR), pedestrians = floor(road / ROAD_PER_PEDESTRIAN);
-    if (world.cars + world.patrols > cars) {
+static bool check_room(const Node *traffic, SetupWorldRow world, const City *city, Error *error) {
+    Capacity room = capacity_limit(city);
+    if (world.cars + world.patrols > room.cars) {
         const Node *count = node_member(traffic, world.cars >= world.patrols ? "cars" : "patrols");
         return node_fail(count, "traffic", error,
                          "%" PRIu32 " cars, patrols included, are more than the roads hold: the limit on this "
-                         "map is %.0f", world.cars + world.patrols, cars);
+                         "map is %" PRIu32, world.cars + world.patrols, room.cars);
     }
-    return world.pedestrians <= pedestrians ||
+    return world.pedestrians <= room.pedestrians ||
            node_fail(node_member(traffic, "pedestrians"), "traffic", error,
-                     "%" PRIu32 " pedestrians are more than the roads hold: the limit on this map is %.0f",
-                     world.pedestrians, pedestrians);
+                     "%" PRIu32 " pedestrians are more than the roads hold: the limit on this map is %" PRIu32,
+                     world.pedestrians, room.pedestrians);
 }
 
 bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error) {
@@ -171,7 +173,7 @@ bool read_setup(const Sections *sections, const City *city, Setup *setup, Error 
         ok = read_post(&sections->posts->items[i], city, setup, error);
     }
     return ok && check_bodies(sections, setup, error) &&
-           (!city || check_room(sections->traffic, setup_world_get(&setup->world, 0), &city->roads, error));
+           (!city || check_room(sections->traffic, setup_world_get(&setup->world, 0), city, error));
 }
 
 bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error) {

@@ -1,0 +1,224 @@
+// Chooses the streets by which a driver gets away: it grows a small tree of the quickest routes from the car,
+// and scores each by where it ends and what it passes.
+#include "services/players/getaway.h"
+
+#include "services/players/wander.h"
+
+enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
+
+// Routes are grown this far, and are compared by metres of length with bends and wrong ways added.
+#define HORIZON 320.0F
+#define BEND_METRES 25.0F
+#define WRONG_WAY_FACTOR 1.4F
+#define TURN_ROUND_METRES 50.0F
+#define TURN_ROUND_SECONDS 4.0F
+// The goal is far enough on that there is time to brake for whatever turn follows it.
+#define LEAST_LEAD 100.0F
+#define LEAD_SECONDS 4.5F
+#define SHORT_OF_JUNCTION 8.0F
+
+// Scores are in metres gained on the police.
+#define WARY_WITHIN 70.0F
+#define PASSING_POLICE 420.0F
+#define CROSSING_STRIP 350.0F
+#define OUT_OF_SIGHT_TURN 35.0F
+#define KEEPING_TO_PLAN 45.0F
+#define WORST_JUDGEMENT 160.0F
+#define FAR_ENOUGH 300.0F
+#define STRIP_SIGHT 160.0F
+// The cosine of the least bend that takes a car out of the sight of one behind it.
+#define REAL_TURN 0.6F
+enum { TURNS_THAT_COUNT = 2 };
+
+#define SLOWEST_SHARE 0.42F
+#define LEAST_DARING 0.35F
+#define MOST_DARING 0.95F
+
+// A route, by its last way.
+typedef struct {
+    Way way;
+    float length, cost, merit;
+    uint8_t parent, turns;
+    bool is_grown, has_plan;
+} Branch;
+
+typedef struct {
+    const Player *player;
+    const City *city;
+    const Getaway *getaway;
+    RoadSpot strips[MOST_STRIPS];
+    uint32_t strip_count;
+    Branch branches[MOST_BRANCHES];
+    uint32_t count;
+    uint32_t reached[MOST_BRANCHES], reached_count; // junctions
+} Tree;
+
+static void spot_strips(Tree *tree) {
+    const Player *player = tree->player;
+    const Strips *strips = &player->frame->strips;
+    for (uint32_t row = 0; row < strips->count && tree->strip_count < MOST_STRIPS; row++) {
+        Vec2 position = vec(strips->x[row], strips->y[row]);
+        if (vec_distance_squared(position, player->position) < STRIP_SIGHT * STRIP_SIGHT &&
+            city_can_see(tree->city, player->position, player->layer, position, strips->layer[row])) {
+            tree->strip_count += road_nearest(tree->city, position, strips->layer[row], strips->half_length[row],
+                                              &tree->strips[tree->strip_count]);
+        }
+    }
+}
+
+// What it risks to drive the rest of a way, from a point on it.
+static float risk_of(const Tree *tree, WayPlace place, Vec2 from) {
+    const Threats *threats = &tree->getaway->threats;
+    Vec2 to = junction_position(tree->city, way_end(tree->city, place.way));
+    float risk = 0, length = tree->city->roads.length[way_road(place.way)];
+    for (uint32_t i = 0; i < threats->count; i++) {
+        Vec2 threat = threats->positions[i];
+        float share = segment_nearest_share(from, to, threat);
+        float closeness = float_max(1 - vec_distance(vec_mix(from, to, share), threat) / WARY_WITHIN, 0);
+        risk += share > 0 ? PASSING_POLICE * closeness * closeness : 0;
+    }
+    for (uint32_t i = 0; i < tree->strip_count; i++) {
+        float at = way_is_backward(place.way) ? length - tree->strips[i].along : tree->strips[i].along;
+        risk += tree->strips[i].road == way_road(place.way) && at > place.travelled ? CROSSING_STRIP : 0;
+    }
+    return risk;
+}
+
+static void add_branch(Tree *tree, Branch branch, WayPlace place, Vec2 from) {
+    const MindsRow *mind = &tree->player->mind;
+    float length = tree->city->roads.length[way_road(place.way)] - place.travelled;
+    branch.way = place.way;
+    branch.length += length;
+    branch.cost += length * (way_lanes(tree->city, place.way) > 0 ? 1 : WRONG_WAY_FACTOR);
+    branch.merit -= risk_of(tree, place, from);
+    branch.has_plan |= mind->goal_kind == GOAL_GETAWAY && mind->goal_way == place.way;
+    branch.is_grown = false;
+    tree->branches[tree->count++] = branch;
+}
+
+static void plant(Tree *tree, WayPlace place) {
+    const Player *player = tree->player;
+    WayPlace back = {way_reversed(place.way), tree->city->roads.length[way_road(place.way)] - place.travelled};
+    float turning = TURN_ROUND_METRES + TURN_ROUND_SECONDS * player_speed(player);
+    add_branch(tree, (Branch){.parent = NO_BRANCH}, place, player->position);
+    add_branch(tree, (Branch){.parent = NO_BRANCH, .cost = turning}, back, player->position);
+}
+
+static bool reach_first(Tree *tree, uint32_t junction) {
+    for (uint32_t i = 0; i < tree->reached_count; i++) {
+        if (tree->reached[i] == junction) {
+            return false;
+        }
+    }
+    tree->reached[tree->reached_count++] = junction;
+    return true;
+}
+
+static void grow(Tree *tree, uint32_t index) {
+    const City *city = tree->city;
+    Branch stem = tree->branches[index];
+    uint32_t junction = way_end(city, stem.way);
+    if (!reach_first(tree, junction)) {
+        return;
+    }
+    Vec2 arriving = way_last_direction(city, stem.way);
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        Way way = city->exits[exit];
+        if (way != way_reversed(stem.way) && tree->count < MOST_BRANCHES) {
+            float straightness = vec_dot(arriving, way_first_direction(city, way));
+            Branch branch = stem;
+            branch.parent = (uint8_t)index;
+            branch.cost += BEND_METRES * (1 - straightness);
+            branch.turns += straightness < REAL_TURN && branch.turns < TURNS_THAT_COUNT;
+            add_branch(tree, branch, (WayPlace){way, 0}, junction_position(city, junction));
+        }
+    }
+}
+
+static uint32_t cheapest_bud(const Tree *tree) {
+    uint32_t best = NO_BRANCH;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const Branch *branch = &tree->branches[i];
+        if (!branch->is_grown && branch->length < HORIZON &&
+            (best == NO_BRANCH || branch->cost < tree->branches[best].cost)) {
+            best = i;
+        }
+    }
+    return best;
+}
+
+static bool is_dead_end(const City *city, Way way) {
+    uint32_t junction = way_end(city, way);
+    return city->first_exit[junction + 1] - city->first_exit[junction] == 1;
+}
+
+static float score_of(const Tree *tree, const Branch *branch) {
+    const Player *player = tree->player;
+    const Threats *threats = &tree->getaway->threats;
+    float skill = player->setup.skill, length = tree->city->roads.length[way_road(branch->way)];
+    // A long last way is judged at the horizon, or it would win by its length alone.
+    float beyond = float_clamp(branch->length - HORIZON, 0, length);
+    Vec2 end = vec_mix(junction_position(tree->city, way_end(tree->city, branch->way)),
+                       junction_position(tree->city, way_start(tree->city, branch->way)), beyond / length);
+    float score = branch->merit + float_min(branch->length, HORIZON) - (branch->cost - branch->length);
+    score += float_min(threats_distance(threats, end), FAR_ENOUGH);
+    score -= tree->getaway->scene_pull * vec_distance(end, vec(player->mind.scene_x, player->mind.scene_y));
+    score += threats->count > 0 ? OUT_OF_SIGHT_TURN * skill * (float)branch->turns : 0;
+    score += branch->has_plan ? KEEPING_TO_PLAN : 0;
+    score -= is_dead_end(tree->city, branch->way) ? float_max(2 * HORIZON - branch->length, 0) : 0;
+    uint64_t whim = player->frame->seed + player->mind.phase_tick;
+    return score + WORST_JUDGEMENT * (1 - skill) * random_share(whim, DRAW_WHIM, player->number, branch->way);
+}
+
+static const Branch *best_branch(const Tree *tree) {
+    const Branch *best = tree->branches;
+    float best_score = -INFINITY;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        float score = score_of(tree, &tree->branches[i]);
+        if (score > best_score) {
+            best = &tree->branches[i];
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+void getaway_plan(Player *player, const Getaway *getaway) {
+    const City *city = player->frame->city;
+    WayPlace place;
+    if (!wander_place(player, &place)) {
+        Vec2 from = getaway->threats.count > 0 ? getaway->threats.positions[0]
+                                               : vec(player->mind.scene_x, player->mind.scene_y);
+        Vec2 away = vec_along(player->position, vec_unit(vec_sub(player->position, from)), HORIZON);
+        player_set_goal(player, GOAL_GETAWAY, away, player->layer);
+        return;
+    }
+    Tree tree = {.player = player, .city = city, .getaway = getaway};
+    if (getaway->avoids_strips) {
+        spot_strips(&tree);
+    }
+    plant(&tree, place);
+    for (uint32_t bud = cheapest_bud(&tree); bud != NO_BRANCH && tree.count < MOST_BRANCHES; bud = cheapest_bud(&tree)) {
+        tree.branches[bud].is_grown = true;
+        grow(&tree, bud);
+    }
+    const Branch *branch = best_branch(&tree);
+    float lead = float_max(LEAST_LEAD, LEAD_SECONDS * player_speed(player));
+    while (branch->parent != NO_BRANCH && tree.branches[branch->parent].length >= lead) {
+        branch = &tree.branches[branch->parent];
+    }
+    uint32_t road = way_road(branch->way);
+    float length = city->roads.length[road];
+    RoadSpot spot = way_spot(city, branch->way, length - float_min(SHORT_OF_JUNCTION, length / 2));
+    player->mind.goal_way = branch->way;
+    player_set_goal(player, GOAL_GETAWAY, spot.position, city->roads.layer[road]);
+}
+
+DriveOrder getaway_order(const Player *player) {
+    float skill = player->setup.skill;
+    float speed = player->model->top_speed * (SLOWEST_SHARE + (1 - SLOWEST_SHARE) * skill * skill);
+    return (DriveOrder){.goal = player_goal(player), .goal_layer = player->mind.goal_layer, .mode = ROUTE_URGENT,
+                        .top_speed = speed, .arrive_speed = speed,
+                        .daring = LEAST_DARING + (MOST_DARING - LEAST_DARING) * skill,
+                        .turn_round_seconds = TURN_ROUND_SECONDS};
+}

@@ -1,0 +1,176 @@
+// The players service: its tables, and its tick, which gives each player a turn.
+#include "services/players/players.h"
+
+#include "common/memory.h"
+#include "common/service/service.h"
+#include "services/players/bots.h"
+#include "services/players/go.h"
+#include "services/players/human.h"
+#include "services/players/joining.h"
+#include "services/players/moving.h"
+#include "services/players/script.h"
+
+static void fit_to_setup(PlayersWorld *world, const Frame *frame) {
+    for (uint32_t number = world->roster.count; number < frame->setup->players.count; number++) {
+        Id id = person_id(ROLE_PLAYERS, number, 0);
+        roster_add(&world->roster, (RosterRow){.id = id});
+        minds_add(&world->minds, (MindsRow){.id = id});
+        drivers_add(&world->drivers, (DriversRow){.id = id});
+        walkers_add(&world->walkers, (WalkersRow){.id = id});
+    }
+}
+
+static Player player_numbered(PlayersWorld *world, const Frame *frame, uint32_t number) {
+    return (Player){.world = world, .frame = frame, .bodies = &frame->bodies, .model = &world->driving.model,
+                    .number = number, .setup = setup_players_get(&frame->setup->players, number),
+                    .roster = roster_get(&world->roster, number), .mind = minds_get(&world->minds, number), .body = NO_ROW, .car = NO_ROW};
+}
+
+static void store(const Player *player) {
+    roster_set(&player->world->roster, player->number, player->roster);
+    minds_set(&player->world->minds, player->number, player->mind);
+}
+
+static void locate(Player *player, uint32_t body) {
+    const Bodies *bodies = player->bodies;
+    player->body = body;
+    player->roster.id = bodies->id[body];
+    player->position = body_position(bodies, body);
+    player->layer = bodies->layer[body];
+    if (bodies->link[body] != NO_ID) {
+        player->car = body_row(bodies, bodies->link[body]);
+        player->drives = player->car != NO_ROW && bodies->link[player->car] == bodies->id[body];
+    }
+}
+
+// What the player was doing means nothing where they are now.
+static void start_afresh(Player *player, bool by_script) {
+    moving_forget(player);
+    bots_forget(player);
+    if (!by_script) {
+        go_end(player);
+        player->roster.boarding = NO_ID;
+        player->roster.shots_owed = 0;
+    }
+}
+
+static void note_events(PlayersWorld *world, const Frame *frame) {
+    const Events *events = &frame->sim_events;
+    for (uint32_t row = 0; row < events->count; row++) {
+        uint32_t number = (uint32_t)events->player[row];
+        EventType type = events->type[row];
+        if (number >= frame->setup->players.count) {
+            continue;
+        }
+        if (type == EVENT_ARREST || type == EVENT_RESPAWNED || type == EVENT_TELEPORTED) {
+            Player player = player_numbered(world, frame, number);
+            start_afresh(&player, type == EVENT_TELEPORTED);
+            store(&player);
+        } else if (type == EVENT_SHOT && events->actor[row] == world->roster.id[number] &&
+                   world->roster.shots_owed[number] > 0) {
+            world->roster.shots_owed[number]--;
+        }
+    }
+}
+
+static void take_turn(Player *player) {
+    if (player->roster.presence == PRESENCE_LEFT) {
+        joining_leave_game(player);
+        return;
+    }
+    if (player->body == NO_ROW) {
+        if (player->frame->tick < player->setup.join_tick) {
+            return;
+        }
+        // Asked again each tick, should the sim refuse.
+        joining_enter_game(player);
+    }
+    ControlsRow controls;
+    if (!script_play(player, &controls)) {
+        controls = player->setup.bot == BOT_HUMAN ? human_play(player) : bots_play(player);
+    }
+    if (player->body != NO_ROW && player->roster.presence == PRESENCE_JOINED) {
+        controls_add(&player->world->controls, controls);
+    }
+}
+
+static void players_tick(void *state, const Frame *frame) {
+    PlayersWorld *world = state;
+    fit_to_setup(world, frame);
+    driving_begin(&world->driving, frame);
+    world->police_are_gridded = false;
+    table_resize(&world->controls.table, 0);
+    note_events(world, frame);
+    Rows people = bodies_people_of(&frame->bodies, ROLE_PLAYERS);
+    for (uint32_t number = 0, body = people.first; number < frame->setup->players.count; number++) {
+        Player player = player_numbered(world, frame, number);
+        while (body < people.end && id_slot(frame->bodies.id[body]) < number) {
+            body++;
+        }
+        if (body < people.end && id_slot(frame->bodies.id[body]) == number) {
+            locate(&player, body);
+        }
+        take_turn(&player);
+        store(&player);
+    }
+}
+
+static void players_adopt(void *state, const Frame *frame) {
+    PlayersWorld *world = state;
+    fit_to_setup(world, frame);
+    for (uint32_t number = 0; number < frame->setup->players.count; number++) {
+        Player player = player_numbered(world, frame, number);
+        if (player.setup.join_tick < frame->tick) {
+            player.roster.presence = PRESENCE_JOINED;
+            script_skip_past(&player);
+            store(&player);
+        }
+    }
+}
+
+static void *open_city(const City *city) {
+    return router_open(city);
+}
+
+static void close_city(void *router) {
+    router_close(router);
+}
+
+static void open_world(void *state, void *router) {
+    ((PlayersWorld *)state)->driving.router = router;
+}
+
+static void close_world(void *state) {
+    PlayersWorld *world = state;
+    driving_free(&world->driving);
+    grid_free(&world->police);
+}
+
+static const TableSlot TABLES[] = {
+    TABLE_SLOT(PlayersWorld, controls, controls), TABLE_SLOT(PlayersWorld, requests, requests),
+    TABLE_SLOT(PlayersWorld, roster, roster),     TABLE_SLOT(PlayersWorld, minds, minds),
+    TABLE_SLOT(PlayersWorld, drivers, drivers),   TABLE_SLOT(PlayersWorld, walkers, walkers),
+};
+
+static const SettingGroup SETTINGS[] = {
+    {"sim.", car_model_specs, offsetof(PlayersWorld, driving.model)},
+};
+
+const Service PLAYERS_SERVICE = {
+    .role = ROLE_PLAYERS,
+    .name = "dragnet-players",
+    .behaviour = 1,
+    .reads = TABLE_BIT(BODIES) | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS) |
+             TABLE_BIT(SUSPECTS) | TABLE_BIT(INPUTS),
+    .world_size = sizeof(PlayersWorld),
+    .tables = TABLES,
+    .table_count = COUNT_OF(TABLES),
+    .settings = SETTINGS,
+    .setting_count = COUNT_OF(SETTINGS),
+    .tick = players_tick,
+    .open_city = open_city,
+    .close_city = close_city,
+    .open_world = open_world,
+    .close_world = close_world,
+    .adopt = players_adopt,
+};
