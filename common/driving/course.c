@@ -24,7 +24,8 @@ void course_straight(Course *course, const Situation *situation, Vec2 goal, Vec2
     course->to_goal = -vec_dot(direction, offset);
     course->end_speed = end_speed;
     course->to_stop = INFINITY;
-    course->legs[0] = (Leg){.start = vec_along(goal, direction, -course->to_goal), .direction = direction, .to = 1000};
+    course->legs[0] =
+        (Leg){.start = vec_along(goal, direction, -course->to_goal), .direction = direction, .to = 1000};
 }
 
 // A course as it is being laid.
@@ -41,8 +42,8 @@ static bool is_laid(const Laying *laying) {
 
 static void lay_to(Laying *laying, Vec2 point, Way way, float way_starts, float distance) {
     if (distance - laying->distance >= SHORTEST_LEG) {
-        laying->course->legs[laying->course->count++] =
-            (Leg){laying->end, vec_unit(vec_sub(point, laying->end)), laying->distance, distance, way, way_starts};
+        laying->course->legs[laying->course->count++] = (Leg){
+            laying->end, vec_unit(vec_sub(point, laying->end)), laying->distance, distance, way, way_starts};
         laying->end = point;
         laying->distance = distance;
     }
@@ -62,7 +63,8 @@ void course_along_route(Course *course, const Situation *situation, const Route 
     float back = float_min(travelled, LOOK_BACK), speed = situation->speed;
     Way way = route->ways[0];
     RoadSpot start = way_spot(city, way, travelled - back);
-    Laying laying = {course, start.position, -back, LEAST_LOOK + speed + speed * speed / (2 * situation->braking)};
+    Laying laying = {course, start.position, -back,
+                     LEAST_LOOK + speed + speed * speed / (2 * situation->braking)};
     course->count = 0;
     course->on_road = true;
     course->to_goal = course->to_stop = INFINITY;
@@ -85,7 +87,8 @@ void course_along_route(Course *course, const Situation *situation, const Route 
         way = next;
     }
     if (course->count == 0) {
-        course->legs[course->count++] = (Leg){start.position, start.direction, -back, 0, route->ways[0], -travelled};
+        course->legs[course->count++] =
+            (Leg){start.position, start.direction, -back, 0, route->ways[0], -travelled};
     }
 }
 
@@ -107,7 +110,8 @@ CoursePlace course_place(const Course *course, Vec2 point, float reach) {
         const Leg *leg = &course->legs[i];
         Vec2 offset = vec_sub(point, leg->start);
         float along = vec_dot(leg->direction, offset), across = vec_cross(leg->direction, offset);
-        float kept = float_clamp(along, i == 0 ? -INFINITY : 0, i + 1 == course->count ? INFINITY : leg->to - leg->from);
+        float kept = float_clamp(along, i == 0 ? -INFINITY : 0,
+                                 i + 1 == course->count ? INFINITY : leg->to - leg->from);
         float squared = across * across + (along - kept) * (along - kept);
         if (squared < nearest) {
             nearest = squared;
@@ -132,7 +136,8 @@ static Vec2 centre_point(const Course *course, float distance) {
 }
 
 Vec2 course_point(const Course *course, float distance, float offset) {
-    Vec2 span = vec_sub(centre_point(course, distance + CORNER_SPAN), centre_point(course, distance - CORNER_SPAN));
+    Vec2 span =
+        vec_sub(centre_point(course, distance + CORNER_SPAN), centre_point(course, distance - CORNER_SPAN));
     return vec_along(centre_point(course, distance), vec_left(vec_unit(span)), offset);
 }
 
@@ -163,7 +168,8 @@ static float bend_speed(const Course *course, const Situation *situation, const 
     float speed = sqrtf(situation->cornering * aim_distance / (BEND_PEAK * angle));
     for (int round = 0; round < 2 && speed < situation->order->top_speed; round++) {
         aim_distance = AIM_METRES + AIM_SECONDS * speed;
-        speed = sqrtf(situation->cornering * aim_distance / (BEND_PEAK * felt_angle(course, angles, at, aim_distance)));
+        speed = sqrtf(situation->cornering * aim_distance /
+                      (BEND_PEAK * felt_angle(course, angles, at, aim_distance)));
     }
     return float_max(float_min(speed, (longest_aim - AIM_METRES) / AIM_SECONDS), CRAWL);
 }
@@ -196,7 +202,8 @@ static float speed_for_limits(const Course *course, const Situation *situation, 
 float course_speed(const Course *course, const Situation *situation) {
     // It acts on this for a while, so it is reckoned from a little further on.
     float lag = situation->speed * 2 * THINK_SECONDS, braking = situation->braking;
-    float speed = float_min(situation->order->top_speed, speed_before(course->end_speed, course->to_goal - lag, braking));
+    float speed = float_min(situation->order->top_speed,
+                            speed_before(course->end_speed, course->to_goal - lag, braking));
     speed = float_min(speed, speed_before(CRAWL, course->to_stop - lag - 2 * CAR_HALF_LENGTH, braking));
     if (course->on_road && situation->order->mode == ROUTE_LAWFUL) {
         speed = speed_for_limits(course, situation, speed);
@@ -206,7 +213,9 @@ float course_speed(const Course *course, const Situation *situation) {
 
 static float usual_offset(const Situation *situation, Way way) {
     uint32_t lanes = way_lanes(situation->city, way);
-    return lanes == 0 ? 0 : way_lane_offset(situation->city, way, situation->order->mode == ROUTE_LAWFUL ? 0 : lanes - 1);
+    return lanes == 0 ? 0
+                      : way_lane_offset(situation->city, way,
+                                        situation->order->mode == ROUTE_LAWFUL ? 0 : lanes - 1);
 }
 
 Band course_band(const Course *course, const Situation *situation) {

@@ -53,6 +53,7 @@ enum {
     ORDER_OVER_PEOPLE = 2, // nor round people
     ORDER_NO_PASSING = 4,  // stays behind what is ahead
     ORDER_NO_SHOVING = 8,  // does not push its way through cars, even when it is stuck
+    ORDER_IMPATIENT = 16,  // a lawful driver that goes round what stands in its way, without queueing first
 };
 
 // What a driver is asked to do. It may change every tick. Zero is a sound value for all but the speed.
@@ -78,6 +79,9 @@ ControlsRow driver_drive(Driving *driving, DriversRow *driver, uint32_t car, con
 bool driver_is_due(const Driving *driving, const DriversRow *driver);
 void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order);
 ControlsRow driver_steer(const Driving *driving, const DriversRow *driver, uint32_t car);
+
+// Has it reverse for so long, to take a run at something.
+void driver_back_off(DriversRow *driver, float seconds);
 
 // The ways that it means to take, from the one that it is on. None unless it follows a route.
 Route driver_route(const City *city, const DriversRow *driver);

@@ -69,7 +69,8 @@ static void add_node(Maze *maze, Vec2 position) {
     }
     if (maze->count < NODE_ROOM) {
         Node *node = &maze->nodes[maze->count++];
-        *node = (Node){.position = position, .guess = GREED * vec_distance(position, maze->nodes[GOAL].position)};
+        *node =
+            (Node){.position = position, .guess = GREED * vec_distance(position, maze->nodes[GOAL].position)};
         choose_parent(maze, node);
     }
 }
@@ -98,7 +99,8 @@ static uint32_t most_hopeful(const Maze *maze) {
 static void try_line(Maze *maze, uint32_t index) {
     Node *node = &maze->nodes[index];
     WallHit hit;
-    if (!first_obstruction(maze->city, maze->nodes[node->parent].position, node->position, maze->half_width, &hit)) {
+    if (!first_obstruction(maze->city, maze->nodes[node->parent].position, node->position, maze->half_width,
+                           &hit)) {
         node->reached = true;
         for (uint32_t i = GOAL; i < maze->count; i++) {
             if (!maze->nodes[i].reached) {

@@ -177,8 +177,9 @@ static bool may_swerve(const Situation *situation, const Lines *lines) {
     if (situation->order->flags & ORDER_NO_PASSING) {
         return lines->usual_is_parked_on;
     }
-    return situation->order->mode != ROUTE_LAWFUL || lines->usual_is_parked_on || driver->swerve != 0 ||
-           driver->stalled > LAWFUL_PATIENCE || driver->tries > 0;
+    bool is_held_up = (situation->order->flags & ORDER_IMPATIENT) && driver->stalled > 0;
+    return situation->order->mode != ROUTE_LAWFUL || is_held_up || lines->usual_is_parked_on ||
+           driver->swerve != 0 || driver->stalled > LAWFUL_PATIENCE || driver->tries > 0;
 }
 
 static bool is_in_band(const Band *band, float offset) {

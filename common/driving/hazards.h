@@ -29,7 +29,8 @@ typedef struct {
 } Line;
 
 // The best line across the course for a car that wants this speed. It notes its choice in the driver.
-Line hazards_choose_line(const Hazards *hazards, const Situation *situation, const Course *course, float speed);
+Line hazards_choose_line(const Hazards *hazards, const Situation *situation, const Course *course,
+                         float speed);
 
 // The fastest that the car may go along an arc, for `length`. `facing` is its heading, or the opposite
 // for reversing.

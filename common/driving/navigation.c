@@ -6,15 +6,15 @@
 enum {
     TURN_BITS = 4,
     TURN_MASK = (1 << TURN_BITS) - 1,
-    PLAN_BEATS = 4,       // a driver asks for a route at most once in so many thoughts, unless it has none
-    GROUND_BEATS = 8,     // and for a path over open ground
-    FEW_TURNS = 7,        // with fewer left, a route that does not arrive is renewed
+    PLAN_BEATS = 4,   // a driver asks for a route at most once in so many thoughts, unless it has none
+    GROUND_BEATS = 8, // and for a path over open ground
+    FEW_TURNS = 7,    // with fewer left, a route that does not arrive is renewed
 };
-#define ROAD_REACH 400.0F  // further than this from any road, it drives across country
-#define LEAST_DIRECT 12.0F // this near, any driver goes straight for its goal
+#define ROAD_REACH 400.0F   // further than this from any road, it drives across country
+#define LEAST_DIRECT 12.0F  // this near, any driver goes straight for its goal
 #define RAISED_DIRECT 22.0F // on a bridge or in a tunnel the road's edges bound it, so it cuts across little
-#define GOAL_DRIFT 25.0F   // a goal that has moved this far along its road needs a new route
-#define STRAYED 5.0F       // beyond the kerb
+#define GOAL_DRIFT 25.0F    // a goal that has moved this far along its road needs a new route
+#define STRAYED 5.0F        // beyond the kerb
 #define AT_ROAD_END 7.0F
 #define AT_CORNER 2.0F
 #define CORNER_SPEED 5.0F
@@ -25,7 +25,8 @@ Route driver_route(const City *city, const DriversRow *driver) {
     if (!(driver->flags & DRIVER_ROUTED)) {
         return (Route){0};
     }
-    Route route = {.ways = {driver->way}, .count = driver->turn_count + 1U, .arrives = driver->flags & DRIVER_ARRIVES};
+    Route route = {
+        .ways = {driver->way}, .count = driver->turn_count + 1U, .arrives = driver->flags & DRIVER_ARRIVES};
     uint64_t turns = (uint64_t)driver->far_turns << 32 | driver->near_turns;
     for (uint32_t i = 1; i < route.count; i++, turns >>= TURN_BITS) {
         route.ways[i] = city->exits[city->first_exit[way_end(city, route.ways[i - 1])] + (turns & TURN_MASK)];
@@ -64,7 +65,8 @@ static bool find_place(const Situation *situation) {
     DriversRow *driver = situation->driver;
     WayPlace place;
     if (!(driver->flags & DRIVER_PLACED) &&
-        way_place_near(situation->city, situation->position, situation->layer, situation->heading, ROAD_REACH, &place)) {
+        way_place_near(situation->city, situation->position, situation->layer, situation->heading, ROAD_REACH,
+                       &place)) {
         driver->way = place.way;
         driver->travelled = place.travelled;
         lose_place(driver);
@@ -79,7 +81,8 @@ static void overshoot_late_turn(const Situation *situation, const Route *old, Ro
     const City *city = situation->city;
     float distance = way_length(city, route->ways[0]) - situation->driver->travelled;
     for (uint32_t i = 1; i < route->count; i++) {
-        if (situation->speed <= speed_before(SQUARE_TURN_SPEED, distance, situation->driving->model.braking)) {
+        if (situation->speed <=
+            speed_before(SQUARE_TURN_SPEED, distance, situation->driving->model.braking)) {
             return;
         }
         Way way = route->ways[i - 1], next = route->ways[i];
@@ -100,9 +103,11 @@ static RouteQuestion question_for(const Situation *situation, const RoadSpot *go
     if (driver->detour > 0) {
         return (RouteQuestion){situation->order->mode, place, 1000, *goal};
     }
-    float facing = vec_dot(way_spot(situation->city, place.way, place.travelled).direction, situation->heading);
+    float facing =
+        vec_dot(way_spot(situation->city, place.way, place.travelled).direction, situation->heading);
     float seconds = 4 + situation->speed / 5 + situation->order->turn_round_seconds;
-    return (RouteQuestion){situation->order->mode, facing < 0 ? way_place_reversed(situation->city, place) : place,
+    return (RouteQuestion){situation->order->mode,
+                           facing < 0 ? way_place_reversed(situation->city, place) : place,
                            fabsf(facing) * seconds, *goal};
 }
 
@@ -152,7 +157,8 @@ static void advance(const Situation *situation, const Route *route, const Course
     if (index == route->count) {
         driver->way = leg->way;
         driver_flag(driver, DRIVER_ROUTED | DRIVER_ARRIVES, false);
-    } else if (course->to_stop < AT_ROAD_END && index + 1 < route->count && route->ways[index + 1] == way_reversed(leg->way)) {
+    } else if (course->to_stop < AT_ROAD_END && index + 1 < route->count &&
+               route->ways[index + 1] == way_reversed(leg->way)) {
         driver->travelled = way_length(city, leg->way) - driver->travelled;
         keep_route(city, driver, route, index + 1);
     } else if (index > 0) {
@@ -200,7 +206,8 @@ static void head_for(const Situation *situation, Course *course, Vec2 point, flo
 
 static bool may_cut_across(const Situation *situation) {
     const DriveOrder *order = situation->order;
-    float reach = float_max(order->direct_reach, LEAST_DIRECT) * (situation->driver->mode == DRIVE_DIRECT ? 1.2F : 1);
+    float reach =
+        float_max(order->direct_reach, LEAST_DIRECT) * (situation->driver->mode == DRIVE_DIRECT ? 1.2F : 1);
     float distance = vec_distance(situation->position, order->goal);
     return order->goal_layer == situation->layer && situation->driver->detour <= 0 &&
            distance < (situation->layer == 0 ? reach : float_min(reach, RAISED_DIRECT)) &&
@@ -225,7 +232,8 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
         head_for(situation, course, goal, end_speed);
         return;
     }
-    bool is_at_corner = vec_distance(situation->position, vec(driver->corner_x, driver->corner_y)) < 2 * AT_CORNER;
+    bool is_at_corner =
+        vec_distance(situation->position, vec(driver->corner_x, driver->corner_y)) < 2 * AT_CORNER;
     if (!(driver->flags & DRIVER_HAS_CORNER) || situation->beat % GROUND_BEATS == 0 ||
         (is_at_corner && !(driver->flags & DRIVER_NO_WAY))) {
         GroundPath path = ground_path(situation->city, situation->position, goal, CAR_BERTH);
@@ -234,7 +242,8 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
         driver_flag(driver, DRIVER_HAS_CORNER, true);
         driver_flag(driver, DRIVER_NO_WAY, !path.arrives);
     }
-    head_for(situation, course, vec(driver->corner_x, driver->corner_y), driver->flags & DRIVER_NO_WAY ? 0 : CORNER_SPEED);
+    head_for(situation, course, vec(driver->corner_x, driver->corner_y),
+             driver->flags & DRIVER_NO_WAY ? 0 : CORNER_SPEED);
 }
 
 // Whether the roads have brought the car as near as they can to a goal that is off them.
@@ -245,13 +254,15 @@ static bool roads_are_done(const Situation *situation, const Course *course) {
         return false;
     }
     Vec2 exit = road_spot(situation->city, driver->goal_road, driver->goal_along).position;
-    float goal_off_road = vec_distance(exit, order->goal) - situation->city->roads.half_width[driver->goal_road];
+    float goal_off_road =
+        vec_distance(exit, order->goal) - situation->city->roads.half_width[driver->goal_road];
     float car_off_road = float_max(beyond_kerb(situation, course), 0);
     float distance = vec_distance(situation->position, order->goal);
     if (goal_off_road < 1) {
         return distance < 1.5F * car_off_road;
     }
-    float leash = driver->mode == DRIVE_GROUND ? 2 * goal_off_road + 50 : 1.5F * (goal_off_road + car_off_road);
+    float leash =
+        driver->mode == DRIVE_GROUND ? 2 * goal_off_road + 50 : 1.5F * (goal_off_road + car_off_road);
     return course->to_goal < LEAST_DIRECT ||
            (distance < leash && (driver->mode == DRIVE_GROUND || is_in_the_clear(situation, order->goal)));
 }
@@ -259,11 +270,14 @@ static bool roads_are_done(const Situation *situation, const Course *course) {
 // Makes for the road if the car is too far from it to follow it, or walled off from it.
 static bool rejoin_road(const Situation *situation, Course *course) {
     float off_road = beyond_kerb(situation, course);
-    if (off_road < 0 || (off_road < STRAYED && is_in_the_clear(situation, course_point(course, situation->aim_distance, 0)))) {
+    if (off_road < 0 || (off_road < STRAYED &&
+                         is_in_the_clear(situation, course_point(course, situation->aim_distance, 0)))) {
         return false;
     }
-    Vec2 slanting = course_point(course, float_min(fabsf(course->offset), course->legs[course->count - 1].to), 0);
-    cross_ground(situation, course, is_in_the_clear(situation, slanting) ? slanting : course_point(course, 0, 0),
+    Vec2 slanting =
+        course_point(course, float_min(fabsf(course->offset), course->legs[course->count - 1].to), 0);
+    cross_ground(situation, course,
+                 is_in_the_clear(situation, slanting) ? slanting : course_point(course, 0, 0),
                  2 * CORNER_SPEED);
     return true;
 }
@@ -278,7 +292,8 @@ static DriveMode choose_course(const Situation *situation, Course *course) {
         cross_ground(situation, course, situation->order->goal, situation->order->arrive_speed);
         return DRIVE_GROUND;
     }
-    if (situation->order->arrive_speed > 0 || vec_distance(situation->position, situation->order->goal) > LEAST_DIRECT) {
+    if (situation->order->arrive_speed > 0 ||
+        vec_distance(situation->position, situation->order->goal) > LEAST_DIRECT) {
         course->end_speed = float_max(course->end_speed, CORNER_SPEED);
     }
     return rejoin_road(situation, course) ? DRIVE_REJOIN : DRIVE_ROAD;

@@ -67,7 +67,8 @@ static float way_seconds(const City *city, Way way, RouteMode mode) {
     const Manner *manner = &MANNERS[mode];
     float seconds = city->roads.length[road] / (mode == ROUTE_LAWFUL ? lawful_speed : urgent_speed) +
                     road_bendiness(city, road) * manner->square_turn_seconds;
-    return way_lanes(city, way) > 0 ? seconds : seconds * manner->wrong_way_factor + manner->wrong_way_seconds;
+    return way_lanes(city, way) > 0 ? seconds
+                                    : seconds * manner->wrong_way_factor + manner->wrong_way_seconds;
 }
 
 Router *router_open(const City *city) {
@@ -75,8 +76,9 @@ Router *router_open(const City *city) {
     router->city = city;
     router->ways = memory_zeroed(2 * (size_t)city->roads.count + 1, sizeof *router->ways);
     for (Way way = 0; way < 2 * city->roads.count; way++) {
-        router->ways[way] = (WayFacts){way_first_direction(city, way),
-                                       {way_seconds(city, way, ROUTE_LAWFUL), way_seconds(city, way, ROUTE_URGENT)}};
+        router->ways[way] =
+            (WayFacts){way_first_direction(city, way),
+                       {way_seconds(city, way, ROUTE_LAWFUL), way_seconds(city, way, ROUTE_URGENT)}};
     }
     return router;
 }
@@ -92,7 +94,8 @@ static float turn_seconds(const Router *router, RouteMode mode, Way from, Way to
     if (to == way_reversed(from)) {
         return MANNERS[mode].turn_round_seconds;
     }
-    float turns = 1 + vec_dot(router->ways[way_reversed(from)].first_direction, router->ways[to].first_direction);
+    float turns =
+        1 + vec_dot(router->ways[way_reversed(from)].first_direction, router->ways[to].first_direction);
     return float_max(turns, 0) * float_max(turns, 1) * MANNERS[mode].square_turn_seconds;
 }
 
@@ -122,7 +125,8 @@ static Field *field_for(Router *router, RouteMode mode, const RoadSpot *goal) {
         float start = (float)stretch * GOAL_GRAIN;
         float along = (start + float_min(start + GOAL_GRAIN, router->city->roads.length[goal->road])) / 2;
         for (Way way = 2 * goal->road; way <= 2 * goal->road + 1; way++) {
-            float seconds = seconds_over(router, mode, way, float_max(way_travelled(router->city, way, along), 0));
+            float seconds =
+                seconds_over(router, mode, way, float_max(way_travelled(router->city, way, along), 0));
             offer_ways_into(router, field, mode, way, seconds, LINK_GOAL + way_is_backward(way));
         }
     }
@@ -140,7 +144,8 @@ static uint32_t field_step(const Router *router, Field *field, RouteMode mode, W
         }
         step = search_settle(search);
         SearchStep settled = search->steps[step];
-        offer_ways_into(router, field, mode, settled.way, settled.cost + router->ways[settled.way].seconds[mode], step);
+        offer_ways_into(router, field, mode, settled.way,
+                        settled.cost + router->ways[settled.way].seconds[mode], step);
         step = settled.way == way ? step : NO_STEP;
     }
     return search->steps[step].cost <= bound ? step : NO_STEP;
@@ -190,7 +195,8 @@ static void try_field(Router *router, const RouteQuestion *question, Start start
     }
 }
 
-static void offer_onward(Router *router, const RouteQuestion *question, Way way, float seconds, uint32_t link) {
+static void offer_onward(Router *router, const RouteQuestion *question, Way way, float seconds,
+                         uint32_t link) {
     Vec2 end = junction_position(router->city, way_end(router->city, way));
     float guess = vec_distance(end, question->goal.position) * BEYOND_PACE;
     search_offer(&router->beyond, way, seconds, seconds + guess, link);
@@ -202,7 +208,8 @@ static Route route_up_search(const Search *search, uint32_t last) {
     for (uint32_t step = last; step != NO_STEP; step = search->steps[step].link) {
         length++;
     }
-    Route route = {.count = length < ROUTE_WAYS ? length : ROUTE_WAYS, .seconds = search->steps[last].priority};
+    Route route = {.count = length < ROUTE_WAYS ? length : ROUTE_WAYS,
+                   .seconds = search->steps[last].priority};
     for (uint32_t step = last; step != NO_STEP; step = search->steps[step].link) {
         if (--length < ROUTE_WAYS) {
             route.ways[length] = search->steps[step].way;
@@ -217,7 +224,8 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
     Search *search = &router->beyond;
     search_clear(search);
     for (int i = 0; i < 2; i++) {
-        offer_onward(router, question, starts[i].place.way, seconds_to_end(router, question->mode, starts[i]), NO_STEP);
+        offer_onward(router, question, starts[i].place.way, seconds_to_end(router, question->mode, starts[i]),
+                     NO_STEP);
     }
     while (search->heap_count > 0) {
         uint32_t step = search_settle(search);
@@ -228,7 +236,8 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
         uint32_t junction = way_end(city, settled.way);
         for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
             Way next = city->exits[exit];
-            if (way_road(next) == question->goal.road && (question->mode == ROUTE_URGENT || way_lanes(city, next) > 0)) {
+            if (way_road(next) == question->goal.road &&
+                (question->mode == ROUTE_URGENT || way_lanes(city, next) > 0)) {
                 Route route = route_up_search(search, step);
                 route.arrives = route.count < ROUTE_WAYS;
                 if (route.arrives) {
@@ -236,7 +245,8 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
                 }
                 return route;
             }
-            float seconds = turn_seconds(router, question->mode, settled.way, next) + router->ways[next].seconds[question->mode];
+            float seconds = turn_seconds(router, question->mode, settled.way, next) +
+                            router->ways[next].seconds[question->mode];
             offer_onward(router, question, next, settled.cost + seconds, step);
         }
     }
@@ -245,7 +255,8 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
 
 Route router_find(Router *router, const RouteQuestion *question) {
     const City *city = router->city;
-    const Start starts[2] = {{question->from, 0}, {way_place_reversed(city, question->from), question->turn_round_seconds}};
+    const Start starts[2] = {{question->from, 0},
+                             {way_place_reversed(city, question->from), question->turn_round_seconds}};
     Route best = {.seconds = INFINITY};
     try_same_road(router, question, starts[0], &best);
     try_same_road(router, question, starts[1], &best);

@@ -26,8 +26,8 @@ enum { ROUTE_WAYS = 17 };
 typedef struct {
     Way ways[ROUTE_WAYS];
     uint32_t count; // 0 if the roads do not lead there
-    bool arrives;  // the last way holds the goal; otherwise ask again further on
-    float seconds; // to the goal; a guess if that lies beyond the field
+    bool arrives;   // the last way holds the goal; otherwise ask again further on
+    float seconds;  // to the goal; a guess if that lies beyond the field
 } Route;
 
 // One a city, shared by its worlds, for one thread.

@@ -42,7 +42,8 @@ static void rise(Search *search, uint32_t index, uint32_t step) {
 static void sink_from_top(Search *search, uint32_t step) {
     uint32_t index = 0;
     for (uint32_t child = 1; child < search->heap_count; child = 2 * index + 1) {
-        child += child + 1 < search->heap_count && priority_at(search, child + 1) < priority_at(search, child);
+        child +=
+            child + 1 < search->heap_count && priority_at(search, child + 1) < priority_at(search, child);
         if (priority_at(search, child) >= search->steps[step].priority) {
             break;
         }

@@ -36,6 +36,10 @@ static inline float curvature_to(Vec2 position, Vec2 heading, Vec2 aim) {
     return 2 * vec_cross(heading, offset) / float_max(vec_dot(offset, offset), 1);
 }
 
+static inline bool situation_is_patient(const Situation *situation) {
+    return situation->order->mode == ROUTE_LAWFUL && !(situation->order->flags & ORDER_IMPATIENT);
+}
+
 static inline void driver_flag(DriversRow *driver, uint32_t flag, bool on) {
     driver->flags = (uint8_t)(on ? driver->flags | flag : driver->flags & ~flag);
 }

@@ -13,12 +13,14 @@
 static void look_for_way(const Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
     const Frame *frame = driving->frame;
     Vec2 position = body_position(&frame->bodies, person);
-    GroundPath path = frame->bodies.layer[person] == 0 ? ground_path(frame->city, position, goal, PERSON_RADIUS)
-                                                       : (GroundPath){goal, true};
+    GroundPath path = frame->bodies.layer[person] == 0
+                          ? ground_path(frame->city, position, goal, PERSON_RADIUS)
+                          : (GroundPath){goal, true};
     bool is_straight = vec_distance_squared(path.corner, goal) == 0;
     walker->corner_x = path.corner.x;
     walker->corner_y = path.corner.y;
-    walker->flags = WALKER_HAS_LOOKED | (is_straight ? 0 : WALKER_HAS_CORNER) | (path.arrives ? 0 : WALKER_NO_WAY);
+    walker->flags =
+        WALKER_HAS_LOOKED | (is_straight ? 0 : WALKER_HAS_CORNER) | (path.arrives ? 0 : WALKER_NO_WAY);
 }
 
 static Vec2 next_place(const Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
@@ -56,7 +58,8 @@ static Vec2 best_corner_of_car(const Frame *frame, uint32_t car, Vec2 position, 
         Vec2 corner = vec((i & 1 ? 1.0F : -1.0F) * (CAR_HALF_LENGTH + CORNER_BERTH),
                           (i & 2 ? 1.0F : -1.0F) * (CAR_HALF_WIDTH + CORNER_BERTH));
         Vec2 place = vec_add(body_position(bodies, car), vec_rotate(corner, body_heading(bodies, car)));
-        float length = vec_distance(from, corner) + vec_distance(corner, to) + (crosses_car(corner, to) ? CAR_HALF_LENGTH : 0);
+        float length = vec_distance(from, corner) + vec_distance(corner, to) +
+                       (crosses_car(corner, to) ? CAR_HALF_LENGTH : 0);
         if (length < shortest && vec_distance(from, corner) > AT_CORNER && !crosses_car(from, corner) &&
             (bodies->layer[car] != 0 || city_line_is_clear(frame->city, position, place))) {
             shortest = length;
@@ -75,7 +78,8 @@ static Vec2 round_cars(Driving *driving, uint32_t person, Vec2 goal) {
     for (uint32_t i = 0; i < count; i++) {
         Vec2 from = as_seen_from_car(bodies, rows[i], position), to = as_seen_from_car(bodies, rows[i], goal);
         bool holds_goal = fabsf(to.x) < CAR_HALF_LENGTH && fabsf(to.y) < CAR_HALF_WIDTH;
-        if (body_is_car(bodies, rows[i]) && !holds_goal && vec_length(from) < least && crosses_car(from, to)) {
+        if (body_is_car(bodies, rows[i]) && !holds_goal && vec_length(from) < least &&
+            crosses_car(from, to)) {
             least = vec_length(from);
             nearest = rows[i];
         }
@@ -87,7 +91,8 @@ ControlsRow walker_walk(Driving *driving, WalkersRow *walker, uint32_t person, V
     const Frame *frame = driving->frame;
     Vec2 place = round_cars(driving, person, next_place(driving, walker, person, goal));
     Vec2 offset = vec_sub(place, body_position(&frame->bodies, person));
-    Vec2 velocity = vec_scale(vec_unit(offset), float_min(speed, vec_length(offset) / float_max(frame->step, 0.1F)));
+    Vec2 velocity =
+        vec_scale(vec_unit(offset), float_min(speed, vec_length(offset) / float_max(frame->step, 0.1F)));
     Vec2 stick = person_stick_for_velocity(&driving->model, velocity);
     return (ControlsRow){.id = walker->id, .stick_x = stick.x, .stick_y = stick.y};
 }

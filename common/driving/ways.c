@@ -26,7 +26,8 @@ Way way_straight_on(const City *city, Way way) {
     float straightest = -2;
     for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
         Way next = city->exits[exit];
-        float straightness = next == way_reversed(way) ? -2 : vec_dot(arriving, way_first_direction(city, next));
+        float straightness =
+            next == way_reversed(way) ? -2 : vec_dot(arriving, way_first_direction(city, next));
         if (straightness > straightest) {
             straightest = straightness;
             best = next;
@@ -44,7 +45,8 @@ static RoadSpot nearest_spot_of(const City *city, uint32_t road, Vec2 point) {
         float squared = vec_distance_squared(vec_mix(a, b, share), point);
         if (squared < nearest) {
             nearest = squared;
-            along = city->points.along[from] + share * (city->points.along[from + 1] - city->points.along[from]);
+            along =
+                city->points.along[from] + share * (city->points.along[from + 1] - city->points.along[from]);
         }
     }
     RoadSpot spot = road_spot(city, road, along);
@@ -58,7 +60,8 @@ bool road_spot_near(const City *city, Vec2 point, int layer, float reach, RoadSp
            road_nearest(city, point, 0, reach, spot);
 }
 
-static bool best_fitting_spot(const City *city, Vec2 point, int layer, Vec2 heading, float reach, RoadSpot *best) {
+static bool best_fitting_spot(const City *city, Vec2 point, int layer, Vec2 heading, float reach,
+                              RoadSpot *best) {
     uint32_t roads[CHOICE_ROOM];
     uint32_t count = roads_near(city, point, reach, roads, CHOICE_ROOM);
     float lowest = INFINITY;

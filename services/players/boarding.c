@@ -54,7 +54,8 @@ ControlsRow boarding_approach(const Player *player, uint32_t car) {
         body_speed(bodies, car) > model->enter_speed) {
         return moving_walk(player, meeting_point(player, car), model->run_speed);
     }
-    ControlsRow controls = player_halt(player, id_player(bodies->link[car]) != NO_PLAYER ? ACTION_RIDE : ACTION_ENTER);
+    ControlsRow controls =
+        player_halt(player, id_player(bodies->link[car]) != NO_PLAYER ? ACTION_RIDE : ACTION_ENTER);
     controls.target = bodies->id[car];
     return controls;
 }

@@ -47,7 +47,8 @@ Standing bots_standing(const Player *player) {
     if (row >= suspects->count || suspects->id[row] != player->roster.id) {
         row = table_find(&suspects->table, player->roster.id);
     }
-    return row == NO_ROW ? (Standing){0} : (Standing){suspects->heat[row], suspects->stars[row], suspects->seen[row]};
+    return row == NO_ROW ? (Standing){0}
+                         : (Standing){suspects->heat[row], suspects->stars[row], suspects->seen[row]};
 }
 
 void bots_note_headway(Player *player) {

@@ -28,9 +28,10 @@ static Id nearest_victim(const Player *player, float reach, Suits *suits) {
     float least = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = near[i];
-        float cost = vec_distance(player->position, body_position(bodies, row)) * (body_is_car(bodies, row) ? CAR_FACTOR : 1);
-        if (cost < least && id_owner(bodies->id[row]) == ROLE_NPC && !(bodies->flags[row] & (BODY_DOWN | BODY_OCCUPIED)) &&
-            suits(player, row)) {
+        float cost = vec_distance(player->position, body_position(bodies, row)) *
+                     (body_is_car(bodies, row) ? CAR_FACTOR : 1);
+        if (cost < least && id_owner(bodies->id[row]) == ROLE_NPC &&
+            !(bodies->flags[row] & (BODY_DOWN | BODY_OCCUPIED)) && suits(player, row)) {
             victim = bodies->id[row];
             least = cost;
         }
@@ -43,10 +44,12 @@ static bool can_be_punched(const Player *player, uint32_t row) {
 }
 
 static bool can_be_run_over(const Player *player, uint32_t row) {
-    Vec2 position = body_position(player->bodies, row), toward = vec_unit(vec_sub(position, player->position));
-    return !body_is_car(player->bodies, row) && vec_dot(toward, body_heading(player->bodies, player->car)) > AHEAD &&
-           city_can_see(player->frame->city, player->position, player->layer, vec_along(position, toward, RUN_OFF),
-                        player->layer);
+    Vec2 position = body_position(player->bodies, row),
+         toward = vec_unit(vec_sub(position, player->position));
+    return !body_is_car(player->bodies, row) &&
+           vec_dot(toward, body_heading(player->bodies, player->car)) > AHEAD &&
+           city_can_see(player->frame->city, player->position, player->layer,
+                        vec_along(position, toward, RUN_OFF), player->layer);
 }
 
 static ControlsRow brawl(Player *player, uint32_t victim) {

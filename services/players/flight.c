@@ -14,10 +14,10 @@ typedef struct {
 static const Talent THINKING_SECONDS = {1.2F, 0.6F};
 static const Talent LINGERING_SECONDS = {40, 0};
 static const Talent GARAGE_REACH = {0, 300};
-static const Talent STRIP_SENSE = {0.1F, 1};     // the chance that it minds the strips in a chase
-static const Talent FEARED_HEALTH = {10, 45};    // a car is given up below this
-static const Talent STUCK_SECONDS = {2.5F, 5};   // before it runs from a car that the police have stopped
-static const Talent BREATH_SECONDS = {6, 40};    // for which it can run from the police
+static const Talent STRIP_SENSE = {0.1F, 1};   // the chance that it minds the strips in a chase
+static const Talent FEARED_HEALTH = {10, 45};  // a car is given up below this
+static const Talent STUCK_SECONDS = {2.5F, 5}; // before it runs from a car that the police have stopped
+static const Talent BREATH_SECONDS = {6, 40};  // for which it can run from the police
 
 #define AT_ITS_HEELS 25.0F
 #define HOPELESSLY_STUCK_SECONDS 12.0F
@@ -60,7 +60,8 @@ static bool lingers(const Player *player) {
 // H6: a respray is no use if the police see the car go in.
 static bool plan_garage(Player *player, Standing standing, const Threats *threats) {
     const Garages *garages = &player->frame->city->garages;
-    if (standing.seen || standing.stars == 0 || player->layer != 0 || player->bodies->flags[player->car] & BODY_IN_GARAGE) {
+    if (standing.seen || standing.stars == 0 || player->layer != 0 ||
+        player->bodies->flags[player->car] & BODY_IN_GARAGE) {
         return false;
     }
     float reach = talent(player, GARAGE_REACH) * (0.5F + nerve(player, NERVE_GARAGE));
@@ -79,7 +80,8 @@ static bool plan_garage(Player *player, Standing standing, const Threats *threat
 
 static bool keeps_to_garage(const Player *player, Standing standing) {
     bool is_inside = player->bodies->flags[player->car] & BODY_IN_GARAGE;
-    return player->mind.goal_kind == GOAL_GARAGE && (!standing.seen || is_inside) && player->mind.stuck < 2 + player->model->respray_time &&
+    return player->mind.goal_kind == GOAL_GARAGE && (!standing.seen || is_inside) &&
+           player->mind.stuck < 2 + player->model->respray_time &&
            player_seconds_since(player, player->mind.goal_tick) < GARAGE_SECONDS;
 }
 
@@ -102,7 +104,8 @@ static void plan_drive(Player *player, Standing standing) {
 }
 
 static bool should_bail_out(const Player *player) {
-    float patience = lookout_gap(player) < AT_ITS_HEELS ? talent(player, STUCK_SECONDS) : HOPELESSLY_STUCK_SECONDS;
+    float patience =
+        lookout_gap(player) < AT_ITS_HEELS ? talent(player, STUCK_SECONDS) : HOPELESSLY_STUCK_SECONDS;
     return player->mind.target != NO_ID || player->mind.stuck > patience;
 }
 
@@ -128,7 +131,8 @@ static ControlsRow drive_away(Player *player, Standing standing) {
 
 static void plan_run(Player *player) {
     Threats threats = lookout_scan(player);
-    player->mind.target = footwork_find_car(player, threats.count > 0 ? HURRIED_THEFT_SECONDS : CALM_THEFT_SECONDS);
+    player->mind.target =
+        footwork_find_car(player, threats.count > 0 ? HURRIED_THEFT_SECONDS : CALM_THEFT_SECONDS);
     if (threats.count > 0 && player->mind.target == NO_ID) {
         footwork_plan_cover(player, &threats);
     }

@@ -41,7 +41,8 @@ static float seconds_to_take(const Player *player, uint32_t car) {
     float needed = speed * aside / model->run_speed + speed * speed / (2 * TRUSTED_BRAKING) + STOPPING_ROOM;
     bool is_stopping = bodies->id[car] == player->mind.target && aside < CAR_HALF_WIDTH &&
                        ahead > car_stopping_distance(model, speed) + STOPPING_ROOM;
-    return aside < WIDEST_STEP_OUT && (ahead > needed || is_stopping) ? ahead / speed + STOPPING_SECONDS : INFINITY;
+    return aside < WIDEST_STEP_OUT && (ahead > needed || is_stopping) ? ahead / speed + STOPPING_SECONDS
+                                                                      : INFINITY;
 }
 
 Id footwork_find_car(const Player *player, float seconds) {
@@ -51,7 +52,8 @@ Id footwork_find_car(const Player *player, float seconds) {
     for (uint32_t i = 0; i < count; i++) {
         if (is_worth_taking(player, near[i])) {
             Id id = player->bodies->id[near[i]];
-            float needed = seconds_to_take(player, near[i]) - (id == player->mind.target ? SECOND_THOUGHTS : 0);
+            float needed =
+                seconds_to_take(player, near[i]) - (id == player->mind.target ? SECOND_THOUGHTS : 0);
             if (needed < seconds && player_can_see(player, near[i])) {
                 best = id;
                 seconds = needed;
@@ -75,9 +77,11 @@ bool footwork_take_car(Player *player, ControlsRow *controls) {
 // As far as one can run that way before a wall.
 static Vec2 end_of_dash(const Player *player, Vec2 direction) {
     WallHit hit;
-    bool is_walled = player->layer == 0 &&
-                     city_first_wall(player->frame->city, player->position, vec_along(player->position, direction, DASH), &hit);
-    return vec_along(player->position, direction, is_walled ? float_max(hit.share * DASH - WALL_GAP, 0) : DASH);
+    bool is_walled =
+        player->layer == 0 && city_first_wall(player->frame->city, player->position,
+                                              vec_along(player->position, direction, DASH), &hit);
+    return vec_along(player->position, direction,
+                     is_walled ? float_max(hit.share * DASH - WALL_GAP, 0) : DASH);
 }
 
 static float score_of(const Player *player, const Threats *threats, Vec2 direction, Vec2 end) {
@@ -87,7 +91,8 @@ static float score_of(const Player *player, const Threats *threats, Vec2 directi
     if (threats->count == 0) {
         return score;
     }
-    bool is_hidden = !city_can_see(player->frame->city, threats->positions[0], player->layer, end, player->layer);
+    bool is_hidden =
+        !city_can_see(player->frame->city, threats->positions[0], player->layer, end, player->layer);
     return score + float_min(threats_distance(threats, end), FAR_ENOUGH) +
            float_min(threats_distance(threats, vec_mix(player->position, end, 0.25F)), FAR_ENOUGH) +
            (is_hidden ? HIDDEN * player->setup.skill : 0);

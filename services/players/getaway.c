@@ -60,8 +60,8 @@ static void spot_strips(Tree *tree) {
         Vec2 position = vec(strips->x[row], strips->y[row]);
         if (vec_distance_squared(position, player->position) < STRIP_SIGHT * STRIP_SIGHT &&
             city_can_see(tree->city, player->position, player->layer, position, strips->layer[row])) {
-            tree->strip_count += road_nearest(tree->city, position, strips->layer[row], strips->half_length[row],
-                                              &tree->strips[tree->strip_count]);
+            tree->strip_count += road_nearest(tree->city, position, strips->layer[row],
+                                              strips->half_length[row], &tree->strips[tree->strip_count]);
         }
     }
 }
@@ -98,7 +98,8 @@ static void add_branch(Tree *tree, Branch branch, WayPlace place, Vec2 from) {
 
 static void plant(Tree *tree, WayPlace place) {
     const Player *player = tree->player;
-    WayPlace back = {way_reversed(place.way), tree->city->roads.length[way_road(place.way)] - place.travelled};
+    WayPlace back = {way_reversed(place.way),
+                     tree->city->roads.length[way_road(place.way)] - place.travelled};
     float turning = TURN_ROUND_METRES + TURN_ROUND_SECONDS * player_speed(player);
     add_branch(tree, (Branch){.parent = NO_BRANCH}, place, player->position);
     add_branch(tree, (Branch){.parent = NO_BRANCH, .cost = turning}, back, player->position);
@@ -198,7 +199,8 @@ void getaway_plan(Player *player, const Getaway *getaway) {
         spot_strips(&tree);
     }
     plant(&tree, place);
-    for (uint32_t bud = cheapest_bud(&tree); bud != NO_BRANCH && tree.count < MOST_BRANCHES; bud = cheapest_bud(&tree)) {
+    for (uint32_t bud = cheapest_bud(&tree); bud != NO_BRANCH && tree.count < MOST_BRANCHES;
+         bud = cheapest_bud(&tree)) {
         tree.branches[bud].is_grown = true;
         grow(&tree, bud);
     }
@@ -217,8 +219,11 @@ void getaway_plan(Player *player, const Getaway *getaway) {
 DriveOrder getaway_order(const Player *player) {
     float skill = player->setup.skill;
     float speed = player->model->top_speed * (SLOWEST_SHARE + (1 - SLOWEST_SHARE) * skill * skill);
-    return (DriveOrder){.goal = player_goal(player), .goal_layer = player->mind.goal_layer, .mode = ROUTE_URGENT,
-                        .top_speed = speed, .arrive_speed = speed,
+    return (DriveOrder){.goal = player_goal(player),
+                        .goal_layer = player->mind.goal_layer,
+                        .mode = ROUTE_URGENT,
+                        .top_speed = speed,
+                        .arrive_speed = speed,
                         .daring = LEAST_DARING + (MOST_DARING - LEAST_DARING) * skill,
                         .turn_round_seconds = TURN_ROUND_SECONDS};
 }

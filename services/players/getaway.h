@@ -5,7 +5,7 @@
 
 typedef struct {
     Threats threats;
-    float scene_pull;  // below 0 it gets away from the mind's scene, and above 0 it hangs about there
+    float scene_pull;   // below 0 it gets away from the mind's scene, and above 0 it hangs about there
     bool avoids_strips; // those that it can see
 } Getaway;
 

@@ -73,7 +73,8 @@ static bool walk_on(Player *player, ControlsRow *controls) {
         Vec2 end = point_at(player, roster->point), rest = vec_sub(end, player->position);
         float distance = vec_length(rest);
         if (distance > (roster->point + 1 == roster->end_point ? ARRIVED : stride / 2)) {
-            *controls = walk_at(player, vec_scale(vec_unit(rest), float_min(pace, distance / player->frame->step)));
+            *controls =
+                walk_at(player, vec_scale(vec_unit(rest), float_min(pace, distance / player->frame->step)));
             return true;
         }
         start_line(player, end);
@@ -113,7 +114,8 @@ static float speed_allowed(const Player *player, Leg leg, float speed, float pac
         if (length > ARRIVED) {
             Vec2 onward = vec_unit(vec_sub(next, end));
             Corner corner = corner_between(player, direction, onward);
-            squared = float_min(squared, corner.speed * corner.speed + braking * float_max(distance - corner.lead, 0));
+            squared = float_min(squared,
+                                corner.speed * corner.speed + braking * float_max(distance - corner.lead, 0));
             distance += length;
             direction = onward;
             end = next;
@@ -160,7 +162,8 @@ static ControlsRow drive_along(const Player *player, Leg leg, float speed) {
 
 static bool has_reached_corner(const Player *player, Leg leg, float speed) {
     bool has_no_length = vec_distance(leg.end, vec(player->roster.from_x, player->roster.from_y)) <= ARRIVED;
-    return has_no_length || leg.left <= ARRIVED + float_min(corner_at_end(player, leg).lead, look_ahead(speed));
+    return has_no_length ||
+           leg.left <= ARRIVED + float_min(corner_at_end(player, leg).lead, look_ahead(speed));
 }
 
 static bool drive_on(Player *player, ControlsRow *controls) {
@@ -179,7 +182,8 @@ static bool drive_on(Player *player, ControlsRow *controls) {
     if (player_speed(player) > ARRIVED) {
         return true;
     }
-    bool tries_again = player->roster.motion == MOTION_GOING && vec_distance(player->position, leg.end) > MISSED;
+    bool tries_again =
+        player->roster.motion == MOTION_GOING && vec_distance(player->position, leg.end) > MISSED;
     player->roster.motion = MOTION_MENDING;
     start_line(player, player->position);
     return tries_again;

@@ -40,16 +40,19 @@ static ControlsRow drive(Player *player, uint32_t keys) {
     player->roster.wheel = wheel + float_clamp(wanted - wheel, -most, most);
     float throttle = axis(keys, KEY_UP, KEY_DOWN);
     bool brakes = throttle == 0 && (speed < CREEPING || keys & KEY_DOWN);
-    return (ControlsRow){.id = player->roster.id, .stick_x = player->roster.wheel, .stick_y = throttle,
-                         .brake = brakes ? UINT8_MAX : 0, .actions = keys & KEY_HANDBRAKE ? ACTION_HANDBRAKE : 0};
+    return (ControlsRow){.id = player->roster.id,
+                         .stick_x = player->roster.wheel,
+                         .stick_y = throttle,
+                         .brake = brakes ? UINT8_MAX : 0,
+                         .actions = keys & KEY_HANDBRAKE ? ACTION_HANDBRAKE : 0};
 }
 
 // The nearest thing that is roughly ahead and in the clear, or NO_ID.
 static Id find_mark(const Player *player) {
     const Bodies *bodies = player->bodies;
     uint32_t near[NEIGHBOUR_ROOM];
-    uint32_t count =
-        driving_look(&player->world->driving, player->position, player->layer, player->model->pistol_range, near);
+    uint32_t count = driving_look(&player->world->driving, player->position, player->layer,
+                                  player->model->pistol_range, near);
     Id mark = NO_ID;
     float least = INFINITY;
     for (uint32_t i = 0; i < count; i++) {

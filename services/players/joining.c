@@ -30,8 +30,8 @@ int joining_layer_at(const City *city, Vec2 point) {
 }
 
 static bool suits_a_start(const Roads *roads, uint32_t road) {
-    return (roads->flags[road] & ROAD_TRAFFIC) && roads->layer[road] == 0 && roads->rank[road] != RANK_ALLEY &&
-           roads->rank[road] != RANK_HIGHWAY;
+    return (roads->flags[road] & ROAD_TRAFFIC) && roads->layer[road] == 0 &&
+           roads->rank[road] != RANK_ALLEY && roads->rank[road] != RANK_HIGHWAY;
 }
 
 static Way draw_way(const Player *player, uint32_t attempt) {
@@ -53,7 +53,8 @@ static Start draw_start(const Player *player, uint32_t attempt) {
     const City *city = player->frame->city;
     Way way = draw_way(player, attempt);
     uint32_t road = way_road(way);
-    float travelled = (0.2F + 0.6F * player_draw(player, DRAW_START_ALONG, attempt)) * city->roads.length[road];
+    float travelled =
+        (0.2F + 0.6F * player_draw(player, DRAW_START_ALONG, attempt)) * city->roads.length[road];
     RoadSpot spot = way_spot(city, way, travelled);
     Vec2 lane = vec_along(spot.position, vec_left(spot.direction), way_lane_offset(city, way, 0));
     return (Start){player->setup.car ? lane : wander_kerb(city, way, travelled), spot.direction,
@@ -70,11 +71,13 @@ static float elbow_room(const Player *player, Start start) {
     float nearest = MAX_COORDINATE * MAX_COORDINATE;
     const Requests *requests = &player->world->requests;
     for (uint32_t row = 0; row < requests->count; row++) {
-        nearest = float_min(nearest, vec_distance_squared(start.position, vec(requests->x[row], requests->y[row])));
+        nearest =
+            float_min(nearest, vec_distance_squared(start.position, vec(requests->x[row], requests->y[row])));
     }
     Rows others = bodies_people_of(player->bodies, ROLE_PLAYERS);
     for (uint32_t row = others.first; row < others.end; row++) {
-        nearest = float_min(nearest, vec_distance_squared(start.position, body_position(player->bodies, row)));
+        nearest =
+            float_min(nearest, vec_distance_squared(start.position, body_position(player->bodies, row)));
     }
     return nearest;
 }
@@ -104,9 +107,15 @@ static Start given_start(const Player *player) {
 }
 
 static RequestsRow addition(Id id, BodyKind kind, Start start, float speed) {
-    return (RequestsRow){.type = REQUEST_ADD, .id = id, .kind = kind, .x = start.position.x,
-                         .y = start.position.y, .heading_x = start.heading.x, .heading_y = start.heading.y,
-                         .layer = (i8)start.layer, .amount = speed};
+    return (RequestsRow){.type = REQUEST_ADD,
+                         .id = id,
+                         .kind = kind,
+                         .x = start.position.x,
+                         .y = start.position.y,
+                         .heading_x = start.heading.x,
+                         .heading_y = start.heading.y,
+                         .layer = (i8)start.layer,
+                         .amount = speed};
 }
 
 static void remove_own_car(const Player *player) {
@@ -120,7 +129,8 @@ Id joining_add_car(Player *player, Vec2 position, Vec2 heading, int layer, float
     Id old = player->roster.own_car;
     remove_own_car(player);
     player->roster.own_car = car_id(ROLE_PLAYERS, player->number, old == NO_ID ? 0 : id_generation(old) + 1);
-    player_request(player, addition(player->roster.own_car, BODY_CAR, (Start){position, heading, layer}, speed));
+    player_request(player,
+                   addition(player->roster.own_car, BODY_CAR, (Start){position, heading, layer}, speed));
     return player->roster.own_car;
 }
 
@@ -128,7 +138,8 @@ void joining_enter_game(Player *player) {
     Start start = player->setup.placed ? given_start(player) : choose_start(player);
     RequestsRow person = addition(player->roster.id, BODY_PLAYER, start, player->setup.speed);
     if (player->setup.car) {
-        person.other = joining_add_car(player, start.position, start.heading, start.layer, player->setup.speed);
+        person.other =
+            joining_add_car(player, start.position, start.heading, start.layer, player->setup.speed);
     }
     player_request(player, person);
     player->roster.presence = PRESENCE_JOINED;

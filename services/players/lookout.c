@@ -52,14 +52,16 @@ static Nearest nearest_police(const Player *player) {
     Nearest nearest = {.count = 0};
     for (uint32_t i = 0; i < count; i++) {
         if (is_threat(player->bodies, rows[i])) {
-            keep_if_near(&nearest, rows[i], vec_distance(player->position, body_position(player->bodies, rows[i])));
+            keep_if_near(&nearest, rows[i],
+                         vec_distance(player->position, body_position(player->bodies, rows[i])));
         }
     }
     return nearest;
 }
 
 static bool remembers(const Player *player) {
-    return player->mind.threat_tick != 0 && player_seconds_since(player, player->mind.threat_tick) < MEMORY_SECONDS;
+    return player->mind.threat_tick != 0 &&
+           player_seconds_since(player, player->mind.threat_tick) < MEMORY_SECONDS;
 }
 
 Threats lookout_scan(Player *player) {
@@ -67,7 +69,8 @@ Threats lookout_scan(Player *player) {
     Threats threats = {.count = 0};
     for (uint32_t i = 0; i < nearest.count && threats.count < MOST_THREATS; i++) {
         uint32_t row = nearest.rows[i];
-        bool heard = player->bodies->flags[row] & BODY_SIREN && nearest.distances[i] < BEST_EARS * player->setup.skill;
+        bool heard =
+            player->bodies->flags[row] & BODY_SIREN && nearest.distances[i] < BEST_EARS * player->setup.skill;
         if (heard || player_can_see(player, row)) {
             threats.positions[threats.count++] = body_position(player->bodies, row);
         }
@@ -83,8 +86,9 @@ Threats lookout_scan(Player *player) {
 }
 
 float lookout_gap(const Player *player) {
-    return remembers(player) ? vec_distance(player->position, vec(player->mind.threat_x, player->mind.threat_y))
-                             : INFINITY;
+    return remembers(player)
+               ? vec_distance(player->position, vec(player->mind.threat_x, player->mind.threat_y))
+               : INFINITY;
 }
 
 float threats_distance(const Threats *threats, Vec2 point) {

@@ -28,7 +28,8 @@ static void begin(Player *player, Phase phase) {
 
 static Phase next_phase(const Player *player, Standing standing) {
     Phase phase = player->mind.phase;
-    uint32_t began = player->mind.phase_tick > player->setup.join_tick ? player->mind.phase_tick : player->setup.join_tick;
+    uint32_t began =
+        player->mind.phase_tick > player->setup.join_tick ? player->mind.phase_tick : player->setup.join_tick;
     float seconds = player_seconds_since(player, began);
     if (standing.stars > 0 && standing.stars >= player->setup.stars) {
         return PHASE_FLEEING;

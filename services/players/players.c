@@ -21,9 +21,16 @@ static void fit_to_setup(PlayersWorld *world, const Frame *frame) {
 }
 
 static Player player_numbered(PlayersWorld *world, const Frame *frame, uint32_t number) {
-    return (Player){.world = world, .frame = frame, .bodies = &frame->bodies, .model = &world->driving.model,
-                    .number = number, .setup = setup_players_get(&frame->setup->players, number),
-                    .roster = roster_get(&world->roster, number), .mind = minds_get(&world->minds, number), .body = NO_ROW, .car = NO_ROW};
+    return (Player){.world = world,
+                    .frame = frame,
+                    .bodies = &frame->bodies,
+                    .model = &world->driving.model,
+                    .number = number,
+                    .setup = setup_players_get(&frame->setup->players, number),
+                    .roster = roster_get(&world->roster, number),
+                    .mind = minds_get(&world->minds, number),
+                    .body = NO_ROW,
+                    .car = NO_ROW};
 }
 
 static void store(const Player *player) {

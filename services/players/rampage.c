@@ -29,7 +29,8 @@ static void keep_stars_up(const Player *player, Standing standing) {
     bool is_due = standing.stars < MOST_STARS ? player_is_due(player, STARS_SECONDS)
                                               : !standing.seen && player_is_due(player, COOLING_SECONDS);
     if (is_due) {
-        player_request(player, (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = TOP_UP});
+        player_request(player,
+                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = TOP_UP});
     }
 }
 
@@ -45,7 +46,8 @@ static Id ask_for_car(Player *player) {
     uint32_t near[NEIGHBOUR_ROOM];
     int layer = city->roads.layer[spot.road];
     bool is_free = driving_look(&player->world->driving, lane, layer, CAR_ROOM, near) == 0;
-    return is_free && layer == player->layer ? joining_add_car(player, lane, spot.direction, layer, 0) : NO_ID;
+    return is_free && layer == player->layer ? joining_add_car(player, lane, spot.direction, layer, 0)
+                                             : NO_ID;
 }
 
 static ControlsRow find_car(Player *player) {

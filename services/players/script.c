@@ -18,13 +18,15 @@ static bool next_step(const Player *player, SetupStepsRow *step) {
     if (player->roster.steps_done >= player->setup.step_count) {
         return false;
     }
-    *step = setup_steps_get(&player->frame->setup->steps, player->setup.first_step + player->roster.steps_done);
+    *step =
+        setup_steps_get(&player->frame->setup->steps, player->setup.first_step + player->roster.steps_done);
     return true;
 }
 
 // A player does one thing at a time with their hands, and nothing until they are where they were sent.
 static bool must_wait(const Player *player, const Turn *turn, StepAction action) {
-    bool by_hand = action == STEP_ENTER || action == STEP_EXIT || action == STEP_PUNCH || action == STEP_SHOOT;
+    bool by_hand =
+        action == STEP_ENTER || action == STEP_EXIT || action == STEP_PUNCH || action == STEP_SHOOT;
     if (!by_hand) {
         return action == STEP_LEAVE && player->body == NO_ROW;
     }
@@ -34,7 +36,10 @@ static bool must_wait(const Player *player, const Turn *turn, StepAction action)
 static void teleport(Player *player, uint32_t point) {
     const SetupPoints *points = &player->frame->setup->points;
     Vec2 to = vec(points->x[point], points->y[point]);
-    player_request(player, (RequestsRow){.type = REQUEST_TELEPORT, .id = player->roster.id, .x = to.x, .y = to.y,
+    player_request(player, (RequestsRow){.type = REQUEST_TELEPORT,
+                                         .id = player->roster.id,
+                                         .x = to.x,
+                                         .y = to.y,
                                          .layer = (i8)joining_layer_at(player->frame->city, to)});
 }
 
@@ -49,7 +54,8 @@ static void take_step(Player *player, SetupStepsRow step, Turn *turn) {
         go_begin(player, step);
         break;
     case STEP_HEAT:
-        player_request(player, (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = step.amount});
+        player_request(player,
+                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = step.amount});
         break;
     case STEP_TELEPORT:
         stand(player);
@@ -131,8 +137,8 @@ bool script_play(Player *player, ControlsRow *controls) {
     }
     // Boarding opens the door itself, once it is at it.
     uint8_t actions = (turn.actions & ~ACTION_ENTER) | (player->roster.shots_owed > 0 ? ACTION_SHOOT : 0);
-    bool moves = actions & ACTION_EXIT || boarding_continue(player, controls) || go_continue(player, controls) ||
-                 roll_on(player, controls);
+    bool moves = actions & ACTION_EXIT || boarding_continue(player, controls) ||
+                 go_continue(player, controls) || roll_on(player, controls);
     if (!moves) {
         *controls = player_halt(player, 0);
     }

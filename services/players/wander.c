@@ -28,7 +28,8 @@ bool wander_place(const Player *player, WayPlace *place) {
 Vec2 wander_kerb(const City *city, Way way, float travelled) {
     uint32_t road = way_road(way);
     RoadSpot spot = way_spot(city, way, travelled);
-    float kerb = city->roads.half_width[road] + (city->roads.flags[road] & ROAD_PAVEMENT ? KERB_GAP : -KERB_GAP);
+    float kerb =
+        city->roads.half_width[road] + (city->roads.flags[road] & ROAD_PAVEMENT ? KERB_GAP : -KERB_GAP);
     return vec_along(spot.position, vec_left(spot.direction), city->facts.drives_on_left[0] ? kerb : -kerb);
 }
 
@@ -51,7 +52,8 @@ static Way draw_turn(const Player *player, Way way, uint32_t turn) {
     uint64_t best_score = 0;
     for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
         Way next = city->exits[exit];
-        uint64_t score = (random_mix(bits + (uint64_t)turn * UINT32_MAX + next) >> 1) | (uint64_t)is_inviting(player, next) << 63;
+        uint64_t score = (random_mix(bits + (uint64_t)turn * UINT32_MAX + next) >> 1) |
+                         (uint64_t)is_inviting(player, next) << 63;
         if (next != way_reversed(way) && score > best_score) {
             best = next;
             best_score = score;
@@ -80,14 +82,19 @@ static void plan_outing(Player *player) {
 
 DriveOrder wander_by_car(Player *player) {
     float age = player_seconds_since(player, player->mind.goal_tick);
-    bool is_stale = age > OUTING_SECONDS ||
-                    (age > RETHINK_SECONDS && vec_distance(player->position, player_goal(player)) < NEARLY_THERE);
+    bool is_stale =
+        age > OUTING_SECONDS ||
+        (age > RETHINK_SECONDS && vec_distance(player->position, player_goal(player)) < NEARLY_THERE);
     if (is_stale || player->mind.goal_kind != GOAL_OUTING) {
         plan_outing(player);
     }
     float speed = player->mind.goal_kind == GOAL_OUTING ? player->model->top_speed : 0;
-    return (DriveOrder){.goal = player_goal(player), .goal_layer = player->mind.goal_layer, .mode = ROUTE_LAWFUL,
-                        .top_speed = speed, .arrive_speed = speed, .daring = CAREFUL_DARING,
+    return (DriveOrder){.goal = player_goal(player),
+                        .goal_layer = player->mind.goal_layer,
+                        .mode = ROUTE_LAWFUL,
+                        .top_speed = speed,
+                        .arrive_speed = speed,
+                        .daring = CAREFUL_DARING,
                         .turn_round_seconds = TURN_ROUND_SECONDS};
 }
 
@@ -100,7 +107,8 @@ static void stroll_on(Player *player, WayPlace place) {
     }
     player->mind.goal_way = place.way;
     player->mind.goal_along = float_min(place.travelled + STROLL, length);
-    player_set_goal(player, GOAL_STROLL, wander_kerb(city, place.way, player->mind.goal_along), player->layer);
+    player_set_goal(player, GOAL_STROLL, wander_kerb(city, place.way, player->mind.goal_along),
+                    player->layer);
 }
 
 ControlsRow wander_on_foot(Player *player, float speed) {

@@ -5,12 +5,27 @@
 #include "common/driving/walker.h"
 #include "services/npc/chaser/profiles.h"
 
+typedef enum {
+    MOVE_DRIVE,   // to the brief's goal
+    MOVE_FOLLOW,  // behind a car, or up beside a player on foot
+    MOVE_BOX,     // to its place round a slow car
+    MOVE_RAM,     // at a car, or at a player on foot
+    MOVE_PULL_UP, // to a halt, in order to get out
+    MOVE_ON_FOOT, // after the player
+    MOVE_RETURN,  // to its car, and waiting in it for the rest of the crew
+    MOVE_LEAVE,   // to (away_x, away_y)
+} Move;
+
 // What an officer remembers besides its driving and walking.
-#define CHASER_COLUMNS(X)                                     \
-    X(u32, id)                                                \
-    X(f32, timer)      /* seconds in this move */             \
-    X(f32, still_time) /* for which the target has not run */ \
-    X(u8, move)                                               \
+#define CHASER_COLUMNS(X)                                                \
+    X(u32, id)                                                           \
+    X(f32, timer)      /* seconds in this move */                        \
+    X(f32, still_time) /* for which the target has been seen to stand */ \
+    X(f32, halt_time)  /* for which its own car has stood */             \
+    X(f32, away_x)                                                       \
+    X(f32, away_y)                                                       \
+    X(i8, away_layer)                                                    \
+    X(u8, move)                                                          \
     X(i8, side) /* of the target that it goes for: 1 is left */
 DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
 
@@ -50,6 +65,6 @@ typedef struct {
 void chaser_open(Chase *chase, Router *router);
 void chaser_close(Chase *chase);
 
-// Appends controls, in id order, for every officer whose task is not TASK_PATROL. It needs nothing to
+// Appends controls, in id order, for every officer who neither patrols nor is parked. It needs nothing to
 // adopt another implementation's world.
 void chaser_tick(Chase *chase, const Frame *frame, Controls *controls);

@@ -1,0 +1,163 @@
+// The chaser's tick: a turn for each briefed officer, at the wheel, as a passenger or on foot.
+#include "services/npc/chaser/chaser.h"
+
+#include "services/npc/chaser/errands.h"
+#include "services/npc/chaser/on_foot.h"
+#include "services/npc/chaser/pursuit.h"
+#include "services/npc/chaser/routes.h"
+
+// A unit that holds a junction goes for a target that comes this near.
+#define AMBUSH_REACH 25.0F
+#define AMBUSH_SECONDS 2.0F
+
+void chaser_open(Chase *chase, Router *router) {
+    chase->driving.router = router;
+    chase->driving.blind_to_the_unseen = true;
+}
+
+void chaser_close(Chase *chase) {
+    driving_free(&chase->driving);
+}
+
+static void forget(Chase *chase, uint32_t row) {
+    table_remove(&chase->chasers.table, row);
+    table_remove(&chase->drivers.table, row);
+    table_remove(&chase->walkers.table, row);
+}
+
+// Makes `row` this officer's, dropping those before it who are no longer briefed.
+static void enrol(Chase *chase, uint32_t row, Id id) {
+    while (row < chase->chasers.count && chase->chasers.id[row] < id) {
+        forget(chase, row);
+    }
+    if (row == chase->chasers.count || chase->chasers.id[row] != id) {
+        chasers_insert(&chase->chasers, row, (ChasersRow){.id = id});
+        drivers_insert(&chase->drivers, row, (DriversRow){.id = id});
+        walkers_insert(&chase->walkers, row, (WalkersRow){.id = id});
+    }
+}
+
+static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32_t brief_row, uint32_t body) {
+    BriefsRow brief = briefs_get(&frame->briefs, brief_row);
+    Vec2 position = body_position(&frame->bodies, body), target = vec(brief.target_x, brief.target_y);
+    return (Officer){.chase = chase,
+                     .frame = frame,
+                     .bodies = &frame->bodies,
+                     .profile =
+                         &chase->profiles[brief.profile <= PROFILE_SHOOT ? brief.profile : PROFILE_TAIL],
+                     .brief = brief,
+                     .mind = chasers_get(&chase->chasers, row),
+                     .driver = drivers_get(&chase->drivers, row),
+                     .row = row,
+                     .brief_row = brief_row,
+                     .body = body,
+                     .car = body_row(&frame->bodies, brief.car),
+                     .position = position,
+                     .target = target,
+                     .target_velocity = vec(brief.target_vx, brief.target_vy),
+                     .distance = vec_distance(position, target)};
+}
+
+static void run_clocks(Officer *officer) {
+    ChasersRow *mind = &officer->mind;
+    float step = officer->frame->step;
+    bool target_stands = officer_has_contact(officer) && vec_length(officer->target_velocity) < HALTED_SPEED;
+    bool car_stands = body_is_aboard(officer->bodies, officer->body) &&
+                      body_speed(officer->bodies, officer->body) < HALTED_SPEED;
+    mind->timer += step;
+    mind->still_time = target_stands ? mind->still_time + step : 0;
+    mind->halt_time = car_stands ? mind->halt_time + step : 0;
+}
+
+static bool goes_for_target(const Officer *officer) {
+    if (officer->brief.task != TASK_INTERCEPT) {
+        return officer_has_contact(officer);
+    }
+    float reach = AMBUSH_REACH + AMBUSH_SECONDS * float_max(-officer_target_pace(officer), 0);
+    return (officer->brief.flags & BRIEF_SEES) && officer->distance < reach;
+}
+
+static DriveOrder choose_order(Officer *officer) {
+    bool gets_out = on_foot_is_called_for(officer);
+    if (gets_out || on_foot_crew_is_coming(officer)) {
+        officer_begin(officer, gets_out ? MOVE_PULL_UP : MOVE_RETURN);
+        DriveOrder halt = officer_order(officer);
+        halt.top_speed = 0;
+        return halt;
+    }
+    return goes_for_target(officer) ? pursuit_order(officer) : errands_order(officer);
+}
+
+static ControlsRow get_out(Officer *officer) {
+    officer->driver = (DriversRow){.id = officer->brief.id};
+    walkers_set(&officer->chase->walkers, officer->row, (WalkersRow){.id = officer->brief.id});
+    return (ControlsRow){.id = officer->brief.id, .brake = UINT8_MAX, .actions = ACTION_EXIT};
+}
+
+static ControlsRow drive(Officer *officer) {
+    Driving *driving = &officer->chase->driving;
+    if (driver_is_due(driving, &officer->driver)) {
+        DriveOrder order = choose_order(officer);
+        driver_think(driving, &officer->driver, officer->car, &order);
+    }
+    if (officer->mind.move == MOVE_PULL_UP && officer->mind.halt_time > 0) {
+        return get_out(officer);
+    }
+    ControlsRow controls = driver_steer(driving, &officer->driver, officer->car);
+    controls.actions |= officer->brief.task == TASK_LEAVE ? 0 : ACTION_SIREN;
+    return controls;
+}
+
+// A passenger gets out once the driver has, and to take the wheel from one who is dead.
+static ControlsRow ride(Officer *officer) {
+    bool has_no_driver = officer->car == NO_ROW || !id_is_officer(officer->bodies->link[officer->car]);
+    bool takes_over = officer->brief.flags & BRIEF_DRIVER;
+    if (officer->mind.halt_time > 0 && (takes_over || (has_no_driver && on_foot_is_called_for(officer)))) {
+        return get_out(officer);
+    }
+    return (ControlsRow){.id = officer->brief.id};
+}
+
+static bool is_at_the_wheel(const Officer *officer) {
+    return officer->car != NO_ROW && officer->bodies->link[officer->car] == officer->brief.id;
+}
+
+static void take_turn(Officer *officer, Controls *controls) {
+    run_clocks(officer);
+    if (is_at_the_wheel(officer)) {
+        controls_add(controls, drive(officer));
+        if (routes_are_due(officer->frame)) {
+            routes_add(officer);
+        }
+    } else {
+        controls_add(controls,
+                     body_is_aboard(officer->bodies, officer->body) ? ride(officer) : on_foot_act(officer));
+    }
+    chasers_set(&officer->chase->chasers, officer->row, officer->mind);
+    drivers_set(&officer->chase->drivers, officer->row, officer->driver);
+}
+
+void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
+    const Briefs *briefs = &frame->briefs;
+    const Bodies *bodies = &frame->bodies;
+    driving_begin(&chase->driving, frame);
+    if (routes_are_due(frame)) {
+        table_resize(&chase->routes.table, 0);
+    }
+    uint32_t row = 0, body = bodies_people_of(bodies, ROLE_POLICE).first;
+    for (uint32_t brief = 0; brief < briefs->count; brief++) {
+        while (body < bodies->count && bodies->id[body] < briefs->id[brief]) {
+            body++;
+        }
+        bool is_up =
+            body < bodies->count && bodies->id[body] == briefs->id[brief] && !body_is_down(bodies, body);
+        if (is_up && briefs->task[brief] != TASK_PATROL && briefs->task[brief] != TASK_PARK) {
+            enrol(chase, row, briefs->id[brief]);
+            Officer officer = officer_of(chase, frame, row++, brief, body);
+            take_turn(&officer, controls);
+        }
+    }
+    while (chase->chasers.count > row) {
+        forget(chase, chase->chasers.count - 1);
+    }
+}

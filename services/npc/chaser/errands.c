@@ -1,0 +1,94 @@
+// Orders for the tasks that have a goal on the map.
+#include "services/npc/chaser/errands.h"
+
+#define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
+#define SEARCH_SPEED 16.0F
+#define HOT_TRAIL 1.25F // times the speed that the player was last seen at
+#define LEAVING_DARING 0.4F
+#define LEAVING_TURN_SECONDS 15.0F
+#define WAY_OUT 400.0F
+#define NEARLY_OUT 60.0F
+#define WAY_OUT_SECONDS 25.0F
+#define ROAD_REACH 400.0F
+enum { MOST_TURNS = 24 };
+
+// The lawful way on whose end lies furthest from `scene`.
+static Way turn_away(const City *city, Way way, Vec2 scene) {
+    uint32_t junction = way_end(city, way);
+    Way best = way_reversed(way);
+    float furthest = -1;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        Way next = city->exits[exit];
+        float distance = vec_distance(junction_position(city, way_end(city, next)), scene);
+        if (next != way_reversed(way) && way_lanes(city, next) > 0 && distance > furthest) {
+            furthest = distance;
+            best = next;
+        }
+    }
+    return best;
+}
+
+static void choose_way_out(Officer *officer) {
+    const City *city = officer->frame->city;
+    Vec2 scene = officer_goal(officer), heading = body_heading(officer->bodies, officer->body);
+    Vec2 away = officer->position;
+    WayPlace place;
+    officer->mind.away_layer = officer->bodies->layer[officer->body];
+    if (vec_distance(scene, away) > NEARLY_OUT) {
+        heading = vec_unit(vec_sub(away, scene));
+    }
+    away = vec_along(away, heading, WAY_OUT);
+    if (way_place_near(city, officer->position, officer->mind.away_layer, heading, ROAD_REACH, &place)) {
+        float length = way_length(city, place.way) - place.travelled;
+        for (int turn = 0; turn < MOST_TURNS && length < WAY_OUT; turn++) {
+            place.way = turn_away(city, place.way, scene);
+            length += way_length(city, place.way);
+        }
+        float road = way_length(city, place.way);
+        away = way_spot(city, place.way, road - float_clamp(length - WAY_OUT, 1, road - 1)).position;
+        officer->mind.away_layer = city->roads.layer[way_road(place.way)];
+    }
+    officer->mind.away_x = away.x;
+    officer->mind.away_y = away.y;
+    officer->mind.timer = 0;
+}
+
+Vec2 errands_way_out(Officer *officer) {
+    ChasersRow *mind = &officer->mind;
+    bool is_nearly_out =
+        mind->timer > 1 && vec_distance(officer->position, vec(mind->away_x, mind->away_y)) < NEARLY_OUT;
+    if (mind->move != MOVE_LEAVE || is_nearly_out || mind->timer > WAY_OUT_SECONDS) {
+        officer_begin(officer, MOVE_LEAVE);
+        choose_way_out(officer);
+    }
+    return vec(mind->away_x, mind->away_y);
+}
+
+static DriveOrder leave(Officer *officer) {
+    DriveOrder order = officer_order(officer);
+    order.goal = errands_way_out(officer);
+    order.goal_layer = officer->mind.away_layer;
+    order.mode = ROUTE_LAWFUL;
+    order.daring = LEAVING_DARING;
+    order.arrive_speed = order.top_speed;
+    order.turn_round_seconds = LEAVING_TURN_SECONDS;
+    order.group = officer->brief.unit;
+    order.flags = ORDER_NO_SHOVING | ORDER_IMPATIENT;
+    return order;
+}
+
+DriveOrder errands_order(Officer *officer) {
+    if (officer->brief.task == TASK_LEAVE) {
+        return leave(officer);
+    }
+    officer_begin(officer, MOVE_DRIVE);
+    DriveOrder order = officer_order(officer);
+    float trail_speed = HOT_TRAIL * vec_length(officer->target_velocity);
+    if (officer->brief.task == TASK_SEARCH) {
+        order.top_speed = float_min(order.top_speed, float_max(SEARCH_SPEED, trail_speed));
+        order.group = officer->brief.unit;
+    }
+    // It waits at a junction that it has taken, and drives on through any other goal.
+    order.arrive_speed = officer->brief.task == TASK_INTERCEPT ? 0 : float_max(LOOKING_SPEED, trail_speed);
+    return order;
+}

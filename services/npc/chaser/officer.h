@@ -1,0 +1,73 @@
+// One officer during a tick, and the target as its brief gives it. Private to this folder.
+#pragma once
+
+#include "services/npc/chaser/chaser.h"
+
+// A car that is slower than this has stopped, and so has a target.
+#define HALTED_SPEED 1.5F
+
+// `mind` and `driver` are copies, which are stored when its turn ends.
+typedef struct {
+    Chase *chase;
+    const Frame *frame;
+    const Bodies *bodies;
+    const ChaserProfile *profile;
+    BriefsRow brief;
+    ChasersRow mind;
+    DriversRow driver;
+    uint32_t row;       // in the chase's tables
+    uint32_t brief_row; // in the frame's briefs
+    uint32_t body, car; // rows of `bodies`; the unit's car may be NO_ROW
+    Vec2 position;
+    Vec2 target, target_velocity;
+    float distance; // to the target
+} Officer;
+
+static inline void officer_begin(Officer *officer, Move move) {
+    if (officer->mind.move != move) {
+        officer->mind.move = move;
+        officer->mind.timer = 0;
+    }
+}
+
+static inline Vec2 officer_goal(const Officer *officer) {
+    return vec(officer->brief.goal_x, officer->brief.goal_y);
+}
+
+// Whether it is after a target that some officer sees. Only then may the target's body be looked up (S4).
+static inline bool officer_has_contact(const Officer *officer) {
+    Task task = officer->brief.task;
+    return (officer->brief.flags & BRIEF_RADIO) &&
+           (task == TASK_PURSUE || task == TASK_BOX || task == TASK_INTERCEPT);
+}
+
+static inline bool officer_target_is_on_foot(const Officer *officer) {
+    return officer->brief.flags & BRIEF_ON_FOOT;
+}
+
+static inline bool officer_is_on_targets_layer(const Officer *officer) {
+    return officer->bodies->layer[officer->body] == officer->brief.target_layer;
+}
+
+// How fast the target moves away from the officer.
+static inline float officer_target_pace(const Officer *officer) {
+    return vec_dot(officer->target_velocity, vec_unit(vec_sub(officer->target, officer->position)));
+}
+
+// The row of the car that the target sits in, or NO_ROW. It must have contact.
+static inline uint32_t officer_target_car(const Officer *officer) {
+    uint32_t target = body_row(officer->bodies, officer->brief.target);
+    Id car = target == NO_ROW ? NO_ID : officer->bodies->link[target];
+    return car == NO_ID ? NO_ROW : body_row(officer->bodies, car);
+}
+
+// The order that all driving starts from: flat out to the brief's goal.
+static inline DriveOrder officer_order(const Officer *officer) {
+    const ChaserProfile *profile = officer->profile;
+    return (DriveOrder){.goal = officer_goal(officer),
+                        .goal_layer = officer->brief.goal_layer,
+                        .mode = ROUTE_URGENT,
+                        .top_speed = profile->top_speed,
+                        .daring = profile->daring,
+                        .group = id_slot(officer->brief.target)};
+}

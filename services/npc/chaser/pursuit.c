@@ -1,0 +1,206 @@
+// Each move is an order to the shared driver, reckoned from where the target will be.
+#include "services/npc/chaser/pursuit.h"
+
+#include "common/city/walls.h"
+
+#define LEAST_CLOSING 4.0F // taken for the time to meet, so that a car that gains nothing still aims ahead
+#define WALL_GAP 1.5F
+#define EASY_BRAKING 5.0F
+#define HEADWAY_SECONDS 0.35F
+// A box is tight enough to hold a car, and to be within arrest_reach of its driver.
+#define BOX_END (2 * CAR_HALF_LENGTH + 1.0F)
+#define BOX_SIDE (2 * CAR_HALF_WIDTH + 0.8F)
+#define BOX_REACH 45.0F
+#define BOX_RELEASE 1.3F // a box is kept up to this many times box_speed
+#define PASSING_SPEED 8.0F
+#define CUT_IN_ROOM 6.0F
+#define CHECKING_SPEED 2.5F // by which a car in front goes slower than its target
+#define IN_PLACE 0.8F
+// A rear quarter, from the car's centre.
+#define QUARTER_BACK 1.4F
+#define QUARTER_SIDE 0.7F
+#define SPINNING_SPEED 8.0F // a slower car does not spin, and is hit squarely
+#define KNOCKING_SPEED 5.5F // a little more than knocks a person down
+#define RUN_UP_SECONDS 2.2F
+#define BESIDE 2.4F
+#define CREEPING_SPEED 2.5F
+
+// The car that is being chased.
+typedef struct {
+    Id id;
+    Vec2 forward; // the way that it goes, or else faces
+    float speed;
+    Vec2 place; // of the officer's car: how far ahead of it, and how far to its left
+} Quarry;
+
+static Quarry quarry_of(const Officer *officer, uint32_t car) {
+    float speed = vec_length(officer->target_velocity);
+    Vec2 forward =
+        speed > 2 * HALTED_SPEED ? vec_unit(officer->target_velocity) : body_heading(officer->bodies, car);
+    Vec2 offset = vec_sub(officer->position, officer->target);
+    return (Quarry){officer->bodies->id[car], forward, speed,
+                    vec(vec_dot(forward, offset), vec_cross(forward, offset))};
+}
+
+static float own_speed(const Officer *officer) {
+    return car_forward_speed(officer->bodies, officer->car);
+}
+
+// Where a point that moves with the target will be when the car gets to it, short of any wall.
+static Vec2 meeting_point(const Officer *officer, Vec2 point) {
+    float closing = float_max(own_speed(officer) - officer_target_pace(officer), LEAST_CLOSING);
+    float seconds =
+        float_clamp((officer->distance - CAR_HALF_LENGTH) / closing, 0, officer->profile->lead_time);
+    float lead = vec_length(officer->target_velocity) * seconds;
+    Vec2 direction = vec_unit(officer->target_velocity);
+    WallHit hit;
+    if (lead > 0 && officer->brief.target_layer == 0 &&
+        city_first_wall(officer->frame->city, point, vec_along(point, direction, lead + WALL_GAP), &hit)) {
+        lead = float_max(hit.share * (lead + WALL_GAP) - WALL_GAP, 0);
+    }
+    return vec_along(point, direction, lead);
+}
+
+static DriveOrder order_to(const Officer *officer, Vec2 goal) {
+    DriveOrder order = officer_order(officer);
+    order.goal = goal;
+    order.goal_layer = officer->brief.target_layer;
+    order.direct_reach = officer->profile->cut_reach;
+    return order;
+}
+
+// Holds the order down to a speed from which the car can settle `gap` from the target, centre to centre.
+static void keep_gap(const Officer *officer, DriveOrder *order, float gap) {
+    if (!(officer->brief.flags & BRIEF_SEES)) {
+        return;
+    }
+    float pace = officer_target_pace(officer);
+    float spare = officer->distance - gap - HEADWAY_SECONDS * float_max(own_speed(officer), 0);
+    float gain = spare > 0 ? float_min(sqrtf(2 * EASY_BRAKING * spare), spare + IN_PLACE) : spare;
+    order->top_speed = float_clamp(pace + gain, 0, order->top_speed);
+}
+
+static DriveOrder follow(Officer *officer) {
+    officer_begin(officer, MOVE_FOLLOW);
+    DriveOrder order = order_to(officer, meeting_point(officer, officer->target));
+    order.arrive_speed = vec_length(officer->target_velocity) + CREEPING_SPEED;
+    keep_gap(officer, &order, 2 * CAR_HALF_LENGTH + officer->profile->follow_gap);
+    return order;
+}
+
+static Vec2 box_offset(BoxPlace place) {
+    static const Vec2 offsets[] = {[PLACE_REAR] = {-BOX_END, 0},
+                                   [PLACE_FRONT] = {BOX_END, 0},
+                                   [PLACE_LEFT] = {0, BOX_SIDE},
+                                   [PLACE_RIGHT] = {0, -BOX_SIDE}};
+    return offsets[place];
+}
+
+static DriveOrder box_in(Officer *officer, const Quarry *quarry, BoxPlace place) {
+    officer_begin(officer, MOVE_BOX);
+    Vec2 offset = box_offset(place);
+    DriveOrder order = order_to(officer, vec_add(officer->target, vec_rotate(offset, quarry->forward)));
+    order.flags = ORDER_NO_SHOVING;
+    bool is_abreast = fabsf(quarry->place.y - offset.y) < 2 * CAR_HALF_WIDTH - IN_PLACE / 2;
+    float short_by = offset.x - quarry->place.x;
+    if (vec_dot(body_heading(officer->bodies, officer->car), quarry->forward) < 0 && short_by < IN_PLACE) {
+        // It has come from ahead, and stops nose to nose.
+        order.line = vec_scale(quarry->forward, -1);
+        order.goal = vec_along(order.goal, quarry->forward, quarry->speed - IN_PLACE);
+        order.top_speed =
+            vec_dot(vec_sub(order.goal, officer->position), order.line) < IN_PLACE ? 0 : order.top_speed;
+        return order;
+    }
+    order.line = quarry->forward;
+    order.goal = vec_along(order.goal, quarry->forward, CUT_IN_ROOM + quarry->speed);
+    order.arrive_speed = quarry->speed + CREEPING_SPEED;
+    float gain = float_clamp(short_by, -CHECKING_SPEED, PASSING_SPEED + short_by / 4);
+    if (place == PLACE_FRONT && is_abreast && short_by < IN_PLACE) {
+        gain = -CHECKING_SPEED;
+    } else if (place == PLACE_FRONT && short_by > -CUT_IN_ROOM) {
+        gain = float_max(gain, CHECKING_SPEED);
+    } else if (quarry->speed < HALTED_SPEED && short_by < IN_PLACE / 2) {
+        gain = -CHECKING_SPEED;
+    }
+    order.top_speed = float_clamp(quarry->speed + gain, 0, order.top_speed);
+    return order;
+}
+
+// A car that is too near to get up speed, or is only pushing, reverses for another go.
+static void take_run_up(Officer *officer, float reach) {
+    float speed = own_speed(officer), closing = speed - officer_target_pace(officer);
+    float pull = car_pull(&officer->chase->driving.model, officer->bodies->flags[officer->car], speed);
+    float gap = float_max(officer->distance - reach, 0);
+    bool is_ahead = vec_dot(vec_unit(vec_sub(officer->target, officer->position)),
+                            body_heading(officer->bodies, officer->car)) > 0.5F;
+    if (is_ahead && speed > 0 && speed < KNOCKING_SPEED && officer->mind.still_time > 0 &&
+        officer->driver.backing == 0 && officer->mind.timer > RUN_UP_SECONDS &&
+        closing * closing + 2 * pull * gap < KNOCKING_SPEED * KNOCKING_SPEED) {
+        driver_back_off(&officer->driver, RUN_UP_SECONDS);
+        officer->mind.timer = 0;
+    }
+}
+
+static DriveOrder charge(Officer *officer, Vec2 point, Id victim) {
+    officer_begin(officer, MOVE_RAM);
+    DriveOrder order = order_to(officer, meeting_point(officer, point));
+    order.arrive_speed = float_max(officer_target_pace(officer), 0) + officer->profile->ram_speed;
+    order.touch = victim;
+    return order;
+}
+
+static DriveOrder ram(Officer *officer, const Quarry *quarry) {
+    if (officer->mind.side == 0 || fabsf(quarry->place.y) > QUARTER_SIDE) {
+        officer->mind.side = quarry->place.y < 0 ? -1 : 1;
+    }
+    bool spins = quarry->speed > SPINNING_SPEED && quarry->place.x < 0;
+    Vec2 quarter = spins ? vec(-QUARTER_BACK, QUARTER_SIDE * (float)officer->mind.side) : vec(0, 0);
+    DriveOrder order =
+        charge(officer, vec_add(officer->target, vec_rotate(quarter, quarry->forward)), quarry->id);
+    take_run_up(officer, 2 * CAR_HALF_LENGTH);
+    return order;
+}
+
+static DriveOrder run_down(Officer *officer) {
+    DriveOrder order = charge(officer, officer->target, officer->brief.target);
+    take_run_up(officer, CAR_HALF_LENGTH + PERSON_RADIUS);
+    return order;
+}
+
+static DriveOrder pull_up_beside(Officer *officer) {
+    Vec2 left = vec_left(vec_unit(vec_sub(officer->target, officer->position)));
+    if (officer->mind.move != MOVE_FOLLOW || officer->distance > BOX_REACH / 2) {
+        const City *city = officer->frame->city;
+        float on_left = city_clearance(city, vec_along(officer->target, left, BESIDE), BESIDE);
+        float on_right = city_clearance(city, vec_along(officer->target, left, -BESIDE), BESIDE);
+        float lean = on_left - on_right + vec_dot(left, body_heading(officer->bodies, officer->car)) / 4;
+        officer->mind.side = lean < 0 ? -1 : 1;
+    }
+    officer_begin(officer, MOVE_FOLLOW);
+    Vec2 beside = vec_along(officer->target, left, BESIDE * (float)officer->mind.side);
+    DriveOrder order = order_to(officer, meeting_point(officer, beside));
+    order.arrive_speed = vec_length(officer->target_velocity) + CREEPING_SPEED;
+    order.flags = ORDER_NO_SHOVING;
+    keep_gap(officer, &order, float_clamp(officer->chase->rules.arrest_reach - 2, BESIDE, 2 * BESIDE));
+    return order;
+}
+
+static bool should_box(const Officer *officer, const Quarry *quarry) {
+    const ChaserProfile *profile = officer->profile;
+    float slack = officer->mind.move == MOVE_BOX ? BOX_RELEASE : 1;
+    return (officer->brief.task == TASK_BOX || !profile->rams) &&
+           quarry->speed < slack * profile->box_speed && officer->distance < slack * BOX_REACH &&
+           officer_is_on_targets_layer(officer);
+}
+
+DriveOrder pursuit_order(Officer *officer) {
+    uint32_t car = officer_target_car(officer);
+    if (car == NO_ROW) {
+        return officer->profile->runs_down ? run_down(officer) : pull_up_beside(officer);
+    }
+    Quarry quarry = quarry_of(officer, car);
+    if (should_box(officer, &quarry)) {
+        return box_in(officer, &quarry, officer->brief.task == TASK_BOX ? officer->brief.place : PLACE_FRONT);
+    }
+    return officer->profile->rams ? ram(officer, &quarry) : follow(officer);
+}
