@@ -1,74 +1,129 @@
 // Chooses each unit's task and goal, from what the police know and nothing else: S4 and U5.
-#include "common/city/roads.h"
-#include "services/police/book.h"
+#include "common/driving/ways.h"
+#include "services/police/tactics.h"
 
 // A unit this near its goal has reached it.
-#define ARRIVED 15.0F
-// So has one that has come to a halt this near: the goal may be where no car can go.
-#define NEAR_ENOUGH 50.0F
+#define ARRIVED 12.0F
+// So has one that has stood for a while this near: the goal may be where no car can go.
+#define NEAR_ENOUGH 60.0F
 #define HALTED 1.0F
-#define SETTLING_TIME 3.0F
+#define HALTED_SECONDS 2.0F
+#define ROAD_REACH 30.0F
+#define MOVING 2.0F
+#define ON_FOOT_SHARE 0.5F // of search_reach
+enum { MOST_TURNS = 12, DRAW_SEARCH = DRAWS_GOALS };
 
-enum { DRAW_SEARCH_BEARING = DRAWS_GOALS };
-
-static void send_to_known_position(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect,
-                                   Task task) {
-    book->plans.news_tick[unit] = book->files.clock_tick[suspect];
-    book->plans.leg_tick[unit] = frame->tick;
+static void send_to_known_position(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
+    if (book->plans.news_tick[unit] != book->files.clock_tick[suspect]) {
+        plans_set(&book->plans, unit,
+                  (PlansRow){.id = book->units.id[unit], .news_tick = book->files.clock_tick[suspect]});
+    }
+    book->plans.halted_ticks[unit] = 0;
     police_order(&book->police, frame, unit,
-                 (Order){task, suspect_known_position(book, suspect), book->suspects.known_layer[suspect],
-                         PLACE_REAR});
+                 (Order){TASK_RESPOND, suspect_known_position(book, suspect),
+                         book->suspects.known_layer[suspect], PLACE_REAR});
 }
 
-static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
+// The exit that `*choice` names, counting from straight on. Its digits serve one junction each, so
+// different choices are different streets.
+static Way take_turn(const City *city, Way way, uint32_t *choice) {
+    uint32_t junction = way_end(city, way), first = city->first_exit[junction],
+             degree = junction_degree(city, junction);
+    Way next = way_straight_on(city, way);
+    if (degree <= 2) {
+        return next;
+    }
+    Way straight = next;
+    uint32_t skips = *choice % (degree - 1);
+    *choice /= degree - 1;
+    for (uint32_t exit = first; skips > 0 && exit < first + degree; exit++) {
+        next = city->exits[exit];
+        skips -= next != straight && next != way_reversed(way);
+    }
+    return next;
+}
+
+static RoadSpot spot_along_streets(const City *city, WayPlace place, float distance, uint32_t choice) {
+    distance += place.travelled;
+    for (int turn = 0; turn < MOST_TURNS && distance > way_length(city, place.way); turn++) {
+        Way next = take_turn(city, place.way, &choice);
+        if (next == way_reversed(place.way)) {
+            break;
+        }
+        distance -= way_length(city, place.way);
+        place.way = next;
+    }
+    return way_spot(city, place.way, distance);
+}
+
+// On its first leg each unit of the squad, by its `rank`, takes another of the streets that lay ahead of
+// the player. Later legs go any way, back and forth through the last known position.
+static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect, uint32_t rank) {
     uint32_t leg = book->plans.legs[unit]++;
-    float bearing = 2 * (float)PI * random_share(frame->seed, DRAW_SEARCH_BEARING, book->units.id[unit], leg);
-    float reach = book->goals.search_reach;
-    Order order = {TASK_SEARCH, suspect_known_position(book, suspect), book->suspects.known_layer[suspect],
+    uint64_t bits =
+        random_bits(frame->seed, DRAW_SEARCH, id_slot(book->suspects.id[suspect]), rank << 20 | leg);
+    Vec2 known = suspect_known_position(book, suspect), velocity = suspect_known_velocity(book, suspect);
+    bool is_hot = leg == 0 && vec_length(velocity) > MOVING;
+    Vec2 heading = is_hot ? vec_unit(velocity) : vec_from_angle((float)(bits >> 56) * (float)(2 * PI / 256));
+    float reach = book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE : 1);
+    Order order = {TASK_SEARCH, vec_along(known, heading, reach / 2), book->suspects.known_layer[suspect],
                    PLACE_REAR};
-    RoadSpot spot;
-    if (road_nearest(frame->city, vec_along(order.goal, vec_from_angle(bearing), reach), ANY_LAYER, 2 * reach,
-                     &spot)) {
+    WayPlace place;
+    if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH), &place)) {
+        RoadSpot spot = spot_along_streets(frame->city, place, reach, is_hot ? rank : (uint32_t)bits);
         order.goal = spot.position;
         order.layer = frame->city->roads.layer[spot.road];
     }
-    book->plans.leg_tick[unit] = frame->tick;
+    book->plans.halted_ticks[unit] = 0;
     police_order(&book->police, frame, unit, order);
 }
 
-static bool has_arrived(const Book *book, const Frame *frame, uint32_t unit) {
+static bool has_arrived(Book *book, const Frame *frame, uint32_t unit) {
     uint32_t leader = police_leader(&book->police, unit);
     if (leader == NO_ROW) {
         return false;
     }
+    uint32_t *halted_ticks = &book->plans.halted_ticks[unit];
+    *halted_ticks = body_speed(&frame->bodies, leader) < HALTED ? *halted_ticks + 1 : 0;
     float distance = vec_distance(body_position(&frame->bodies, leader), unit_goal(book, unit));
-    bool settled = frame->tick - book->plans.leg_tick[unit] > frame_ticks(frame, SETTLING_TIME);
-    return distance < ARRIVED ||
-           (distance < NEAR_ENOUGH && settled && body_speed(&frame->bodies, leader) < HALTED);
+    return distance < ARRIVED || (distance<NEAR_ENOUGH && * halted_ticks> frame_ticks(frame, HALTED_SECONDS));
 }
 
-static void direct(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
+static uint32_t searchers_in(const Book *book, Squad squad) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < squad.count; i++) {
+        count += book->units.task[squad.units[i]] == TASK_SEARCH;
+    }
+    return count;
+}
+
+static void look_for(Book *book, const Frame *frame, uint32_t suspect, Squad squad, uint32_t member) {
+    uint32_t unit = squad.units[member];
     Task task = book->units.task[unit];
     bool has_news = book->plans.news_tick[unit] != book->files.clock_tick[suspect];
     bool search_is_over =
         frame->tick - book->plans.search_tick[unit] >= frame_ticks(frame, book->goals.search_time);
-    if (book->suspects.seen[suspect]) {
-        send_to_known_position(book, frame, unit, suspect, TASK_PURSUE);
-    } else if (has_news || (task != TASK_RESPOND && (task != TASK_SEARCH || search_is_over))) {
-        send_to_known_position(book, frame, unit, suspect, TASK_RESPOND);
+    if (has_news || (task != TASK_RESPOND && (task != TASK_SEARCH || search_is_over))) {
+        send_to_known_position(book, frame, unit, suspect);
     } else if (has_arrived(book, frame, unit)) {
         if (task == TASK_RESPOND) {
             book->plans.search_tick[unit] = frame->tick;
         }
-        send_searching(book, frame, unit, suspect);
+        send_searching(book, frame, unit, suspect,
+                       book->plans.legs[unit] == 0 ? searchers_in(book, squad) : member);
     }
 }
 
 void police_stock_goals(Police *police, const Frame *frame) {
+    Book *book = book_of(police);
     for (uint32_t suspect = 0; suspect < police->suspects.count; suspect++) {
+        if (police->suspects.seen[suspect]) {
+            tactics_direct(book, frame, suspect);
+            continue;
+        }
         Squad squad = police_squad(police, suspect);
-        for (uint32_t i = 0; i < squad.count; i++) {
-            direct(book_of(police), frame, squad.units[i], suspect);
+        for (uint32_t member = 0; member < squad.count; member++) {
+            look_for(book, frame, suspect, squad, member);
         }
     }
 }
