@@ -98,6 +98,16 @@ static void set_latest(Metrics *metrics, uint32_t player, uint32_t row) {
     metrics->latest[player] = row;
 }
 
+Metrics *metrics_copy(const Metrics *metrics) {
+    Metrics *copy = metrics_new();
+    copy->counts = metrics->counts;
+    table_copy(&copy->chases.table, &metrics->chases.table);
+    for (uint32_t row = 0; row < copy->chases.count; row++) {
+        set_latest(copy, copy->chases.player[row], row);
+    }
+    return copy;
+}
+
 static Vec2 player_place(const Frame *frame, uint32_t player) {
     uint32_t row = table_lower_bound(&frame->bodies.table, person_id(ROLE_PLAYERS, player, 0));
     bool found = row < frame->bodies.count && id_player(frame->bodies.id[row]) == (int32_t)player;

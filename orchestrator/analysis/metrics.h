@@ -6,7 +6,8 @@
 // What is added up. Tallies of several worlds merge by adding.
 #define SUM_NAMES(X)                                                                                         \
     X(WORLDS)                                                                                                \
-    X(CRIMES) X(CHASES) X(ARRESTS) X(ESCAPES) X(RESPRAYS) X(DEATHS) X(UNFINISHED) X(ARRESTED_CHASES)         \
+    X(CRIMES)                                                                                                \
+    X(CHASES) X(ARRESTS) X(ESCAPES) X(RESPRAYS) X(DEATHS) X(UNFINISHED) X(ARRESTED_CHASES)                   \
         X(SECONDS_TO_ARREST) X(ONE_STAR) X(TWO_STARS) X(THREE_STARS) X(WANTED) X(SEEN) X(DISPATCHES) X(RAMS) \
             X(SHOTS) X(STRIPS) X(PUNCTURES) X(FINES) X(TICKS) X(BODY_TICKS)
 #define SUM_ENUM(name) SUM_##name,
@@ -86,6 +87,7 @@ DECLARE_TABLE(Chases, chases, CHASE_COLUMNS);
 typedef struct Metrics Metrics;
 
 Metrics *metrics_new(void);
+Metrics *metrics_copy(const Metrics *metrics);
 void metrics_free(Metrics *metrics);
 // Takes each tick's frame, in order.
 void metrics_feed(Metrics *metrics, const Frame *frame);

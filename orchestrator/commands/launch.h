@@ -11,6 +11,8 @@
 #include "orchestrator/commands/arguments.h"
 #include "orchestrator/scenario/scenario.h"
 
+enum { DEFAULT_DEADLINE = 10 };
+
 // --map, --seed, --duration and --set.
 typedef struct {
     const char *map, *seed, *duration;

@@ -47,6 +47,7 @@ typedef struct {
     uint32_t timed_ticks; // those that wall_seconds covers
     double wall_seconds;
     Tally tally;
+    uint64_t events, frames, notices; // how many are stored
 } RunProgress;
 
 typedef struct Store Store;
@@ -54,6 +55,12 @@ typedef struct Store Store;
 // Opens the run in a folder; NULL on failure. Of a run that is still going it shows what was there then.
 Store *store_open(const char *folder, Error *error);
 void store_close(Store *store);
+// Reads the whole file, to find damage anywhere in it.
+bool store_verify(Store *store, Error *error);
+// Both of these.
+Store *store_open_verified(const char *folder, Error *error);
+// Lets go of the file, so that it can be written. Only what was already read may be asked for after this.
+void store_release(Store *store);
 
 // All that these give belongs to the store.
 const char *store_folder(const Store *store);
@@ -85,7 +92,7 @@ bool store_next_frame(Store *store, const Frame **frame, Error *error);
 
 // `tick` must be one that the run holds.
 bool store_hashes(Store *store, uint32_t tick, TickHashes *hashes, Error *error);
-// Makes `inputs` the keys that were held in `tick`.
+// Makes `inputs` the keys that were held in `tick`, or in the one in which the run failed; later, none.
 bool store_inputs(Store *store, uint32_t tick, Inputs *inputs, Error *error);
 
 // A checkpoint, with the run as it then stood. A zeroed one is the start of the run, and has no metrics.
@@ -97,4 +104,6 @@ typedef struct {
 
 // The last whose next tick is at most `next_tick`, or a zeroed one. The caller frees it.
 bool store_checkpoint(Store *store, uint32_t next_tick, StoredCheckpoint *stored, Error *error);
+// The first whose next tick is at least `next_tick`, likewise.
+bool store_later_checkpoint(Store *store, uint32_t next_tick, StoredCheckpoint *stored, Error *error);
 void stored_checkpoint_free(StoredCheckpoint *stored);

@@ -1,0 +1,37 @@
+// Writes an event's fields from the declaration of its type.
+#include "orchestrator/analysis/event_json.h"
+
+#include "orchestrator/analysis/summary.h"
+
+static json_t *field_json(const EventsRow *event, const EventField *field) {
+    double value = event_value(event, field);
+    switch (field->kind) {
+    case FIELD_ID:
+        return value == NO_ID ? json_null() : json_integer((json_int_t)value);
+    case FIELD_INTEGER:
+        return json_integer((json_int_t)value);
+    case FIELD_FLAG:
+        return json_boolean(value != 0);
+    case FIELD_WORD:
+        return json_string(event_word(event));
+    default:
+        return summary_number(round(value * 1e3) / 1e3);
+    }
+}
+
+json_t *tick_time_json(uint32_t tick, uint32_t tick_rate) {
+    return summary_number(round(tick * 1e6 / tick_rate) / 1e6);
+}
+
+json_t *event_json(uint32_t tick, uint32_t tick_rate, const EventsRow *event) {
+    const EventSpec *spec = event_spec(event->type);
+    json_t *json = json_pack("{sI so ss}", "tick", (json_int_t)tick, "time", tick_time_json(tick, tick_rate),
+                             "type", spec->name);
+    if (event->player != NO_PLAYER) {
+        json_object_set_new(json, "player", json_integer(event->player));
+    }
+    for (const EventField *field = spec->fields; field->name; field++) {
+        json_object_set_new(json, field->name, field_json(event, field));
+    }
+    return json;
+}

@@ -1,0 +1,24 @@
+// `dragnet events`: prints a stored run's events.
+#include "orchestrator/analysis/event_json.h"
+#include "orchestrator/analysis/summary.h"
+#include "orchestrator/commands/commands.h"
+#include "orchestrator/commands/listing.h"
+
+static bool print_event(void *context, uint32_t tick, const EventsRow *event) {
+    summary_print_json(event_json(tick, store_facts(context)->tick_rate, event));
+    return !ferror(stdout);
+}
+
+static bool list_events(Store *store, void *context, Error *error) {
+    (void)context;
+    return store_visit_events(store, 0, print_event, store, error);
+}
+
+bool command_events(int argc, char **argv, Error *error) {
+    const Usage usage = {
+        .examples = "  dragnet events RUN\n"
+                    "  dragnet events RUN | jq -c 'select(.type == \"stars\")'\n",
+        .about = "Prints every event of a stored run, in order, as JSON Lines.",
+    };
+    return listing_run(usage, NULL, argc, argv, list_events, NULL, error);
+}

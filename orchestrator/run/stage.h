@@ -1,0 +1,50 @@
+// A stage: a cluster with one world on it, and the metrics and digest of that world so far.
+#pragma once
+
+#include "orchestrator/store/store.h"
+
+typedef struct {
+    uint32_t tick;
+    char *text;
+} Notice;
+
+// A zeroed stage is closed. An open one must not be moved.
+typedef struct {
+    ClusterOptions options;
+    Cluster *cluster;
+    World *world;
+    Settings settings; // all that the services declare, for the caller to change before it loads
+    Metrics *metrics;
+    uint64_t digest;
+    Inputs inputs;
+
+    Store *source; // if set, the run whose keys are held, in the ticks that it has
+    bool checked;  // each of those ticks must also have the source's hashes
+    bool parted;   // one did not, first in `parted_role`
+    Role parted_role;
+
+    Notice *notices; // those that no one has stored yet
+    size_t notice_count, notice_capacity;
+    bool line_is_open; // standard error ends in a progress line
+} Stage;
+
+// Starts the cluster and sends it the city. Close the stage after a failure too.
+bool stage_open(Stage *stage, const ClusterOptions *options, const City *city, Error *error);
+void stage_close(Stage *stage);
+
+// Loads the world, as `from` has it. A zeroed `from` is the start of a run.
+bool stage_load(Stage *stage, const Setup *setup, uint64_t seed, const StoredCheckpoint *from, Error *error);
+// Steps with `keys` held; NULL for the source's, or none.
+bool stage_step(Stage *stage, const Inputs *keys, Error *error);
+// The world as it stands. The caller frees it.
+bool stage_save(Stage *stage, StoredCheckpoint *saved, Error *error);
+
+bool stage_has_snapshots(const Stage *stage);
+// Whether the role's service is the implementation that made the source, so that state hashes compare.
+bool stage_has_same_service(const Stage *stage, Role role);
+// Wipes the progress line, so that something else can be printed.
+void stage_clear_line(Stage *stage);
+void stage_forget_notices(Stage *stage);
+
+// The first role, in the order of a tick, whose hashes differ; ROLE_COUNT if there is none.
+Role hashes_first_difference(const TickHashes *a, const TickHashes *b, const bool by_state[ROLE_COUNT]);

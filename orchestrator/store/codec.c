@@ -1,0 +1,342 @@
+// Encodes and decodes frames.
+//
+// Every cell becomes a 32-bit word, and is stored as its difference from a guess: the same entity's word in
+// the frame before. Those differences are small, so they are split into planes of bytes, and the planes that
+// hold only zeros are left out.
+#include "orchestrator/store/codec.h"
+
+#include "common/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ROUNDED_TABLES (TABLE_BIT(BODIES) | TABLE_BIT(UNITS) | TABLE_BIT(BRIEFS) | TABLE_BIT(ROUTES))
+#define STORED_PUBLIC_TABLES                                                                                 \
+    (ROUNDED_TABLES | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS) | TABLE_BIT(SUSPECTS) | \
+     TABLE_BIT(SIGHTINGS) | TABLE_BIT(REASONS) | TABLE_BIT(POLICE_EVENTS) | TABLE_BIT(INPUTS))
+
+#define BODY_COLUMN_NUMBER(type, name) BODY_COLUMN_##name,
+enum { BODY_COLUMNS(BODY_COLUMN_NUMBER) };
+
+enum { STEPS_A_METRE = 100, STEPS_A_UNIT_VECTOR = 4096, TIME_BITS = 12, WORD_BYTES = 4 };
+
+// What is left to decode. Once it runs out, it stays unsound.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+    bool unsound;
+} Source;
+
+// Into how many steps a float of this column is rounded; 0 keeps its bits.
+static float steps_of(PublicTable table, uint32_t column) {
+    if (!(ROUNDED_TABLES >> table & 1)) {
+        return 0;
+    }
+    bool heading =
+        table == PUBLIC_BODIES && (column == BODY_COLUMN_heading_x || column == BODY_COLUMN_heading_y);
+    return heading ? STEPS_A_UNIT_VECTOR : STEPS_A_METRE;
+}
+
+static bool has_ids(const Schema *schema) {
+    return strcmp(schema->columns[0].name, "id") == 0;
+}
+
+static void words_from_column(uint32_t *restrict words, const Table *table, uint32_t column, float steps) {
+    const void *restrict cells = table_column(table, column);
+    ColumnType type = table->schema->columns[column].type;
+    uint32_t rows = table->count;
+    if (type == COLUMN_f32 && steps > 0) {
+        for (uint32_t row = 0; row < rows; row++) {
+            float value = ((const float *)cells)[row] * steps;
+            // Only a heading that is no unit vector can come near the ends of a word.
+            words[row] = (uint32_t)(int32_t)float_clamp(value + copysignf(0.5F, value), -2e9F, 2e9F);
+        }
+    } else if (column_width(type) == sizeof(uint8_t)) {
+        for (uint32_t row = 0; row < rows; row++) {
+            words[row] = ((const uint8_t *)cells)[row];
+        }
+    } else if (column_width(type) == sizeof(uint16_t)) {
+        for (uint32_t row = 0; row < rows; row++) {
+            words[row] = ((const uint16_t *)cells)[row];
+        }
+    } else {
+        memcpy(words, cells, rows * sizeof *words);
+    }
+}
+
+static void column_from_words(Table *table, uint32_t column, const uint32_t *restrict words, float steps) {
+    void *restrict cells = table_column(table, column);
+    ColumnType type = table->schema->columns[column].type;
+    uint32_t rows = table->count;
+    if (type == COLUMN_f32 && steps > 0) {
+        for (uint32_t row = 0; row < rows; row++) {
+            ((float *)cells)[row] = (float)(int32_t)words[row] / steps;
+        }
+    } else if (column_width(type) == sizeof(uint8_t)) {
+        for (uint32_t row = 0; row < rows; row++) {
+            ((uint8_t *)cells)[row] = (uint8_t)words[row];
+        }
+    } else if (column_width(type) == sizeof(uint16_t)) {
+        for (uint32_t row = 0; row < rows; row++) {
+            ((uint16_t *)cells)[row] = (uint16_t)words[row];
+        }
+    } else {
+        memcpy(cells, words, rows * sizeof *words);
+    }
+}
+
+static uint32_t *track_column(const Track *track, uint32_t column) {
+    return track->words + (size_t)column * track->rows;
+}
+
+static void track_move(Track *to, uint32_t to_row, const Track *from, uint32_t from_row, uint32_t rows,
+                       uint32_t columns) {
+    for (uint32_t column = 0; rows > 0 && column < columns; column++) {
+        memcpy(track_column(to, column) + to_row, track_column(from, column) + from_row,
+               rows * sizeof(uint32_t));
+    }
+}
+
+// Gives the track `rows` rows, which keep their words by `ids` or, with none, by place. New rows are zero.
+static void track_align(Codec *codec, Track *track, const uint32_t *ids, uint32_t rows, uint32_t columns) {
+    Track old = *track;
+    *track = codec->spare;
+    codec->spare = old;
+    track->rows = rows;
+    track->words = memory_reserve(track->words, &track->capacity, (size_t)rows * columns, sizeof(uint32_t));
+    memset(track->words, 0, (size_t)rows * columns * sizeof(uint32_t));
+    if (!ids) {
+        track_move(track, 0, &old, 0, rows < old.rows ? rows : old.rows, columns);
+        return;
+    }
+    for (uint32_t row = 0, old_row = 0; row < rows && old_row < old.rows;) {
+        uint32_t same = 0;
+        while (row + same < rows && old_row + same < old.rows &&
+               ids[row + same] == old.words[old_row + same]) {
+            same++;
+        }
+        track_move(track, row, &old, old_row, same, columns);
+        bool is_new = ids[row] < old.words[old_row];
+        row += same > 0 ? same : is_new;
+        old_row += same > 0 ? same : !is_new;
+    }
+    memcpy(track->words, ids, rows * sizeof *ids);
+}
+
+// Improves the guess at where a body is, by its velocity. Columns go from last to first, so that is known.
+static void guess_motion(Track *track, PublicTable table, uint32_t column, uint32_t elapsed) {
+    if (table != PUBLIC_BODIES || (column != BODY_COLUMN_x && column != BODY_COLUMN_y)) {
+        return;
+    }
+    uint32_t *restrict places = track_column(track, column);
+    const uint32_t *restrict speeds =
+        track_column(track, column == BODY_COLUMN_x ? BODY_COLUMN_vx : BODY_COLUMN_vy);
+    for (uint32_t row = 0, rows = track->rows; row < rows; row++) {
+        places[row] += (uint32_t)((int32_t)(speeds[row] * elapsed + (1U << (TIME_BITS - 1))) >> TIME_BITS);
+    }
+}
+
+static uint32_t *scratch_for(Codec *codec, uint32_t rows) {
+    codec->scratch = memory_reserve(codec->scratch, &codec->scratch_capacity, rows, sizeof(uint32_t));
+    return codec->scratch;
+}
+
+static uint8_t *put(Codec *codec, size_t size) {
+    codec->bytes = memory_reserve(codec->bytes, &codec->byte_capacity, codec->size + size, 1);
+    codec->size += size;
+    return codec->bytes + codec->size - size;
+}
+
+static void put_word(Codec *codec, uint32_t word) {
+    memcpy(put(codec, sizeof word), &word, sizeof word);
+}
+
+// `bits` has every bit that is set in any word.
+static void put_planes(Codec *codec, const uint32_t *restrict words, uint32_t rows, uint32_t bits) {
+    uint8_t planes = bits > 0xFFFFFF ? 4 : bits > 0xFFFF ? 3 : bits > 0xFF ? 2 : bits > 0;
+    *put(codec, 1) = planes;
+    for (uint32_t plane = 0; plane < planes; plane++) {
+        uint8_t *restrict bytes = put(codec, rows);
+        for (uint32_t row = 0; row < rows; row++) {
+            bytes[row] = (uint8_t)(words[row] >> 8 * plane);
+        }
+    }
+}
+
+// Turns `words` into their differences from `guesses`, with the sign in the lowest bit, and makes them the
+// next guesses. Gives the bits that are set in any.
+static uint32_t subtract_guesses(uint32_t *restrict words, uint32_t *restrict guesses, uint32_t rows) {
+    uint32_t bits = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        uint32_t difference = words[row] - guesses[row];
+        guesses[row] = words[row];
+        words[row] = difference << 1 ^ (0U - (difference >> 31));
+        bits |= words[row];
+    }
+    return bits;
+}
+
+// Ids are stored only when they change, each as its rise over the one before.
+static void encode_ids(Codec *codec, Track *track, const Table *table) {
+    const uint32_t *ids = table_column(table, 0);
+    uint32_t rows = table->count;
+    if (rows == track->rows && memcmp(ids, track->words, rows * sizeof *ids) == 0) {
+        *put(codec, 1) = 0;
+        return;
+    }
+    uint32_t *rises = scratch_for(codec, rows);
+    for (uint32_t row = 0; row < rows; row++) {
+        rises[row] = ids[row] - (row > 0 ? ids[row - 1] : 0);
+    }
+    put_planes(codec, rises, rows, UINT32_MAX);
+    track_align(codec, track, ids, rows, table->schema->column_count);
+}
+
+static void encode_table(Codec *codec, PublicTable which, const Table *table, uint32_t elapsed) {
+    Track *track = &codec->tracks[which];
+    uint32_t rows = table->count, first = has_ids(table->schema);
+    put_word(codec, rows);
+    if (rows == 0) {
+        track->rows = 0;
+        return;
+    }
+    if (first) {
+        encode_ids(codec, track, table);
+    } else if (rows != track->rows) {
+        track_align(codec, track, NULL, rows, table->schema->column_count);
+    }
+    uint32_t *words = scratch_for(codec, rows);
+    for (uint32_t column = table->schema->column_count; column-- > first;) {
+        words_from_column(words, table, column, steps_of(which, column));
+        guess_motion(track, which, column, elapsed);
+        uint32_t bits = subtract_guesses(words, track_column(track, column), rows);
+        // A byte a row at least, so that a reader can bound the rows by the bytes.
+        put_planes(codec, words, rows, bits | (column == 0));
+    }
+}
+
+void codec_encode(Codec *codec, const Frame *frame) {
+    TableSet stored = frame->present & STORED_PUBLIC_TABLES;
+    uint32_t elapsed =
+        (uint32_t)(((uint64_t)(frame->tick - codec->last_tick) << TIME_BITS) / frame->tick_rate);
+    codec->last_tick = frame->tick;
+    codec->size = 0;
+    put_word(codec, stored);
+    put_word(codec, elapsed);
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        if (stored >> table & 1) {
+            encode_table(codec, table, frame_table(frame, table), elapsed);
+        }
+    }
+}
+
+// NULL if there is not as much.
+static const uint8_t *take(Source *source, size_t size) {
+    source->unsound |= size > source->size;
+    if (source->unsound) {
+        return NULL;
+    }
+    source->bytes += size;
+    source->size -= size;
+    return source->bytes - size;
+}
+
+static uint32_t take_word(Source *source) {
+    uint32_t word = 0;
+    const uint8_t *bytes = take(source, sizeof word);
+    if (bytes) {
+        memcpy(&word, bytes, sizeof word);
+    }
+    return word;
+}
+
+// Gives the count of planes.
+static uint32_t take_planes(Source *source, uint32_t *restrict words, uint32_t rows) {
+    const uint8_t *count = take(source, 1);
+    uint32_t planes = count ? *count : 0;
+    source->unsound |= planes > WORD_BYTES;
+    memset(words, 0, rows * sizeof *words);
+    for (uint32_t plane = 0; plane < planes; plane++) {
+        const uint8_t *restrict bytes = take(source, rows);
+        if (!bytes) {
+            return 0;
+        }
+        for (uint32_t row = 0; row < rows; row++) {
+            words[row] |= (uint32_t)bytes[row] << 8 * plane;
+        }
+    }
+    return planes;
+}
+
+static void add_differences(uint32_t *restrict guesses, const uint32_t *restrict differences, uint32_t rows) {
+    for (uint32_t row = 0; row < rows; row++) {
+        guesses[row] += differences[row] >> 1 ^ (0U - (differences[row] & 1));
+    }
+}
+
+static void decode_ids(Codec *codec, Track *track, Source *source, uint32_t rows, uint32_t columns) {
+    uint32_t *ids = scratch_for(codec, rows);
+    if (take_planes(source, ids, rows) == 0) {
+        source->unsound |= rows != track->rows;
+        return;
+    }
+    for (uint32_t row = 1; row < rows; row++) {
+        ids[row] += ids[row - 1];
+    }
+    track_align(codec, track, ids, rows, columns);
+}
+
+static void decode_table(Codec *codec, PublicTable which, Source *source, Table *table, uint32_t elapsed) {
+    Track *track = &codec->tracks[which];
+    uint32_t rows = take_word(source), columns = table->schema->column_count, first = has_ids(table->schema);
+    source->unsound |= rows != track->rows && rows > source->size;
+    if (rows == 0 || source->unsound) {
+        track->rows = 0;
+        return;
+    }
+    if (first) {
+        decode_ids(codec, track, source, rows, columns);
+    } else if (rows != track->rows) {
+        track_align(codec, track, NULL, rows, columns);
+    }
+    table_resize(table, rows);
+    uint32_t *differences = scratch_for(codec, rows);
+    for (uint32_t column = columns; !source->unsound && column-- > 0;) {
+        if (column >= first) {
+            take_planes(source, differences, rows);
+            guess_motion(track, which, column, elapsed);
+            add_differences(track_column(track, column), differences, rows);
+        }
+        column_from_words(table, column, track_column(track, column), steps_of(which, column));
+    }
+}
+
+bool codec_decode(Codec *codec, const uint8_t *bytes, size_t size, Frame *frame) {
+    Source source = {.bytes = bytes, .size = size};
+    frame->present = take_word(&source);
+    uint32_t elapsed = take_word(&source);
+    source.unsound |= (frame->present & ~STORED_PUBLIC_TABLES) != 0;
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        frame_table(frame, table)->count = 0;
+        if (frame->present >> table & 1) {
+            decode_table(codec, table, &source, frame_table(frame, table), elapsed);
+        }
+    }
+    return !source.unsound && source.size == 0;
+}
+
+void codec_restart(Codec *codec) {
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        codec->tracks[table].rows = 0;
+    }
+}
+
+void codec_free(Codec *codec) {
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        free(codec->tracks[table].words);
+    }
+    free(codec->spare.words);
+    free(codec->scratch);
+    free(codec->bytes);
+    *codec = (Codec){0};
+}

@@ -1,0 +1,30 @@
+// Frames as their differences from the frame before, laid out for zstd (docs/format.md).
+#pragma once
+
+#include "common/frame.h"
+
+// What the last frame held in one table: each column as 32-bit words, one column after another.
+typedef struct {
+    uint32_t rows;
+    uint32_t *words;
+    size_t capacity;
+} Track;
+
+// A zeroed codec is ready. One codec either encodes or decodes.
+typedef struct {
+    Track tracks[PUBLIC_COUNT], spare;
+    uint32_t last_tick;
+    uint32_t *scratch;
+    size_t scratch_capacity;
+    uint8_t *bytes;
+    size_t size, byte_capacity;
+} Codec;
+
+// Forgets the last frame, so that the next, a key frame, stands alone.
+void codec_restart(Codec *codec);
+// Leaves the encoded frame in `bytes` and `size`.
+void codec_encode(Codec *codec, const Frame *frame);
+// Fills the tables of `frame`, which own their memory, and its `present`. False if the bytes are no frame;
+// the values in it are not checked.
+bool codec_decode(Codec *codec, const uint8_t *bytes, size_t size, Frame *frame);
+void codec_free(Codec *codec);

@@ -1,0 +1,293 @@
+// Opens a run's SQLite file, and writes and reads its checksummed rows.
+#include "orchestrator/store/database.h"
+
+#include "common/memory.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+enum { BUSY_MILLISECONDS = 3000 };
+
+// `types` has a letter a column: integer, real, text or blob. The checksum follows them.
+static const struct {
+    const char *name, *types, *columns;
+} TABLES[STORED_TABLES] = {
+    [STORED_DOCUMENTS] = {"documents", "tt", "name TEXT PRIMARY KEY, json TEXT"},
+    [STORED_BLOBS] = {"blobs", "tb", "name TEXT PRIMARY KEY, data BLOB"},
+    [STORED_TICKS] = {"ticks", "iiiiiiiiiib",
+                      "tick INTEGER PRIMARY KEY, sim INTEGER, players INTEGER, police INTEGER, npc INTEGER, "
+                      "sim_output INTEGER, players_output INTEGER, police_output INTEGER, "
+                      "npc_output INTEGER, ai INTEGER, inputs BLOB"},
+    [STORED_EVENTS] =
+        {"event_rows", "iiiiiiirrrrrr",
+         "number INTEGER PRIMARY KEY, tick INTEGER, type INTEGER, kind INTEGER, player INTEGER, "
+         "actor INTEGER, target INTEGER, x REAL, y REAL, a REAL, b REAL, c REAL, d REAL"},
+    [STORED_FRAMES] = {"frames", "iiib",
+                       "tick INTEGER PRIMARY KEY, number INTEGER, key_tick INTEGER, data BLOB"},
+    [STORED_CHECKPOINTS] = {"checkpoints", "iibbbbb",
+                            "tick INTEGER PRIMARY KEY, digest INTEGER, metrics BLOB, sim BLOB, players BLOB, "
+                            "police BLOB, npc BLOB"},
+    [STORED_NOTICES] = {"notices", "iit", "number INTEGER PRIMARY KEY, tick INTEGER, text TEXT"},
+};
+
+Cell cell_text(const char *text) {
+    return (Cell){.bytes = text, .size = strlen(text)};
+}
+
+bool database_blame(const Database *database, Error *error) {
+    error->code = EXIT_USAGE;
+    error_prefix(error, "%s is damaged: ", database->path);
+    return false;
+}
+
+bool database_damaged(const Database *database, Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return database_blame(database, error);
+}
+
+static bool refused(const Database *database, Error *error) {
+    const char *cause = sqlite3_errmsg(database->connection);
+    int code = sqlite3_errcode(database->connection), number = sqlite3_system_errno(database->connection);
+    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && number != 0) {
+        cause = strerror(number);
+    }
+    if (database->writing) {
+        return fail(error, EXIT_STORAGE, "cannot write %s: %s", database->path, cause);
+    }
+    if (code == SQLITE_CANTOPEN || code == SQLITE_BUSY || code == SQLITE_READONLY || code == SQLITE_IOERR) {
+        return fail(error, EXIT_USAGE, "cannot read %s: %s", database->path, cause);
+    }
+    return database_damaged(database, error, "%s", cause);
+}
+
+bool database_execute(Database *database, const char *sql, Error *error) {
+    return sqlite3_exec(database->connection, sql, NULL, NULL, NULL) == SQLITE_OK || refused(database, error);
+}
+
+// The first cell that a statement gives, as text.
+static bool ask(Database *database, const char *sql, char *answer, size_t size, Error *error) {
+    sqlite3_stmt *statement = NULL;
+    bool ok = (sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL) == SQLITE_OK &&
+               sqlite3_step(statement) == SQLITE_ROW) ||
+              refused(database, error);
+    snprintf(answer, size, "%s", ok ? (const char *)sqlite3_column_text(statement, 0) : "");
+    sqlite3_finalize(statement);
+    return ok;
+}
+
+static bool check_format(Database *database, Error *error) {
+    char application[16], format[16];
+    if (!ask(database, "PRAGMA application_id", application, sizeof application, error) ||
+        !ask(database, "PRAGMA user_version", format, sizeof format, error)) {
+        return false;
+    }
+    long number = strtol(format, NULL, 10);
+    if (strtol(application, NULL, 10) != RUN_APPLICATION_ID || number < 1) {
+        return fail(error, EXIT_USAGE, "%s is damaged, or is not a run of Dragnet's", database->path);
+    }
+    return number <= RUN_FORMAT ||
+           fail(error, EXIT_USAGE,
+                "%s is in format %ld, which is newer than this Dragnet (%s) reads: format %d", database->path,
+                number, DRAGNET_VERSION, RUN_FORMAT);
+}
+
+static bool create_tables(Database *database, Error *error) {
+    char sql[512];
+    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %d", RUN_APPLICATION_ID,
+             RUN_FORMAT);
+    bool ok = database_execute(database, sql, error);
+    for (StoredTable table = 0; ok && table < STORED_TABLES; table++) {
+        snprintf(sql, sizeof sql, "CREATE TABLE %s (%s, checksum INTEGER)", TABLES[table].name,
+                 TABLES[table].columns);
+        ok = database_execute(database, sql, error);
+    }
+    return ok;
+}
+
+bool database_open(Database *database, const char *folder, DatabaseMode mode, Error *error) {
+    // The "./" keeps SQLite from taking a folder named "file:..." for a URI.
+    *database =
+        (Database){.path = memory_format("%s%s/" RUN_FILE, strncmp(folder, "file:", 5) ? "" : "./", folder),
+                   .writing = mode != DATABASE_READ};
+    struct stat status;
+    errno = 0;
+    if (mode != DATABASE_CREATE && (stat(database->path, &status) != 0 || !S_ISREG(status.st_mode))) {
+        return fail(error, EXIT_USAGE, "%s is not the folder of a run: %s: %s", folder, database->path,
+                    errno ? strerror(errno) : "not a file");
+    }
+    int flags = SQLITE_OPEN_NOMUTEX | (database->writing ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
+    if (sqlite3_open_v2(database->path, &database->connection, flags, NULL) != SQLITE_OK) {
+        return refused(database, error);
+    }
+    sqlite3_busy_timeout(database->connection, BUSY_MILLISECONDS);
+    // The file may come from anyone, and none of its own SQL is needed.
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    if (mode == DATABASE_READ) {
+        return database_execute(database, "PRAGMA cell_size_check = ON; BEGIN", error) &&
+               check_format(database, error);
+    }
+    // The log keeps the file whole when the process dies, and lets a run be read as it is written. Debian's
+    // SQLite would write zeros over every page that is given up.
+    return database_execute(database,
+                            "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
+                            "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 128; BEGIN IMMEDIATE",
+                            error) &&
+           (mode == DATABASE_APPEND || create_tables(database, error));
+}
+
+void database_close(Database *database) {
+    for (StoredTable table = 0; table < STORED_TABLES; table++) {
+        sqlite3_finalize(database->inserts[table]);
+    }
+    if (database->writing && database->connection) {
+        // Folds the log into the one file, which then opens in a read-only folder. If a reader or a full disk
+        // stands in the way, the log stays beside it and nothing is lost.
+        sqlite3_busy_timeout(database->connection, 0);
+        sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(database->connection, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    }
+    sqlite3_close(database->connection);
+    free(database->path);
+    *database = (Database){0};
+}
+
+bool database_commit(Database *database, Error *error) {
+    return database_execute(database, "COMMIT; BEGIN IMMEDIATE", error);
+}
+
+static int64_t row_checksum(const char *types, const Cell *cells) {
+    uint64_t words[MOST_CELLS];
+    size_t count = 0;
+    for (; types[count]; count++) {
+        if (types[count] == 'i') {
+            words[count] = (uint64_t)cells[count].integer;
+        } else if (types[count] == 'r') {
+            double real = cells[count].real + 0.0; // SQLite gives -0 back as 0
+            memcpy(&words[count], &real, sizeof real);
+        } else {
+            words[count] = XXH3_64bits(cells[count].bytes, cells[count].size);
+        }
+    }
+    return (int64_t)XXH3_64bits(words, count * sizeof *words);
+}
+
+static int bind_cell(sqlite3_stmt *statement, int place, char type, const Cell *cell) {
+    const void *bytes = cell->bytes ? cell->bytes : ""; // a null pointer would make the cell NULL
+    switch (type) {
+    case 'i':
+        return sqlite3_bind_int64(statement, place, cell->integer);
+    case 'r':
+        return sqlite3_bind_double(statement, place, cell->real);
+    case 't':
+        return sqlite3_bind_text64(statement, place, bytes, cell->size, SQLITE_STATIC, SQLITE_UTF8);
+    default:
+        return sqlite3_bind_blob64(statement, place, bytes, cell->size, SQLITE_STATIC);
+    }
+}
+
+bool database_insert(Database *database, StoredTable table, const Cell *cells, Error *error) {
+    const char *types = TABLES[table].types;
+    int count = (int)strlen(types);
+    if (!database->inserts[table]) {
+        char sql[128];
+        snprintf(sql, sizeof sql, "REPLACE INTO %s VALUES (%.*s?)", TABLES[table].name, 2 * count,
+                 "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,");
+        if (sqlite3_prepare_v2(database->connection, sql, -1, &database->inserts[table], NULL) != SQLITE_OK) {
+            return refused(database, error);
+        }
+    }
+    sqlite3_stmt *insert = database->inserts[table];
+    for (int cell = 0; cell < count; cell++) {
+        if (bind_cell(insert, cell + 1, types[cell], &cells[cell]) != SQLITE_OK) {
+            return refused(database, error);
+        }
+    }
+    sqlite3_bind_int64(insert, count + 1, row_checksum(types, cells));
+    bool ok = sqlite3_step(insert) == SQLITE_DONE || refused(database, error);
+    sqlite3_reset(insert);
+    return ok;
+}
+
+static bool read_cell(sqlite3_stmt *statement, int place, char type, Cell *cell) {
+    int found = sqlite3_column_type(statement, place);
+    switch (type) {
+    case 'i':
+        cell->integer = sqlite3_column_int64(statement, place);
+        return found == SQLITE_INTEGER;
+    case 'r':
+        cell->real = sqlite3_column_double(statement, place);
+        return found == SQLITE_FLOAT;
+    default:
+        cell->bytes =
+            type == 't' ? sqlite3_column_text(statement, place) : sqlite3_column_blob(statement, place);
+        cell->size = (size_t)sqlite3_column_bytes(statement, place);
+        return found == (type == 't' ? SQLITE_TEXT : SQLITE_BLOB);
+    }
+}
+
+bool cursor_next(Cursor *cursor, Error *error) {
+    int status = sqlite3_step(cursor->statement);
+    cursor->has_row = false;
+    if (status != SQLITE_ROW) {
+        return status == SQLITE_DONE || refused(cursor->database, error);
+    }
+    const char *types = TABLES[cursor->table].types;
+    int count = (int)strlen(types);
+    bool sound = sqlite3_column_count(cursor->statement) == count + 1;
+    for (int cell = 0; sound && cell < count; cell++) {
+        sound = read_cell(cursor->statement, cell, types[cell], &cursor->cells[cell]);
+    }
+    cursor->has_row =
+        sound && sqlite3_column_int64(cursor->statement, count) == row_checksum(types, cursor->cells);
+    return cursor->has_row ||
+           database_damaged(cursor->database, error, "a row of %s does not match its checksum",
+                            TABLES[cursor->table].name);
+}
+
+bool cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error, const char *clause,
+                 ...) {
+    cursor_close(cursor);
+    cursor->database = database;
+    cursor->table = table;
+    char sql[256];
+    int used = snprintf(sql, sizeof sql, "SELECT * FROM %s ", TABLES[table].name);
+    va_list arguments;
+    va_start(arguments, clause);
+    vsnprintf(sql + used, sizeof sql - (size_t)used, clause, arguments);
+    va_end(arguments);
+    if (sqlite3_prepare_v2(database->connection, sql, -1, &cursor->statement, NULL) != SQLITE_OK) {
+        return refused(database, error);
+    }
+    return cursor_next(cursor, error);
+}
+
+void cursor_close(Cursor *cursor) {
+    sqlite3_finalize(cursor->statement);
+    *cursor = (Cursor){0};
+}
+
+bool database_verify(Database *database, Error *error) {
+    char verdict[8];
+    bool ok =
+        ask(database, "PRAGMA quick_check(1)", verdict, sizeof verdict, error) &&
+        (strcmp(verdict, "ok") == 0 || database_damaged(database, error, "its pages do not fit together"));
+    Cursor cursor = {0};
+    for (StoredTable table = 0; ok && table < STORED_TABLES; table++) {
+        ok = cursor_open(&cursor, database, table, error, "ORDER BY rowid");
+        while (ok && cursor.has_row) {
+            ok = cursor_next(&cursor, error);
+        }
+    }
+    cursor_close(&cursor);
+    return ok;
+}

@@ -1,0 +1,77 @@
+// A run's SQLite file, as tables whose every row ends with a checksum of its other cells.
+#pragma once
+
+#include "common/error.h"
+
+#include <sqlite3.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RUN_FILE "run.db"
+
+enum { RUN_FORMAT = 1, RUN_APPLICATION_ID = 0x44524147 /* "DRAG" */, MOST_CELLS = 16 };
+
+typedef enum {
+    STORED_DOCUMENTS,
+    STORED_BLOBS,
+    STORED_TICKS,
+    STORED_EVENTS,
+    STORED_FRAMES,
+    STORED_CHECKPOINTS,
+    STORED_NOTICES,
+    STORED_TABLES
+} StoredTable;
+
+// Its column says which member counts. A text is `bytes` too.
+typedef struct {
+    int64_t integer;
+    double real;
+    const void *bytes;
+    size_t size;
+} Cell;
+
+Cell cell_text(const char *text);
+
+// A zeroed one is closed. Errors are EXIT_STORAGE in one that is written, and otherwise EXIT_USAGE.
+typedef struct {
+    sqlite3 *connection;
+    char *path;
+    bool writing;
+    sqlite3_stmt *inserts[STORED_TABLES];
+} Database;
+
+typedef enum { DATABASE_READ, DATABASE_CREATE, DATABASE_APPEND } DatabaseMode;
+
+// Opens it with a transaction begun. Close it after a failure too.
+bool database_open(Database *database, const char *folder, DatabaseMode mode, Error *error);
+// Drops what was not committed.
+void database_close(Database *database);
+
+bool database_execute(Database *database, const char *sql, Error *error);
+// Replaces any row with the same key.
+bool database_insert(Database *database, StoredTable table, const Cell *cells, Error *error);
+// Commits, and begins the next transaction.
+bool database_commit(Database *database, Error *error);
+
+// Reads every page and row.
+bool database_verify(Database *database, Error *error);
+// Both are false. The first sets the error to say that the file is damaged, and how; the second takes the
+// message that is there as the how.
+bool database_damaged(const Database *database, Error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool database_blame(const Database *database, Error *error);
+
+// Rows of one table. A zeroed cursor is closed. Cells last until it moves.
+typedef struct {
+    Database *database;
+    StoredTable table;
+    sqlite3_stmt *statement;
+    bool has_row;
+    Cell cells[MOST_CELLS];
+} Cursor;
+
+// Closes it, then moves to the first row that the clause, such as "WHERE tick > 3", selects.
+bool cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error, const char *clause, ...)
+    __attribute__((format(printf, 5, 6)));
+bool cursor_next(Cursor *cursor, Error *error);
+void cursor_close(Cursor *cursor);

@@ -1,0 +1,169 @@
+// Opens a stored run, and reads the parts that it has once.
+#include "common/memory.h"
+#include "orchestrator/store/documents.h"
+#include "orchestrator/store/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool store_part(Store *store, Cursor *cursor, StoredTable table, const char *name, Error *error) {
+    return cursor_open(cursor, &store->database, table, error, "WHERE name = '%s'", name) &&
+           ((cursor->has_row && strcmp(cursor->cells[PART_NAME].bytes, name) == 0) ||
+            database_damaged(&store->database, error, "it lacks its %s", name));
+}
+
+// NULL on failure.
+static json_t *read_document(Store *store, const char *name, Error *error) {
+    Cursor cursor = {0};
+    json_t *json = NULL;
+    if (store_part(store, &cursor, STORED_DOCUMENTS, name, error)) {
+        json = json_loadb(cursor.cells[PART_VALUE].bytes, cursor.cells[PART_VALUE].size, 0, NULL);
+        if (!json) {
+            database_damaged(&store->database, error, "its %s are not JSON", name);
+        }
+    }
+    cursor_close(&cursor);
+    return json;
+}
+
+static bool read_documents(Store *store, Error *error) {
+    store->facts_json = read_document(store, "facts", error);
+    json_t *progress = store->facts_json ? read_document(store, "progress", error) : NULL;
+    json_t *settings = progress ? read_document(store, "settings", error) : NULL;
+    bool ok = settings && ((facts_from_json(store->facts_json, &store->facts) &&
+                            progress_from_json(progress, &store->progress) &&
+                            settings_from_json(settings, &store->settings)) ||
+                           database_damaged(&store->database, error, "its facts or settings make no sense"));
+    json_decref(progress);
+    json_decref(settings);
+    return ok;
+}
+
+static bool read_tables(Store *store, const char *name, void *owner, const TableSlot *slots, size_t count,
+                        Error *error) {
+    Cursor cursor = {0};
+    bool ok = store_part(store, &cursor, STORED_BLOBS, name, error);
+    if (ok) {
+        Bundle *bundle = packer_unpack_bundle(&store->packer, &cursor.cells[PART_VALUE], error);
+        ok = (bundle && bundle_fill(bundle, owner, slots, count, error)) ||
+             database_blame(&store->database, error);
+        bundle_free(bundle);
+    }
+    cursor_close(&cursor);
+    return ok;
+}
+
+static bool read_metrics(Store *store, Error *error) {
+    Cursor cursor = {0};
+    if (store_part(store, &cursor, STORED_BLOBS, "metrics", error)) {
+        store->metrics = metrics_decode(cursor.cells[PART_VALUE].bytes, cursor.cells[PART_VALUE].size, error);
+        if (store->metrics) {
+            store->progress.tally = metrics_tally(store->metrics);
+        } else {
+            database_blame(&store->database, error);
+        }
+    }
+    cursor_close(&cursor);
+    return store->metrics;
+}
+
+// The count of ticks is what readers size their work by, so it must be one that the file bears out.
+static bool check_counts(Store *store, Error *error) {
+    const RunFacts *facts = &store->facts;
+    const RunProgress *progress = &store->progress;
+    TickHashes last;
+    if (facts->tick_rate != store->setup.world.tick_rate[0] || progress->ticks > facts->planned_ticks ||
+        facts->fork_tick > progress->ticks || progress->frames > progress->ticks ||
+        progress->tally.sums[SUM_TICKS] != progress->ticks) {
+        return database_damaged(&store->database, error, "its parts disagree about its ticks");
+    }
+    return progress->ticks == 0 || store_hashes(store, progress->ticks - 1, &last, error);
+}
+
+Store *store_open(const char *folder, Error *error) {
+    Store *store = memory_zeroed(1, sizeof *store);
+    store->folder = memory_text(folder);
+    setup_init(&store->setup);
+    city_init(&store->city);
+    if (!database_open(&store->database, folder, DATABASE_READ, error) || !read_documents(store, error) ||
+        !read_tables(store, "setup", &store->setup, SETUP_TABLES, SETUP_TABLE_COUNT, error) ||
+        !(setup_check(&store->setup, error) || database_blame(&store->database, error)) ||
+        !read_metrics(store, error) || !check_counts(store, error)) {
+        store_close(store);
+        return NULL;
+    }
+    frame_init(&store->frame, NULL, &store->setup, store->facts.seed);
+    return store;
+}
+
+bool store_verify(Store *store, Error *error) {
+    return database_verify(&store->database, error);
+}
+
+Store *store_open_verified(const char *folder, Error *error) {
+    Store *store = store_open(folder, error);
+    if (store && !store_verify(store, error)) {
+        store_close(store);
+        return NULL;
+    }
+    return store;
+}
+
+void store_release(Store *store) {
+    cursor_close(&store->ticks);
+    cursor_close(&store->frames);
+    database_close(&store->database);
+}
+
+void store_close(Store *store) {
+    if (!store) {
+        return;
+    }
+    store_release(store);
+    for (PublicTable table = 0; store->frame.setup && table < PUBLIC_COUNT; table++) {
+        table_free(frame_table(&store->frame, table));
+    }
+    codec_free(&store->codec);
+    packer_free(&store->packer);
+    city_free(&store->city);
+    metrics_free(store->metrics);
+    settings_free(&store->settings);
+    setup_free(&store->setup);
+    free((void *)store->facts.expectations);
+    json_decref(store->facts_json);
+    free(store->folder);
+    free(store);
+}
+
+const char *store_folder(const Store *store) {
+    return store->folder;
+}
+
+const RunFacts *store_facts(const Store *store) {
+    return &store->facts;
+}
+
+const RunProgress *store_progress(const Store *store) {
+    return &store->progress;
+}
+
+const Setup *store_setup(const Store *store) {
+    return &store->setup;
+}
+
+const Settings *store_settings(const Store *store) {
+    return &store->settings;
+}
+
+const Chases *store_chases(const Store *store) {
+    return metrics_chases(store->metrics);
+}
+
+const City *store_city(Store *store, Error *error) {
+    if (!store->has_city) {
+        store->has_city = read_tables(store, "city", &store->city, CITY_TABLES, CITY_TABLE_COUNT, error) &&
+                          (city_open(&store->city, error) || database_blame(&store->database, error));
+        store->frame.city = store->has_city ? &store->city : NULL;
+    }
+    return store->frame.city;
+}
