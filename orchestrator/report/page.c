@@ -1,0 +1,104 @@
+// Writes an offline page.
+#include "orchestrator/report/page.h"
+
+#include "common/memory.h"
+#include "orchestrator/report/assets.h"
+
+#include <errno.h>
+#include <resolv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// The policy lets a page fetch nothing, and connect only to the server that it came from.
+static const char HEAD[] =
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; connect-src 'self'\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n";
+
+static void print_base64(FILE *out, const void *bytes, size_t size) {
+    enum { GROUPS = 4096 };
+    char text[GROUPS * 4 + 1];
+    for (size_t done = 0; done < size; done += GROUPS * 3) {
+        size_t part = size - done < GROUPS * 3 ? size - done : GROUPS * 3;
+        int length = b64_ntop((const uint8_t *)bytes + done, part, text, sizeof text);
+        fwrite(text, 1, (size_t)length, out);
+    }
+}
+
+static void print_title(FILE *out, const char *title) {
+    fputs("<title>", out);
+    for (; *title; title++) {
+        if (*title == '<' || *title == '&') {
+            fprintf(out, "&#%d;", *title);
+        } else {
+            fputc(*title, out);
+        }
+    }
+    fputs("</title>\n", out);
+}
+
+// Without a '<', no string can end the element or open a comment in it.
+static int print_json_part(const char *text, size_t size, void *out) {
+    for (const char *bracket; (bracket = memchr(text, '<', size));) {
+        fwrite(text, 1, (size_t)(bracket - text), out);
+        fputs("\\u003c", out);
+        size -= (size_t)(bracket + 1 - text);
+        text = bracket + 1;
+    }
+    fwrite(text, 1, size, out);
+    return 0;
+}
+
+static void print_imports(FILE *out, const PageModule *modules, size_t count, const char *separator) {
+    for (size_t index = 0; index < count; index++) {
+        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", separator, modules[index].path);
+        print_base64(out, modules[index].source, strlen(modules[index].source));
+        fputc('"', out);
+        separator = ",";
+    }
+}
+
+void page_print(FILE *out, const Page *page) {
+    fputs(HEAD, out);
+    print_title(out, page->title);
+    fprintf(out, "<style>\n%s%s</style>\n", PAGE_ASSETS.style, page->style ? page->style : "");
+    fputs("<script type=\"importmap\">{\"imports\": {", out);
+    print_imports(out, PAGE_ASSETS.modules, PAGE_ASSETS.module_count, "");
+    print_imports(out, page->modules, page->module_count, ",");
+    fputs("}}</script>\n<script type=\"application/json\" id=\"data\">", out);
+    json_dump_callback(page->data, print_json_part, out,
+                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    fputs("</script>\n", out);
+    for (size_t index = 0; index < page->blob_count; index++) {
+        fprintf(out, "<script type=\"application/octet-stream\" id=\"blob-%zu\">", index);
+        print_base64(out, page->blobs[index].bytes, page->blobs[index].size);
+        fputs("</script>\n", out);
+    }
+    fprintf(out, "<script type=\"module\">import \"viewer/page/theme.js\"; import \"%s\";</script>\n",
+            page->modules[0].path);
+    fputs("<body><noscript>This page needs JavaScript.</noscript></body>\n</html>\n", out);
+}
+
+static bool write_file(const Page *page, const char *path) {
+    FILE *out = fopen(path, "we");
+    if (!out) {
+        return false;
+    }
+    page_print(out, page);
+    bool printed = !ferror(out);
+    return fclose(out) == 0 && printed;
+}
+
+bool page_write(const Page *page, const char *path, Error *error) {
+    char *draft = memory_format("%s.%d.part", path, getpid());
+    bool written = write_file(page, draft) && rename(draft, path) == 0;
+    if (!written) {
+        error_set(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+        unlink(draft);
+    }
+    free(draft);
+    return written;
+}

@@ -1,0 +1,16 @@
+// Reads what orchestrator/report/page.c put in the page.
+
+/** @returns {any} */
+export function pageData() {
+    return JSON.parse(document.getElementById("data")?.textContent ?? "null");
+}
+
+/** @param {number} index */
+export function pageBlob(index) {
+    const text = atob(document.getElementById(`blob-${index}`)?.textContent ?? "");
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) {
+        bytes[at] = text.charCodeAt(at);
+    }
+    return bytes;
+}

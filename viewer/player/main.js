@@ -1,0 +1,1 @@
+document.body.append("The replay is on its way.");
