@@ -20,6 +20,9 @@ static inline bool bounds_hold(Bounds bounds, Vec2 point) {
     return point.x >= bounds.low.x && point.x <= bounds.high.x && point.y >= bounds.low.y &&
            point.y <= bounds.high.y;
 }
+static inline bool bounds_overlap(Bounds a, Bounds b) {
+    return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
+}
 static inline bool bounds_are_empty(Bounds bounds) {
     return bounds.low.x > bounds.high.x;
 }

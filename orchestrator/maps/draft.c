@@ -8,6 +8,8 @@
 // Points nearer than this count as a repeat.
 #define SHORTEST_EDGE 0.001F
 
+const char *const RANK_NAMES[] = {"alley", "street", "avenue", "highway", NULL};
+
 static const TableSlot DRAFT_TABLES[] = {
     TABLE_SLOT(Draft, rings, rings),         TABLE_SLOT(Draft, parks, rings),
     TABLE_SLOT(Draft, corners, city_points), TABLE_SLOT(Draft, garages, garages),
@@ -43,7 +45,8 @@ bool draft_add_road(Draft *draft, const Vec2 *points, size_t count, RoadStyle st
         return false;
     }
     draft->point_count = end;
-    draft->roads = memory_reserve(draft->roads, &draft->road_capacity, draft->road_count + 1, sizeof(DraftRoad));
+    draft->roads =
+        memory_reserve(draft->roads, &draft->road_capacity, draft->road_count + 1, sizeof(DraftRoad));
     draft->roads[draft->road_count++] = (DraftRoad){(uint32_t)first, (uint32_t)(end - first), style};
     return true;
 }

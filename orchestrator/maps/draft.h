@@ -16,6 +16,9 @@ typedef struct {
     bool roundabout;
 } RoadStyle;
 
+// By RoadRank; ends with NULL.
+extern const char *const RANK_NAMES[];
+
 #define DEFAULT_ROAD_STYLE ((RoadStyle){.limit = DEFAULT_ROAD_LIMIT, .lanes = 1, .rank = RANK_STREET})
 
 // Roads join where they share a point.
@@ -73,3 +76,8 @@ bool draft_compile(const Draft *draft, City *city, Error *error);
 
 // Positive if the outline runs anticlockwise.
 double outline_area(const Vec2 *outline, size_t count);
+
+// Imported points are rounded, so that they print briefly and read back the same.
+static inline Vec2 to_centimetres(double x, double y) {
+    return vec((float)(floor(x * 100 + 0.5) / 100), (float)(floor(y * 100 + 0.5) / 100));
+}

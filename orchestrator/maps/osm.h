@@ -8,6 +8,5 @@
 // False for a file that cannot be read.
 bool osm_recognises(const char *path);
 
-// Both fill an empty draft. `label` names the bytes in messages.
+// Fills an empty draft.
 bool osm_import_file(const char *path, Draft *draft, Error *error);
-bool osm_import_bytes(const void *bytes, size_t size, const char *label, Draft *draft, Error *error);

@@ -39,21 +39,26 @@ static bool read_line(Drawing *drawing, const Node *list, const char *key) {
 
 static bool read_road(Drawing *drawing, const Node *road) {
     const Node *points = NULL, *limit = NULL, *oneway = NULL, *lanes = NULL, *layer = NULL;
-    const Field fields[] = {{"points", &points}, {"limit", &limit}, {"oneway", &oneway},
-                            {"lanes", &lanes},   {"layer", &layer}, {0}};
+    const Node *rank = NULL, *roundabout = NULL;
+    const Field fields[] = {
+        {"points", &points}, {"limit", &limit}, {"oneway", &oneway},         {"lanes", &lanes},
+        {"layer", &layer},   {"rank", &rank},   {"roundabout", &roundabout}, {0}};
     Error *error = drawing->error;
     RoadStyle style = DEFAULT_ROAD_STYLE;
-    int32_t lane_count = style.lanes, level = 0;
-    if (!read_fields(road, "a road", fields, error) || !expect_given(points, road, "a road", "points", error) ||
-        !read_line(drawing, points, "points") ||
+    int32_t lane_count = style.lanes, level = 0, rank_number = style.rank;
+    if (!read_fields(road, "a road", fields, error) ||
+        !expect_given(points, road, "a road", "points", error) || !read_line(drawing, points, "points") ||
         !read_float(limit, "limit", MIN_ROAD_LIMIT, MAX_SPEED, &style.limit, error) ||
         !read_flag(oneway, "oneway", &style.oneway, error) ||
         !read_integer(lanes, "lanes", 1, MAX_LANES, &lane_count, error) ||
-        !read_integer(layer, "layer", INT8_MIN, INT8_MAX, &level, error)) {
+        !read_integer(layer, "layer", INT8_MIN, INT8_MAX, &level, error) ||
+        !read_word(rank, "rank", RANK_NAMES, &rank_number, error) ||
+        !read_flag(roundabout, "roundabout", &style.roundabout, error)) {
         return false;
     }
     style.lanes = (uint8_t)lane_count;
     style.layer = (int8_t)level;
+    style.rank = (uint8_t)rank_number;
     return draft_add_road(drawing->draft, drawing->points, points->count, style) ||
            node_fail(points, "points", error, "a road needs two points or more, in different places");
 }
@@ -61,7 +66,8 @@ static bool read_road(Drawing *drawing, const Node *road) {
 static bool read_outline(Drawing *drawing, const Node *outline, const char *key, OutlineAdder *add) {
     return read_line(drawing, outline, key) &&
            (add(drawing->draft, drawing->points, outline->count) ||
-            node_fail(outline, key, drawing->error, "an outline needs three corners or more, around some area"));
+            node_fail(outline, key, drawing->error,
+                      "an outline needs three corners or more, around some area"));
 }
 
 static bool read_hole(Drawing *drawing, const Node *hole) {
@@ -110,15 +116,20 @@ static bool read_spawn(Drawing *drawing, const Node *spawn) {
 
 bool read_drawn_map(const Node *map, Draft *draft, Error *error) {
     const Node *roads = NULL, *buildings = NULL, *garages = NULL, *spawns = NULL, *parks = NULL, *osm = NULL;
-    const Field fields[] = {{"roads", &roads}, {"buildings", &buildings}, {"garages", &garages},
-                            {"spawns", &spawns}, {"parks", &parks}, {"openstreetmap", &osm}, {0}};
+    const Field fields[] = {{"roads", &roads},
+                            {"buildings", &buildings},
+                            {"garages", &garages},
+                            {"spawns", &spawns},
+                            {"parks", &parks},
+                            {"openstreetmap", &osm},
+                            {0}};
     Drawing drawing = {.draft = draft, .error = error};
-    bool ok = read_fields(map, "a drawn map", fields, error) && read_each(&drawing, roads, "roads", read_road) &&
-              read_each(&drawing, buildings, "buildings", read_building) &&
-              read_each(&drawing, garages, "garages", read_garage) &&
-              read_each(&drawing, spawns, "spawns", read_spawn) &&
-              read_each(&drawing, parks, "parks", read_park) &&
-              read_flag(osm, "openstreetmap", &draft->from_osm, error);
+    bool ok =
+        read_fields(map, "a drawn map", fields, error) && read_each(&drawing, roads, "roads", read_road) &&
+        read_each(&drawing, buildings, "buildings", read_building) &&
+        read_each(&drawing, garages, "garages", read_garage) &&
+        read_each(&drawing, spawns, "spawns", read_spawn) && read_each(&drawing, parks, "parks", read_park) &&
+        read_flag(osm, "openstreetmap", &draft->from_osm, error);
     free(drawing.points);
     return ok;
 }

@@ -55,8 +55,10 @@ static const Node *drawing_in(const Node *root, Error *error) {
     }
     map = map ? map : root;
     if (map->kind != NODE_MAPPING) {
-        node_error(map, NULL, error, "neither OpenStreetMap data nor a drawn map: expected keys such as `roads`, "
-                   "but found %s", node_kind_name(map));
+        node_error(map, NULL, error,
+                   "neither OpenStreetMap data nor a drawn map: expected keys such as `roads`, "
+                   "but found %s",
+                   node_kind_name(map));
         return NULL;
     }
     return map;
@@ -68,13 +70,14 @@ static bool read_drawing_file(const char *path, const Sections *sections, MapCho
     Scenario *file = scenario_read(path, DRAWING, MAX_DRAWING_BYTES, error);
     const Node *map = file ? drawing_in(&file->root, error) : NULL;
     bool ok = map && read_drawn_map(map, draft, error) &&
-              (sections->driving_side ||
-               read_word(node_member(&file->root, "driving_side"), "driving_side", SIDES, &choice->side, error));
+              (sections->driving_side || read_word(node_member(&file->root, "driving_side"), "driving_side",
+                                                   SIDES, &choice->side, error));
     scenario_free(file);
     return ok;
 }
 
-static bool read_map_file(const Sections *sections, MapChoice *choice, Draft *draft, bool *drawn, Error *error) {
+static bool read_map_file(const Sections *sections, MapChoice *choice, Draft *draft, bool *drawn,
+                          Error *error) {
     const Node *map = sections->map;
     char *path = memory_format("%s%s", *map->text == '/' ? "" : map->source->folder, map->text);
     bool ok;
@@ -103,12 +106,6 @@ static bool fill_draft(const Sections *sections, Draft *draft, bool *drawn, Erro
     return ok;
 }
 
-bool scenario_draft(Scenario *scenario, Draft *draft, Error *error) {
-    Sections sections;
-    bool drawn;
-    return scenario_sections(scenario, &sections, error) && fill_draft(&sections, draft, &drawn, error);
-}
-
 static bool compile(const Draft *draft, const Node *place, City *city, Error *error) {
     if (draft_compile(draft, city, error)) {
         return true;
@@ -120,7 +117,7 @@ static bool compile(const Draft *draft, const Node *place, City *city, Error *er
     return false;
 }
 
-bool scenario_city(Scenario *scenario, City *city, Error *error) {
+bool scenario_survey(Scenario *scenario, City *city, LeftOut *left_out, Error *error) {
     Sections sections;
     Draft draft;
     bool drawn = false;
@@ -131,8 +128,14 @@ bool scenario_city(Scenario *scenario, City *city, Error *error) {
     if (ok && drawn) {
         map_warn_of_drawing(city, stderr);
     }
+    *left_out = draft.left_out;
     draft_free(&draft);
     return ok;
+}
+
+bool scenario_city(Scenario *scenario, City *city, Error *error) {
+    LeftOut left_out;
+    return scenario_survey(scenario, city, &left_out, error);
 }
 
 bool scenario_same_map(const Scenario *a, const Scenario *b) {

@@ -38,10 +38,11 @@ bool scenario_override(Scenario *scenario, const char *assignment, const char *o
 
 // Also checks every key but the settings and the map's contents, so call it first.
 bool scenario_plan(Scenario *scenario, ScenarioPlan *plan, Error *error);
-// Fills an empty draft with the map and the driving side.
-bool scenario_draft(Scenario *scenario, Draft *draft, Error *error);
-// Makes and opens the city, which the caller frees (after a failure it is empty). Warnings go to standard error.
+// Makes and opens the city, which the caller frees (after a failure it is empty). Warnings go to standard
+// error.
 bool scenario_city(Scenario *scenario, City *city, Error *error);
+// The same, and also says what an import left out.
+bool scenario_survey(Scenario *scenario, City *city, LeftOut *left_out, Error *error);
 // Whether both give the same city, so that one will do for both.
 bool scenario_same_map(const Scenario *a, const Scenario *b);
 // Makes the setup, which the caller frees, and checks that it fits the city.

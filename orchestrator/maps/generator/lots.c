@@ -38,10 +38,6 @@ static Bounds plot_bounds(const Plot *plot) {
     return bounds;
 }
 
-static bool overlap(Bounds a, Bounds b) {
-    return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
-}
-
 // `lot` numbers the halvings as a heap does.
 static void divide(const Plot *plot, const Zoning *zoning, uint32_t lot, Draft *draft) {
     if (fabs(outline_area(plot->corners, plot->count)) < SMALLEST_FOOTPRINT) {
@@ -50,7 +46,7 @@ static void divide(const Plot *plot, const Zoning *zoning, uint32_t lot, Draft *
     Bounds bounds = plot_bounds(plot);
     Vec2 size = bounds_size(bounds);
     float draw = random_share(zoning->seed, DRAW_LOT, zoning->block, lot);
-    bool is_in_the_way = overlap(bounds, zoning->forecourt);
+    bool is_in_the_way = bounds_overlap(bounds, zoning->forecourt);
     float longest = is_in_the_way ? bounds_size(zoning->forecourt).x : zoning->longest;
     if (float_max(size.x, size.y) > longest) {
         Vec2 cut = vec_mix(bounds.low, bounds.high, 0.35F + 0.3F * draw);

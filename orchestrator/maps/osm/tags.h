@@ -1,0 +1,54 @@
+// What an object's tags mean for a simulation.
+#pragma once
+
+#include "orchestrator/maps/draft.h"
+
+#define TAG_KEYS(X)                    \
+    X(HIGHWAY, "highway")              \
+    X(BUILDING, "building")            \
+    X(ONEWAY, "oneway")                \
+    X(JUNCTION, "junction")            \
+    X(MAXSPEED, "maxspeed")            \
+    X(LANES, "lanes")                  \
+    X(LAYER, "layer")                  \
+    X(BRIDGE, "bridge")                \
+    X(TUNNEL, "tunnel")                \
+    X(AREA, "area")                    \
+    X(MOTORCAR, "motorcar")            \
+    X(MOTOR_VEHICLE, "motor_vehicle")  \
+    X(VEHICLE, "vehicle")              \
+    X(ACCESS, "access")                \
+    X(LOCATION, "location")            \
+    X(MIN_LEVEL, "building:min_level") \
+    X(AMENITY, "amenity")              \
+    X(SHOP, "shop")                    \
+    X(LEISURE, "leisure")              \
+    X(TYPE, "type")
+
+#define TAG_CONSTANT(constant, name) TAG_##constant,
+typedef enum { TAG_KEYS(TAG_CONSTANT) TAG_KEY_COUNT } TagKey;
+
+// Values are trimmed, in lower case and cut to fit. A key that was not given has an empty one.
+typedef struct {
+    char values[TAG_KEY_COUNT][32];
+} Tags;
+
+void tags_clear(Tags *tags);
+// Ignores a key that means nothing here. Neither text need end with a zero.
+void tags_put(Tags *tags, const char *key, size_t key_length, const char *value, size_t value_length);
+
+enum {
+    USE_ROAD = 1 << 0,
+    USE_REVERSED = 1 << 1, // a one-way road that runs against its nodes
+    USE_CLOSED_ROAD = 1 << 2,
+    USE_ROAD_AREA = 1 << 3,
+    USE_BUILDING = 1 << 4,
+    USE_OPEN_BUILDING = 1 << 5,
+    USE_PARK = 1 << 6,
+    USE_GARAGE = 1 << 7,
+    USE_SPAWN = 1 << 8,
+    USE_MULTIPOLYGON = 1 << 9,
+};
+
+// The USE_ flags that apply. With USE_ROAD, it also sets the style.
+uint16_t tags_uses(const Tags *tags, RoadStyle *style);
