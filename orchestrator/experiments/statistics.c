@@ -5,7 +5,6 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#define ALPHA 0.05
 #define POWER 0.8
 // With no differing pair among n, 3.7 in n may still differ (the exact binomial bound). This much added to
 // the sum of squares gives that width, and it fades as pairs that differ come in.
@@ -86,14 +85,14 @@ static bool has_interval(const Spread *spread, Method method) {
 
 // The normal mixture of Robbins, as tuned by Waudby-Smith and others (2024).
 static double mixture_variance(double count) {
-    double weight = -2 * log(ALPHA);
+    double weight = -2 * log(FALSE_ALARM_RATE);
     return 1 + count * (weight + log(weight + 1)) / TIGHTEST_AT;
 }
 
 static double critical_value(const Spread *spread, Method method) {
     double variance = mixture_variance(spread->defined);
-    return method.is_sequential ? sqrt(2 * variance / (variance - 1) * log(sqrt(variance) / ALPHA))
-                                : gsl_cdf_tdist_Pinv(1 - ALPHA / 2, spread->defined - 1);
+    return method.is_sequential ? sqrt(2 * variance / (variance - 1) * log(sqrt(variance) / FALSE_ALARM_RATE))
+                                : gsl_cdf_tdist_Pinv(1 - FALSE_ALARM_RATE / 2, spread->defined - 1);
 }
 
 static double p_value(const Spread *spread, Method method, double score) {
@@ -103,8 +102,8 @@ static double p_value(const Spread *spread, Method method, double score) {
                : 2 * gsl_cdf_tdist_Q(fabs(score), spread->defined - 1);
 }
 
-Difference pairs_difference(const Pairs *pairs, Method method) {
-    Difference result = {.a = ratio(pairs, ARM_A),
+Effect pairs_effect(const Pairs *pairs, Method method) {
+    Effect result = {.a = ratio(pairs, ARM_A),
                          .b = ratio(pairs, ARM_B),
                          .low = NAN,
                          .high = NAN,
@@ -130,11 +129,11 @@ const char *verdict_name(Verdict verdict) {
     return (const char *const[]){"undecided", "higher", "lower", "equivalent"}[verdict];
 }
 
-Verdict verdict_of(const Difference *difference, double margin) {
-    if (difference->low > -margin && difference->high < margin) {
+Verdict verdict_of(const Effect *effect, double margin) {
+    if (effect->low > -margin && effect->high < margin) {
         return VERDICT_EQUIVALENT;
     }
-    return difference->low > 0 ? VERDICT_HIGHER : difference->high < 0 ? VERDICT_LOWER : VERDICT_UNDECIDED;
+    return effect->low > 0 ? VERDICT_HIGHER : effect->high < 0 ? VERDICT_LOWER : VERDICT_UNDECIDED;
 }
 
 double pairs_needed(const Pairs *pairs, Method method, double margin) {
@@ -158,7 +157,7 @@ double pairs_needed(const Pairs *pairs, Method method, double margin) {
 // Wilson's interval, for as many independent trials as would give the variance that was seen.
 static Level share_level(double share, const Spread *spread) {
     double variance = spread->squares / (spread->count * spread->count),
-           score = gsl_cdf_ugaussian_Pinv(1 - ALPHA / 2);
+           score = gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2);
     double trials = variance > 1e-12 ? share * (1 - share) / variance : spread->defined;
     trials = fmax(spread->defined, fmin(trials, spread->count / spread->step));
     double pull = score * score / trials, middle = (share + pull / 2) / (1 + pull);
@@ -185,7 +184,7 @@ Level pairs_level(const Pairs *pairs, Method method) {
 }
 
 double level_chance(Level level, double low, double high) {
-    double error = (level.high - level.low) / (2 * gsl_cdf_ugaussian_Pinv(1 - ALPHA / 2));
+    double error = (level.high - level.low) / (2 * gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2));
     return isfinite(error)
                ? gsl_cdf_gaussian_P(high - level.value, error) - gsl_cdf_gaussian_P(low - level.value, error)
                : 0;

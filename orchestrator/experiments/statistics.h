@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define FALSE_ALARM_RATE 0.05
+
 // What one run adds to a metric, which is the sum of all `over` divided by the sum of all `under`.
 typedef struct {
     double over, under;
@@ -31,15 +33,15 @@ typedef struct {
     double a, b, diff, low, high;
     double p;            // two-sided, against no difference
     double pairing_gain; // how many times more seeds unpaired arms would need
-} Difference;
+} Effect;
 
-Difference pairs_difference(const Pairs *pairs, Method method);
+Effect pairs_effect(const Pairs *pairs, Method method);
 
 typedef enum { VERDICT_UNDECIDED, VERDICT_HIGHER, VERDICT_LOWER, VERDICT_EQUIVALENT, VERDICT_COUNT } Verdict;
 
 const char *verdict_name(Verdict verdict);
 // With a `margin` of 0, nothing is equivalent.
-Verdict verdict_of(const Difference *difference, double margin);
+Verdict verdict_of(const Effect *effect, double margin);
 // The number of pairs that would give a verdict four times in five, were the difference as estimated; NAN if
 // no number would.
 double pairs_needed(const Pairs *pairs, Method method, double margin);

@@ -1,0 +1,41 @@
+// The progress bar, with the time that is left.
+#include "orchestrator/experiments/progress.h"
+
+#include "common/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5, LINE_WIDTH = 256 };
+
+Progress progress_start(uint64_t done, uint64_t total) {
+    double now = clock_seconds();
+    return (Progress){total, done, now, now + 1, .on_terminal = isatty(STDERR_FILENO)};
+}
+
+void progress_show(Progress *progress, uint64_t done, const char *status) {
+    double now = clock_seconds();
+    if (!progress->on_terminal && now < progress->next_shown) {
+        return;
+    }
+    progress->next_shown = now + SECONDS_BETWEEN_LINES;
+    char bar[BAR_WIDTH + 1] = "", left[48] = "", line[LINE_WIDTH];
+    for (uint64_t place = 0; place < BAR_WIDTH; place++) {
+        bar[place] = place < done * BAR_WIDTH / progress->total ? '#' : '-';
+    }
+    if (done > progress->done_at_start) {
+        long seconds = (long)((now - progress->started) * (double)(progress->total - done) / (double)(done - progress->done_at_start));
+        snprintf(left, sizeof left, ", %ld:%02ld left", seconds / 60, seconds % 60);
+    }
+    snprintf(line, sizeof line, "%" PRIu64 " of %" PRIu64 " runs%s%s%s", done, progress->total, left, status[0] ? "; " : "", status);
+    // A terminal is told not to wrap the line, which could not then be drawn over.
+    fprintf(stderr, progress->on_terminal ? "\033[?7l[%s] %s\033[K\033[?7h\r" : "[%s] %s\n", bar, line);
+    progress->is_drawn = progress->on_terminal;
+}
+
+void progress_end(Progress *progress) {
+    if (progress->is_drawn) {
+        fputs("\033[K", stderr);
+    }
+}

@@ -1,0 +1,108 @@
+// Plays a seed in both arms, and finds the moment at which they part.
+#include "orchestrator/experiments/show.h"
+
+#include "common/memory.h"
+#include "orchestrator/analysis/summary.h"
+#include "orchestrator/commands/launch.h"
+#include "orchestrator/experiments/ledger.h"
+#include "orchestrator/report/report.h"
+#include "orchestrator/run/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *make_folder(const char *out, const char *seed, Error *error) {
+    if (!out || !ledger_exists(out)) {
+        return launch_folder(out, "show", error);
+    }
+    char *inside = memory_format("%s/seed-%s", out, seed);
+    for (unsigned number = 2; access(inside, F_OK) == 0; number++) {
+        free(inside);
+        inside = memory_format("%s/seed-%s-%u", out, seed, number);
+    }
+    char *folder = launch_folder(inside, "show", error);
+    free(inside);
+    return folder;
+}
+
+static bool play_arm(const Arm *arm, const char *out, Error *error) {
+    RunOptions options = {.cluster = arm->options, .out = out, .frame_rate = DEFAULT_FRAME_RATE,
+                          .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS, .report = true, .progress = true};
+    options.cluster.placement = PLACE_AUTO;
+    char *folder = NULL;
+    bool ok = run_scenario(arm->scenario, &options, &folder, error);
+    free(folder);
+    return ok;
+}
+
+// When the sim's bodies first differ, which is what can be seen; failing that, when any public table does.
+static bool find_parting(Store *const *runs, double *seconds, Error *error) {
+    uint32_t ticks[2] = {store_progress(runs[0])->ticks, store_progress(runs[1])->ticks};
+    *seconds = NAN;
+    for (uint32_t tick = 0; tick < ticks[0] && tick < ticks[1]; tick++) {
+        TickHashes a, b;
+        if (!store_hashes(runs[0], tick, &a, error) || !store_hashes(runs[1], tick, &b, error)) {
+            return false;
+        }
+        bool is_seen = a.output[ROLE_SIM] != b.output[ROLE_SIM];
+        if (is_seen || (isnan(*seconds) && memcmp(a.output, b.output, sizeof a.output) != 0)) {
+            *seconds = tick / (double)store_facts(runs[0])->tick_rate;
+        }
+        if (is_seen) {
+            break;
+        }
+    }
+    return true;
+}
+
+static bool write_page(ReportPair *pair, const char *path, Error *error) {
+    Store *runs[2] = {store_open(pair->folders[0], error), NULL};
+    runs[1] = runs[0] ? store_open(pair->folders[1], error) : NULL;
+    bool ok = runs[1] && find_parting(runs, &pair->at, error);
+    store_close(runs[0]);
+    store_close(runs[1]);
+    return ok && report_write_pair(pair, path, error);
+}
+
+static void tell(const char *path, double parting, bool as_json) {
+    if (as_json) {
+        summary_print_json(json_pack("{so so}", "page", summary_text(path), "parts_at", summary_number(parting)));
+    } else if (isnan(parting)) {
+        printf("The arms never differ on this seed.\n%s\n", path);
+    } else {
+        printf("The arms part at %.2f s, where this page opens:\n%s\n", parting, path);
+    }
+}
+
+static bool show_in(const Design *design, const char *folder, bool as_json, Error *error) {
+    char *folders[2] = {memory_format("%s/a", folder), memory_format("%s/b", folder)};
+    char *labels[2] = {memory_format("A: %s", design->arms[0].label), memory_format("B: %s", design->arms[1].label)};
+    char *path = memory_format("%s/compare.html", folder);
+    ReportPair pair = {{folders[0], folders[1]}, {labels[0], labels[1]}, NAN};
+    bool ok = play_arm(&design->arms[0], folders[0], error) && play_arm(&design->arms[1], folders[1], error) && write_page(&pair, path, error);
+    if (ok) {
+        tell(path, pair.at, as_json);
+    }
+    for (int arm = 0; arm < 2; arm++) {
+        free(folders[arm]);
+        free(labels[arm]);
+    }
+    free(path);
+    return ok;
+}
+
+bool show_seed(const Design *design, const char *seed, const char *out, bool as_json, Error *error) {
+    char *assignment = memory_format("seed=%s", seed);
+    bool ok = true;
+    for (int arm = 0; ok && arm < 2; arm++) {
+        ScenarioPlan plan;
+        ok = scenario_override(design->arms[arm].scenario, assignment, "--show", error) && scenario_plan(design->arms[arm].scenario, &plan, error);
+    }
+    char *folder = ok ? make_folder(out, seed, error) : NULL;
+    ok = folder && show_in(design, folder, as_json, error);
+    free(folder);
+    free(assignment);
+    return ok;
+}
