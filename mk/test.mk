@@ -40,3 +40,8 @@ $(TEST_SUPPORT): $(call objects_in,tests/support)
 $(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(SERVICE_OBJECTS) $(COMMON)
 	@mkdir -p $(@D)
 	@$(LINK) $(SERVICE_LIBS)
+
+# Needs root, and the packages of `scripts/setup network`.
+.PHONY: test-slurm
+test-slurm: $(PROGRAMS)
+	@$(TEST_ENVIRONMENT) timeout 300 tests/slurm/two-nodes.sh tests/slurm/experiments.sh

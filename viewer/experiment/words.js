@@ -1,0 +1,74 @@
+// What the pages of an A/B test and of a sweep both say.
+import { element, table } from "viewer/page/dom.js";
+
+/** @typedef {number | null} Value null where it cannot be estimated */
+/** @typedef {{seed: number, arm: number, message: string}} Failure */
+
+/** @param {Value} value */
+export function figure(value) {
+    if (value === null) {
+        return "–";
+    }
+    const size = Math.abs(value);
+    return value.toFixed(size >= 1000 ? 0 : size >= 100 ? 1 : size >= 10 ? 2 : 3).replace("-", "−");
+}
+
+/** @param {Value} value */
+export function signed(value) {
+    return (value !== null && value > 0 ? "+" : "") + figure(value);
+}
+
+/** @param {Value} share */
+export function percentage(share) {
+    return share === null ? "–" : `${(100 * share).toFixed(1)}%`;
+}
+
+/**
+ * The command as a shell would take it.
+ * @param {string[]} words
+ */
+export function commandText(words) {
+    const quoted = words.map((word) => (/^[\w.,=/:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+    return ["dragnet", ...quoted].join(" ");
+}
+
+/**
+ * @param {string} title
+ * @param {import("viewer/page/dom.js").Child[]} children
+ */
+export function card(title, ...children) {
+    return element("section", { class: "card" }, element("h2", {}, title), ...children);
+}
+
+/** @param {string} text */
+export function aside(text) {
+    return element("p", { class: "faint" }, text);
+}
+
+/**
+ * @param {{failed: number, failures: Failure[]}} answer
+ * @param {string[]} labels of the arms
+ */
+export function failuresCard(answer, labels) {
+    const rows = answer.failures.map((failure) => [failure.seed, labels[failure.arm], failure.message]);
+    return (
+        answer.failed > 0 &&
+        card(
+            `Seeds with a failed run: ${answer.failed}`,
+            element("p", { class: "bad" }, "They are left out of the figures, which may be biased by it."),
+            element("div", { class: "failures" }, table(["Seed", "Arm", "Cause"], rows)),
+        )
+    );
+}
+
+/**
+ * @param {{ticks: number, wall_seconds: number}} answer
+ * @param {string[]} command
+ */
+export function originCard(answer, command) {
+    return card(
+        "How it was run",
+        element("p", {}, element("code", { class: "command" }, commandText(command))),
+        aside(`${answer.ticks.toLocaleString("en")} ticks in ${answer.wall_seconds.toFixed(1)} s. Each run has a row in runs.csv.`),
+    );
+}
