@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-#define CELL_SIDE 32.0F
+#define CELL_SIDE 64.0F
 // A bite is wider than its clearing by more than corners are rounded, and by a little more of its own,
 // so that the bites of a straight road do not share an edge.
 #define BITE_MARGIN 0.04
@@ -53,11 +53,13 @@ static Bite bite_of(Clearing clearing, uint32_t number) {
     return bite;
 }
 
+static Bounds bounds_of(Clearing clearing) {
+    return bounds_grown(bounds_with((Bounds){clearing.from, clearing.from}, clearing.to), clearing.radius);
+}
+
 static bool note_near(uint32_t item, void *context) {
     Cutter *cutter = context;
-    Clearing clearing = cutter->clearings->items[item];
-    Bounds line = bounds_with((Bounds){clearing.from, clearing.from}, clearing.to);
-    if (bounds_overlap(bounds_grown(line, clearing.radius), cutter->bounds)) {
+    if (bounds_overlap(bounds_of(cutter->clearings->items[item]), cutter->bounds)) {
         cutter->near = memory_reserve(cutter->near, &cutter->near_room, cutter->near_count + 1, sizeof item);
         cutter->near[cutter->near_count++] = item;
     }
@@ -74,14 +76,18 @@ static Vec2 narrowed(Point point) {
 }
 
 static bool stands_in(const Shape *shape, Clearing clearing) {
-    float squared = clearing.radius * clearing.radius, share;
+    float squared = clearing.radius * clearing.radius;
+    Bounds around = bounds_of(clearing);
     for (size_t ring = 0; ring < shape->ring_count; ring++) {
         for (uint32_t point = shape_ring_start(shape, ring); point < shape->ends[ring]; point++) {
             Vec2 from = narrowed(shape->points[point]), to = narrowed(shape_next(shape, ring, point));
+            if (!bounds_overlap(bounds_with((Bounds){from, from}, to), around)) {
+                continue;
+            }
             if (point_to_segment_squared(from, clearing.from, clearing.to) < squared ||
                 point_to_segment_squared(clearing.from, from, to) < squared ||
                 point_to_segment_squared(clearing.to, from, to) < squared ||
-                segments_cross(from, to, clearing.from, clearing.to, &share)) {
+                segments_cross(from, to, clearing.from, clearing.to, NULL)) {
                 return true;
             }
         }

@@ -1,6 +1,8 @@
 // Compiles a draft into a city: splits its roads at junctions, and marks where traffic and walkers may go.
 #include "orchestrator/maps/compile.h"
 
+#include "common/city/index.h"
+#include "common/city/outline.h"
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "common/memory.h"
@@ -11,6 +13,8 @@
 
 // Shorter roads lie mostly within their junctions, where pavements cross other roads anyway.
 #define SHORTEST_FLANKED_ROAD 25.0F
+// Half the width of a flanking road, but for the very widest.
+#define FLANK_REACH (2 * LANE_WIDTH)
 
 typedef struct {
     const Draft *draft;
@@ -82,7 +86,8 @@ static void split_road(Splitter *splitter, DraftRoad road) {
 }
 
 static void split_roads(const Draft *draft, City *city) {
-    Splitter splitter = {.draft = draft, .city = city, .site = sites_number(draft->points, draft->point_count)};
+    Splitter splitter = {
+        .draft = draft, .city = city, .site = sites_number(draft->points, draft->point_count)};
     splitter.arms = memory_zeroed(draft->point_count, sizeof *splitter.arms);
     splitter.junction = memory_zeroed(draft->point_count, sizeof *splitter.junction);
     for (size_t point = 0; point < draft->point_count; point++) {
@@ -90,7 +95,7 @@ static void split_roads(const Draft *draft, City *city) {
         *arms += *arms < 2;
     }
     for (size_t row = 0; row < draft->road_count; row++) {
-const DraftRoad *road = &draft->roads[row];
+        const DraftRoad *road = &draft->roads[row];
         splitter.arms[splitter.site[road->first_point]] = 2;
         splitter.arms[splitter.site[road->first_point + road->point_count - 1]] = 2;
     }
@@ -144,8 +149,9 @@ bool compile_layout(const Draft *draft, City *city, Error *error) {
 bool compile_check_span(const Draft *draft, Error *error) {
     Vec2 size = bounds_size(draft_road_bounds(draft));
     float span = float_max(size.x, size.y);
-    return !(span > MAX_MAP_SPAN) || fail(error, EXIT_USAGE, "the roads are %.6g km across; the limit is %.0f km",
-                                          span / 1000, MAX_MAP_SPAN / 1000);
+    return !(span > MAX_MAP_SPAN) ||
+           fail(error, EXIT_USAGE, "the roads are %.6g km across; the limit is %.0f km", span / 1000,
+                MAX_MAP_SPAN / 1000);
 }
 
 void compile_mark_traffic(City *city) {
@@ -168,18 +174,36 @@ float road_wall_clearance(const City *city, uint32_t road, float reach) {
     return city_building_at(city, road_point_position(&city->points, first)) == NO_ROW ? reach : 0;
 }
 
+typedef struct {
+    const City *city;
+    uint32_t road;
+    Vec2 walker;
+} Footing;
+
+static inline bool is_off_segment(uint32_t segment, void *context) {
+    const Footing *footing = context;
+    const RoadPoints *points = &footing->city->points;
+    const Roads *roads = &footing->city->roads;
+    uint32_t road = points->road[segment];
+    return road == footing->road || roads->layer[road] != 0 ||
+           point_to_segment_squared(footing->walker, road_point_position(points, segment),
+                                    road_point_position(points, segment + 1)) >=
+               roads->half_width[road] * roads->half_width[road];
+}
+
+static bool is_pavement_on_road(const City *city, uint32_t road, float side, float share) {
+    RoadSpot spot = road_spot(city, road, share * city->roads.length[road]);
+    float offset = side * (city->roads.half_width[road] + PAVEMENT_WIDTH / 2);
+    Footing footing = {city, road, vec_along(spot.position, vec_left(spot.direction), offset)};
+    return !cells_visit(&city->index->segments, patch_around(footing.walker, FLANK_REACH), is_off_segment,
+                        &footing);
+}
+
 // Whether a side's pavement would mostly lie on another road, as between the halves of a dual carriageway.
 static bool is_flanked(const City *city, uint32_t road, float side) {
-    static const float SHARES[] = {0.3F, 0.5F, 0.7F};
-    float offset = side * (city->roads.half_width[road] + PAVEMENT_WIDTH / 2);
-    size_t covered = 0;
-    for (size_t sample = 0; sample < COUNT_OF(SHARES); sample++) {
-        RoadSpot spot = road_spot(city, road, SHARES[sample] * city->roads.length[road]);
-        Vec2 walker = vec_along(spot.position, vec_left(spot.direction), offset);
-        covered += road_nearest(city, walker, 0, MAX_LANES * LANE_WIDTH, &spot) &&
-                   spot.distance < city->roads.half_width[spot.road];
-    }
-    return 2 * covered > COUNT_OF(SHARES);
+    bool early = is_pavement_on_road(city, road, side, 0.3F);
+    return early == is_pavement_on_road(city, road, side, 0.7F) ? early
+                                                                : is_pavement_on_road(city, road, side, 0.5F);
 }
 
 static bool has_pavements(const City *city, uint32_t road) {

@@ -10,7 +10,7 @@
 #define FOOTER 64.0F
 #define THINNEST_ROAD 0.7F
 #define MARKER_RADIUS 5.0F
-#define SMALLEST_ARROW 1.2F
+#define SMALLEST_ARROW 1.5F
 #define SMALLEST_SPAN 100.0F // metres
 
 #define GARAGE_COLOUR "#e8890c"
@@ -65,7 +65,7 @@ static Ink ink_of(RoadsRow road) {
 
 static void draw_arrow(const Canvas *canvas, uint32_t road) {
     RoadSpot middle = road_spot(canvas->city, road, canvas->city->roads.length[road] / 2);
-    float size = 0.9F * canvas->city->roads.half_width[road];
+    float size = 0.6F * canvas->city->roads.half_width[road];
     Vec2 tip = vec_along(middle.position, middle.direction, 2 * size);
     Vec2 left = vec_along(middle.position, vec_left(middle.direction), size);
     Vec2 right = vec_along(middle.position, vec_left(middle.direction), -size);
@@ -153,7 +153,7 @@ static Bounds drawn_bounds(const City *city) {
     for (uint32_t row = 0; row < city->spawns.count; row++) {
         bounds = bounds_with(bounds, city_point(&city->spawns, row));
     }
-    return bounds;
+    return bounds_grown(bounds, 3 * LANE_WIDTH);
 }
 
 void map_write_svg(const City *city, FILE *out) {

@@ -2,6 +2,7 @@
 #include "orchestrator/maps/osm/extract.h"
 
 #include "common/memory.h"
+#include "common/random.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,14 +131,32 @@ static size_t keep_each_once(void *objects, size_t count, size_t size, Compariso
     return kept;
 }
 
-// A way's nodes were often made one after another, so the row after the last one is tried first.
-static uint32_t node_row(const Extract *extract, int64_t id, uint32_t guess) {
-    if (guess < extract->node_count && extract->nodes[guess].id == id) {
-        return guess;
+static uint32_t *slot_of(const Extract *extract, uint32_t *slots, size_t mask, int64_t id) {
+    size_t slot = random_mix((uint64_t)id) & mask;
+    while (slots[slot] && extract->nodes[slots[slot] - 1].id != id) {
+        slot = (slot + 1) & mask;
     }
-    const OsmNode *node =
-        extract->nodes ? bsearch(&id, extract->nodes, extract->node_count, sizeof *node, compare_ids) : NULL;
-    return node && id != NO_NODE ? (uint32_t)(node - extract->nodes) : NO_ROW;
+    return &slots[slot];
+}
+static void find_way_nodes(Extract *extract) {
+    size_t mask = 1;
+    while (mask < 2 * extract->node_count) {
+        mask = 2 * mask + 1;
+    }
+    uint32_t *slots = memory_zeroed(mask + 1, sizeof *slots); // one more than a row
+    for (uint32_t row = 0; row < extract->node_count; row++) {
+        *slot_of(extract, slots, mask, extract->nodes[row].id) = row + 1;
+    }
+    uint32_t row = NO_ROW;
+    for (int64_t *node = extract->way_nodes; node < extract->way_nodes + extract->way_node_count; node++) {
+        // A way's nodes were often made one after another.
+        row++;
+        if (row >= extract->node_count || extract->nodes[row].id != *node) {
+            row = *slot_of(extract, slots, mask, *node) - 1;
+        }
+        *node = row;
+    }
+    free(slots);
 }
 
 void extract_finish(Extract *extract) {
@@ -145,11 +164,7 @@ void extract_finish(Extract *extract) {
     extract->way_count = keep_each_once(extract->ways, extract->way_count, sizeof(OsmWay), compare_ways);
     extract->relation_count =
         keep_each_once(extract->relations, extract->relation_count, sizeof(OsmRelation), compare_relations);
-    uint32_t row = 0;
-    for (size_t entry = 0; entry < extract->way_node_count; entry++) {
-        row = node_row(extract, extract->way_nodes[entry], row + 1);
-        extract->way_nodes[entry] = row;
-    }
+    find_way_nodes(extract);
 }
 
 OsmWay *extract_way(const Extract *extract, int64_t id) {

@@ -6,18 +6,32 @@
 #define EQUATOR_RADIUS 6378137.0
 #define ECCENTRICITY_SQUARED 6.69437999014e-3
 #define RADIANS_PER_UNIT (PI / 180 / UNITS_PER_DEGREE)
+#define SMALL_ANGLE 0.01
 #define FULL_TURN ((int64_t)(360 * UNITS_PER_DEGREE))
+
+typedef struct {
+    double sine, cosine;
+} Angle;
 
 // A latitude, and how far a point there is from the earth's axis and from the equator's plane.
 typedef struct {
     double sine, cosine, from_axis, from_equator;
 } Parallel;
 
-static Parallel parallel_at(int64_t latitude) {
-    double sine = exact_sine((double)latitude * RADIANS_PER_UNIT);
-    double cosine = exact_cosine((double)latitude * RADIANS_PER_UNIT);
-    double radius = EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * sine * sine);
-    return (Parallel){sine, cosine, radius * cosine, radius * (1 - ECCENTRICITY_SQUARED) * sine};
+// The series are exact to a double's last digits for the small angles within a map, and far quicker.
+static Angle angle_of(int64_t units) {
+    double radians = (double)units * RADIANS_PER_UNIT, squared = radians * radians;
+    if (fabs(radians) > SMALL_ANGLE) {
+        return (Angle){exact_sine(radians), exact_cosine(radians)};
+    }
+    return (Angle){radians * (1 - squared * (1.0 / 6 - squared * (1.0 / 120))),
+                   1 - squared * (0.5 - squared * (1.0 / 24 - squared * (1.0 / 720)))};
+}
+
+static Parallel parallel_at(Angle latitude) {
+    double radius = EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * latitude.sine * latitude.sine);
+    return (Parallel){latitude.sine, latitude.cosine, radius * latitude.cosine,
+                      radius * (1 - ECCENTRICITY_SQUARED) * latitude.sine};
 }
 
 // The short way round, which may cross the date line.
@@ -51,27 +65,28 @@ static void find_middle(const Extract *extract, int64_t *latitude, int64_t *long
     *longitude = first ? first->longitude + (east.low + east.high) / 2 : 0;
 }
 
-static Vec2 project(Parallel origin, int64_t meridian, Location location) {
-    Parallel parallel = parallel_at(location.latitude);
-    double turn = (double)east_of(location.longitude, meridian) * RADIANS_PER_UNIT;
-    double outward = parallel.from_axis * exact_cosine(turn) - origin.from_axis;
+static Vec2 project(Parallel origin, Angle north, Angle east) {
+    Parallel parallel = parallel_at((Angle){origin.sine * north.cosine + origin.cosine * north.sine,
+                                            origin.cosine * north.cosine - origin.sine * north.sine});
+    double outward = parallel.from_axis * east.cosine - origin.from_axis;
     double northward = parallel.from_equator - origin.from_equator;
     double up = origin.cosine * outward + origin.sine * northward;
     if (up < -EQUATOR_RADIUS) {
         // The far side of the globe must not fold back onto the map.
-        return vec((float)(turn < 0 ? up : -up), 0);
+        return vec((float)(east.sine < 0 ? up : -up), 0);
     }
-    return to_centimetres(parallel.from_axis * exact_sine(turn),
-                          origin.cosine * northward - origin.sine * outward);
+    return to_centimetres(parallel.from_axis * east.sine, origin.cosine * northward - origin.sine * outward);
 }
 
 Vec2 *project_nodes(const Extract *extract) {
     int64_t latitude, meridian;
     find_middle(extract, &latitude, &meridian);
-    Parallel origin = parallel_at(latitude);
+    Parallel origin = parallel_at(angle_of(latitude));
     Vec2 *positions = memory_zeroed(extract->node_count, sizeof *positions);
     for (size_t node = 0; node < extract->node_count; node++) {
-        positions[node] = project(origin, meridian, extract->nodes[node].location);
+        Location at = extract->nodes[node].location;
+        positions[node] =
+            project(origin, angle_of(at.latitude - latitude), angle_of(east_of(at.longitude, meridian)));
     }
     return positions;
 }

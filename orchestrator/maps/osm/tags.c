@@ -12,7 +12,7 @@
 #define KNOT 0.514444
 #define SLOWEST_LIMIT (3 * KM_H)
 #define FASTEST_LIMIT (200 * KM_H)
-enum { DEEPEST_LAYER = 20 };
+enum { DEEPEST_LAYER = 20, HEADROOM = 3 /* metres */ };
 
 typedef struct {
     const char *name;
@@ -172,7 +172,8 @@ static uint16_t building_uses(const Tags *tags) {
         return 0;
     }
     bool is_open = is_one_of(tags, TAG_BUILDING, "roof canopy carport bridge") ||
-                   is_one_of(tags, TAG_LOCATION, "underground") || number_of(tags, TAG_MIN_LEVEL) > 0;
+                   is_one_of(tags, TAG_LOCATION, "underground") || number_of(tags, TAG_MIN_LEVEL) > 0 ||
+                   number_of(tags, TAG_MIN_HEIGHT) >= HEADROOM;
     return is_open ? USE_OPEN_BUILDING : USE_BUILDING;
 }
 

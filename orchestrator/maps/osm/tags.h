@@ -20,6 +20,7 @@
     X(ACCESS, "access")                \
     X(LOCATION, "location")            \
     X(MIN_LEVEL, "building:min_level") \
+    X(MIN_HEIGHT, "min_height")        \
     X(AMENITY, "amenity")              \
     X(SHOP, "shop")                    \
     X(LEISURE, "leisure")              \
