@@ -5,9 +5,6 @@
 
 #include <inttypes.h>
 
-// Enough for any count, and few enough to hide the last bits of a quotient.
-enum { JSON_DIGITS = 12 };
-
 json_t *summary_number(double value) {
     if (!isfinite(value)) {
         return json_null();
@@ -62,7 +59,7 @@ json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const c
 }
 
 void summary_print_json(json_t *object) {
-    json_dumpf(object, stdout, JSON_REAL_PRECISION(JSON_DIGITS));
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(SUMMARY_DIGITS));
     putchar('\n');
     json_decref(object);
 }

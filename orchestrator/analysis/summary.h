@@ -6,6 +6,9 @@
 #include <jansson.h>
 #include <stdio.h>
 
+// Enough for any count, and few enough to hide the last bits of a quotient.
+enum { SUMMARY_DIGITS = 12 };
+
 // A whole number without a fraction, and null for NAN.
 json_t *summary_number(double value);
 // A path or name need not be UTF-8, as JSON must: then its other bytes become question marks.

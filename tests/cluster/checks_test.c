@@ -1,6 +1,6 @@
 // Each check, shown to catch the fault that it is for: at the right tick, in the right service.
 #include "common/ids.h"
-#include "tests/cluster/small_run.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

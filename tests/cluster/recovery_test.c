@@ -2,7 +2,7 @@
 #include "common/ids.h"
 #include "common/memory.h"
 #include "common/random.h"
-#include "tests/cluster/small_run.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Services that connect over TCP: on loopback, and from network namespaces that the test makes.
-#include "tests/cluster/small_run.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // The small chase.
-#include "tests/cluster/small_run.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 #include <stdarg.h>
