@@ -7,3 +7,10 @@
 #else
 #define VECTORISED
 #endif
+
+// Goes before a loop in which no row reads what another writes, so that its columns need no overlap checks.
+#if defined(__clang__)
+#define INDEPENDENT_ROWS
+#else
+#define INDEPENDENT_ROWS _Pragma("GCC ivdep")
+#endif

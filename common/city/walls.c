@@ -168,3 +168,20 @@ float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach) {
     cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, narrow_to_line, &gap);
     return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
 }
+
+typedef struct {
+    const City *city;
+    WallVisitor *visit;
+    void *context;
+} WallVisit;
+
+static inline bool pass_wall_on(uint32_t corner, void *context) {
+    const WallVisit *visit = context;
+    visit->visit(wall_from(visit->city, corner), visit->context);
+    return true;
+}
+
+void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVisitor *visit, void *context) {
+    cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, pass_wall_on,
+                &(WallVisit){city, visit, context});
+}

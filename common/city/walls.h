@@ -28,3 +28,7 @@ uint32_t city_walls_near(const City *city, Vec2 point, float reach, Wall *walls,
 float city_clearance(const City *city, Vec2 point, float reach);
 // The same for a whole line: a body of radius `reach` can pass along it if this gives `reach`.
 float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach);
+
+typedef void WallVisitor(Wall wall, void *context);
+// Visits every wall within `reach` of the line, some more than once, and some that lie farther off.
+void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVisitor *visit, void *context);

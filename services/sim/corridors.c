@@ -1,0 +1,120 @@
+// A corridor only saves searches: what is found is the same with any corridor, or with none.
+#include "services/sim/corridors.h"
+
+#include "common/vectors.h"
+
+enum { CHECKED_ROWS = 64, WIDE = 0, NARROW = 1, WIDTHS = 2 };
+
+// In metres: what a corridor leaves for rounding, how far it looks ahead, and its room on each side.
+#define ROUNDING 0.03F
+#define CAR_LOOK 40.0F
+#define PERSON_LOOK 12.0F
+#define LOOK_BEHIND 1.5F
+#define WIDE_ROOM 2.0F
+#define NARROW_ROOM 0.25F
+
+// Distances are from the swept box's centre, along its heading.
+typedef struct {
+    Box swept;
+    bool touches;
+    float half_width[WIDTHS], back[WIDTHS], front[WIDTHS];
+} Survey;
+
+static void shorten(Survey *survey, int width, Vec2 a, Vec2 b) {
+    float limit = survey->half_width[width], rise = b.y - a.y;
+    if (float_min(a.y, b.y) > limit || float_max(a.y, b.y) < -limit) {
+        return;
+    }
+    float one = a.x, other = b.x;
+    if (fabsf(rise) > ROUNDING) {
+        float slope = (b.x - a.x) / rise;
+        one += (float_clamp(a.y, -limit, limit) - a.y) * slope;
+        other += (float_clamp(b.y, -limit, limit) - b.y) * slope;
+    }
+    float nearest = float_min(one, other), farthest = float_max(one, other);
+    if (farthest < 0) {
+        survey->back[width] = float_max(survey->back[width], farthest);
+    } else {
+        survey->front[width] = float_min(survey->front[width], nearest);
+    }
+}
+
+static void survey_wall(Wall wall, void *context) {
+    Survey *survey = context;
+    Vec2 back_turn = vec(survey->swept.heading.x, -survey->swept.heading.y);
+    Vec2 a = vec_rotate(vec_sub(wall.from, survey->swept.centre), back_turn);
+    Vec2 b = vec_rotate(vec_sub(wall.to, survey->swept.centre), back_turn);
+    if (float_min(a.y, b.y) <= survey->half_width[WIDE] && float_max(a.y, b.y) >= -survey->half_width[WIDE]) {
+        survey->touches |= box_touches_line(survey->swept, wall.from, wall.to);
+        shorten(survey, WIDE, a, b);
+        shorten(survey, NARROW, a, b);
+    }
+}
+
+// Whether the swept box touches a wall.
+static bool renew_corridor(World *world, uint32_t row) {
+    Box swept = swept_box(world, row);
+    float look = body_is_car(&world->bodies, row) ? CAR_LOOK : PERSON_LOOK;
+    float back = -swept.half_length - LOOK_BEHIND, front = swept.half_length + look;
+    Survey survey = {swept,
+                     false,
+                     {swept.half_width + WIDE_ROOM, swept.half_width + NARROW_ROOM},
+                     {back, back},
+                     {front, front}};
+    city_visit_walls(world->frame->city, vec_along(swept.centre, swept.heading, back),
+                     vec_along(swept.centre, swept.heading, front), survey.half_width[WIDE], survey_wall,
+                     &survey);
+    bool roomy = survey.back[WIDE] < -swept.half_length - NARROW_ROOM &&
+                 survey.front[WIDE] > swept.half_length + WIDE_ROOM;
+    int width = roomy ? WIDE : NARROW;
+    Vec2 middle = vec_along(swept.centre, swept.heading, (survey.back[width] + survey.front[width]) / 2);
+    // Far from the origin, floats are coarser.
+    float margin = ROUNDING + 2e-7F * (fabsf(middle.x) + fabsf(middle.y));
+    Hints *hints = &world->hints;
+    hints->x[row] = middle.x;
+    hints->y[row] = middle.y;
+    hints->heading_x[row] = swept.heading.x;
+    hints->heading_y[row] = swept.heading.y;
+    hints->half_length[row] = (survey.front[width] - survey.back[width]) / 2 - margin;
+    hints->half_width[row] = survey.half_width[width] - margin;
+    return survey.touches;
+}
+
+// A bit for each of at most CHECKED_ROWS rows that is not wholly in its corridor.
+VECTORISED static uint64_t find_strays(const World *world, size_t first, size_t count) {
+    const Steps steps = world->shop->steps;
+    const Hints hints = world->hints;
+    const Bodies bodies = world->bodies;
+    int32_t strays[CHECKED_ROWS], any = 0;
+    for (size_t index = 0; index < count; index++) {
+        size_t row = first + index;
+        Box swept = {.heading = vec(bodies.heading_x[row], bodies.heading_y[row]),
+                     .half_length = steps.half_length[row],
+                     .half_width = steps.half_width[row]};
+        Vec2 along = vec(hints.heading_x[row], hints.heading_y[row]);
+        Vec2 offset = vec(steps.swept_x[row] - hints.x[row], steps.swept_y[row] - hints.y[row]);
+        float past_end = fabsf(vec_dot(along, offset)) + box_reach(swept, along) - hints.half_length[row];
+        float past_side =
+            fabsf(vec_cross(along, offset)) + box_reach(swept, vec_left(along)) - hints.half_width[row];
+        strays[index] = (float_max(past_end, past_side) >= 0) & !(steps.mode[row] & MODE_HELD);
+        any |= strays[index];
+    }
+    uint64_t bits = 0;
+    for (size_t index = 0; index < (any ? count : 0); index++) {
+        bits |= (uint64_t)strays[index] << index;
+    }
+    return bits;
+}
+
+void corridors_check(World *world, Rows rows, Findings *findings) {
+    for (uint32_t first = rows.first; first < rows.end; first += CHECKED_ROWS) {
+        uint64_t strays =
+            find_strays(world, first, rows.end - first < CHECKED_ROWS ? rows.end - first : CHECKED_ROWS);
+        for (; strays; strays &= strays - 1) {
+            uint32_t row = first + (uint32_t)__builtin_ctzll(strays);
+            if (world->bodies.layer[row] == 0 && renew_corridor(world, row)) {
+                key_list_add(&findings->meetings, meeting_of(row, row));
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+// What comes of a step's touches: events, damage and blame.
+#pragma once
+
+#include "services/sim/world.h"
+
+void crashes_judge(World *world);
+// Forgets the contacts that are long over.
+void crashes_forget(World *world);

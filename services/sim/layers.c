@@ -1,0 +1,269 @@
+// On a ramp, a body has the layer of the road that best fits its place and heading.
+#include "services/sim/layers.h"
+
+#include "common/city/outline.h"
+#include "services/sim/workshop.h"
+
+#include <stdlib.h>
+
+// In metres: the side of a cell, how far a look goes, and how far beyond its roads' width a ramp begins.
+#define LEVEL_CELL 64.0F
+#define RAMP_LOOK 48.0F
+#define RAMP_MARGIN 3.0F
+// Roads that fork are told apart within this distance of their junction.
+#define LONGEST_RAMP 60.0F
+// A body that is this far beyond any deck's edge was never on it, and goes to the ground.
+#define DECK_REACH 8.0F
+// What counts against a road, in metres off it: lying square to the heading, each metre from its centre
+// line, and being on another layer. A road that leads by CLEAR_LEAD has no rival.
+#define CROSSWISE_COST 3.0F
+#define OFFSET_COST 0.1F
+#define CHANGE_COST 0.1F
+#define CLEAR_LEAD 3.0F
+// Covers the rounding in a run that is counted down step by step.
+#define RUN_SHARE 0.9F
+
+static float deck_half_width(const City *city, uint32_t road) {
+    return city->roads.half_width[road] + PAVEMENT_WIDTH;
+}
+
+static float ramp_radius(const City *city, uint32_t junction) {
+    float widest = 0;
+    bool mixed = false;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        uint32_t road = way_road(city->exits[exit]);
+        mixed |=
+            city->roads.layer[road] != city->roads.layer[way_road(city->exits[city->first_exit[junction]])];
+        widest = float_max(widest, deck_half_width(city, road));
+    }
+    return mixed ? widest + RAMP_MARGIN : 0;
+}
+
+static bool ramp_patch(const void *source, uint32_t junction, Patch *patch) {
+    float radius = ramp_radius(source, junction);
+    *patch = patch_around(junction_position(source, junction), radius + RAMP_LOOK);
+    return radius > 0;
+}
+
+static bool deck_patch(const void *source, uint32_t point, Patch *patch) {
+    const City *city = source;
+    const RoadPoints *points = &city->points;
+    uint32_t road = points->road[point];
+    if (city->roads.layer[road] == 0 || point + 1 == points->count || points->road[point + 1] != road) {
+        return false;
+    }
+    *patch = (Patch){road_point_position(points, point), road_point_position(points, point + 1),
+                     deck_half_width(city, road) + DECK_REACH, false};
+    return true;
+}
+
+void levels_open(Levels *levels, const City *city) {
+    for (uint32_t road = 0; road < city->roads.count; road++) {
+        levels->any |= city->roads.layer[road] != 0;
+    }
+    if (!levels->any) {
+        return;
+    }
+    levels->radii = memory_zeroed(city->junctions.count, sizeof(float));
+    for (uint32_t junction = 0; junction < city->junctions.count; junction++) {
+        levels->radii[junction] = ramp_radius(city, junction);
+    }
+    cells_build(&levels->ramps, city, city->junctions.count, ramp_patch, LEVEL_CELL);
+    cells_build(&levels->decks, city, city->points.count, deck_patch, LEVEL_CELL / 4);
+}
+
+void levels_close(Levels *levels) {
+    free(levels->radii);
+    cells_free(&levels->ramps);
+    cells_free(&levels->decks);
+}
+
+void layers_check(World *world, Rows rows, Findings *findings) {
+    const f32 *runs = world->hints.level_run;
+    const u32 *modes = world->shop->steps.mode;
+    for (uint32_t row = rows.first; world->shop->levels.any && row < rows.end; row++) {
+        if (runs[row] <= 0 && !(modes[row] & MODE_HELD)) {
+            key_list_add(&findings->unlevel, row);
+        }
+    }
+}
+
+void layers_note_jolt(World *world, uint32_t row) {
+    Workshop *shop = world->shop;
+    if (shop->levels.any && world->hints.level_run[row] > 0 && !(shop->steps.mode[row] & MODE_HELD)) {
+        key_list_add(&shop->findings[0].unlevel, row);
+    }
+}
+
+// How a body lies on one road of a ramp.
+typedef struct {
+    float beyond_edge, cost;
+} Fit;
+
+static Fit fit_on(const City *city, Way way, Vec2 position, Vec2 heading) {
+    const RoadPoints *points = &city->points;
+    uint32_t road = way_road(way), first = city->roads.first_point[road],
+             count = city->roads.point_count[road];
+    float least = INFINITY, covered = 0;
+    Vec2 span = heading;
+    for (uint32_t index = 0; index + 1 < count && covered < LONGEST_RAMP; index++) {
+        uint32_t point = first + (way_is_backward(way) ? count - 2 - index : index);
+        Vec2 from = road_point_position(points, point), to = road_point_position(points, point + 1);
+        float squared = point_to_segment_squared(position, from, to);
+        span = squared < least ? vec_sub(to, from) : span;
+        least = float_min(least, squared);
+        covered += points->along[point + 1] - points->along[point];
+    }
+    float distance = sqrtf(least), crosswise = fabsf(vec_cross(vec_unit(span), heading));
+    return (Fit){distance - deck_half_width(city, road),
+                 float_max(distance - city->roads.half_width[road], 0) + OFFSET_COST * distance +
+                     CROSSWISE_COST * crosswise};
+}
+
+// The best of a ramp's roads on the body's own layer, and of those on any other that it is on.
+typedef struct {
+    float own_cost, other_cost;
+    bool is_on_own;
+    int other_layer;
+} Choice;
+
+static Choice weigh_roads(const World *world, uint32_t junction, uint32_t row) {
+    const City *city = world->frame->city;
+    Choice choice = {.own_cost = INFINITY, .other_cost = INFINITY};
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        Fit fit = fit_on(city, city->exits[exit], body_position(&world->bodies, row),
+                         body_heading(&world->bodies, row));
+        i8 layer = city->roads.layer[way_road(city->exits[exit])];
+        if (layer == world->bodies.layer[row]) {
+            choice.own_cost = float_min(choice.own_cost, fit.cost);
+            choice.is_on_own |= fit.beyond_edge <= 0;
+        } else if ((fit.beyond_edge <= 0 || layer == 0) && fit.cost < choice.other_cost) {
+            choice.other_cost = fit.cost;
+            choice.other_layer = (int)layer;
+        }
+    }
+    return choice;
+}
+
+static bool is_on_ramp_of(const World *world, uint32_t row, uint32_t holder) {
+    uint32_t ramp = world->motions.ramp[holder];
+    return ramp != 0 && weigh_roads(world, ramp - 1, row).is_on_own;
+}
+
+bool layers_share_ramp(const World *world, uint32_t one, uint32_t other) {
+    return is_on_ramp_of(world, one, other) || is_on_ramp_of(world, other, one);
+}
+
+typedef struct {
+    const World *world;
+    Vec2 position;
+    int layer;
+    uint32_t found; // a junction or a road's point, or NO_ROW
+    float least;    // the distance to it, or how far beyond its edge
+    float run;
+} Look;
+
+static bool has_road_on(const City *city, uint32_t junction, int layer) {
+    bool has = false;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        has |= city->roads.layer[way_road(city->exits[exit])] == layer;
+    }
+    return has;
+}
+
+static inline bool try_ramp(uint32_t junction, void *context) {
+    Look *look = context;
+    const City *city = look->world->frame->city;
+    float distance = vec_distance(look->position, junction_position(city, junction));
+    float outside = distance - look->world->shop->levels.radii[junction];
+    look->run = float_min(look->run, outside);
+    if (outside <= 0 && distance < look->least && has_road_on(city, junction, look->layer)) {
+        look->least = distance;
+        look->found = junction;
+    }
+    return true;
+}
+
+static inline bool try_deck(uint32_t point, void *context) {
+    Look *look = context;
+    const City *city = look->world->frame->city;
+    uint32_t road = city->points.road[point];
+    if (city->roads.layer[road] == look->layer) {
+        float squared = point_to_segment_squared(look->position, road_point_position(&city->points, point),
+                                                 road_point_position(&city->points, point + 1));
+        float beyond_edge = sqrtf(squared) - deck_half_width(city, road);
+        look->found = beyond_edge < look->least ? point : look->found;
+        look->least = float_min(look->least, beyond_edge);
+    }
+    return true;
+}
+
+static Look look_from(const World *world, uint32_t row, float least) {
+    return (Look){world,    body_position(&world->bodies, row), world->bodies.layer[row], NO_ROW, least,
+                  RAMP_LOOK};
+}
+
+static void change_layer(World *world, uint32_t row, int layer) {
+    if (layer != 0 || places_clear_of_buildings(world->frame->city, world_box(world, row))) {
+        world->bodies.layer[row] = (i8)layer;
+    }
+}
+
+// Returns how far the body can go before it may be on a ramp.
+static float follow_ramp(World *world, uint32_t row) {
+    Look look = look_from(world, row, INFINITY);
+    cells_visit(&world->shop->levels.ramps, patch_around(look.position, 0), try_ramp, &look);
+    u32 *ramp = &world->motions.ramp[row];
+    *ramp = look.found == NO_ROW ? *ramp : look.found + 1;
+    if (*ramp == 0) {
+        return look.run;
+    }
+    Choice choice = weigh_roads(world, *ramp - 1, row);
+    if (choice.other_cost + CHANGE_COST < choice.own_cost) {
+        change_layer(world, row, choice.other_layer);
+    }
+    float distance = vec_distance(look.position, junction_position(world->frame->city, *ramp - 1));
+    bool decided =
+        !choice.is_on_own || choice.other_cost > choice.own_cost + CLEAR_LEAD || distance > LONGEST_RAMP;
+    *ramp = look.found == NO_ROW && decided ? 0 : *ramp;
+    return 0;
+}
+
+static void meet_parapet(World *world, uint32_t row, Look deck) {
+    Bodies *bodies = &world->bodies;
+    const RoadPoints *points = &world->frame->city->points;
+    Vec2 from = road_point_position(points, deck.found), to = road_point_position(points, deck.found + 1);
+    Vec2 outward =
+        vec_unit(vec_sub(deck.position, vec_mix(from, to, segment_nearest_share(from, to, deck.position))));
+    float speed = float_max(vec_dot(body_velocity(bodies, row), outward), 0);
+    bodies->x[row] -= outward.x * deck.least;
+    bodies->y[row] -= outward.y * deck.least;
+    bodies->vx[row] -= outward.x * speed;
+    bodies->vy[row] -= outward.y * speed;
+}
+
+// Returns how far the body can go before it may be at the edge.
+static float keep_on_deck(World *world, uint32_t row) {
+    Look look = look_from(world, row, DECK_REACH);
+    cells_visit(&world->shop->levels.decks, patch_around(look.position, 0), try_deck, &look);
+    if (look.found == NO_ROW) {
+        change_layer(world, row, 0);
+    } else if (look.least > 0) {
+        meet_parapet(world, row, look);
+    }
+    return -look.least;
+}
+
+void layers_settle(World *world) {
+    for (uint32_t thread = 0; thread < world->shop->threads; thread++) {
+        const KeyList *rows = &world->shop->findings[thread].unlevel;
+        for (size_t index = 0; index < rows->count; index++) {
+            uint32_t row = (uint32_t)rows->items[index];
+            float run = follow_ramp(world, row);
+            if (world->bodies.layer[row] != 0) {
+                run = float_min(run, keep_on_deck(world, row));
+            }
+            world->hints.level_run[row] = run * RUN_SHARE;
+        }
+    }
+}

@@ -1,0 +1,7 @@
+// What the other services ask of the sim.
+#pragma once
+
+#include "services/sim/world.h"
+
+// Applies each request, or refuses it with an event.
+void requests_apply(World *world);

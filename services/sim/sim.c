@@ -1,0 +1,163 @@
+// The sim as a service: its tables, its settings and its tick.
+#include "common/service/service.h"
+#include "services/sim/controls.h"
+#include "services/sim/crashes.h"
+#include "services/sim/garages.h"
+#include "services/sim/harm.h"
+#include "services/sim/motion.h"
+#include "services/sim/requests.h"
+#include "services/sim/seats.h"
+#include "services/sim/strips.h"
+
+enum {
+    FEWEST_STEPS_A_SECOND = 30,
+    // With fewer bodies each, threads cost more to wake than they save.
+    BODIES_A_THREAD = 4096,
+};
+
+static const TableSlot TABLES[] = {
+    TABLE_SLOT(World, bodies, bodies),   TABLE_SLOT(World, pockets, pockets),
+    TABLE_SLOT(World, strips, strips),   TABLE_SLOT(World, events, events),
+    TABLE_SLOT(World, motions, motions), TABLE_SLOT(World, waits, waits),
+    TABLE_SLOT(World, claims, claims),   TABLE_SLOT(World, contacts, contacts),
+    TABLE_SLOT(World, stays, stays),     TABLE_SLOT(World, quarries, quarries),
+};
+
+static const SettingGroup SETTINGS[] = {
+    {"sim.", car_model_specs, offsetof(World, model)},
+    {"sim.", sim_settings_specs, offsetof(World, settings)},
+};
+
+static void begin_tick(World *world, const Frame *frame) {
+    world->frame = frame;
+    world->shop->held.count = 0;
+    table_resize(&world->hints.table, world->bodies.count);
+    places_forget(world);
+}
+
+// The rows stay as they are for the rest of the tick.
+static void lay_out_work(World *world) {
+    Workshop *shop = world->shop;
+    uint32_t count = world->bodies.count, useful = count / BODIES_A_THREAD;
+    for (Role role = ROLE_PLAYERS; role < ROLE_COUNT; role++) {
+        shop->people[role] = bodies_people_of(&world->bodies, role);
+        shop->cars[role] = (Rows){shop->people[role - 1].end, shop->people[role].first};
+    }
+    useful = useful < MOST_THREADS ? useful : MOST_THREADS;
+    shop->threads = world->frame->threads < useful ? world->frame->threads : useful;
+    shop->threads += shop->threads == 0;
+    table_reserve(&shop->steps.table, count);
+    neighbours_reserve(&shop->neighbours, count);
+}
+
+static void take_step(World *world) {
+    Workshop *shop = world->shop;
+    for (Findings *findings = shop->findings; findings < shop->findings + shop->threads; findings++) {
+        findings->meetings.count = findings->unlevel.count = 0;
+        findings->widest = 0;
+    }
+    controls_gather(world);
+    workshop_share(world, world->bodies.count, motion_advance);
+    neighbours_find(world);
+    islands_resolve(world);
+    strips_puncture(world);
+    layers_settle(world);
+    seats_carry(world);
+    places_forget(world);
+    crashes_judge(world);
+}
+
+static void tick(void *memory, const Frame *frame) {
+    World *world = memory;
+    begin_tick(world, frame);
+    requests_apply(world);
+    if (world->bodies.count == 0) {
+        return;
+    }
+    lay_out_work(world);
+    harm_recover(world);
+    crashes_forget(world);
+    controls_act(world);
+    uint32_t steps = (FEWEST_STEPS_A_SECOND + frame->tick_rate - 1) / frame->tick_rate;
+    world->shop->step = frame->step / (float)steps;
+    for (uint32_t step = 0; step < steps; step++) {
+        take_step(world);
+    }
+    garages_serve(world);
+}
+
+static void adopt_person(World *world, BodiesRow body) {
+    Pockets *pockets = &world->pockets;
+    if (id_owner(body.id) != ROLE_NPC && table_find(&pockets->table, body.id) == NO_ROW) {
+        pockets_insert(pockets, table_lower_bound(&pockets->table, body.id), (PocketsRow){.id = body.id});
+    }
+    if ((body.flags & BODY_DOWN) && body.health > 0) {
+        world_delay(world, body.id, world->settings.down_time);
+    }
+}
+
+// Whether a person's car, or a car's driver, is there and fits.
+static bool link_holds(const Bodies *bodies, uint32_t row) {
+    uint32_t other = body_row(bodies, bodies->link[row]);
+    if (other == NO_ROW || body_is_car(bodies, other) == body_is_car(bodies, row)) {
+        return false;
+    }
+    uint32_t person = body_is_car(bodies, row) ? other : row, car = row ^ other ^ person;
+    return id_owner(bodies->id[person]) != ROLE_NPC && bodies->link[person] == bodies->id[car];
+}
+
+// Another sim's cars stop spinning, and its garage visits and thefts start afresh.
+static void adopt(void *memory, const Frame *frame) {
+    World *world = memory;
+    Bodies *bodies = &world->bodies;
+    world->frame = frame;
+    table_resize(&world->motions.table, bodies->count);
+    while (world->quarries.count < world->strips.count) {
+        quarries_add(&world->quarries, (QuarriesRow){NO_PLAYER});
+    }
+    for (uint32_t row = 0; row < bodies->count; row++) {
+        bodies->flags[row] &= ~BODY_IN_GARAGE;
+        bodies->link[row] = link_holds(bodies, row) ? bodies->link[row] : NO_ID;
+        if (!body_is_car(bodies, row)) {
+            adopt_person(world, bodies_get(bodies, row));
+        }
+    }
+}
+
+static void *open_city(const City *city) {
+    return workshop_open(city);
+}
+
+static void close_city(void *shared) {
+    workshop_close(shared);
+}
+
+static void open_world(void *memory, void *shared) {
+    World *world = memory;
+    world->shop = shared;
+    table_init(&world->hints.table, hints_schema());
+}
+
+static void close_world(void *memory) {
+    World *world = memory;
+    table_free(&world->hints.table);
+}
+
+const Service SIM_SERVICE = {
+    .role = ROLE_SIM,
+    .name = "dragnet-sim",
+    .behaviour = 1,
+    .reads = TABLE_BIT(PLAYER_CONTROLS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS) |
+             TABLE_BIT(NPC_CONTROLS) | TABLE_BIT(NPC_REQUESTS),
+    .world_size = sizeof(World),
+    .tables = TABLES,
+    .table_count = COUNT_OF(TABLES),
+    .settings = SETTINGS,
+    .setting_count = COUNT_OF(SETTINGS),
+    .tick = tick,
+    .open_city = open_city,
+    .close_city = close_city,
+    .open_world = open_world,
+    .close_world = close_world,
+    .adopt = adopt,
+};

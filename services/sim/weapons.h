@@ -1,0 +1,9 @@
+// Fists and pistols. Both do nothing while the person's hands are busy.
+#pragma once
+
+#include "services/sim/world.h"
+
+// With no `target`, at whoever is nearest in reach.
+void weapons_punch(World *world, uint32_t person, Id target);
+// With no target, straight ahead.
+void weapons_shoot(World *world, uint32_t person, Id target_id);

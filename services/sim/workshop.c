@@ -1,0 +1,59 @@
+// The workshop's memory and its threads.
+#include "services/sim/workshop.h"
+
+#include "services/sim/garages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A piece's columns fit the processor's first caches.
+enum { PIECE_ROWS = 512 };
+
+Workshop *workshop_open(const City *city) {
+    Workshop *shop = aligned_alloc(_Alignof(Workshop), sizeof *shop);
+    INVARIANT(shop);
+    memset(shop, 0, sizeof *shop);
+    table_init(&shop->steps.table, steps_schema());
+    levels_open(&shop->levels, city);
+    garages_index(&shop->garages, city);
+    return shop;
+}
+
+void workshop_close(Workshop *shop) {
+    levels_close(&shop->levels);
+    cells_free(&shop->garages);
+    table_free(&shop->steps.table);
+    free(shop->order.items);
+    free(shop->found.items);
+    free(shop->held.items);
+    roster_free(&shop->roster);
+    places_free(&shop->places);
+    neighbours_free(&shop->neighbours);
+    islands_free(&shop->islands);
+    for (uint32_t thread = 0; thread < MOST_THREADS; thread++) {
+        free(shop->findings[thread].meetings.items);
+        free(shop->findings[thread].unlevel.items);
+    }
+    free(shop);
+}
+
+// A thread keeps to the same rows from tick to tick, which keeps them in its core's cache.
+static void do_share(World *world, uint32_t count, Chore *chore, uint32_t thread) {
+    uint32_t pieces = (count + PIECE_ROWS - 1) / PIECE_ROWS, threads = world->shop->threads;
+    for (uint32_t piece = pieces * thread / threads; piece < pieces * (thread + 1) / threads; piece++) {
+        uint32_t end = (piece + 1) * PIECE_ROWS;
+        chore(world, (Rows){piece * PIECE_ROWS, end < count ? end : count}, &world->shop->findings[thread]);
+    }
+}
+
+void workshop_share(World *world, uint32_t count, Chore *chore) {
+    uint32_t threads = world->shop->threads;
+    if (threads == 1) {
+        do_share(world, count, chore, 0);
+        return;
+    }
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+    for (uint32_t thread = 0; thread < threads; thread++) {
+        do_share(world, count, chore, thread);
+    }
+}
