@@ -6,4 +6,4 @@
 // What every page has.
 extern const Page PAGE_ASSETS;
 // The page on which runs are watched, still without its data.
-extern const Page VIEWER_PAGE;
+extern const Page REPLAY_PAGE;

@@ -107,7 +107,7 @@ static bool write_runs(const char *const *folders, size_t count, json_t *data, c
     for (size_t index = 0; index < COUNT_OF(bytes); index++) {
         blobs[index] = (PageBlob){bytes[index].data, bytes[index].size};
     }
-    Page page = VIEWER_PAGE;
+    Page page = REPLAY_PAGE;
     page.data = data;
     page.blobs = blobs;
     page.blob_count = count * BLOBS_PER_RUN;

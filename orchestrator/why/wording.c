@@ -1,4 +1,4 @@
-// Fills in the sentences of lines.h. viewer/player/why.js does the same from the phrasebook.
+// Fills in the sentences of lines.h. viewer/data/words.js does the same from the phrasebook.
 #include "orchestrator/why/wording.h"
 
 #include "common/memory.h"

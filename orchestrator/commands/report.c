@@ -1,0 +1,37 @@
+// dragnet report: writes a stored run's page again, or one that shows two runs side by side.
+#include "orchestrator/report/report.h"
+#include "common/memory.h"
+#include "orchestrator/commands/arguments.h"
+#include "orchestrator/commands/commands.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PAIR_FILE "compare.html"
+
+bool command_report(int argc, char **argv, Error *error) {
+    const char *folders[2] = {0};
+    const Usage usage = {
+        .examples = "dragnet report runs/first\ndragnet report runs/first runs/forked",
+        .operands = "RUN [RUN]",
+        .about = "Writes " REPORT_FILE " in a run's folder, from the stored run alone. Given two runs, "
+                 "writes " PAIR_FILE " in the second's folder: both side by side, on one timeline.",
+        .options = (const Option *const[]){NULL},
+        .operand_values = folders,
+        .least = 1,
+        .most = 2,
+    };
+    if (!arguments_parse(&usage, argc, argv, error)) {
+        return false;
+    }
+    ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};
+    char *path = folders[1] ? memory_format("%s/%s", folders[1], PAIR_FILE)
+                            : memory_format("%s/%s", folders[0], REPORT_FILE);
+    bool written = folders[1] ? report_write_pair(&pair, path, error) : report_write(folders[0], error);
+    if (written) {
+        puts(path);
+    }
+    free(path);
+    return written;
+}

@@ -1,0 +1,166 @@
+// A scene: a run at any moment, between its frames too.
+/** @import {Body, Frame, GameEvent, Point, Run} from "viewer/data/types.js" */
+import { Kind, slotOf } from "viewer/data/game.js";
+
+// In m/s. A body that went faster from one frame to the next was put there, and is not shown on its way.
+const TELEPORT_SPEED = 90;
+
+/** @type {Frame} */
+const NO_FRAME = { tick: 0, bodies: [], tables: {} };
+
+/**
+ * How many items, from the first, pass a test that the rest fail.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} passes
+ */
+export function countWhile(items, passes) {
+    let low = 0;
+    for (let high = items.length; low < high; ) {
+        const middle = (low + high) >>> 1;
+        if (passes(items[middle])) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/**
+ * @param {Body[]} bodies
+ * @param {number} id
+ */
+function findBody(bodies, id) {
+    const body = bodies.at(countWhile(bodies, (other) => other.id < id));
+    return body?.id === id ? body : undefined;
+}
+
+/**
+ * A frame repeats a body that is where its velocity would take it.
+ * @param {Body} body
+ * @param {number} tick
+ * @param {number} tickRate
+ * @returns {Body}
+ */
+function carriedOn(body, tick, tickRate) {
+    const seconds = (tick - body.tick) / tickRate;
+    return { ...body, tick, x: body.x + body.vx * seconds, y: body.y + body.vy * seconds };
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+export function distance(from, to) {
+    return Math.hypot(to.x - from.x, to.y - from.y);
+}
+
+/**
+ * @param {Body} from
+ * @param {Body} to
+ * @param {number} tickRate
+ */
+function jumped(from, to, tickRate) {
+    return distance(from, to) > (TELEPORT_SPEED * Math.abs(to.tick - from.tick)) / tickRate;
+}
+
+/**
+ * @param {Body} body is changed
+ * @param {Body} to
+ * @param {number} share
+ */
+function moveToward(body, to, share) {
+    body.x += (to.x - body.x) * share;
+    body.y += (to.y - body.y) * share;
+    body.headingX += (to.headingX - body.headingX) * share;
+    body.headingY += (to.headingY - body.headingY) * share;
+}
+
+export class Scene {
+    /**
+     * @param {Run} run
+     * @param {number} tick may have a fraction
+     */
+    constructor(run, tick) {
+        this.run = run;
+        this.tick = tick;
+        this.index = countWhile(run.frames.ticks, (other) => other <= tick) - 1;
+        this.frame = this.index < 0 ? NO_FRAME : run.frames.frame(this.index);
+        this.bodies = this.frame.bodies.map((body) => carriedOn(body, this.frame.tick, run.tickRate));
+        if (this.index >= 0 && this.index + 1 < run.frames.ticks.length && tick > this.frame.tick) {
+            this.#blendWith(run.frames.frame(this.index + 1));
+        }
+    }
+
+    /** @param {Frame} next */
+    #blendWith(next) {
+        const share = (this.tick - this.frame.tick) / (next.tick - this.frame.tick);
+        let row = 0;
+        for (const body of this.bodies) {
+            while (row < next.bodies.length && next.bodies[row].id < body.id) {
+                row++;
+            }
+            if (next.bodies[row]?.id === body.id) {
+                const to = carriedOn(next.bodies[row], next.tick, this.run.tickRate);
+                moveToward(body, to, jumped(body, to, this.run.tickRate) ? 0 : share);
+            }
+        }
+    }
+
+    get seconds() {
+        return this.tick / this.run.tickRate;
+    }
+
+    /** @param {string} name */
+    table(name) {
+        return this.frame.tables[name] ?? [];
+    }
+
+    /**
+     * @param {string} name
+     * @param {number | undefined} id
+     */
+    row(name, id) {
+        return this.table(name).find((row) => row.id === id);
+    }
+
+    /** @param {number} id */
+    body(id) {
+        return findBody(this.bodies, id);
+    }
+
+    /** @param {number} number */
+    player(number) {
+        return this.bodies.find((body) => body.kind === Kind.PLAYER && slotOf(body.id) === number);
+    }
+
+    /**
+     * Where a body has been, from now backward.
+     * @param {Body} body
+     * @param {number} seconds
+     */
+    trail(body, seconds) {
+        const { frames, tickRate } = this.run;
+        const trail = [body];
+        for (let index = this.index, later; frames.ticks[index] >= this.tick - seconds * tickRate; index--) {
+            const known = findBody(frames.frame(index).bodies, body.id);
+            const earlier = known && carriedOn(known, frames.ticks[index], tickRate);
+            if (!earlier || (later && jumped(earlier, later, tickRate))) {
+                break;
+            }
+            trail.push((later = earlier));
+        }
+        return trail;
+    }
+
+    /**
+     * @param {number} seconds
+     * @returns {GameEvent[]} oldest first
+     */
+    eventsOfLast(seconds) {
+        const { events, tickRate } = this.run;
+        const first = countWhile(events, (event) => event.tick <= this.tick - seconds * tickRate);
+        return events.slice(first, countWhile(events, (event) => event.tick <= this.tick));
+    }
+}

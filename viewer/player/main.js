@@ -1,1 +1,0 @@
-document.body.append("The replay is on its way.");

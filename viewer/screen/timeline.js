@@ -1,0 +1,114 @@
+// The followed player's Heat over time, with marks for events and a line at the present.
+/** @import {Run} from "viewer/data/types.js" */
+/** @import {View} from "viewer/screen/view.js" */
+import { capitalised, clock, starsText } from "viewer/data/words.js";
+import { element, svg } from "viewer/page/dom.js";
+import { markOf } from "viewer/screen/marks.js";
+
+const [HEIGHT, TOP, FLOOR, MARK_ROW] = [104, 6, 70, 81];
+const THRESHOLDS = ["police.one_star", "police.two_stars", "police.three_stars"];
+const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
+
+/** @typedef {{x: (seconds: number) => number, y: (heat: number) => number, seconds: number}} Axes */
+
+/**
+ * @param {Run} run
+ * @param {number} player
+ */
+function spells(run, player) {
+    const numbers = run.heat[player] ?? [];
+    return Array.from({ length: numbers.length / 4 }, (_, index) => ({
+        from: numbers[4 * index] / run.tickRate,
+        to: (numbers[4 * index + 4] ?? run.ticks) / run.tickRate,
+        heat: numbers[4 * index + 1],
+        seen: numbers[4 * index + 2] > 0 && numbers[4 * index + 3] > 0,
+    }));
+}
+
+/**
+ * @param {Axes} axes
+ * @param {Run} run
+ */
+function grid({ x, y, seconds }, run) {
+    const step = STEPS.find((length) => x(length) >= 70) ?? seconds / 4;
+    const times = Array.from({ length: Math.ceil(seconds / step) }, (_, index) => index * step);
+    const levels = THRESHOLDS.map((name) => y(run.settings[name] ?? Infinity));
+    return [
+        ...times.map((time) => svg("path", { class: "rule", d: `M${x(time)} ${TOP}V${HEIGHT}` })),
+        ...times.map((time) => svg("text", { x: x(time) + 4, y: HEIGHT - 3 }, clock(time).slice(0, -2))),
+        svg("path", { class: "rule", d: `M0 ${FLOOR}H${x(seconds)}` }),
+        ...levels.flatMap((level, index) =>
+            level >= TOP
+                ? [
+                      svg("path", { class: "rule level", d: `M0 ${level}H${x(seconds)}` }),
+                      svg("text", { class: "level", x: -5, y: level + 3 }, starsText(index + 1)),
+                  ]
+                : [],
+        ),
+    ];
+}
+
+/**
+ * @param {Axes} axes
+ * @param {Run} run
+ * @param {number} player
+ * @param {number} index of the run
+ */
+function curve({ x, y }, run, player, index) {
+    const all = spells(run, player);
+    const steps = all.map(({ from, heat }) => `H${x(from).toFixed(1)}V${y(heat).toFixed(1)}`).join("");
+    const seen = all.filter((spell) => spell.seen).map(({ from, to }) => `M${x(from)} ${FLOOR + 2 + 3 * index}H${x(to)}`);
+    return [
+        svg("path", { class: `curve run-${index}`, d: `M0 ${FLOOR}${steps}H${x(run.ticks / run.tickRate)}V${FLOOR}` }),
+        svg("path", { class: `seen run-${index}`, d: seen.join("") }),
+    ];
+}
+
+/**
+ * One mark of a kind for each few pixels.
+ * @param {Axes} axes
+ * @param {Run} run
+ * @param {number} player
+ * @param {number} row
+ */
+function marks({ x }, run, player, row) {
+    const places = new Map();
+    for (const event of run.events.filter((other) => other.player === player && markOf(other))) {
+        const [mark, seconds] = [markOf(event), event.tick / run.tickRate];
+        const title = svg("title", {}, `${clock(seconds)} ${capitalised(event.text)}`);
+        const radius = mark === "arrest" || mark === "escape" ? 4.5 : 2.5;
+        const place = `${mark} ${Math.round(x(seconds) / 3)}`;
+        places.set(place, places.get(place) ?? svg("circle", { class: `mark ${mark}`, cx: x(seconds), cy: row, r: radius }, title));
+    }
+    return [...places.values()];
+}
+
+export class Timeline {
+    #chart = svg("svg", { height: HEIGHT, role: "img", "aria-label": "Heat over time" });
+    #now = element("div", { class: "now" });
+    #drawn = "";
+    node = element("div", { class: "timeline" }, this.#chart, this.#now);
+
+    /**
+     * @param {View} view
+     * @param {number} seconds from end to end
+     */
+    show(view, seconds) {
+        const width = this.node.clientWidth;
+        const drawing = [width, view.player, seconds, ...view.runs.map((run) => Math.floor(run.ticks / run.tickRate))].join();
+        this.#now.style.left = `${(100 * view.seconds) / seconds}%`;
+        if (drawing === this.#drawn) {
+            return;
+        }
+        this.#drawn = drawing;
+        const heats = view.runs.flatMap((run) => spells(run, view.player).map((spell) => spell.heat));
+        const most = 1.1 * heats.reduce((a, b) => Math.max(a, b), view.runs[0].settings[THRESHOLDS[1]] || 1);
+        /** @type {Axes} */
+        const axes = { x: (time) => (time / seconds) * width, y: (heat) => FLOOR - (heat / most) * (FLOOR - TOP), seconds };
+        this.#chart.replaceChildren(
+            ...grid(axes, view.runs[0]),
+            ...view.runs.flatMap((run, index) => curve(axes, run, view.player, index)),
+            ...view.runs.flatMap((run, index) => marks(axes, run, view.player, MARK_ROW + 7 * index)),
+        );
+    }
+}
