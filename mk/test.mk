@@ -8,7 +8,8 @@ TEST_SUPPORT := $(BUILD)/libtestsupport.a
 DRAGNET_MAPS ?= ../shared/maps
 # Criterion lets a leak or undefined behaviour pass unless the sanitizers abort.
 TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)):$(abspath $(BUILD))/tests/programs:$$PATH" \
-                    DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_SOURCE=$(CURDIR) DRAGNET_MAPS=$(abspath $(DRAGNET_MAPS)) \
+                    DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_MAKE_BUILD=$(BUILD) \
+                    DRAGNET_SOURCE=$(CURDIR) DRAGNET_MAPS=$(abspath $(DRAGNET_MAPS)) \
                     ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
 
 .PHONY: test check test-needs $(SUITES:%=test-%)

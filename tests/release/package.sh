@@ -1,0 +1,13 @@
+#!/bin/sh
+# package.sh FILE.deb: installs the package, uses it outside the checkout, and removes it.
+set -eu
+work=$(mktemp -d)
+trap 'dpkg --purge dragnet >/dev/null; rm -rf "$work"' EXIT
+dpkg --install "$1" >/dev/null
+cd "$work"
+PATH=/usr/bin:/bin
+dragnet --version
+dragnet run chase --json --out chase | jq -e '.metrics | .chases > 0 and .dispatches > 0' >/dev/null
+dragnet replay chase >/dev/null
+test -s chase/report.html
+echo "The installed package ran a chase and replayed it."
