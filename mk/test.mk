@@ -32,7 +32,7 @@ $(BUILD)/tests/$(1)-suite: $(call objects_in,tests/$(1)) $(SERVICE_OBJECTS) $(TE
 	@mkdir -p $$(@D)
 	@$$(LINK) -lcriterion $(ORCHESTRATOR_LIBS)
 test-$(1): $(BUILD)/tests/$(1)-suite test-needs
-	@$(TEST_ENVIRONMENT) timeout 900 $$< $$(if $$(FILTER),--filter '$$(FILTER)')
+	@$$(TEST_ENVIRONMENT) timeout 900 $$< $$(if $$(FILTER),--filter '$$(FILTER)')
 endef
 $(foreach suite,$(SUITES),$(eval $(call suite_rule,$(suite))))
 
