@@ -129,7 +129,7 @@ bool command_why(int argc, char **argv, Error *error) {
     if (!arguments_parse(&usage, argc, argv, error)) {
         return false;
     }
-    Store *store = store_open(question.folder, error);
+    Store *store = store_open_verified(question.folder, error);
     if (!store) {
         return false;
     }

@@ -1,25 +1,126 @@
-// Refuses --serve until the server lands.
+// The tick loop's side of the live view: makes the page, and packs each tick for it.
 #include "orchestrator/live/live.h"
 
+#include "common/clock.h"
+#include "common/memory.h"
+#include "orchestrator/live/server.h"
+#include "orchestrator/report/assets.h"
+#include "orchestrator/report/cast.h"
+#include "orchestrator/report/describe.h"
+#include "orchestrator/report/film.h"
+#include "orchestrator/store/store.h"
+#include "orchestrator/why/why.h"
+
+#include <stdlib.h>
+
+struct Live {
+    Room *room;
+    Server *server;
+    Inputs inputs;
+    Cast cast;
+    Why *why;
+    WhyLines lines;
+    Film *film;
+    Bytes packed;
+};
+
+static json_t *humans_json(const SetupPlayers *players) {
+    json_t *humans = json_array();
+    for (uint32_t player = 0; player < players->count; player++) {
+        if (players->bot[player] == BOT_HUMAN) {
+            json_array_append_new(humans, json_integer(player));
+        }
+    }
+    return humans;
+}
+
+static Server *serve_page(const LiveRun *run, Room *room, Error *error) {
+    json_t *data = json_pack(
+        "{so so ss}", "run", describe_run(run->name, run->seed, run->ticks, run->setup, run->settings),
+        "humans", humans_json(&run->setup->players), "check", run_check_name(run->check));
+    Bytes city = {0};
+    describe_city(&city, run->city);
+    Page page = LIVE_PAGE;
+    page.data = data;
+    page.blobs = &(PageBlob){city.data, city.size};
+    page.blob_count = 1;
+    Server *server = server_start(&page, room, error);
+    free(city.data);
+    json_decref(data);
+    return server;
+}
+
 Live *live_start(const LiveRun *run, Error *error) {
-    (void)run;
-    error_set(error, EXIT_USAGE, "the live view is not built yet");
-    return NULL;
+    Room *room = room_new(run->setup);
+    Server *server = serve_page(run, room, error);
+    if (!server) {
+        room_free(room);
+        return NULL;
+    }
+    Live *live = memory_zeroed(1, sizeof *live);
+    *live = (Live){.room = room,
+                   .server = server,
+                   .why = why_new(run->city, run->setup, run->settings),
+                   .film = film_new()};
+    cast_init(&live->cast, run->setup);
+    table_init(&live->inputs.table, inputs_schema());
+    table_init(&live->lines.table, why_lines_schema());
+    return live;
 }
+
 const char *live_address(const Live *live) {
-    (void)live;
-    return "";
+    return server_address(live->server);
 }
+
 void live_stop(Live *live) {
-    (void)live;
+    if (!live) {
+        return;
+    }
+    server_stop(live->server);
+    room_free(live->room);
+    table_free(&live->inputs.table);
+    table_free(&live->lines.table);
+    cast_free(&live->cast);
+    why_free(live->why);
+    film_free(live->film);
+    free(live->packed.data);
+    free(live);
 }
+
 void live_wait(Live *live) {
-    (void)live;
+    room_wait(live->room);
 }
+
 const Inputs *live_inputs(Live *live) {
-    (void)live;
-    return NULL;
+    Inputs *inputs = &live->inputs;
+    room_take_keys(live->room, inputs, clock_seconds());
+    cast_feature(&live->cast, inputs->id, inputs->count);
+    for (uint32_t row = inputs->count; row-- > 0;) {
+        if (inputs->keys[row] == 0) {
+            table_remove(&inputs->table, row);
+        }
+    }
+    return inputs;
 }
+
+static void note_events(Live *live, uint32_t tick, const Events *events) {
+    for (uint32_t row = 0; row < events->count; row++) {
+        EventsRow event = events_get(events, row);
+        why_note(live->why, tick, &event);
+        if (describe_wants(&event) && cast_features(&live->cast, event.player)) {
+            room_post_event(live->room, tick, &event);
+        }
+    }
+}
+
 void live_publish(Live *live, const Frame *frame, const TickHashes *hashes, const StepTiming *timing) {
-    (void)live, (void)frame, (void)hashes, (void)timing;
+    note_events(live, frame->tick, &frame->police_events);
+    note_events(live, frame->tick, &frame->sim_events);
+    live->lines.count = 0;
+    for (uint32_t index = 0; index < live->cast.player_count; index++) {
+        why_explain(live->why, frame, live->cast.players[index], &live->lines);
+    }
+    live->packed.size = 0;
+    film_put(live->film, &live->packed, cast_thin(&live->cast, frame), &live->lines, true);
+    room_post(live->room, frame, &live->packed, hashes, timing);
 }

@@ -29,11 +29,11 @@ typedef struct Live Live;
 Live *live_start(const LiveRun *run, Error *error);
 // What to open in a browser, with its token.
 const char *live_address(const Live *live);
-// Tells the browsers that the run is over, and frees `live`, which may be NULL.
+// Closes the browsers' connections, and frees `live`, which may be NULL.
 void live_stop(Live *live);
 
 // Returns when the next tick is due, by the clock and the viewers' pause, step and speed, or as soon as
-// interrupt_requested(). A run with a human player starts paused, until a browser takes a player.
+// interrupt_requested().
 void live_wait(Live *live);
 // The keys that are held now. They last until the next call.
 const Inputs *live_inputs(Live *live);

@@ -7,11 +7,13 @@
 #define PAGE_MODULES(X) X(page, data) X(page, dom) X(page, theme)
 #define VIEWER_MODULES(X)                                                                                   \
     X(data, city)                                                                                           \
-    X(data, codec) X(data, film) X(data, game) X(data, scene) X(data, sight) X(data, words) X(draw, bodies) \
+    X(data, codec)                                                                                          \
+    X(data, film) X(data, game) X(data, scene) X(data, sight) X(data, words) X(draw, bodies)                \
         X(draw, effects) X(draw, knowledge) X(draw, map) X(draw, palette) X(draw, pen) X(draw, tiles)       \
             X(screen, controls) X(screen, hud) X(screen, inspector) X(screen, marks) X(screen, panels)      \
                 X(screen, pointer) X(screen, radar) X(screen, screen) X(screen, shortcuts) X(screen, stage) \
                     X(screen, timeline) X(screen, view)
+#define LIVE_MODULES(X) X(live, live) X(live, cluster) X(live, connection) X(live, feed) X(live, seat)
 #define REPLAY_MODULES(X) X(replay, replay) X(replay, clock) X(replay, results)
 
 #define MODULE_PATH(folder, name) "viewer/" #folder "/" #name ".js"
@@ -21,10 +23,12 @@
 PAGE_MODULES(EMBED_MODULE)
 VIEWER_MODULES(EMBED_MODULE)
 REPLAY_MODULES(EMBED_MODULE)
+LIVE_MODULES(EMBED_MODULE)
 EMBED(viewer_screen_style, "viewer/screen/screen.css");
 EMBED(viewer_page_style, "viewer/page/page.css");
 
 static const PageModule PAGE_SOURCES[] = {PAGE_MODULES(MODULE_ROW)};
+static const PageModule LIVE_SOURCES[] = {LIVE_MODULES(MODULE_ROW) VIEWER_MODULES(MODULE_ROW)};
 static const PageModule REPLAY_SOURCES[] = {REPLAY_MODULES(MODULE_ROW) VIEWER_MODULES(MODULE_ROW)};
 
 const Page PAGE_ASSETS = {
@@ -33,3 +37,7 @@ const Page REPLAY_PAGE = {.title = "Dragnet",
                           .style = viewer_screen_style,
                           .modules = REPLAY_SOURCES,
                           .module_count = COUNT_OF(REPLAY_SOURCES)};
+const Page LIVE_PAGE = {.title = "Dragnet",
+                        .style = viewer_screen_style,
+                        .modules = LIVE_SOURCES,
+                        .module_count = COUNT_OF(LIVE_SOURCES)};

@@ -5,5 +5,5 @@
 
 // What every page has.
 extern const Page PAGE_ASSETS;
-// The page on which runs are watched, still without its data.
-extern const Page REPLAY_PAGE;
+// The pages on which stored runs and a live one are watched, still without their data.
+extern const Page REPLAY_PAGE, LIVE_PAGE;

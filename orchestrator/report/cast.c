@@ -23,6 +23,15 @@ void cast_free(Cast *cast) {
     free(cast->kept);
 }
 
+void cast_feature(Cast *cast, const uint32_t *players, uint32_t count) {
+    cast->player_count = cast->player_count < CAST_FIRST_PLAYERS ? cast->player_count : CAST_FIRST_PLAYERS;
+    for (uint32_t index = 0; index < count && cast->player_count < CAST_MOST_PLAYERS; index++) {
+        if (players[index] >= CAST_FIRST_PLAYERS) {
+            cast->players[cast->player_count++] = players[index];
+        }
+    }
+}
+
 bool cast_features(const Cast *cast, int32_t player) {
     for (uint32_t index = 0; index < cast->player_count; index++) {
         if ((int32_t)cast->players[index] == player) {

@@ -23,6 +23,8 @@ typedef struct {
 
 void cast_init(Cast *cast, const Setup *setup);
 void cast_free(Cast *cast);
+// Features these players too, in place of any that were added before.
+void cast_feature(Cast *cast, const uint32_t *players, uint32_t count);
 bool cast_features(const Cast *cast, int32_t player);
 // The frame itself or, if it has too many bodies, a copy with fewer that lasts until the next call.
 const Frame *cast_thin(Cast *cast, const Frame *frame);

@@ -4,7 +4,6 @@
 #include "common/memory.h"
 #include "orchestrator/analysis/story.h"
 #include "orchestrator/analysis/summary.h"
-#include "orchestrator/report/cast.h"
 #include "orchestrator/report/film.h"
 #include "orchestrator/why/wording.h"
 
@@ -46,11 +45,11 @@ static json_t *settings_json(const Settings *settings) {
 json_t *describe_run(const char *name, uint64_t seed, uint32_t ticks, const Setup *setup,
                      const Settings *settings) {
     // The seed is text, as JavaScript's numbers hold only 53 bits.
-    return json_pack("{so so sI si si si so so so so}", "name", summary_text(name), "seed",
+    return json_pack("{so so sI si si so so so so}", "name", summary_text(name), "seed",
                      json_sprintf("%" PRIu64, seed), "ticks", (json_int_t)ticks, "tickRate",
-                     (int)setup->world.tick_rate[0], "players", (int)setup->players.count, "featured",
-                     CAST_FIRST_PLAYERS, "settings", settings_json(settings), "phrasebook",
-                     why_phrasebook(settings), "citySchemas", city_schemas(), "filmSchemas", film_schemas());
+                     (int)setup->world.tick_rate[0], "players", (int)setup->players.count, "settings",
+                     settings_json(settings), "phrasebook", why_phrasebook(settings), "citySchemas",
+                     city_schemas(), "filmSchemas", film_schemas());
 }
 
 json_t *describe_tables(TableSet tables) {
@@ -68,7 +67,8 @@ bool describe_wants(const EventsRow *event) {
            event->type != EVENT_SCRIPTED_HEAT;
 }
 
-json_t *describe_event(uint32_t tick, const EventsRow *event) {
+json_t *describe_event(const TimedEvent *timed) {
+    const EventsRow *event = &timed->row;
     const EventSpec *spec = event_spec(event->type);
     json_t *fields = json_object();
     for (const EventField *field = spec->fields; field->name; field++) {
@@ -76,6 +76,6 @@ json_t *describe_event(uint32_t tick, const EventsRow *event) {
         json_object_set_new(fields, field->name, summary_number(round(value * 100) / 100));
     }
     const char *word = event_word(event);
-    return json_pack("{sI ss ss* si ss so}", "tick", (json_int_t)tick, "type", spec->name, "word", word,
-                     "player", event->player, "text", story_words(event).text, "fields", fields);
+    return json_pack("{sI ss ss* si ss so}", "tick", (json_int_t)timed->tick, "type", spec->name, "word",
+                     word, "player", event->player, "text", story_words(event).text, "fields", fields);
 }

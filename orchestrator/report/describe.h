@@ -13,6 +13,11 @@ void describe_city(Bytes *bytes, const City *city);
 // The names of the tables in the set.
 json_t *describe_tables(TableSet tables);
 
+typedef struct {
+    uint32_t tick;
+    EventsRow row;
+} TimedEvent;
+
 // Whether the viewer has a use for the event.
 bool describe_wants(const EventsRow *event);
-json_t *describe_event(uint32_t tick, const EventsRow *event);
+json_t *describe_event(const TimedEvent *timed);

@@ -12,11 +12,6 @@
 enum { FRAMES_PER_KEY = 100, MOST_EVENTS = 20000, MOST_HEAT_POINTS = 1500 };
 
 typedef struct {
-    uint32_t tick;
-    EventsRow row;
-} TimedEvent;
-
-typedef struct {
     Store *store;
     const City *city;
     Cast cast;
@@ -58,7 +53,7 @@ static json_t *events_json(const Reel *reel) {
     for (size_t index = 0; index < reel->event_count && json_array_size(events) < MOST_EVENTS; index++) {
         const TimedEvent *event = &reel->events[index];
         if (all || is_turning_point(&event->row)) {
-            json_array_append_new(events, describe_event(event->tick, &event->row));
+            json_array_append_new(events, describe_event(event));
         }
     }
     if (!all) {

@@ -52,7 +52,6 @@
  * @property {number} ticks
  * @property {number} tickRate
  * @property {number} players
- * @property {number} featured how many players, from 0, have events, Heat and reasons
  * @property {Record<string, number | undefined>} settings
  * @property {Phrasebook} phrasebook
  * @property {Schema[]} citySchemas

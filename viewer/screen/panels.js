@@ -74,10 +74,11 @@ export function eventsPanel(seek) {
         show(scene, player) {
             const events = scene.run.events.filter((event) => event.player === player);
             const past = countWhile(events, (event) => event.tick <= scene.tick);
-            if (shown === [player, past].join()) {
+            const showing = [player, past, events[past - 1]?.tick].join();
+            if (showing === shown) {
                 return;
             }
-            shown = [player, past].join();
+            shown = showing;
             const first = Math.max(past - EVENTS_AROUND, 0);
             const hadFocus = node.contains(document.activeElement);
             const lines = events.slice(first, past + EVENTS_AROUND).map((event) => eventLine(event, scene, seek));

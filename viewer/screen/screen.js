@@ -96,7 +96,7 @@ export class Screen {
     #show() {
         const { view, transport } = this;
         const showing = [
-            view.fragment, view.tick, view.tab, view.runs[0].ticks, transport.playing, transport.speed,
+            view.fragment, view.tick, view.tab, view.runs[0].ticks, view.runs[0].events.length, transport.playing, transport.speed,
             isDark(), innerWidth, innerHeight, devicePixelRatio,
         ].join();
         if (showing === this.#shown) {
@@ -110,7 +110,7 @@ export class Screen {
         this.controls.show();
     }
 
-    /** @param {() => void} afterFrame */
+    /** @param {() => void} [afterFrame] */
     start(afterFrame) {
         let before = performance.now();
         const frame = () => {
@@ -118,7 +118,7 @@ export class Screen {
             this.transport.advance(Math.min((now - before) / 1000, LONGEST_FRAME));
             before = now;
             this.#show();
-            afterFrame();
+            afterFrame?.();
             requestAnimationFrame(frame);
         };
         frame();

@@ -1,0 +1,262 @@
+// Keeps what the tick loop and the browsers share.
+#include "orchestrator/live/room.h"
+
+#include "common/clock.h"
+#include "common/memory.h"
+#include "orchestrator/interrupt.h"
+#include "orchestrator/report/describe.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { KEPT_EVENTS = 4096, EVENTS_AT_ONCE = 256 };
+// After a longer stall the run goes on from where it is, and does not race to catch up.
+#define MOST_SECONDS_BEHIND 0.25
+// A signal may go to any thread, so a wait looks for one this often.
+#define INTERRUPT_SECONDS 0.05
+
+struct Guest {
+    bool present;
+    int32_t player;
+    uint32_t keys, tapped;
+    double heard_at, allowance;
+    uint64_t frames_had, events_had;
+};
+
+// All that guests are told but frames and events.
+typedef struct {
+    bool paused;
+    double speed;
+    uint64_t frames;
+    TableSet published;
+    TickHashes hashes;
+    StepTiming timing;
+    Guest guests[ROOM_MOST_GUESTS];
+} Standing;
+
+struct Room {
+    const Setup *setup;
+    pthread_mutex_t lock;
+    pthread_cond_t pace_changed;
+    Standing standing;
+    bool step_wanted;
+    double last_due;
+    Bytes frame;
+    uint64_t event_count;
+    TimedEvent events[KEPT_EVENTS]; // a ring
+};
+
+Room *room_new(const Setup *setup) {
+    Room *room = memory_zeroed(1, sizeof *room);
+    room->setup = setup;
+    room->standing.speed = 1;
+    room->last_due = clock_seconds();
+    pthread_mutex_init(&room->lock, NULL);
+    pthread_cond_init(&room->pace_changed, NULL);
+    return room;
+}
+
+void room_free(Room *room) {
+    pthread_cond_destroy(&room->pace_changed);
+    pthread_mutex_destroy(&room->lock);
+    free(room->frame.data);
+    free(room);
+}
+
+Guest *room_enter(Room *room, double now) {
+    Guest *guest = NULL;
+    pthread_mutex_lock(&room->lock);
+    for (size_t index = 0; index < ROOM_MOST_GUESTS && !guest; index++) {
+        if (!room->standing.guests[index].present) {
+            guest = &room->standing.guests[index];
+            *guest = (Guest){
+                .present = true, .player = NO_PLAYER, .heard_at = now, .allowance = ROOM_MESSAGES_A_SECOND};
+        }
+    }
+    pthread_mutex_unlock(&room->lock);
+    return guest;
+}
+
+static int count_guests(const Standing *standing) {
+    int count = 0;
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        count += standing->guests[index].present;
+    }
+    return count;
+}
+
+void room_leave(Room *room, Guest *guest) {
+    pthread_mutex_lock(&room->lock);
+    guest->present = false;
+    if (count_guests(&room->standing) == 0) {
+        room->standing.paused = false;
+        room->standing.speed = 1;
+    }
+    pthread_mutex_unlock(&room->lock);
+}
+
+static bool is_playing(const Guest *guest) {
+    return guest->present && guest->player != NO_PLAYER;
+}
+
+static bool is_free(const Room *room, int32_t player) {
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        if (room->standing.guests[index].present && room->standing.guests[index].player == player) {
+            return false;
+        }
+    }
+    return (uint32_t)player < room->setup->players.count && room->setup->players.bot[player] == BOT_HUMAN;
+}
+
+static void obey(Room *room, Guest *guest, Message message) {
+    switch (message.kind) {
+    case MESSAGE_POLL:
+        return;
+    case MESSAGE_TAKE:
+        if (message.value == NO_PLAYER || is_free(room, (int32_t)message.value)) {
+            guest->player = (int32_t)message.value;
+            guest->keys = guest->tapped = 0;
+        }
+        return;
+    case MESSAGE_KEYS:
+        guest->tapped |= (uint32_t)message.value & ~guest->keys;
+        guest->keys = (uint32_t)message.value;
+        return;
+    case MESSAGE_PAUSE:
+        room->standing.paused = message.value != 0;
+        break;
+    case MESSAGE_STEP:
+        room->standing.paused = room->step_wanted = true;
+        break;
+    case MESSAGE_SPEED:
+        room->standing.speed = message.value;
+    }
+    pthread_cond_signal(&room->pace_changed);
+}
+
+bool room_hear(Room *room, Guest *guest, Message message, double now) {
+    pthread_mutex_lock(&room->lock);
+    double earned = (now - guest->heard_at) * ROOM_MESSAGES_A_SECOND;
+    guest->allowance = fmin(guest->allowance + earned, ROOM_MESSAGES_A_SECOND) - 1;
+    guest->heard_at = now;
+    bool allowed = guest->allowance >= 0;
+    if (allowed) {
+        obey(room, guest, message);
+    }
+    pthread_mutex_unlock(&room->lock);
+    return allowed;
+}
+
+static json_t *services_json(const Standing *standing) {
+    json_t *services = json_array();
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        json_array_append_new(services, json_pack("{ss sf so}", "role", role_name(role), "milliseconds",
+                                                  (double)standing->timing.services[role].total / 1e6, "hash",
+                                                  json_sprintf("%016" PRIx64, standing->hashes.state[role])));
+    }
+    return services;
+}
+
+static json_t *standing_json(const Standing *standing, int32_t player) {
+    json_t *taken = json_array();
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        if (is_playing(&standing->guests[index])) {
+            json_array_append_new(taken, json_integer(standing->guests[index].player));
+        }
+    }
+    return json_pack("{sb sf si so si sI sf so so}", "paused", standing->paused, "speed", standing->speed,
+                     "player", player, "taken", taken, "guests", count_guests(standing), "hashesChecked",
+                     (json_int_t)standing->frames * ROLE_COUNT, "milliseconds",
+                     (double)(standing->timing.finished - standing->timing.started) / 1e6, "services",
+                     services_json(standing), "published", describe_tables(standing->published));
+}
+
+static size_t copy_events(const Room *room, Guest *guest, TimedEvent events[EVENTS_AT_ONCE]) {
+    if (room->event_count - guest->events_had > KEPT_EVENTS) {
+        guest->events_had = room->event_count - KEPT_EVENTS;
+    }
+    size_t count = 0;
+    while (count < EVENTS_AT_ONCE && guest->events_had < room->event_count) {
+        events[count++] = room->events[guest->events_had++ % KEPT_EVENTS];
+    }
+    return count;
+}
+
+json_t *room_news(Room *room, Guest *guest, Bytes *frame) {
+    TimedEvent events[EVENTS_AT_ONCE];
+    pthread_mutex_lock(&room->lock);
+    Standing standing = room->standing;
+    int32_t player = guest->player;
+    size_t count = copy_events(room, guest, events);
+    if (guest->frames_had != standing.frames) {
+        guest->frames_had = standing.frames;
+        bytes_append(frame, room->frame.data, room->frame.size);
+    }
+    pthread_mutex_unlock(&room->lock);
+
+    json_t *news = standing_json(&standing, player), *told = json_array();
+    for (size_t index = 0; index < count; index++) {
+        json_array_append_new(told, describe_event(&events[index]));
+    }
+    json_object_set_new(news, "events", told);
+    return news;
+}
+
+// INFINITY while the run is paused.
+static double next_due(const Room *room, double now) {
+    if (room->standing.paused) {
+        return room->step_wanted ? now : INFINITY;
+    }
+    double due = room->last_due + 1 / (room->setup->world.tick_rate[0] * room->standing.speed);
+    return due < now - MOST_SECONDS_BEHIND ? now : due;
+}
+
+void room_wait(Room *room) {
+    pthread_mutex_lock(&room->lock);
+    while (!interrupt_requested()) {
+        double now = clock_seconds(), due = next_due(room, now);
+        if (due <= now) {
+            room->last_due = due;
+            room->step_wanted = false;
+            break;
+        }
+        double wake = fmin(due, now + INTERRUPT_SECONDS);
+        struct timespec until = {(time_t)wake, (long)(fmod(wake, 1) * 1e9)};
+        pthread_cond_clockwait(&room->pace_changed, &room->lock, CLOCK_MONOTONIC, &until);
+    }
+    pthread_mutex_unlock(&room->lock);
+}
+
+void room_take_keys(Room *room, Inputs *inputs, double now) {
+    inputs->count = 0;
+    pthread_mutex_lock(&room->lock);
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        Guest *guest = &room->standing.guests[index];
+        if (is_playing(guest)) {
+            bool silent = now - guest->heard_at > ROOM_SILENT_SECONDS;
+            InputsRow held = {(uint32_t)guest->player, silent ? 0 : guest->keys | guest->tapped};
+            inputs_insert(inputs, table_lower_bound(&inputs->table, held.id), held);
+            guest->tapped = 0;
+        }
+    }
+    pthread_mutex_unlock(&room->lock);
+}
+
+void room_post(Room *room, const Frame *frame, const Bytes *packed, const TickHashes *hashes,
+               const StepTiming *timing) {
+    pthread_mutex_lock(&room->lock);
+    room->frame.size = 0;
+    bytes_append(&room->frame, packed->data, packed->size);
+    room->standing.frames++;
+    room->standing.published = frame->present;
+    room->standing.hashes = *hashes;
+    room->standing.timing = *timing;
+    pthread_mutex_unlock(&room->lock);
+}
+
+void room_post_event(Room *room, uint32_t tick, const EventsRow *event) {
+    pthread_mutex_lock(&room->lock);
+    room->events[room->event_count++ % KEPT_EVENTS] = (TimedEvent){tick, *event};
+    pthread_mutex_unlock(&room->lock);
+}

@@ -1,0 +1,216 @@
+// Lets browsers in, or refuses them. civetweb gives each connection a thread, which alone waits for it.
+#include "orchestrator/live/server.h"
+
+#include "common/clock.h"
+#include "common/memory.h"
+
+#include <civetweb.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+
+#define SOCKET_PATH "/socket"
+
+enum { TOKEN_LENGTH = 32, SPARE_THREADS = 8 };
+enum { HTTP_OK = 200, HTTP_FORBIDDEN = 403, HTTP_NOT_FOUND = 404 };
+enum { CLOSE_NORMAL = 1000, CLOSE_POLICY = 1008, CLOSE_TOO_BIG = 1009 };
+enum { WHOLE_MESSAGE = 0x80, OPCODE_BITS = 0x0f };
+
+struct Server {
+    struct mg_context *context;
+    Room *room;
+    char token[TOKEN_LENGTH + 1];
+    char *page, *address;
+    size_t page_size;
+};
+
+static int respond(struct mg_connection *connection, int status, const char *type, const char *body,
+                   size_t size) {
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\n"
+              "Cache-Control: no-store\r\nReferrer-Policy: no-referrer\r\nX-Frame-Options: DENY\r\n"
+              "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+              status, mg_get_response_code_text(connection, status), type, size);
+    mg_write(connection, body, size);
+    return status;
+}
+
+static int refuse(struct mg_connection *connection, int status, const char *reason) {
+    return respond(connection, status, "text/plain", reason, strlen(reason));
+}
+
+// Any other name is a web site that has had itself resolved to loopback.
+static bool is_our_host(const char *host, int port) {
+    char *number = memory_format("127.0.0.1:%d", port), *name = memory_format("localhost:%d", port);
+    bool ours = host && (strcmp(host, number) == 0 || strcasecmp(host, name) == 0);
+    free(number);
+    free(name);
+    return ours;
+}
+
+// Browsers give an Origin whenever one site's page calls on another.
+static bool is_our_origin(const char *origin, const char *host) {
+    const char scheme[] = "http://";
+    return !origin ||
+           (strncmp(origin, scheme, strlen(scheme)) == 0 && strcasecmp(origin + strlen(scheme), host) == 0);
+}
+
+// Takes as long whichever digit is wrong.
+static bool has_token(const Server *server, const char *query) {
+    char given[TOKEN_LENGTH + 1];
+    if (!query || mg_get_var(query, strlen(query), "token", given, sizeof given) != TOKEN_LENGTH) {
+        return false;
+    }
+    int differences = 0;
+    for (size_t index = 0; index < TOKEN_LENGTH; index++) {
+        differences |= given[index] ^ server->token[index];
+    }
+    return differences == 0;
+}
+
+// Sees every request first. Gives the status with which it answered, or 0 to let the WebSocket open.
+static int on_request(struct mg_connection *connection) {
+    const struct mg_request_info *request = mg_get_request_info(connection);
+    const Server *server = request->user_data;
+    const char *host = mg_get_header(connection, "Host");
+    if (!is_our_host(host, request->server_port)) {
+        return refuse(connection, HTTP_FORBIDDEN, "The Host is not this server's.\n");
+    }
+    if (!is_our_origin(mg_get_header(connection, "Origin"), host)) {
+        return refuse(connection, HTTP_FORBIDDEN, "The Origin is not this server's.\n");
+    }
+    if (!has_token(server, request->query_string)) {
+        return refuse(connection, HTTP_FORBIDDEN,
+                      "The token is missing or wrong. Open the whole address that dragnet printed.\n");
+    }
+    bool gets = strcmp(request->request_method, "GET") == 0 && request->local_uri;
+    if (gets && strcmp(request->local_uri, SOCKET_PATH) == 0) {
+        return 0;
+    }
+    if (gets && strcmp(request->local_uri, "/") == 0) {
+        return respond(connection, HTTP_OK, "text/html", server->page, server->page_size);
+    }
+    return refuse(connection, HTTP_NOT_FOUND, "There is no such page.\n");
+}
+
+// Gives 0, which makes civetweb drop the connection.
+static int hang_up(struct mg_connection *connection, int code, const char *reason) {
+    char *payload = memory_format("%c%c%s", code >> 8, code & 0xff, reason);
+    mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE, payload, 2 + strlen(reason));
+    free(payload);
+    return 0;
+}
+
+static void on_ready(struct mg_connection *connection, void *context) {
+    Server *server = context;
+    Guest *guest = room_enter(server->room, clock_seconds());
+    mg_set_user_connection_data(connection, guest);
+}
+
+static bool send_news(struct mg_connection *connection, Room *room, Guest *guest) {
+    Bytes frame = {0};
+    json_t *news = room_news(room, guest, &frame);
+    char *text = json_dumps(news, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    bool sent = (frame.size == 0 || mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_BINARY,
+                                                       (const char *)frame.data, frame.size) > 0) &&
+                text && mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_TEXT, text, strlen(text)) > 0;
+    free(text);
+    json_decref(news);
+    free(frame.data);
+    return sent;
+}
+
+static int on_message(struct mg_connection *connection, int bits, char *bytes, size_t size, void *context) {
+    Server *server = context;
+    Guest *guest = mg_get_user_connection_data(connection);
+    int opcode = bits & OPCODE_BITS;
+    if (opcode == MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE) {
+        return hang_up(connection, CLOSE_NORMAL, "");
+    }
+    if (!guest) {
+        return hang_up(connection, CLOSE_POLICY, "Too many browsers have joined.");
+    }
+    if (size > MESSAGE_MOST_BYTES) {
+        return hang_up(connection, CLOSE_TOO_BIG, "A message was too long.");
+    }
+    Message message;
+    if (opcode != MG_WEBSOCKET_OPCODE_TEXT || !(bits & WHOLE_MESSAGE) ||
+        !message_parse(bytes, size, &message)) {
+        return hang_up(connection, CLOSE_POLICY, "A message made no sense.");
+    }
+    if (!room_hear(server->room, guest, message, clock_seconds())) {
+        return hang_up(connection, CLOSE_POLICY, "Messages came too fast.");
+    }
+    return message.kind != MESSAGE_POLL || send_news(connection, server->room, guest);
+}
+
+static void on_close(const struct mg_connection *connection, void *context) {
+    Server *server = context;
+    Guest *guest = mg_get_user_connection_data(connection);
+    if (guest) {
+        room_leave(server->room, guest);
+    }
+}
+
+static bool make_token(Server *server) {
+    uint64_t halves[2];
+    if (getentropy(halves, sizeof halves) != 0) {
+        return false;
+    }
+    snprintf(server->token, sizeof server->token, "%016" PRIx64 "%016" PRIx64, halves[0], halves[1]);
+    return true;
+}
+
+// With no document root, civetweb serves no file and runs no CGI.
+static bool listen_on_loopback(Server *server) {
+    char *threads = memory_format("%d", ROOM_MOST_GUESTS + SPARE_THREADS);
+    // clang-format off
+    const char *options[] = {
+        "listening_ports", "127.0.0.1:0",
+        "num_threads", threads,
+        "request_timeout_ms", "5000",
+        "tcp_nodelay", "1",
+        NULL,
+    };
+    // clang-format on
+    server->context = mg_start(&(struct mg_callbacks){.begin_request = on_request}, server, options);
+    free(threads);
+    struct mg_server_port port = {0};
+    if (!server->context || mg_get_server_ports(server->context, 1, &port) != 1) {
+        return false;
+    }
+    mg_set_websocket_handler(server->context, SOCKET_PATH, NULL, on_ready, on_message, on_close, server);
+    server->address = memory_format("http://127.0.0.1:%d/?token=%s", port.port, server->token);
+    return true;
+}
+
+Server *server_start(const Page *page, Room *room, Error *error) {
+    Server *server = memory_zeroed(1, sizeof *server);
+    server->room = room;
+    FILE *out = open_memstream(&server->page, &server->page_size);
+    INVARIANT(out);
+    page_print(out, page);
+    fclose(out);
+    mg_init_library(MG_FEATURES_WEBSOCKET);
+    if (!make_token(server) || !listen_on_loopback(server)) {
+        error_set(error, EXIT_USAGE, "--serve: cannot start a server on 127.0.0.1");
+        server_stop(server);
+        return NULL;
+    }
+    return server;
+}
+
+const char *server_address(const Server *server) {
+    return server->address;
+}
+
+void server_stop(Server *server) {
+    if (server->context) {
+        mg_stop(server->context);
+    }
+    mg_exit_library();
+    free(server->page);
+    free(server->address);
+    free(server);
+}

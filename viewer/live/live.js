@@ -1,0 +1,83 @@
+// The page of a run that is still going.
+/** @import {RunData} from "viewer/data/types.js" */
+/** @import {News} from "viewer/live/connection.js" */
+/** @import {Transport} from "viewer/screen/controls.js" */
+import { City } from "viewer/data/city.js";
+import { ClusterPanel } from "viewer/live/cluster.js";
+import { Connection } from "viewer/live/connection.js";
+import { Feed } from "viewer/live/feed.js";
+import { PLAYING_KEYS, Seat } from "viewer/live/seat.js";
+import { pageBlob, pageData } from "viewer/page/data.js";
+import { element, setText } from "viewer/page/dom.js";
+import { eventsPanel, whyPanel } from "viewer/screen/panels.js";
+import { Screen } from "viewer/screen/screen.js";
+import { View, clamp } from "viewer/screen/view.js";
+
+// The picture may run this many ticks behind the latest, which evens out their arrival.
+const MOST_LAG = 2;
+const TIMELINE_GROWTH = 60;
+
+/** @type {{run: RunData, humans: number[], check: string}} */
+const data = pageData();
+const feed = new Feed(data.run, new City(pageBlob(0), data.run.citySchemas));
+export const view = new View([feed.run]);
+const badge = element("span", { class: "badge", role: "status" }, "connecting");
+const remark = element("span", { class: "faint" });
+
+/** @type {Transport} */
+const transport = {
+    playing: true,
+    speed: 1,
+    length: TIMELINE_GROWTH,
+    play: (playing) => connection.send("pause", playing ? 0 : 1),
+    setSpeed: (speed) => connection.send("speed", speed),
+    step: () => connection.send("step"),
+    advance(seconds) {
+        const latest = feed.run.ticks - 1;
+        const lag = this.playing ? MOST_LAG * Math.max(this.speed, 1) : 0;
+        const earliest = Math.max(latest - lag, feed.run.frames.ticks[0] ?? 0);
+        view.tick = clamp(view.tick + seconds * this.speed * view.tickRate, earliest, latest);
+        const grown = TIMELINE_GROWTH * (Math.floor(view.seconds / TIMELINE_GROWTH) + 1);
+        this.length = Math.min(grown, data.run.ticks / view.tickRate);
+        connection.poll();
+    },
+};
+
+/**
+ * @param {string} state
+ * @param {string} text
+ */
+function showState(state, text) {
+    badge.dataset.state = state;
+    setText(badge, state);
+    setText(remark, text);
+}
+
+/** @param {News} news */
+function hear(news) {
+    transport.playing = !news.paused;
+    transport.speed = news.speed;
+    feed.run.published = news.published;
+    feed.addEvents(news.events);
+    seat?.hear(news);
+    cluster.hear(news);
+    showState(news.paused ? "paused" : "live", news.guests > 1 ? `${news.guests} browsers` : "");
+}
+
+const connection = new Connection({
+    frame: (bytes) => feed.addFrame(bytes),
+    news: hear,
+    closed(reason) {
+        transport.playing = false;
+        showState("ended", reason || "The run is over. Its terminal says how it ended, and where its report is.");
+    },
+});
+const seat = data.humans.length > 0 ? new Seat(connection, view, data.humans) : undefined;
+const cluster = new ClusterPanel(data.check, view.tickRate);
+const panels = { ...(seat && { play: [seat] }), why: [whyPanel()], events: [eventsPanel()], cluster: [cluster] };
+const pause = { keys: [" "], meaning: "Play or pause", act: () => transport.play(!transport.playing) };
+const screen = new Screen(view, transport, panels, seat ? PLAYING_KEYS : [pause]);
+screen.status.append(badge, remark);
+view.tab = seat ? "play" : "why";
+view.read(new URLSearchParams(location.hash.slice(1)));
+screen.start();
