@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "orchestrator/commands/arguments.h"
 #include "orchestrator/commands/commands.h"
+#include "orchestrator/experiments/answer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,7 +17,8 @@ bool command_report(int argc, char **argv, Error *error) {
         .examples = "dragnet report runs/first\ndragnet report runs/first runs/forked",
         .operands = "RUN [RUN]",
         .about = "Writes " REPORT_FILE " in a run's folder, from the stored run alone. Given two runs, "
-                 "writes " PAIR_FILE " in the second's folder: both side by side, on one timeline.",
+                 "writes " PAIR_FILE " in the second's folder: both side by side, on one timeline. Given "
+                 "the folder of an A/B test or a sweep, gives its answer and writes its files again.",
         .options = (const Option *const[]){NULL},
         .operand_values = folders,
         .least = 1,
@@ -24,6 +26,9 @@ bool command_report(int argc, char **argv, Error *error) {
     };
     if (!arguments_parse(&usage, argc, argv, error)) {
         return false;
+    }
+    if (!folders[1] && ledger_exists(folders[0])) {
+        return answer_give_again(folders[0], error);
     }
     ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};
     char *path = folders[1] ? memory_format("%s/%s", folders[1], PAIR_FILE)
