@@ -2,7 +2,10 @@
 C_FOLDERS := $(wildcard common services orchestrator tests sdk bench)
 FILES ?= $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.[ch]' -print)
 
-.PHONY: format check-format tidy
+.PHONY: lint format check-format tidy
+# Other files in mk/ add the linters of their languages.
+lint: check-format tidy
+
 format:
 	@clang-format -i $(FILES)
 

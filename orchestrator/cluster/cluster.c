@@ -46,10 +46,10 @@ static bool may_recover(Cluster *cluster, Failures *failures, Error *error) {
         if (peers->all[index].state == PEER_LOST) {
             failures->counts[index] = failures->ticks[index] == peers->tick ? failures->counts[index] + 1 : 1;
             failures->ticks[index] = peers->tick;
-            if (failures->counts[index] >= FAILURES_ON_ONE_TICK ||
-                ++failures->total >= FAILURES_IN_ONE_CALL) {
+            bool is_stuck = failures->counts[index] >= FAILURES_ON_ONE_TICK;
+            if (is_stuck || ++failures->total >= FAILURES_IN_ONE_CALL) {
                 error_prefix(error, "giving up after %u failures: ",
-                             failures->total + (failures->total < FAILURES_IN_ONE_CALL));
+                             is_stuck ? FAILURES_ON_ONE_TICK : FAILURES_IN_ONE_CALL);
                 return false;
             }
         }

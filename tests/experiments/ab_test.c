@@ -22,23 +22,29 @@ Test(ab, a_against_a_is_identical_in_every_pair_and_still_has_an_interval) {
 }
 
 Test(ab, swapping_the_arms_negates_the_result) {
-    shell_ok(AB " --seeds 8 --json --b-set " CHANGE " >one; " AB " --seeds 8 --json --a-set " CHANGE " >other");
+    shell_ok(AB " --seeds 8 --json --b-set " CHANGE " >one; " AB " --seeds 8 --json --a-set " CHANGE
+                " >other");
     cr_assert_lt(number_in(shell_json("cat one"), "identical_pairs"), 8);
     cr_assert(json_equal(shell_json("jq '.metrics | map([.a, .b, .diff, .low, .high])' one"),
-                         shell_json("jq '.metrics | map([.b, .a] + ([.diff, .high, .low] | map(if . then 0 - . else . end)))' other")));
+                         shell_json("jq '.metrics | map([.b, .a] + ([.diff, .high, .low] | map(if . then 0 - "
+                                    ". else . end)))' other")));
 }
 
 Test(ab, a_seed_of_a_batch_has_the_digest_that_it_has_alone) {
     shell_ok(AB " --seed 40 --seeds 6 --b-set " CHANGE " --out ab");
-    cr_assert_str_eq(shell_ok("grep ^43,a, ab/runs.csv | cut -d, -f3"), shell_ok("dragnet run chase " SMALL " --seed 43 --json | jq .digest"));
-    cr_assert_str_eq(shell_ok("grep ^45,b, ab/runs.csv | cut -d, -f3"), shell_ok("dragnet run chase " SMALL " --seed 45 --set " CHANGE " --json | jq .digest"));
+    cr_assert_str_eq(shell_ok("grep ^43,a, ab/runs.csv | cut -d, -f3"),
+                     shell_ok("dragnet run chase " SMALL " --seed 43 --json | jq .digest"));
+    cr_assert_str_eq(shell_ok("grep ^45,b, ab/runs.csv | cut -d, -f3"),
+                     shell_ok("dragnet run chase " SMALL " --seed 45 --set " CHANGE " --json | jq .digest"));
     cr_assert_str_eq(shell_ok("wc -l <ab/runs.csv"), "13\n");
 }
 
+#define EARLY AB " --b-set police.sight_reach=0 --metric seen_seconds --until-decided --seeds 400 --json"
+
 Test(ab, stopping_early_does_not_depend_on_the_number_of_jobs) {
-    const char *line = AB " --b-set police.sight_reach=0 --metric seen_seconds --until-decided --seeds 400 --json --jobs %d --out %d | " FIGURES "; cat %d/runs.csv";
-    cr_assert_str_eq(shell_ok(line, 1, 1, 1), shell_ok(line, 3, 3, 3));
-    json_t *answer = shell_json(AB " --b-set police.sight_reach=0 --metric seen_seconds --until-decided --seeds 400 --json --out 1");
+    cr_assert_str_eq(shell_ok(EARLY " --jobs 1 --out one | " FIGURES "; cat one/runs.csv"),
+                     shell_ok(EARLY " --jobs 3 --out three | " FIGURES "; cat three/runs.csv"));
+    json_t *answer = shell_json(EARLY " --out one");
     cr_assert_str_eq(text_in(answer, "verdict"), "lower");
     cr_assert_lt(number_in(answer, "pairs"), 400);
 }
@@ -58,9 +64,12 @@ Test(ab, an_interrupted_experiment_resumes_to_the_same_answer) {
     const char *signals[] = {"TERM", "KILL"};
     const char *whole = shell_ok(AB " --seeds 150 --b-set " CHANGE " --json --out whole | " FIGURES);
     for (int index = 0; index < 2; index++) {
-        Outcome cut = shell("rm -rf runs; " AB " --seeds 150 --b-set " CHANGE " --jobs 1 --json & run=$!\n"
-                            "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' 2>/dev/null)\" -gt 0 ] 2>/dev/null; do\n"
-                            "  kill -STOP $run; sleep 0.6; kill -CONT $run; sleep 0.05; done; kill -%s $run; wait $run", signals[index]);
+        Outcome cut =
+            shell("rm -rf runs; " AB " --seeds 150 --b-set " CHANGE " --jobs 1 --json & run=$!\n"
+                  "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' 2>/dev/null)\" -gt 0 "
+                  "] 2>/dev/null; do\n"
+                  "  kill -STOP $run; sleep 0.6; kill -CONT $run; sleep 0.05; done; kill -%s $run; wait $run",
+                  signals[index]);
         cr_assert_eq(cut.code, index ? 137 : 130, "%s", cut.err);
         Outcome again = shell(AB " --seeds 150 --b-set " CHANGE " --json | " FIGURES);
         cr_assert(contains(again.err, "Resuming") && !contains(again.err, "has 0 of"), "%s", again.err);
@@ -78,7 +87,8 @@ Test(ab, more_seeds_extend_an_experiment_and_another_experiment_is_refused) {
 }
 
 Test(ab, an_edited_service_does_not_resume_its_earlier_results) {
-    shell_ok("printf '#!/bin/sh\\nexec dragnet-police\\n' >police; chmod +x police; " AB " --seeds 2 --b-service police=./police --out ab");
+    shell_ok("printf '#!/bin/sh\\nexec dragnet-police\\n' >police; chmod +x police; " AB
+             " --seeds 2 --b-service police=./police --out ab");
     cr_assert_eq(shell("echo >>police; " AB " --seeds 2 --b-service police=./police --out ab").code, 2);
 }
 
@@ -86,12 +96,16 @@ Test(ab, only_the_runs_that_fail_alone_count_as_failed_and_they_are_shown) {
     // Chases that are over by the median tick never meet the fault.
     const char *options = "--set city.size=600 --set police.losing_time=2 --seeds 12";
     shell_ok("dragnet ab %s --out sound", options);
-    const char *tick = shell_ok("sqlite3 sound/experiment.db 'select cast(ticks as integer) from runs where arm = 0 order by ticks limit 1 offset 5' | tr -d '\\n'");
-    Outcome outcome = shell("dragnet ab %s --b-service 'police=faulty police kill@%s' --json --out ab >answer", options, tick);
+    const char *tick = shell_ok("sqlite3 sound/experiment.db 'select cast(ticks as integer) from runs where "
+                                "arm = 0 order by ticks limit 1 offset 5' | tr -d '\\n'");
+    Outcome outcome = shell(
+        "dragnet ab %s --b-service 'police=faulty police kill@%s' --json --out ab >answer", options, tick);
     cr_assert(outcome.code == 4 && contains(outcome.err, "police"), "%s", outcome.err);
     json_t *answer = shell_json("cat answer");
-    double longer = json_number_value(shell_json("sqlite3 sound/experiment.db 'select count(*) from runs where arm = 0 and ticks > %s'", tick));
-    cr_assert(longer > 0 && number_in(answer, "failed") == longer && number_in(answer, "pairs") == 12 - longer);
+    double longer = json_number_value(shell_json(
+        "sqlite3 sound/experiment.db 'select count(*) from runs where arm = 0 and ticks > %s'", tick));
+    cr_assert(longer > 0 && number_in(answer, "failed") == longer &&
+              number_in(answer, "pairs") == 12 - longer);
     cr_assert_eq(json_number_value(shell_json("grep -c signal ab/runs.csv")), longer);
 }
 
@@ -104,13 +118,21 @@ Test(ab, show_puts_both_arms_on_one_page_from_where_they_part) {
 
 Test(ab, bad_input_is_refused_before_anything_is_stored) {
     const char *cases[][2] = {
-        {"--b-set police.sight_rech=3", "sight_reach"}, {"--metric arest_rate", "arrest_rate"}, {"--b-set seed=4", "same seeds"},
-        {"--require hihger", "higher"}, {"--require equivalent", "--margin"}, {"--b-service polcie=x", "police"},
-        {"--partition p", "--on slurm"}, {"--on slurn", "slurm"}, {"--seeds 0", "range"}, {"--show x", "--show"},
+        {"--b-set police.sight_rech=3", "sight_reach"},
+        {"--metric arest_rate", "arrest_rate"},
+        {"--b-set seed=4", "same seeds"},
+        {"--require hihger", "higher"},
+        {"--require equivalent", "--margin"},
+        {"--b-service polcie=x", "police"},
+        {"--partition p", "--on slurm"},
+        {"--on slurn", "slurm"},
+        {"--seeds 0", "range"},
+        {"--show x", "--show"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         Outcome outcome = shell(AB " %s", cases[index][0]);
-        cr_expect(outcome.code == 2 && contains(outcome.err, cases[index][1]), "%s: %s", cases[index][0], outcome.err);
+        cr_expect(outcome.code == 2 && contains(outcome.err, cases[index][1]), "%s: %s", cases[index][0],
+                  outcome.err);
     }
     Outcome no_slurm = shell("PATH=$DRAGNET_BUILD; " AB " --on slurm");
     cr_expect(no_slurm.code == 2 && contains(no_slurm.err, "needs Slurm"), "%s", no_slurm.err);
@@ -118,7 +140,8 @@ Test(ab, bad_input_is_refused_before_anything_is_stored) {
 }
 
 Test(ab, a_damaged_or_newer_experiment_is_refused) {
-    shell_ok(AB " --seeds 2 --out ab; cp -r ab newer; sqlite3 newer/experiment.db 'pragma user_version = 2'; truncate -s 3000 ab/experiment.db");
+    shell_ok(AB " --seeds 2 --out ab; cp -r ab newer; sqlite3 newer/experiment.db 'pragma user_version = 2'; "
+                "truncate -s 3000 ab/experiment.db");
     Outcome damaged = shell("dragnet report ab"), newer = shell("dragnet report newer");
     cr_assert(damaged.code == 2 && contains(damaged.err, "damaged"), "%s", damaged.err);
     cr_assert(newer.code == 2 && contains(newer.err, "newer Dragnet"), "%s", newer.err);
