@@ -276,7 +276,7 @@ void cursor_close(Cursor *cursor) {
     *cursor = (Cursor){0};
 }
 
-bool database_verify(Database *database, Error *error) {
+bool database_verify(Database *database, uint64_t rows[STORED_TABLES], Error *error) {
     char verdict[8];
     bool ok =
         ask(database, "PRAGMA quick_check(1)", verdict, sizeof verdict, error) &&
@@ -284,7 +284,7 @@ bool database_verify(Database *database, Error *error) {
     Cursor cursor = {0};
     for (StoredTable table = 0; ok && table < STORED_TABLES; table++) {
         ok = cursor_open(&cursor, database, table, error, "ORDER BY rowid");
-        while (ok && cursor.has_row) {
+        for (rows[table] = 0; ok && cursor.has_row; rows[table]++) {
             ok = cursor_next(&cursor, error);
         }
     }

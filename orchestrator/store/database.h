@@ -53,8 +53,8 @@ bool database_insert(Database *database, StoredTable table, const Cell *cells, E
 // Commits, and begins the next transaction.
 bool database_commit(Database *database, Error *error);
 
-// Reads every page and row.
-bool database_verify(Database *database, Error *error);
+// Reads every page and row, and counts the rows of each table.
+bool database_verify(Database *database, uint64_t rows[STORED_TABLES], Error *error);
 // Both are false. The first sets the error to say that the file is damaged, and how; the second takes the
 // message that is there as the how.
 bool database_damaged(const Database *database, Error *error, const char *format, ...)

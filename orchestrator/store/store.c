@@ -97,7 +97,12 @@ Store *store_open(const char *folder, Error *error) {
 }
 
 bool store_verify(Store *store, Error *error) {
-    return database_verify(&store->database, error);
+    const RunProgress *progress = &store->progress;
+    uint64_t rows[STORED_TABLES];
+    return database_verify(&store->database, rows, error) &&
+           ((rows[STORED_TICKS] == progress->ticks && rows[STORED_EVENTS] == progress->events &&
+             rows[STORED_FRAMES] == progress->frames && rows[STORED_NOTICES] == progress->notices) ||
+            database_damaged(&store->database, error, "it does not hold as many rows as it says"));
 }
 
 Store *store_open_verified(const char *folder, Error *error) {

@@ -1,0 +1,6 @@
+# What the fixture of format 1 was made from, by `make fixture`.
+city: {size: 400, seed: 1}
+duration: 20
+tick_rate: 10
+traffic: {cars: 3, pedestrians: 3, patrols: 1}
+players: [{bot: rampage, car: true}]
