@@ -19,7 +19,8 @@
     X(stars, lifted, "one_star", "An officer saw {kind:crime} at {time} s, which lifted Heat to one star.") \
     X(stars, capped, "heat_max", "Heat can rise no further.")                                               \
     X(stars, decaying, "heat_decay", "Below one star, Heat falls by itself.")                               \
-    X(stars, changed, "", "The stars went from {from:count} to {to:count} at {time} s, by {cause:cause}.")  \
+    X(stars, changed, "",                                                                                   \
+      "The stars went from {from:count} to {to:count} at {time} s, through {cause:cause}.")                 \
     X(sight, sight_unavailable, "", "Who sees the player is unavailable: the police do not publish it.")    \
     X(sight, sight_rules_unavailable, "",                                                                   \
       "What each officer can see is unavailable: the police declare no settings of sight.")                 \

@@ -1,12 +1,11 @@
 // Fills in the sentences of lines.h. viewer/data/words.js does the same from the phrasebook.
 #include "orchestrator/why/wording.h"
 
+#include "common/error.h"
+#include "common/ids.h"
 #include "common/memory.h"
 #include "common/public/briefs.h"
 #include "common/public/events.h"
-
-#include "common/error.h"
-#include "common/ids.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +18,28 @@ typedef struct {
 #define LINE_SPEC(topic, code, settings, text) {#topic, #code, settings, text},
 static const LineSpec LINE_SPECS[] = {WHY_LINES(LINE_SPEC)};
 
-#define WORD_TEXT(constant, word) word,
-static const char *const CRIMES[] = {CRIME_KINDS(WORD_TEXT)};
-static const char *const CAUSES[] = {STARS_CAUSES(WORD_TEXT)};
+static const char *const CRIMES[CRIME_KIND_COUNT] = {
+    [CRIME_HIT_CAR] = "hitting a car",
+    [CRIME_PUNCH] = "a punch",
+    [CRIME_STEAL_CAR] = "stealing a car",
+    [CRIME_SPEEDING] = "speeding",
+    [CRIME_RUN_OVER] = "running someone over",
+    [CRIME_SHOOT] = "shooting",
+    [CRIME_PUNCH_OFFICER] = "punching an officer",
+    [CRIME_RAM_POLICE] = "ramming the police",
+    [CRIME_KILL] = "a killing",
+    [CRIME_WRECK_CAR] = "wrecking a car",
+    [CRIME_SHOOT_OFFICER] = "shooting an officer",
+    [CRIME_RUN_OVER_OFFICER] = "running an officer over",
+    [CRIME_STEAL_POLICE_CAR] = "stealing a police car",
+    [CRIME_KILL_OFFICER] = "killing an officer",
+    [CRIME_SCRIPTED] = "a scripted crime",
+};
+static const char *const CAUSES[] = {
+    [STARS_CRIME] = "a crime",          [STARS_COOLING] = "cooling down", [STARS_ESCAPE] = "an escape",
+    [STARS_RESPRAY] = "a respray",      [STARS_ARREST] = "an arrest",     [STARS_DEATH] = "a death",
+    [STARS_LEAVE] = "leaving the game",
+};
 static const char *const ARRESTS[] = {[ARREST_STANDING] = "standing still",
                                       [ARREST_SHOT] = "shot down",
                                       [ARREST_CAR] = "brought down by a car"};
@@ -47,7 +65,7 @@ static const struct {
 static const char *word_of(const char *kind, int32_t value) {
     for (size_t list = 0; list < COUNT_OF(WORD_LISTS); list++) {
         if (strcmp(WORD_LISTS[list].kind, kind) == 0 && (size_t)value < WORD_LISTS[list].count) {
-            return WORD_LISTS[list].words[value];
+            return WORD_LISTS[list].words[value] ? WORD_LISTS[list].words[value] : "unknown";
         }
     }
     return "unknown";
@@ -163,7 +181,7 @@ json_t *why_phrasebook(const Settings *settings) {
     for (size_t list = 0; list < COUNT_OF(WORD_LISTS); list++) {
         json_t *array = json_array();
         for (size_t index = 0; index < WORD_LISTS[list].count; index++) {
-            json_array_append_new(array, json_string(WORD_LISTS[list].words[index]));
+            json_array_append_new(array, json_string(word_of(WORD_LISTS[list].kind, (int32_t)index)));
         }
         json_object_set_new(words, WORD_LISTS[list].kind, array);
     }

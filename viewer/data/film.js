@@ -3,7 +3,8 @@
 import { Reader, TableReader, readTables } from "viewer/data/codec.js";
 
 const SIZE_BYTES = 4;
-const KEPT_STRETCHES = 4;
+// Enough for the longest trail, at 30 frames a second.
+const KEPT_STRETCHES = 12;
 
 /**
  * @param {number} id

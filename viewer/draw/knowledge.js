@@ -1,21 +1,15 @@
-// Draws what the police know and mean to do: sight, belief, routes and states.
+// Draws what the police know and mean to do: sight, belief, routes and trails.
 /** @import {Body, Row} from "viewer/data/types.js" */
 /** @import {Scene} from "viewer/data/scene.js" */
 /** @import {Pen} from "viewer/draw/pen.js" */
-import { BRIEF_SEES, Flag, Kind, PROFILE_LEAVE, slotOf } from "viewer/data/game.js";
+/** @import {View} from "viewer/screen/view.js" */
+import { BRIEF_SEES, Flag, Kind, PROFILE_LEAVE } from "viewer/data/game.js";
 import { distance } from "viewer/data/scene.js";
 import { eyesOf, sightOutline } from "viewer/data/sight.js";
-import { starsText, valueText } from "viewer/data/words.js";
 import { faded } from "viewer/draw/palette.js";
 import { trace } from "viewer/draw/pen.js";
 
 const MOST_CONES = 40;
-const MOST_LABELS = 40;
-const TRAIL_SECONDS = 8;
-// Metres from a body to its name.
-const CLEARANCE = 2.5;
-// Metres in a pixel, beyond which only the followed player's units are named.
-const DETAIL = 0.7;
 
 /**
  * One officer for each car, the nearest to the middle first.
@@ -87,9 +81,9 @@ function routeAhead(scene, unit, car) {
 /**
  * @param {Pen} pen
  * @param {Scene} scene
- * @param {number} player
+ * @param {View} view
  */
-export function drawRoutes(pen, scene, player) {
+export function drawRoutes(pen, scene, { player }) {
     const colour = faded(pen.palette.police, 0.85);
     for (const { unit, car } of pursuers(scene, player)) {
         const goal = { x: unit.goal_x, y: unit.goal_y };
@@ -103,16 +97,16 @@ export function drawRoutes(pen, scene, player) {
 /**
  * @param {Pen} pen
  * @param {Scene} scene
- * @param {number} player
+ * @param {View} view
  */
-export function drawTrails(pen, scene, player) {
+export function drawTrails(pen, scene, { player, trailSeconds }) {
     const bodies = [...pursuers(scene, player).map(({ car }) => car), scene.player(player)];
     pen.context.lineCap = "butt";
     for (const body of bodies.filter((body) => body !== undefined)) {
         const colour = body.kind === Kind.PLAYER ? pen.palette.player : pen.palette.police;
-        const trail = scene.trail(body, TRAIL_SECONDS);
+        const trail = scene.trail(body, trailSeconds);
         for (let index = 1; index < trail.length; index++) {
-            const age = (scene.tick - trail[index].tick) / scene.run.tickRate / TRAIL_SECONDS;
+            const age = (scene.tick - trail[index].tick) / scene.run.tickRate / trailSeconds;
             pen.line([trail[index - 1], trail[index]], faded(colour, 0.8 - 0.7 * age), 3);
         }
     }
@@ -120,68 +114,32 @@ export function drawTrails(pen, scene, player) {
 }
 
 /**
- * @param {Pen} pen
+ * Where the police think that a wanted player is, while they do not see them.
  * @param {Scene} scene
  * @param {number} player
  */
-export function drawBelief(pen, scene, player) {
+export function beliefOf(scene, player) {
     const body = scene.player(player);
     const suspect = scene.row("suspects", body?.id);
     if (!body || !suspect?.stars || suspect.seen) {
-        return;
+        return undefined;
     }
-    const { belief } = pen.palette;
     const known = { x: suspect.known_x, y: suspect.known_y };
-    pen.line([known, body], faded(belief, 0.7), 1.5, [2, 5]);
-    pen.line([known, { x: known.x + suspect.known_vx, y: known.y + suspect.known_vy }], belief, 2);
-    pen.circle(known, 11 * pen.pixel).fill(faded(belief, 0.2));
-    pen.stroke(belief, 2, [4, 4]);
-    pen.label(`Last known, ${Math.round(distance(known, body))} m out`, known, belief, -24);
-}
-
-/**
- * Where a unit beyond the picture is pointed out, on its edge.
- * @param {Pen} pen
- * @param {Body} car
- */
-function edgeToward({ centre, width, height, pixel }, car) {
-    const [east, north] = [car.x - centre.x, car.y - centre.y];
-    const share = pixel * Math.min((width / 2 - 90) / Math.abs(east), (height / 2 - 16) / Math.abs(north));
-    return { x: centre.x + east * share, y: centre.y + north * share };
+    return { body, known, secondLater: { x: known.x + suspect.known_vx, y: known.y + suspect.known_vy } };
 }
 
 /**
  * @param {Pen} pen
  * @param {Scene} scene
- * @param {number} player
+ * @param {View} view
  */
-function nameUnits(pen, scene, player) {
-    const target = scene.player(player);
-    let named = 0;
-    for (const unit of scene.table("units")) {
-        const car = scene.body(unit.car);
-        const text = `${unit.id} ${valueText(scene.run.phrasebook, "task", unit.task)}`;
-        const ours = unit.player === player;
-        if (car && pen.shows(car) && (ours || (pen.pixel < DETAIL && named++ < MOST_LABELS))) {
-            const rise = Math.max(CLEARANCE / pen.pixel, 8) + 10;
-            const below = target && car.y < target.y && distance(car, target) < 70 * pen.pixel;
-            pen.label(text, car, ours ? pen.palette.police : pen.palette.idle, below ? -rise : rise);
-        } else if (car && ours && target && pen.shows(target)) {
-            pen.label(`${text}, ${Math.round(distance(car, target))} m`, edgeToward(pen, car), pen.palette.police, 0);
-        }
-    }
-}
-
-/**
- * @param {Pen} pen
- * @param {Scene} scene
- * @param {number} player
- */
-export function drawNames(pen, scene, player) {
-    nameUnits(pen, scene, player);
-    const shown = scene.bodies.filter((body) => body.kind === Kind.PLAYER && pen.shows(body));
-    for (const body of shown.filter((other, index) => index < MOST_LABELS || slotOf(other.id) === player)) {
-        const text = `P${slotOf(body.id)} ${starsText(scene.row("suspects", body.id)?.stars ?? 0)}`;
-        pen.label(text.trim(), body, pen.palette.playerText, Math.max(CLEARANCE / pen.pixel, 8) + 10);
+export function drawBelief(pen, scene, { player }) {
+    const belief = beliefOf(scene, player);
+    const colour = pen.palette.belief;
+    if (belief) {
+        pen.line([belief.known, belief.body], faded(colour, 0.7), 1.5, [2, 5]);
+        pen.line([belief.known, belief.secondLater], colour, 2);
+        pen.circle(belief.known, 10 * pen.pixel).fill(faded(colour, 0.2));
+        pen.stroke(colour, 2, [4, 4]);
     }
 }

@@ -42,12 +42,12 @@ function fillPath({ context }, path, colour) {
 function paintShape(pen, { ink, layer, variant, path }) {
     const { palette } = pen;
     const detailed = pen.pixel < DETAIL;
-    pen.context.lineCap = ink === "road" || (ink === "verge" && layer === 0) ? "round" : "butt";
+    pen.context.lineCap = ink.endsWith("End") ? "round" : "butt";
     if (ink === "park") {
         fillPath(pen, path, palette.park);
-    } else if (ink === "verge") {
+    } else if (ink.startsWith("verge")) {
         strokePath(pen, path, layer > 0 ? palette.bridgeEdge : palette.pavement, variant);
-    } else if (ink === "road") {
+    } else if (ink.startsWith("road")) {
         strokePath(pen, path, layer < 0 ? palette.tunnel : palette.road, variant);
     } else if (ink === "roof") {
         fillPath(pen, path, palette.roofs[variant]);

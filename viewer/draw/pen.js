@@ -2,6 +2,7 @@
 /** @import {Box, Point} from "viewer/data/types.js" */
 import { currentPalette } from "viewer/draw/palette.js";
 
+export const LABEL_HEIGHT = 16;
 const FONT = '600 11px system-ui, "Segoe UI", Roboto, Inter, "Liberation Sans", sans-serif';
 
 /**
@@ -19,6 +20,8 @@ export class Pen {
     pixel = 1;
     width = 0;
     height = 0;
+    /** @type {import("viewer/draw/labels.js").Patch[]} the parts that other elements lie over */
+    covered = [];
 
     /** @param {HTMLCanvasElement} canvas */
     constructor(canvas) {
@@ -159,6 +162,12 @@ export class Pen {
         this.useMetres();
     }
 
+    /** @param {string} text */
+    labelWidth(text) {
+        this.context.font = FONT;
+        return this.context.measureText(text).width + 10;
+    }
+
     /**
      * @param {string} text
      * @param {Point} point
@@ -169,11 +178,10 @@ export class Pen {
         const { context } = this;
         const { x, y } = this.toPixels(point);
         this.usePixels();
-        context.font = FONT;
         context.textAlign = "center";
-        const width = context.measureText(text).width + 10;
+        const width = this.labelWidth(text);
         context.beginPath();
-        context.roundRect(x - width / 2, y - rise - 8, width, 16, 8);
+        context.roundRect(x - width / 2, y - rise - LABEL_HEIGHT / 2, width, LABEL_HEIGHT, LABEL_HEIGHT / 2);
         this.fill(this.palette.label);
         context.fillStyle = colour;
         context.fillText(text, x, y - rise + 4);

@@ -6,7 +6,7 @@ import { PAVEMENT_WIDTH, ROAD_PAVEMENT } from "viewer/data/game.js";
 import { distance } from "viewer/data/scene.js";
 import { trace } from "viewer/draw/pen.js";
 
-/** @typedef {"park" | "verge" | "road" | "lane" | "middle" | "arrow" | "shadow" | "roof"} Ink */
+/** @typedef {(typeof INKS)[number]} Ink */
 /**
  * @typedef {object} Shape
  * @property {Ink} ink
@@ -16,8 +16,8 @@ import { trace } from "viewer/draw/pen.js";
  * @property {Box} box
  */
 
-/** @type {Ink[]} in the order in which a layer is painted */
-const INKS = ["park", "verge", "road", "lane", "middle", "arrow", "shadow", "roof"];
+// In the order in which a layer is painted.
+const INKS = /** @type {const} */ (["park", "verge", "vergeEnd", "road", "roadEnd", "lane", "middle", "arrow", "shadow", "roof"]);
 const TILE = 400;
 const ROOF_SHADES = 4;
 const BRIDGE_RAIL = 0.5;
@@ -53,17 +53,25 @@ function alongside(points, offset) {
 }
 
 /**
- * How far from each junction the markings stop.
+ * The half widths of the roads at each junction, the widest first.
  * @param {Road[]} roads
  */
-function junctionRadii(roads) {
+function halfWidthsAtJunctions(roads) {
     /** @type {number[][]} */
-    const widths = [];
+    const junctions = [];
     for (const { facts } of roads) {
-        (widths[facts.from] ??= []).push(facts.half_width);
-        (widths[facts.to] ??= []).push(facts.half_width);
+        (junctions[facts.from] ??= []).push(facts.half_width);
+        (junctions[facts.to] ??= []).push(facts.half_width);
     }
-    return widths.map((halves) => (halves.length === 2 ? 0 : Math.max(...halves) + PAVEMENT_WIDTH));
+    return junctions.map((halves) => halves.sort((a, b) => b - a));
+}
+
+/**
+ * How far from a junction the markings stop.
+ * @param {number[]} halves
+ */
+function unmarked(halves) {
+    return halves.length === 2 ? 0 : halves[0] + PAVEMENT_WIDTH;
 }
 
 class Tiler {
@@ -99,22 +107,36 @@ class Tiler {
         }
     }
 
-    /** @param {Road} road */
-    addSurface({ facts, points }) {
+    /**
+     * A road ends square, in a disc as wide as the second widest road there: so a corner is round, and an
+     * avenue does not bulge through the street at which it ends.
+     * @param {Road} road
+     * @param {number[][]} junctions
+     */
+    addSurface({ facts, points }, junctions) {
         const verge = facts.layer > 0 ? BRIDGE_RAIL : facts.flags & ROAD_PAVEMENT ? PAVEMENT_WIDTH : 0;
         if (verge > 0 && facts.layer >= 0) {
             this.add("verge", facts.layer, 2 * (facts.half_width + verge), points);
         }
         this.add("road", facts.layer, 2 * facts.half_width, points);
+        [points[0], points[points.length - 1]].forEach(({ x, y }, end) => {
+            const [widest, second = widest] = junctions[end ? facts.to : facts.from];
+            const [dot, radius] = [[{ x, y }, { x: x + 0.01, y }], Math.min(second, facts.half_width)];
+            if (verge > 0 && facts.layer === 0) {
+                this.add("vergeEnd", 0, 2 * (radius + verge), dot);
+            }
+            this.add("roadEnd", facts.layer, 2 * radius, dot);
+        });
     }
 
     /**
      * @param {Road} road
-     * @param {number[]} radii
+     * @param {number[][]} junctions
      * @param {boolean} drivesOnLeft
      */
-    addMarkings({ facts, points }, radii, drivesOnLeft) {
-        const line = shortened(shortened(points, radii[facts.from]).reverse(), radii[facts.to]).reverse();
+    addMarkings({ facts, points }, junctions, drivesOnLeft) {
+        const backward = shortened(points, unmarked(junctions[facts.from])).reverse();
+        const line = shortened(backward, unmarked(junctions[facts.to])).reverse();
         const lanes = facts.lanes_forward + facts.lanes_backward;
         for (let lane = 1; lane < lanes && line.length > 1; lane++) {
             const offset = facts.half_width * ((2 * lane) / lanes - 1) * (drivesOnLeft ? -1 : 1);
@@ -135,10 +157,10 @@ class Tiler {
  */
 export function shapesOf(city) {
     const tiler = new Tiler();
-    const radii = junctionRadii(city.roads);
+    const junctions = halfWidthsAtJunctions(city.roads);
     for (const road of city.roads) {
-        tiler.addSurface(road);
-        tiler.addMarkings(road, radii, city.drivesOnLeft);
+        tiler.addSurface(road, junctions);
+        tiler.addMarkings(road, junctions, city.drivesOnLeft);
     }
     tiler.addRings(city.parks, (corners, anchor) => tiler.add("park", -Infinity, 0, corners, anchor));
     tiler.addRings(city.buildings, (corners, anchor, number) => {

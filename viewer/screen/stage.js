@@ -6,8 +6,9 @@ import { Scene, distance } from "viewer/data/scene.js";
 import { capitalised } from "viewer/data/words.js";
 import { drawBodies } from "viewer/draw/bodies.js";
 import { drawEffects } from "viewer/draw/effects.js";
-import { drawBelief, drawNames, drawRoutes, drawSight, drawTrails } from "viewer/draw/knowledge.js";
+import { drawBelief, drawRoutes, drawSight, drawTrails } from "viewer/draw/knowledge.js";
 import { Backdrop } from "viewer/draw/map.js";
+import { drawNames } from "viewer/draw/names.js";
 import { Pen } from "viewer/draw/pen.js";
 import { shapesOf } from "viewer/draw/tiles.js";
 import { element, setText } from "viewer/page/dom.js";
@@ -20,7 +21,7 @@ import { Radar } from "viewer/screen/radar.js";
 const CAPTION_SECONDS = 3;
 const PICK_PIXELS = 14;
 
-/** @type {[layer: string | undefined, draw: (pen: Pen, scene: Scene, player: number) => void][]} */
+/** @type {[layer: string | undefined, draw: (pen: Pen, scene: Scene, view: View) => void][]} */
 const PASSES = [
     ["sight", drawSight], ["trails", drawTrails], ["routes", drawRoutes], [undefined, drawBodies],
     [undefined, drawEffects], ["belief", drawBelief], ["names", drawNames],
@@ -29,6 +30,11 @@ const PASSES = [
 function osmCredit() {
     const link = { href: "https://www.openstreetmap.org/copyright", target: "_blank", rel: "noreferrer" };
     return element("a", link, "© OpenStreetMap contributors, ODbL");
+}
+
+/** @param {HTMLElement} node */
+function patchOf({ offsetLeft, offsetTop, offsetWidth: width, offsetHeight: height }) {
+    return { x: offsetLeft + width / 2, y: offsetTop + height / 2, width, height };
 }
 
 export class Stage {
@@ -86,18 +92,19 @@ export class Stage {
         const scene = (this.scene = new Scene(this.run, view.tickIn(this.run)));
         this.anchor = scene.player(view.player) ?? this.anchor;
         pen.begin(view.centre ?? this.anchor, view.across / (node.clientWidth || 1), node.clientWidth, node.clientHeight);
+        this.#hud.show(scene, view.player);
+        this.radar.show(scene, pen);
+        pen.covered = [this.#hud.node, this.radar.node].map(patchOf);
         this.backdrop.draw(pen);
         for (const [layer, draw] of PASSES) {
             if (!layer || view.layers.has(layer)) {
-                draw(pen, scene, view.player);
+                draw(pen, scene, view);
             }
         }
         const selected = scene.body(view.selected);
         if (selected) {
             pen.circle(selected, Math.max(3.2, 12 * pen.pixel)).stroke(pen.palette.ink, 1.5, [3, 3]);
         }
-        this.#hud.show(scene, view.player);
-        this.radar.show(scene, pen);
         this.inspector.show(scene, view.selected);
         this.#showCaption();
         this.#showScale();

@@ -3,6 +3,7 @@
 
 export const LAYERS = ["sight", "routes", "belief", "trails", "names"];
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
+const [USUAL_TRAIL, LONGEST_TRAIL] = [8, 30];
 const [NEAREST, USUAL, FARTHEST] = [20, 200, 200000];
 
 /**
@@ -35,6 +36,7 @@ export class View {
     /** The body whose fields are shown, or 0. */
     selected = 0;
     layers = new Set(LAYERS);
+    trailSeconds = USUAL_TRAIL;
     tab = "why";
 
     /** @param {Run[]} runs */
@@ -95,6 +97,7 @@ export class View {
         this.centre = x === undefined || y === undefined ? this.centre : { x, y };
         const hidden = fragment.get("hide")?.split(",") ?? [];
         this.layers = new Set(LAYERS.filter((layer) => !hidden.includes(layer)));
+        this.trailSeconds = clamp(numberIn(fragment, "trails") ?? USUAL_TRAIL, 1, LONGEST_TRAIL);
         this.selected = numberIn(fragment, "body") ?? 0;
         this.tab = fragment.get("tab") ?? this.tab;
     }
@@ -105,6 +108,7 @@ export class View {
             `t=${Number(this.seconds.toFixed(3))}&player=${this.player}&zoom=${Math.round(this.across)}`,
             this.centre && `x=${this.centre.x.toFixed(1)}&y=${this.centre.y.toFixed(1)}`,
             hidden.length > 0 && `hide=${hidden.join()}`,
+            this.trailSeconds !== USUAL_TRAIL && `trails=${this.trailSeconds}`,
             this.selected && `body=${this.selected}`,
         ];
         return `#${parts.filter(Boolean).join("&")}`;
