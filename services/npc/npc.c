@@ -4,57 +4,113 @@
 #include "common/memory.h"
 #include "common/service/service.h"
 
-#pragma weak router_open
-#pragma weak router_close
-#pragma weak chaser_open
-#pragma weak chaser_close
-#pragma weak chaser_tick
+#include <stdlib.h>
+
+// What all the worlds on one city share.
+typedef struct {
+    Router *router;
+    Network network;
+    Pavements pavements;
+} Town;
 
 static const TableSlot TABLES[] = {
     TABLE_SLOT(NpcWorld, controls, controls),
     TABLE_SLOT(NpcWorld, requests, requests),
+    {"motorists", motorists_schema, offsetof(NpcWorld, traffic.motorists)},
+    {"patrols", motorists_schema, offsetof(NpcWorld, traffic.patrols)},
+    {"pedestrians", pedestrians_schema, offsetof(NpcWorld, crowd.pedestrians)},
+    {"alarms", alarms_schema, offsetof(NpcWorld, crowd.alarms)},
     CHASER_SLOTS(NpcWorld, chase),
 };
 
-static const SettingGroup SETTINGS[] = {CHASER_SETTING_GROUPS(NpcWorld, chase)};
+static const SettingGroup SETTINGS[] = {
+    {"npc.traffic.", traffic_settings_specs, offsetof(NpcWorld, street.traffic)},
+    {"npc.pedestrians.", pedestrian_settings_specs, offsetof(NpcWorld, street.pedestrians)},
+    {"sim.", car_model_specs, offsetof(NpcWorld, street.driving.model)},
+    {"police.", sight_settings_specs, offsetof(NpcWorld, population.sight)},
+    CHASER_SETTING_GROUPS(NpcWorld, chase),
+};
 
 static void *open_city(const City *city) {
-    return chaser_tick ? router_open(city) : NULL;
+    Town *town = memory_zeroed(1, sizeof *town);
+    town->router = router_open(city);
+    network_build(&town->network, city);
+    pavements_build(&town->pavements, &town->network);
+    return town;
 }
 
 static void close_city(void *shared) {
-    if (chaser_tick) {
-        router_close(shared);
-    }
+    Town *town = shared;
+    pavements_free(&town->pavements);
+    network_free(&town->network);
+    router_close(town->router);
+    free(town);
 }
 
 static void open_world(void *memory, void *shared) {
     NpcWorld *world = memory;
-    if (chaser_tick) {
-        chaser_open(&world->chase, shared);
-    }
+    Town *town = shared;
+    chaser_open(&world->chase, town->router);
+    world->street.network = &town->network;
+    world->street.pavements = &town->pavements;
+    strangers_init(&world->street.strangers);
+    crowd_open(&world->crowd);
 }
 
 static void close_world(void *memory) {
     NpcWorld *world = memory;
-    if (chaser_tick) {
-        chaser_close(&world->chase);
+    chaser_close(&world->chase);
+    traffic_free(&world->traffic);
+    crowd_free(&world->crowd);
+    population_free(&world->population);
+    driving_free(&world->street.driving);
+    strangers_free(&world->street.strangers);
+    occupancy_free(&world->street.occupancy);
+}
+
+// Brings the rows and the caches into line with the frame.
+static void survey(NpcWorld *world, const Frame *frame) {
+    Street *street = &world->street;
+    street->frame = frame;
+    driving_begin(&street->driving, frame);
+    bool renumbered = traffic_muster(&world->traffic, street);
+    renumbered |= crowd_muster(&world->crowd, street);
+    if (renumbered || !street->occupancy.cells) {
+        occupancy_empty(&street->occupancy, street->network,
+                        world->traffic.motorists.count + world->traffic.patrols.count);
+        traffic_occupy(&world->traffic, street);
+        crowd_occupy(&world->crowd, street);
     }
+    street->strangers.bodies.count = 0;
+    traffic_add_strangers(&world->traffic, street);
+    crowd_add_strangers(&world->crowd, street);
+    strangers_index(&street->strangers);
 }
 
 static void tick(void *memory, const Frame *frame) {
     NpcWorld *world = memory;
-    table_resize(&world->controls.table, 0);
-    if (chaser_tick) {
-        chaser_tick(&world->chase, frame, &world->controls);
-    }
+    survey(world, frame);
+    traffic_think(&world->traffic, &world->street);
+    crowd_think(&world->crowd, &world->street);
+    population_keep_up(&world->population, &world->street, &world->traffic, &world->crowd, &world->requests);
+
+    world->controls.count = 0;
+    chaser_tick(&world->chase, frame, &world->controls);
+    traffic_write_controls(&world->traffic, &world->street, &world->controls);
+    crowd_write_controls(&world->crowd, &world->controls);
+}
+
+// A body that has no row finds its own place, so there is nothing to prepare.
+static void adopt(void *memory, const Frame *frame) {
+    (void)memory;
+    (void)frame;
 }
 
 const Service NPC_SERVICE = {
     .role = ROLE_NPC,
     .name = "dragnet-npc",
     .behaviour = 1,
-    .reads = CHASER_READS,
+    .reads = CHASER_READS | TABLE_BIT(BODIES) | TABLE_BIT(BRIEFS) | TABLE_BIT(SIM_EVENTS),
     .world_size = sizeof(NpcWorld),
     .tables = TABLES,
     .table_count = COUNT_OF(TABLES),
@@ -65,4 +121,5 @@ const Service NPC_SERVICE = {
     .close_city = close_city,
     .open_world = open_world,
     .close_world = close_world,
+    .adopt = adopt,
 };

@@ -1,0 +1,137 @@
+// The crowd's tick. People think side by side; then the turns that they cross are closed to cars.
+#include "services/npc/people/crowd.h"
+
+#include "common/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define THOUGHT_INTERVAL 0.34F
+// How far a blow or a fall alarms, as a share of a shot's reach.
+#define QUIET_SHARE 0.4F
+
+void crowd_open(Crowd *crowd) {
+    strangers_init(&crowd->alarm_index);
+}
+
+bool crowd_muster(Crowd *crowd, const Street *street) {
+    const Bodies *bodies = &street->frame->bodies;
+    Rows people = bodies_people_of(bodies, ROLE_NPC);
+    crowd->rota = rota_of(street->frame, THOUGHT_INTERVAL);
+    crowd->first_body = people.first;
+    return roster_match(&crowd->pedestrians.table,
+                        people.first < people.end ? bodies->id + people.first : NULL,
+                        people.end - people.first);
+}
+
+static inline uint32_t held_link(const Pedestrians *pedestrians, uint32_t row) {
+    return pedestrians->gait[row] >= GAIT_INSISTING ? pedestrians->link[row] : NO_ROW;
+}
+
+static void count_walker(Street *street, uint32_t link, int change) {
+    if (link == NO_ROW) {
+        return;
+    }
+    const Pavements *pavements = street->pavements;
+    for (uint32_t cut = pavements->links[link].first_cut; cut < pavements->links[link + 1].first_cut; cut++) {
+        street->occupancy.cells[pavements->cuts[cut].turn].walkers += change;
+    }
+}
+
+void crowd_occupy(const Crowd *crowd, Street *street) {
+    for (uint32_t row = 0; row < crowd->pedestrians.count; row++) {
+        count_walker(street, held_link(&crowd->pedestrians, row), 1);
+    }
+}
+
+void crowd_add_strangers(const Crowd *crowd, Street *street) {
+    const Pedestrians *pedestrians = &crowd->pedestrians;
+    for (uint32_t row = 0;
+         (row = roster_next_marked(pedestrians->stray, row, pedestrians->count)) < pedestrians->count;
+         row++) {
+        strangers_add(&street->strangers, &street->frame->bodies, crowd->first_body + row);
+    }
+}
+
+static void note_alarms(Crowd *crowd, const Street *street) {
+    const Frame *frame = street->frame;
+    const Events *events = &frame->sim_events;
+    Alarms *alarms = &crowd->alarms;
+    uint32_t kept = 0;
+    for (uint32_t row = 0; row < alarms->count; row++) {
+        if (frame->tick - alarms->tick[row] < crowd->rota.period) {
+            alarms_set(alarms, kept++, alarms_get(alarms, row));
+        }
+    }
+    alarms->count = kept;
+    for (uint32_t row = 0; row < events->count && crowd->pedestrians.count; row++) {
+        uint8_t type = events->type[row];
+        float reach = street->pedestrians.flee_reach * (type == EVENT_SHOT ? 1 : QUIET_SHARE);
+        if ((type == EVENT_SHOT || type == EVENT_PUNCH || type == EVENT_DOWN) && reach > 0) {
+            alarms_add(alarms, (AlarmsRow){frame->tick, events->x[row], events->y[row], (u8)reach});
+        }
+    }
+    crowd->alarm_index.bodies.count = 0;
+    for (uint32_t row = 0; row < alarms->count; row++) {
+        bodies_add(&crowd->alarm_index.bodies,
+                   (BodiesRow){.x = alarms->x[row], .y = alarms->y[row], .health = alarms->reach[row]});
+    }
+    strangers_index(&crowd->alarm_index);
+}
+
+static inline Stroll stroll_of(const Crowd *crowd, const Street *street, uint32_t row) {
+    return (Stroll){street, &crowd->alarm_index, &crowd->rota, pedestrians_get(&crowd->pedestrians, row),
+                    crowd->first_body + row};
+}
+
+static void think_due(Crowd *crowd, const Street *street, size_t first, size_t end) {
+    for (size_t index = first; index < end; index++) {
+        uint32_t row = crowd->due.rows[index];
+        crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
+        Stroll stroll = stroll_of(crowd, street, row);
+        pedestrian_think(&stroll);
+        pedestrians_set(&crowd->pedestrians, row, stroll.self);
+    }
+}
+
+void crowd_think(Crowd *crowd, Street *street) {
+    note_alarms(crowd, street);
+    rota_list_due(&crowd->rota, crowd->pedestrians.id, crowd->pedestrians.count, &crowd->due);
+    size_t count = crowd->due.count;
+    crowd->held.rows = memory_reserve(crowd->held.rows, &crowd->held.capacity, crowd->pedestrians.count + 1,
+                                      sizeof(uint32_t));
+    uint32_t threads = street->frame->threads;
+    if (threads > 1 && count >= THOUGHTS_FOR_THREADS) {
+#pragma omp parallel for num_threads(threads)
+        for (size_t part = 0; part < threads; part++) {
+            think_due(crowd, street, count * part / threads, count * (part + 1) / threads);
+        }
+    } else {
+        think_due(crowd, street, 0, count);
+    }
+    for (size_t index = 0; index < count; index++) {
+        uint32_t row = crowd->due.rows[index], link = held_link(&crowd->pedestrians, row);
+        if (link != crowd->held.rows[index]) {
+            count_walker(street, crowd->held.rows[index], -1);
+            count_walker(street, link, 1);
+        }
+    }
+}
+
+void crowd_write_controls(const Crowd *crowd, Controls *controls) {
+    const Pedestrians *pedestrians = &crowd->pedestrians;
+    uint32_t first = controls->count, count = pedestrians->count;
+    if (count == 0) {
+        return;
+    }
+    table_resize(&controls->table, first + count);
+    memcpy(controls->id + first, pedestrians->id, count * sizeof(u32));
+    memcpy(controls->stick_x + first, pedestrians->stick_x, count * sizeof(f32));
+    memcpy(controls->stick_y + first, pedestrians->stick_y, count * sizeof(f32));
+}
+
+void crowd_free(Crowd *crowd) {
+    strangers_free(&crowd->alarm_index);
+    free(crowd->due.rows);
+    free(crowd->held.rows);
+}

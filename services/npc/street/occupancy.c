@@ -1,0 +1,65 @@
+// Keeps the lists and counts of the cells as cars take and leave pieces.
+#include "services/npc/street/occupancy.h"
+
+#include "common/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void occupancy_empty(Occupancy *occupancy, const Network *network, uint32_t occupants) {
+    if (occupancy->cells) {
+        memset(occupancy->cells, 0, network->piece_count * sizeof(Cell));
+    } else {
+        occupancy->cells = memory_zeroed(network->piece_count + 1, sizeof(Cell));
+    }
+    occupancy->occupants =
+        memory_reserve(occupancy->occupants, &occupancy->occupant_capacity, occupants + 1, sizeof(Occupant));
+    for (uint32_t occupant = 0; occupant < occupants; occupant++) {
+        occupancy->occupants[occupant] = (Occupant){.holding = NO_HOLDING};
+    }
+}
+
+void occupancy_free(Occupancy *occupancy) {
+    free(occupancy->cells);
+    free(occupancy->occupants);
+}
+
+static void count_holding(Cell *cells, const Holding *holding, int change) {
+    if (holding->claim != NO_ROW) {
+        cells[holding->claim].claims += change;
+    }
+    if (holding->far_claim != NO_ROW) {
+        cells[holding->far_claim].claims += change;
+    }
+    if (holding->berth != NO_ROW) {
+        cells[holding->berth].berths += change;
+    }
+    if (holding->plea) {
+        cells[holding->plea_turn].pleas[holding->plea - 1] += change;
+    }
+}
+
+static void move_to(Occupancy *occupancy, uint32_t number, uint32_t piece) {
+    Occupant *occupant = &occupancy->occupants[number];
+    if (occupant->holding.piece != NO_ROW) {
+        uint32_t *link = &occupancy->cells[occupant->holding.piece].first;
+        while (*link != number + 1) {
+            link = &occupancy->occupants[*link - 1].next;
+        }
+        *link = occupant->next;
+    }
+    if (piece != NO_ROW) {
+        occupant->next = occupancy->cells[piece].first;
+        occupancy->cells[piece].first = number + 1;
+    }
+}
+
+void occupancy_hold(Occupancy *occupancy, uint32_t occupant, const Holding *holding) {
+    Holding *held = &occupancy->occupants[occupant].holding;
+    if (held->piece != holding->piece) {
+        move_to(occupancy, occupant, holding->piece);
+    }
+    count_holding(occupancy->cells, held, -1);
+    count_holding(occupancy->cells, holding, 1);
+    *held = *holding;
+}

@@ -1,0 +1,67 @@
+// Who is on each lane and turn, and who has been promised it.
+//
+// It is a cache of the tables. It changes only between thoughts, on one thread, and no answer depends on
+// the order in which it was filled.
+#pragma once
+
+#include "services/npc/street/rota.h"
+#include "services/npc/traffic/network.h"
+
+// How pressing a wait is: 0 is no plea.
+enum { PLEA_LEVELS = 3 };
+
+// What a car holds. Each is a piece, or NO_ROW.
+typedef struct {
+    uint32_t piece, claim, far_claim, berth;
+    uint32_t plea_turn, plea;
+} Holding;
+
+// A car, as it was at its last thought.
+typedef struct {
+    float along, speed;
+    uint32_t next; // on the same piece, as in Cell.first
+    uint32_t phase;
+    Holding holding;
+} Occupant;
+
+typedef struct {
+    uint32_t first; // 1 + an occupant's number, or 0
+    union {
+        uint8_t berths; // lane: the cars that may have to stop on it
+        uint8_t claims; // turn: the cars that are on their way to it
+    };
+    uint8_t walkers; // turn: the people who are crossing it, or are about to
+    uint8_t pleas[PLEA_LEVELS];
+} Cell;
+
+// A zeroed occupancy must be emptied before use.
+typedef struct {
+    Cell *cells; // by piece
+    Occupant *occupants;
+    size_t occupant_capacity;
+} Occupancy;
+
+#define NO_HOLDING ((Holding){NO_ROW, NO_ROW, NO_ROW, NO_ROW, NO_ROW, 0})
+
+void occupancy_empty(Occupancy *occupancy, const Network *network, uint32_t occupants);
+void occupancy_free(Occupancy *occupancy);
+void occupancy_hold(Occupancy *occupancy, uint32_t occupant, const Holding *holding);
+
+// Whether a car is on its way to the turn, or on it and not yet past the conflict.
+static inline bool occupancy_is_busy(const Occupancy *occupancy, Conflict conflict) {
+    const Cell *cell = &occupancy->cells[conflict.turn];
+    bool busy = cell->claims;
+    for (uint32_t link = cell->first; link && !busy; link = occupancy->occupants[link - 1].next) {
+        busy = occupancy->occupants[link - 1].along < conflict.until;
+    }
+    return busy;
+}
+
+// The level of the most pressing plea for a turn.
+static inline uint32_t occupancy_plea(const Occupancy *occupancy, uint32_t turn) {
+    uint32_t level = PLEA_LEVELS;
+    while (level > 0 && !occupancy->cells[turn].pleas[level - 1]) {
+        level--;
+    }
+    return level;
+}

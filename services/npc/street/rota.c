@@ -1,0 +1,80 @@
+// Whose turn it is to think, and tables that mirror a run of bodies.
+#include "services/npc/street/rota.h"
+
+#include "common/memory.h"
+
+#include <string.h>
+
+enum { LONGEST_PERIOD = UINT8_MAX };
+
+Rota rota_of(const Frame *frame, float interval) {
+    uint32_t period = (uint32_t)float_clamp(interval * (float)frame->tick_rate + 0.25F, 1, LONGEST_PERIOD);
+    return (Rota){period, frame->tick % period, (float)period * frame->step};
+}
+
+void rota_list_due(const Rota *rota, const Id *ids, uint32_t count, RowList *due) {
+    due->rows = memory_reserve(due->rows, &due->capacity, count + 1, sizeof *due->rows);
+    due->count = 0;
+    for (uint32_t row = 0, end = 0; row < count; row = end) {
+        uint32_t last = row + ROTA_BLOCK - 1;
+        bool whole = last < count && id_slot(ids[last]) / ROTA_BLOCK == id_slot(ids[row]) / ROTA_BLOCK;
+        end = (whole ? last : row) + 1;
+        if (rota_phase_of(rota, ids[row]) == rota->phase) {
+            for (uint32_t each = row; each < end; each++) {
+                due->rows[due->count++] = each;
+            }
+        }
+    }
+}
+
+static void clear_row(Table *table, uint32_t row) {
+    for (uint32_t column = 0; column < table->schema->column_count; column++) {
+        size_t width = column_width(table->schema->columns[column].type);
+        memset((char *)table_column(table, column) + row * width, 0, width);
+    }
+}
+
+bool roster_match(Table *table, const Id *ids, uint32_t count) {
+    Id *known = table_column(table, 0);
+    if (table->count == count && (count == 0 || memcmp(known, ids, count * sizeof *ids) == 0)) {
+        return false;
+    }
+    table_reserve(table, count);
+    known = table_column(table, 0);
+    uint32_t row = 0;
+    for (; row < count && row < table->count; row++) {
+        while (row < table->count && id_slot(known[row]) < id_slot(ids[row])) {
+            table_remove(table, row);
+        }
+        if (row == table->count || id_slot(known[row]) > id_slot(ids[row])) {
+            table_insert(table, row);
+            known = table_column(table, 0);
+        } else if (known[row] != ids[row]) {
+            clear_row(table, row);
+        }
+        known[row] = ids[row];
+    }
+    table_resize(table, count);
+    for (; row < count; row++) {
+        known[row] = ids[row];
+    }
+    return true;
+}
+
+uint32_t roster_next_marked(const u8 *cells, uint32_t row, uint32_t count) {
+    for (uint64_t word = 0; row + sizeof word <= count; row += sizeof word) {
+        memcpy(&word, cells + row, sizeof word);
+        if (word) {
+            break;
+        }
+    }
+    while (row < count && !cells[row]) {
+        row++;
+    }
+    return row;
+}
+
+void row_list_add(RowList *list, uint32_t row) {
+    list->rows = memory_reserve(list->rows, &list->capacity, list->count + 1, sizeof *list->rows);
+    list->rows[list->count++] = row;
+}

@@ -1,0 +1,203 @@
+// Gives each turn its odds, so that cars that choose at random stay spread over the city for good.
+#include "common/memory.h"
+#include "services/npc/traffic/network.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// With less of the lanes than this in circulation, awkward turns are used too.
+#define LEAST_COVER 0.25
+// A turn keeps at least this share of an even chance, however the balance falls.
+#define LEAST_CHANCE 0.08F
+#define STRAIGHT_ON_LIKING 2.0F
+enum { BALANCING_ROUNDS = 24 };
+
+// The traffic of one lane, by RoadRank.
+static const float RANK_FLOWS[] = {0.25F, 1, 1.4F, 1.6F};
+
+typedef struct {
+    uint32_t order, lowest; // of discovery, from 1
+    uint32_t parent, below; // in the search, and on the stack of lanes that have no component yet
+    uint32_t component;     // 1 + the lane at its root
+    uint32_t exits_tried;
+} Visit;
+
+typedef struct {
+    Network *network;
+    uint8_t banned; // the flags of turns that do not count
+    Visit *visits;
+    uint32_t count, top;
+    uint32_t best;
+    double best_length;
+} Components;
+
+static void discover(Components *search, uint32_t lane, uint32_t parent) {
+    search->count++;
+    search->visits[lane] = (Visit){search->count, search->count, parent, search->top, 0, 0};
+    search->top = lane;
+}
+
+static void close_component(Components *search, uint32_t root) {
+    const Piece *pieces = search->network->pieces;
+    bool loops = search->top != root;
+    for (uint32_t i = 0; i < pieces[root].exit_count; i++) {
+        const Piece *turn = &pieces[pieces[root].first_exit + i];
+        loops |= turn->first_exit == root && !(turn->flags & search->banned);
+    }
+    double length = 0;
+    for (uint32_t lane = NO_ROW; lane != root;) {
+        lane = search->top;
+        search->top = search->visits[lane].below;
+        search->visits[lane].component = root + 1;
+        length += pieces[lane].path.length;
+    }
+    if (loops && length > search->best_length) {
+        search->best = root + 1;
+        search->best_length = length;
+    }
+}
+
+// One step of Tarjan's search for strongly connected components. Returns the lane to go on from.
+static uint32_t step_search(Components *search, uint32_t lane) {
+    const Piece *pieces = search->network->pieces;
+    Visit *visit = &search->visits[lane];
+    while (visit->exits_tried < pieces[lane].exit_count) {
+        const Piece *turn = &pieces[pieces[lane].first_exit + visit->exits_tried++];
+        const Visit *next = &search->visits[turn->first_exit];
+        if (turn->flags & search->banned || next->component) {
+            continue;
+        }
+        if (!next->order) {
+            discover(search, turn->first_exit, lane);
+            return turn->first_exit;
+        }
+        visit->lowest = next->order < visit->lowest ? next->order : visit->lowest;
+    }
+    if (visit->lowest == visit->order) {
+        close_component(search, lane);
+    } else if (visit->lowest < search->visits[visit->parent].lowest) {
+        search->visits[visit->parent].lowest = visit->lowest;
+    }
+    return visit->parent;
+}
+
+// The circulation is the longest set of lanes that all lead to each other. Returns its share of the lanes.
+static double mark_circulation(Network *network, uint8_t banned) {
+    Components search = {network, banned, memory_zeroed(network->lane_count, sizeof(Visit)), .top = NO_ROW};
+    double length = 0;
+    for (uint32_t start = 0; start < network->lane_count; start++) {
+        length += network->pieces[start].path.length;
+        if (!search.visits[start].order) {
+            discover(&search, start, NO_ROW);
+            for (uint32_t lane = start; lane != NO_ROW;) {
+                lane = step_search(&search, lane);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < network->piece_count; i++) {
+        Piece *piece = &network->pieces[i];
+        bool used =
+            network_is_lane(network, i)
+                ? search.visits[i].component == search.best
+                : !(piece->flags & banned) && search.visits[piece->first_exit].component == search.best;
+        piece->flags = (uint8_t)((piece->flags & ~PIECE_UNUSED) | (used ? 0 : PIECE_UNUSED));
+    }
+    free(search.visits);
+    return search.best_length / length;
+}
+
+// A car that finds itself outside the circulation takes any turn, until one leads back in.
+static void open_ways_back(Network *network) {
+    for (const Piece *lane = network->pieces; lane < network->pieces + network->lane_count; lane++) {
+        Piece *turns = &network->pieces[lane->first_exit];
+        bool leads_in = false;
+        for (uint32_t i = 0; i < lane->exit_count; i++) {
+            leads_in |= !(turns[i].flags & PIECE_UNUSED);
+        }
+        for (uint32_t i = 0; !leads_in && i < lane->exit_count; i++) {
+            turns[i].flags &= (uint8_t)~PIECE_UNUSED;
+        }
+    }
+}
+
+static float lane_flow(const Network *network, uint32_t lane) {
+    const Piece *piece = &network->pieces[lane];
+    return piece->flags & PIECE_UNUSED ? 0 : RANK_FLOWS[network->city->roads.rank[piece->source]];
+}
+
+// Scales the flows of the turns so that those into each lane, or out of it, add up to the lane's own.
+static void scale_flows(const Network *network, float *flows, float *sums, bool into) {
+    memset(sums, 0, network->lane_count * sizeof *sums);
+    for (uint32_t turn = network->lane_count; turn < network->piece_count; turn++) {
+        sums[into ? network->pieces[turn].first_exit : network->pieces[turn].source] += flows[turn];
+    }
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        sums[lane] = sums[lane] > 1e-9F ? lane_flow(network, lane) / sums[lane] : 0;
+    }
+    for (uint32_t turn = network->lane_count; turn < network->piece_count; turn++) {
+        flows[turn] *= sums[into ? network->pieces[turn].first_exit : network->pieces[turn].source];
+    }
+}
+
+static float turn_liking(const Network *network, const Piece *turn) {
+    const PathPoints *points = &network->points;
+    float straightness =
+        vec_dot(path_start_direction(points, &turn->path), path_end_direction(points, &turn->path));
+    return turn->flags & PIECE_UNUSED ? 0 : 1 + STRAIGHT_ON_LIKING * float_max(straightness, -0.3F);
+}
+
+static void set_odds(Network *network, uint32_t lane, float *flows) {
+    uint32_t first = network->pieces[lane].first_exit, end = first + network->pieces[lane].exit_count;
+    float least = LEAST_CHANCE * float_max(lane_flow(network, lane), RANK_FLOWS[0]) /
+                  float_max((float)(end - first), 1);
+    float total = 0;
+    for (uint32_t turn = first; turn < end; turn++) {
+        total += network->pieces[turn].flags & PIECE_UNUSED ? 0 : float_max(flows[turn], least);
+        flows[turn] = total;
+    }
+    for (uint32_t turn = first; turn < end; turn++) {
+        network->pieces[turn].odds = (uint16_t)(flows[turn] / total * UINT16_MAX);
+    }
+}
+
+// Sinkhorn's balancing: as many cars then leave each lane as enter it, so none fills up over time.
+static void balance_turns(Network *network) {
+    float *flows = memory_zeroed(network->piece_count, sizeof *flows);
+    float *sums = memory_zeroed(network->lane_count, sizeof *sums);
+    for (uint32_t turn = network->lane_count; turn < network->piece_count; turn++) {
+        flows[turn] = turn_liking(network, &network->pieces[turn]);
+    }
+    for (int round = 0; round < BALANCING_ROUNDS; round++) {
+        scale_flows(network, flows, sums, true);
+        scale_flows(network, flows, sums, false);
+    }
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        set_odds(network, lane, flows);
+    }
+    free(flows);
+    free(sums);
+}
+
+static void total_lanes(Network *network) {
+    network->lane_totals = memory_zeroed(network->lane_count, sizeof(double));
+    double total = 0;
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        total += lane_flow(network, lane) * network->pieces[lane].path.length;
+        network->lane_totals[lane] = total;
+    }
+}
+
+void network_plan_circulation(Network *network) {
+    if (network->lane_count == 0) {
+        return;
+    }
+    double cover = mark_circulation(network, PIECE_AWKWARD);
+    if (cover < LEAST_COVER) {
+        cover = mark_circulation(network, 0);
+    }
+    open_ways_back(network);
+    balance_turns(network);
+    if (cover > 0) {
+        total_lanes(network);
+    }
+}

@@ -1,0 +1,253 @@
+// A motorist's ordinary thought.
+#include "services/npc/traffic/cruise.h"
+
+#include "services/npc/traffic/junctions.h"
+
+// A car closes on the speed that it wants in about this many seconds.
+#define RESPONSE_TIME 0.5F
+#define CALM_BRAKING 3.0F
+#define QUEUE_GAP 2.0F
+#define STOP_LINE_ROOM 0.7F
+// A car that could not stop is taken to be on the turn once it is this far over the line.
+#define OVERRUN 1.5F
+// It asks for a turn this long, and this far, before it would have to brake.
+#define ASKING_TIME 1.0F
+#define ASKING_ROOM 5.0F
+// It gives up its claims when it has stood for this long, so that the junction is not held for nothing.
+#define CLAIM_TIME 4.0F
+#define SHORTEST_LOOK 2.2F
+#define ASTRAY_OFFSET 2.0F
+#define ASTRAY_COSINE 0.6F
+#define PULL_OVER 0.8F
+#define SIREN_SPEED 3.0F
+// It makes way only for a siren that will pass it within this many metres.
+#define SIREN_SIDE 12.0F
+#define LOST_RETRY_TIME 5.0F
+enum { MOST_PIECES_A_THOUGHT = 4 };
+
+void cruise_relocate(Thought *thought, Vec2 heading) {
+    const Network *network = thought->street->network;
+    MotoristsRow *self = &thought->self;
+    int layer = (int)thought->street->frame->bodies.layer[thought->body];
+    self->piece = network_nearest(network, thought->position, heading, layer, &thought->place);
+    self->placed = self->piece != NO_ROW;
+    self->trouble = self->placed ? TROUBLE_ASTRAY : TROUBLE_LOST;
+    self->swerve = 0;
+    self->swerve_for = 0;
+    if (self->placed) {
+        self->along = thought->place.along;
+        self->segment = (uint16_t)thought->place.segment;
+        motorist_release(self, network);
+    }
+}
+
+// False if it is to stay on its piece.
+static bool enter_next_piece(Thought *thought, float overrun) {
+    const Network *network = thought->street->network;
+    MotoristsRow *self = &thought->self;
+    if (!network_is_lane(network, self->piece)) {
+        self->piece = network->pieces[self->piece].first_exit;
+        return true;
+    }
+    if (self->claim == NO_ROW) {
+        uint32_t turn = motorist_wanted_turn(thought->street, self->id, self->berth, self->route);
+        if (turn == NO_ROW || (overrun < OVERRUN && self->trouble != TROUBLE_ASTRAY)) {
+            return false;
+        }
+        motorist_claim(self, network, turn);
+    }
+    self->piece = self->claim;
+    self->claim = self->far_claim;
+    self->far_claim = NO_ROW;
+    return true;
+}
+
+static void follow_pieces(Thought *thought) {
+    const Network *network = thought->street->network;
+    MotoristsRow *self = &thought->self;
+    const Path *path = &network->pieces[self->piece].path;
+    PathPlace place = path_follow(&network->points, path, self->segment, thought->position);
+    for (int i = 0; i < MOST_PIECES_A_THOUGHT && place.along > path->length &&
+                    enter_next_piece(thought, place.along - path->length);
+         i++) {
+        path = &network->pieces[self->piece].path;
+        place = path_follow(&network->points, path, 0, thought->position);
+    }
+    thought->place = place;
+    self->along = place.along;
+    self->segment = (uint16_t)place.segment;
+}
+
+static bool is_off_course(const Thought *thought) {
+    return fabsf(thought->place.offset) > ASTRAY_OFFSET || thought->place.along < -2 * ASTRAY_OFFSET ||
+           vec_dot(thought->place.direction, thought->heading) < ASTRAY_COSINE;
+}
+
+static bool has_its_driver(const Bodies *bodies, uint32_t row) {
+    return !body_is_down(bodies, row) &&
+           (bodies->flags[row] & BODY_CIVILIAN || id_owner(bodies->id[row]) == ROLE_POLICE);
+}
+
+static void find_a_place(Thought *thought) {
+    MotoristsRow *self = &thought->self;
+    if (self->trouble == TROUBLE_LOST &&
+        self->troubled % (uint32_t)(1 + LOST_RETRY_TIME / thought->rota->interval)) {
+        return;
+    }
+    cruise_relocate(thought, thought->heading);
+    if (self->placed && !is_off_course(thought)) {
+        self->trouble = TROUBLE_NONE;
+    }
+}
+
+bool cruise_take_bearings(Thought *thought) {
+    const Bodies *bodies = &thought->street->frame->bodies;
+    MotoristsRow *self = &thought->self;
+    thought->position = body_position(bodies, thought->body);
+    thought->heading = body_heading(bodies, thought->body);
+    self->speed = car_forward_speed(bodies, thought->body);
+    self->stood = fabsf(self->speed) < STANDING_SPEED ? count_up(self->stood) : 0;
+    self->troubled = self->trouble ? count_up(self->troubled) : 0;
+    self->plea = 0;
+    if (!has_its_driver(bodies, thought->body)) {
+        *self =
+            (MotoristsRow){self->id, .stood = self->stood, .brake = UINT8_MAX, .trouble = TROUBLE_ABANDONED};
+    } else if (!self->placed) {
+        find_a_place(thought);
+    } else {
+        follow_pieces(thought);
+        if (!self->trouble && is_off_course(thought)) {
+            cruise_relocate(thought, thought->heading);
+        }
+    }
+    return self->trouble;
+}
+
+float cruise_curvature(Vec2 position, Vec2 heading, Vec2 aim) {
+    Vec2 apart = vec_sub(aim, position);
+    float side = vec_cross(heading, apart);
+    if (vec_dot(heading, apart) <= 0) {
+        return side < 0 ? -1 : 1;
+    }
+    return 2 * side / float_max(vec_dot(apart, apart), 1);
+}
+
+float cruise_stopping_speed(float speed, float distance) {
+    return sqrtf(2 * CALM_BRAKING * float_max(distance - speed * RESPONSE_TIME, 0));
+}
+
+void cruise_set_controls(Thought *thought, float curvature, float acceleration) {
+    const CarModel *model = &thought->street->driving.model;
+    MotoristsRow *self = &thought->self;
+    uint32_t flags = thought->street->frame->bodies.flags[thought->body];
+    bool holds = self->speed < STANDING_SPEED && acceleration <= 0;
+    Pedals pedals =
+        car_pedals_for_acceleration(model, flags, self->speed, holds ? -model->braking : acceleration);
+    self->stick_x = car_stick_for_curvature(model, flags, self->speed, curvature);
+    self->stick_y = pedals.stick_y;
+    self->brake = pedals.brake;
+}
+
+// The Intelligent Driver Model's braking term, as a share of the car's acceleration.
+static float crowding(const TrafficSettings *settings, float speed, Lead lead, float standing_gap) {
+    float closing = speed * (speed - lead.speed) / (2 * sqrtf(settings->acceleration * CALM_BRAKING));
+    float share =
+        (standing_gap + float_max(speed * settings->headway + closing, 0)) / float_max(lead.gap, 0.1F);
+    return share * share;
+}
+
+static bool hears_a_siren(const Thought *thought, const uint32_t *rows, uint32_t count) {
+    const Bodies *strangers = &thought->street->strangers.bodies;
+    float reach = thought->street->traffic.siren_reach;
+    for (const uint32_t *row = rows; row < rows + count; row++) {
+        if (!(strangers->flags[*row] & BODY_SIREN) ||
+            strangers->layer[*row] != thought->street->frame->bodies.layer[thought->body]) {
+            continue;
+        }
+        Vec2 apart = vec_sub(thought->position, body_position(strangers, *row));
+        Vec2 heading = body_heading(strangers, *row);
+        if (body_speed(strangers, *row) > SIREN_SPEED && vec_length(apart) < reach &&
+            vec_dot(heading, apart) > -2 * CAR_HALF_LENGTH && fabsf(vec_cross(heading, apart)) < SIREN_SIDE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// All that bears on a car's speed.
+typedef struct {
+    Outlook outlook;
+    float speed;
+    Lead leader, obstacle;
+    bool first_in_line, makes_way;
+} View;
+
+static void look(View *view, const Thought *thought) {
+    const Street *street = thought->street;
+    float speed = view->speed = float_max(thought->self.speed, 0);
+    float reach = speed * (speed / (2 * CALM_BRAKING) + street->traffic.headway) + 3 * OBSTACLE_GAP;
+    outlook_open(&view->outlook, street->network, &thought->self);
+    view->leader = outlook_leader(&view->outlook, thought, reach, &view->first_in_line);
+    uint32_t rows[STRANGER_ROOM];
+    uint32_t count = strangers_near(&street->strangers, thought->position,
+                                    float_max(reach, street->traffic.siren_reach), rows);
+    view->obstacle =
+        count ? outlook_obstacle(&view->outlook, thought, rows, count, reach) : (Lead){NOTHING_AHEAD, 0};
+    view->makes_way =
+        count && network_is_lane(street->network, thought->self.piece) && hears_a_siren(thought, rows, count);
+}
+
+static float choose_acceleration(const View *view, const Thought *thought) {
+    const TrafficSettings *settings = &thought->street->traffic;
+    float speed = view->speed;
+    float limit = thought->street->network->pieces[thought->self.piece].limit;
+    float share = speed / (limit * (1 - settings->speed_spread * street_temper(thought->self.id)));
+    float crowded = crowding(settings, speed, view->leader, QUEUE_GAP);
+    if (view->obstacle.gap < NOTHING_AHEAD) {
+        crowded = float_max(crowded, crowding(settings, speed, view->obstacle, OBSTACLE_GAP));
+    }
+    float following = settings->acceleration * (1 - share * share * share * share - crowded);
+    float allowed = float_min(outlook_bend_speed(&view->outlook, speed * RESPONSE_TIME),
+                              cruise_stopping_speed(speed, outlook_length(&view->outlook) - STOP_LINE_ROOM));
+    float acceleration =
+        float_min(following, (allowed - speed) / float_max(RESPONSE_TIME, thought->rota->interval));
+    return view->makes_way ? float_min(acceleration, -CALM_BRAKING) : acceleration;
+}
+
+static void mind_the_junction(const View *view, Thought *thought) {
+    MotoristsRow *self = &thought->self;
+    float line = outlook_length(&view->outlook);
+    bool held_up = view->makes_way || (view->obstacle.gap < line && view->obstacle.speed < 1);
+    bool queues = view->leader.gap < QUEUE_PITCH && view->leader.speed < STANDING_SPEED;
+    if (self->claim != NO_ROW && (held_up || queues) && thought_seconds(thought, self->stood) > CLAIM_TIME) {
+        motorist_release(self, thought->street->network);
+    } else if (view->first_in_line && !held_up && self->far_claim == NO_ROW &&
+               line < view->speed * (view->speed / (2 * CALM_BRAKING) + ASKING_TIME) + ASKING_ROOM &&
+               !(queues && thought_seconds(thought, self->stood) > CLAIM_TIME)) {
+        junction_approach(thought);
+    }
+}
+
+// Held by an obstacle that is no car in its own queue, or by something that it cannot see.
+static bool is_blocked(const View *view, const Thought *thought) {
+    const MotoristsRow *self = &thought->self;
+    bool waits = view->obstacle.gap < 2 * OBSTACLE_GAP && view->obstacle.gap < view->leader.gap - 2 &&
+                 fabsf(view->obstacle.speed) < STANDING_SPEED &&
+                 view->obstacle.gap < outlook_length(&view->outlook) + CAR_HALF_LENGTH;
+    return waits && thought_seconds(thought, self->stood) > thought->street->traffic.patience;
+}
+
+void cruise(Thought *thought) {
+    MotoristsRow *self = &thought->self;
+    View view;
+    look(&view, thought);
+    float kerb = thought->street->frame->city->facts.drives_on_left[0] ? PULL_OVER : -PULL_OVER;
+    float distance = SHORTEST_LOOK + view.speed * (0.2F + 1.5F * thought->rota->interval);
+    Vec2 aim = outlook_point(&view.outlook, distance, view.makes_way ? kerb : 0);
+    cruise_set_controls(thought, cruise_curvature(thought->position, thought->heading, aim),
+                        choose_acceleration(&view, thought));
+    mind_the_junction(&view, thought);
+    if (self->stood && is_blocked(&view, thought)) {
+        self->trouble = TROUBLE_BLOCKED;
+    }
+}

@@ -1,0 +1,79 @@
+// A motorist: the driver of a civilian car or of a cruising patrol.
+//
+// It may enter a turn only when it has *claimed* it. Its *berth* is the lane after its last claim: there
+// is room for it there, and it plans to stop at that lane's end until it has claimed the next turn too.
+#pragma once
+
+#include "services/npc/street/street.h"
+
+typedef enum {
+    TROUBLE_NONE,
+    TROUBLE_BLOCKED,   // waits behind an obstacle, or goes round it; keeps its place in the queue
+    TROUBLE_ASTRAY,    // makes its way back to `piece`, and holds nothing
+    TROUBLE_LOST,      // has found no lane
+    TROUBLE_ABANDONED, // wrecked, or without its driver
+} Trouble;
+
+// Times count thoughts.
+#define MOTORIST_COLUMNS(X)                                                    \
+    X(u32, id) /* the car */                                                   \
+    X(u32, piece)                                                              \
+    X(u32, claim)     /* the next turn, or NO_ROW */                           \
+    X(u32, far_claim) /* the one after */                                      \
+    X(u32, berth)                                                              \
+    X(f32, along)                                                              \
+    X(f32, speed)                                                              \
+    X(f32, stick_x)                                                            \
+    X(f32, stick_y)                                                            \
+    X(u16, segment)                                                            \
+    X(u16, route) /* how many turns it has chosen */                           \
+    X(u16, stood)                                                              \
+    X(u16, troubled)                                                           \
+    X(u8, brake)                                                               \
+    X(u8, placed) /* the columns above hold */                                 \
+    X(u8, trouble)                                                             \
+    X(u8, plea)                                                                \
+    X(i8, swerve)     /* to pass, it keeps this many decimetres to the left */ \
+    X(u8, swerve_for) /* and for this many quarters of a metre */              \
+    X(u8, backing)    /* thoughts of reversing left */
+DECLARE_TABLE(Motorists, motorists, MOTORIST_COLUMNS);
+
+// Under this speed a car stands.
+#define STANDING_SPEED 0.3F
+
+// One motorist, while it thinks.
+typedef struct {
+    const Street *street;
+    const Rota *rota;
+    MotoristsRow self;
+    uint32_t occupant, body;
+    Vec2 position, heading;
+    PathPlace place;
+    bool asks; // the turn from its berth looked free
+} Thought;
+
+static inline float thought_seconds(const Thought *thought, uint32_t thoughts) {
+    return (float)thoughts * thought->rota->interval;
+}
+
+// The turn that it means to take from its berth, or NO_ROW.
+static inline uint32_t motorist_wanted_turn(const Street *street, Id id, uint32_t berth, uint32_t route) {
+    return network_choose_turn(street->network, berth,
+                               (uint32_t)random_bits(street->frame->seed, DRAW_ROUTE, id, route));
+}
+
+// Takes a turn from its berth, free or not.
+static inline void motorist_claim(MotoristsRow *self, const Network *network, uint32_t turn) {
+    *(self->claim == NO_ROW ? &self->claim : &self->far_claim) = turn;
+    self->berth = network->pieces[turn].first_exit;
+    self->route++;
+    self->plea = 0;
+}
+
+// Gives up the turns that it has not entered.
+static inline void motorist_release(MotoristsRow *self, const Network *network) {
+    self->claim = self->far_claim = NO_ROW;
+    self->berth =
+        network_is_lane(network, self->piece) ? self->piece : network->pieces[self->piece].first_exit;
+    self->plea = 0;
+}

@@ -1,0 +1,208 @@
+// The traffic's tick. Cars think side by side from one view of the street; then, in order of id, they claim.
+#include "services/npc/traffic/traffic.h"
+
+#include "common/memory.h"
+#include "services/npc/traffic/cruise.h"
+#include "services/npc/traffic/junctions.h"
+#include "services/npc/traffic/manoeuvre.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define THOUGHT_INTERVAL 0.17F
+
+// A car's row in either table.
+typedef struct {
+    Motorists *table;
+    uint32_t row, occupant, body;
+} Seat;
+
+static void list_patrol_cars(RowList *cars, const Frame *frame) {
+    const Briefs *briefs = &frame->briefs;
+    cars->count = 0;
+    for (uint32_t brief = 0; brief < briefs->count; brief++) {
+        uint32_t body =
+            briefs->task[brief] == TASK_PATROL ? body_row(&frame->bodies, briefs->car[brief]) : NO_ROW;
+        if (body == NO_ROW || frame->bodies.link[body] != briefs->id[brief] ||
+            id_owner(briefs->car[brief]) != ROLE_POLICE) {
+            continue;
+        }
+        row_list_add(cars, briefs->car[brief]);
+        size_t place = cars->count - 1;
+        for (; place > 0 && cars->rows[place - 1] > briefs->car[brief]; place--) {
+            cars->rows[place] = cars->rows[place - 1];
+        }
+        cars->rows[place] = briefs->car[brief];
+    }
+}
+
+bool traffic_muster(Traffic *traffic, const Street *street) {
+    const Frame *frame = street->frame;
+    Rows cars = bodies_cars_of(&frame->bodies, ROLE_NPC);
+    traffic->rota = rota_of(frame, THOUGHT_INTERVAL);
+    traffic->first_body = cars.first;
+    list_patrol_cars(&traffic->patrol_cars, frame);
+    bool changed = roster_match(&traffic->patrols.table, traffic->patrol_cars.rows,
+                                (uint32_t)traffic->patrol_cars.count);
+    const Id *ids = cars.first < cars.end ? frame->bodies.id + cars.first : NULL;
+    return roster_match(&traffic->motorists.table, ids, cars.end - cars.first) || changed;
+}
+
+static Holding holding_of(const MotoristsRow *self, const Street *street) {
+    if (!self->placed || self->trouble > TROUBLE_BLOCKED) {
+        return NO_HOLDING;
+    }
+    uint32_t turn = self->plea ? motorist_wanted_turn(street, self->id, self->berth, self->route) : NO_ROW;
+    return (Holding){self->piece, self->claim, self->far_claim, self->berth, turn, self->plea};
+}
+
+static void occupy(const Motorists *table, uint32_t first_occupant, const Rota *rota, Street *street) {
+    for (uint32_t row = 0; row < table->count; row++) {
+        MotoristsRow self = motorists_get(table, row);
+        Occupant *occupant = &street->occupancy.occupants[first_occupant + row];
+        occupant->along = self.along;
+        occupant->speed = self.speed;
+        occupant->phase = rota_phase_of(rota, self.id);
+        Holding holding = holding_of(&self, street);
+        occupancy_hold(&street->occupancy, first_occupant + row, &holding);
+    }
+}
+
+void traffic_occupy(const Traffic *traffic, Street *street) {
+    occupy(&traffic->motorists, 0, &traffic->rota, street);
+    occupy(&traffic->patrols, traffic->motorists.count, &traffic->rota, street);
+}
+
+void traffic_add_strangers(const Traffic *traffic, Street *street) {
+    const Bodies *bodies = &street->frame->bodies;
+    const Motorists *motorists = &traffic->motorists, *patrols = &traffic->patrols;
+    for (uint32_t body = 0, patrol = 0; body < traffic->first_body; body++) {
+        bool is_patrol = patrol < patrols->count && patrols->id[patrol] == bodies->id[body];
+        if (is_patrol ? patrols->trouble[patrol++] : !body_is_aboard(bodies, body)) {
+            strangers_add(&street->strangers, bodies, body);
+        }
+    }
+    for (uint32_t row = 0;
+         (row = roster_next_marked(motorists->trouble, row, motorists->count)) < motorists->count; row++) {
+        strangers_add(&street->strangers, bodies, traffic->first_body + row);
+    }
+}
+
+static inline Thought thought_of(const Traffic *traffic, const Street *street, Seat seat) {
+    return (Thought){.street = street,
+                     .rota = &traffic->rota,
+                     .self = motorists_get(seat.table, seat.row),
+                     .occupant = seat.occupant,
+                     .body = seat.body};
+}
+
+// Writes only the car's own row.
+static Pending think(const Traffic *traffic, const Street *street, Seat seat) {
+    Thought thought = thought_of(traffic, street, seat);
+    if (cruise_take_bearings(&thought)) {
+        return PENDING_MANOEUVRE;
+    }
+    cruise(&thought);
+    motorists_set(seat.table, seat.row, thought.self);
+    if (thought.asks) {
+        return PENDING_CLAIM;
+    }
+    const MotoristsRow *self = &thought.self;
+    const Holding *held = &street->occupancy.occupants[seat.occupant].holding;
+    bool same = held->piece == self->piece && held->claim == self->claim && held->berth == self->berth &&
+                !held->plea && !self->plea;
+    return same ? PENDING_NOTHING : PENDING_HOLDING;
+}
+
+static void settle_fully(const Traffic *traffic, Street *street, Seat seat, Pending pending) {
+    Thought thought = thought_of(traffic, street, seat);
+    MotoristsRow *self = &thought.self;
+    thought.asks = pending == PENDING_CLAIM;
+    if (pending == PENDING_MANOEUVRE && cruise_take_bearings(&thought) &&
+        self->trouble != TROUBLE_ABANDONED) {
+        manoeuvre(&thought, &street->driving);
+    }
+    if (thought.asks) {
+        uint32_t turn = motorist_wanted_turn(street, self->id, self->berth, self->route);
+        if (junction_state(street, turn, self->plea) == TURN_FREE) {
+            motorist_claim(self, street->network, turn);
+        }
+    }
+    motorists_set(seat.table, seat.row, *self);
+    Holding holding = holding_of(self, street);
+    occupancy_hold(&street->occupancy, seat.occupant, &holding);
+}
+
+static inline void settle(const Traffic *traffic, Street *street, Seat seat, Pending pending) {
+    if (pending != PENDING_NOTHING) {
+        settle_fully(traffic, street, seat, pending);
+    }
+    Occupant *occupant = &street->occupancy.occupants[seat.occupant];
+    occupant->along = seat.table->along[seat.row];
+    occupant->speed = seat.table->speed[seat.row];
+}
+
+static inline Seat due_seat(Traffic *traffic, size_t index) {
+    uint32_t row = traffic->due.rows[index];
+    return (Seat){&traffic->motorists, row, row, traffic->first_body + row};
+}
+
+static void think_due(Traffic *traffic, const Street *street, size_t first, size_t end) {
+    for (size_t index = first; index < end; index++) {
+        traffic->pending[index] = think(traffic, street, due_seat(traffic, index));
+    }
+}
+
+void traffic_think(Traffic *traffic, Street *street) {
+    rota_list_due(&traffic->rota, traffic->motorists.id, traffic->motorists.count, &traffic->due);
+    size_t count = traffic->due.count;
+    traffic->pending =
+        memory_reserve(traffic->pending, &traffic->pending_capacity, traffic->motorists.count + 1, 1);
+    uint32_t threads = street->frame->threads;
+    if (threads > 1 && count >= THOUGHTS_FOR_THREADS) {
+#pragma omp parallel for num_threads(threads)
+        for (size_t part = 0; part < threads; part++) {
+            think_due(traffic, street, count * part / threads, count * (part + 1) / threads);
+        }
+    } else {
+        think_due(traffic, street, 0, count);
+    }
+    for (size_t index = 0; index < count; index++) {
+        settle(traffic, street, due_seat(traffic, index), traffic->pending[index]);
+    }
+    for (uint32_t row = 0; row < traffic->patrols.count; row++) {
+        Id car = traffic->patrols.id[row];
+        if (rota_phase_of(&traffic->rota, car) == traffic->rota.phase) {
+            Seat seat = {&traffic->patrols, row, traffic->motorists.count + row,
+                         body_row(&street->frame->bodies, car)};
+            settle(traffic, street, seat, think(traffic, street, seat));
+        }
+    }
+}
+
+void traffic_write_controls(const Traffic *traffic, const Street *street, Controls *controls) {
+    const Bodies *bodies = &street->frame->bodies;
+    const Motorists *patrols = &traffic->patrols, *motorists = &traffic->motorists;
+    for (uint32_t row = 0; row < patrols->count; row++) {
+        ControlsRow control = {.id = bodies->link[body_row(bodies, patrols->id[row])],
+                               .stick_x = patrols->stick_x[row],
+                               .stick_y = patrols->stick_y[row],
+                               .brake = patrols->brake[row]};
+        controls_insert(controls, table_lower_bound(&controls->table, control.id), control);
+    }
+    uint32_t first = controls->count, count = motorists->count;
+    if (count == 0) {
+        return;
+    }
+    table_resize(&controls->table, first + count);
+    memcpy(controls->id + first, motorists->id, count * sizeof(u32));
+    memcpy(controls->stick_x + first, motorists->stick_x, count * sizeof(f32));
+    memcpy(controls->stick_y + first, motorists->stick_y, count * sizeof(f32));
+    memcpy(controls->brake + first, motorists->brake, count);
+}
+
+void traffic_free(Traffic *traffic) {
+    free(traffic->patrol_cars.rows);
+    free(traffic->due.rows);
+    free(traffic->pending);
+}
