@@ -77,7 +77,7 @@ static uint32_t latest_chase(const Metrics *metrics, uint32_t player) {
     return player < metrics->player_count ? metrics->latest[player] : NO_ROW;
 }
 
-static uint32_t open_chase(const Metrics *metrics, uint32_t player) {
+uint32_t metrics_open_chase(const Metrics *metrics, uint32_t player) {
     uint32_t row = latest_chase(metrics, player);
     return row != NO_ROW && metrics->chases.outcome[row] == CHASE_UNFINISHED ? row : NO_ROW;
 }
@@ -116,7 +116,7 @@ static Vec2 player_place(const Frame *frame, uint32_t player) {
 
 static void keep_chase_on(Metrics *metrics, const Frame *frame, uint32_t player, uint8_t stars) {
     Chases *chases = &metrics->chases;
-    uint32_t row = open_chase(metrics, player);
+    uint32_t row = metrics_open_chase(metrics, player);
     if (row == NO_ROW) {
         Vec2 place = player_place(frame, player);
         row = chases_add(
@@ -160,8 +160,8 @@ static void note_stars(Metrics *metrics, const Frame *frame, EventsRow event) {
     }
     if (event.b >= 1) {
         keep_chase_on(metrics, frame, player, (uint8_t)float_min(event.b, MOST_STARS));
-    } else if (open_chase(metrics, player) != NO_ROW) {
-        end_chase(metrics, open_chase(metrics, player), frame->tick, outcome_of(event.kind),
+    } else if (metrics_open_chase(metrics, player) != NO_ROW) {
+        end_chase(metrics, metrics_open_chase(metrics, player), frame->tick, outcome_of(event.kind),
                   vec(event.x, event.y));
     }
 }
@@ -170,7 +170,8 @@ static void note_arrest(Metrics *metrics, const Frame *frame, EventsRow event) {
     uint32_t player = (uint32_t)event.player;
     metrics->counts.arrests++;
     metrics->counts.fines += (uint64_t)float_max(event.d, 0);
-    if (open_chase(metrics, player) != NO_ROW || just_ended(metrics, player, CHASE_UNKNOWN, frame->tick)) {
+    if (metrics_open_chase(metrics, player) != NO_ROW ||
+        just_ended(metrics, player, CHASE_UNKNOWN, frame->tick)) {
         end_chase(metrics, latest_chase(metrics, player), frame->tick, CHASE_ARREST, vec(event.x, event.y));
     }
 }
@@ -220,7 +221,7 @@ static void note_suspects(Metrics *metrics, const Frame *frame) {
 // A police may publish its suspects and no events, or the other way round.
 static void settle_open_chases(Metrics *metrics, const Frame *frame) {
     for (uint32_t player = 0; player < metrics->player_count; player++) {
-        uint32_t row = open_chase(metrics, player);
+        uint32_t row = metrics_open_chase(metrics, player);
         if (row == NO_ROW || metrics->chases.last_tick[row] == frame->tick) {
             continue;
         }

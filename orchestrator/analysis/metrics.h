@@ -4,12 +4,13 @@
 #include "common/frame.h"
 
 // What is added up. Tallies of several worlds merge by adding.
-#define SUM_NAMES(X)                                                                                         \
-    X(WORLDS)                                                                                                \
-    X(CRIMES)                                                                                                \
-    X(CHASES) X(ARRESTS) X(ESCAPES) X(RESPRAYS) X(DEATHS) X(UNFINISHED) X(ARRESTED_CHASES)                   \
-        X(SECONDS_TO_ARREST) X(ONE_STAR) X(TWO_STARS) X(THREE_STARS) X(WANTED) X(SEEN) X(DISPATCHES) X(RAMS) \
-            X(SHOTS) X(STRIPS) X(PUNCTURES) X(FINES) X(TICKS) X(BODY_TICKS)
+#define SUM_NAMES(X)                                                                                       \
+    X(WORLDS)                                                                                              \
+    X(CRIMES)                                                                                              \
+    X(CHASES)                                                                                              \
+    X(ARRESTS) X(ESCAPES) X(RESPRAYS) X(DEATHS) X(UNFINISHED) X(ARRESTED_CHASES) X(SECONDS_TO_ARREST)      \
+        X(ONE_STAR) X(TWO_STARS) X(THREE_STARS) X(WANTED) X(SEEN) X(DISPATCHES) X(RAMS) X(SHOTS) X(STRIPS) \
+            X(PUNCTURES) X(FINES) X(TICKS) X(BODY_TICKS)
 #define SUM_ENUM(name) SUM_##name,
 typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
 
@@ -95,6 +96,8 @@ void metrics_feed(Metrics *metrics, const Frame *frame);
 Tally metrics_tally(const Metrics *metrics);
 // Lasts until the next frame is fed.
 const Chases *metrics_chases(const Metrics *metrics);
+// The row of the player's unfinished chase, or NO_ROW.
+uint32_t metrics_open_chase(const Metrics *metrics, uint32_t player);
 // For `end: chase`: whether any chase is over.
 bool metrics_chase_is_over(const Metrics *metrics);
 

@@ -104,6 +104,10 @@ void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress
             story_clock((double)progress->ticks / facts->tick_rate).text, facts->seed,
             counted(round(mean_bodies(&progress->tally)), "body", "bodies").text, progress->timed_ticks,
             progress->wall_seconds, ticks_per_second(progress));
+    if (facts->parent) {
+        fprintf(out, "Forked   from %s at %s\n", facts->parent,
+                story_clock((double)facts->fork_tick / facts->tick_rate).text);
+    }
     fprintf(out, "Hashes   %" PRIu64 " checked (%s), %s; digest %016" PRIx64 "\n", progress->hashes_checked,
             run_check_name(facts->check), counted(progress->restarts, "restart", "restarts").text,
             progress->digest);

@@ -5,18 +5,19 @@
 #include "orchestrator/commands/run_flags.h"
 #include "orchestrator/run/futures.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define FUTURES_FILE "futures.json"
-#define MOST_SEED 0x1p53
 
-enum { MOST_FUTURES = 100000, MOST_SECONDS = 1000000 };
+enum { MOST_FUTURES = 100000, MOST_SECONDS = 30 * 86400 };
 
 typedef struct {
     ForkPlan plan;
-    double seed; // negative unless given
+    const char *seed;
     uint32_t futures;
     Texts parent_services;
     RunFlags flags;
@@ -67,9 +68,10 @@ static bool fork_run(Store *parent, Request *request, Error *error) {
         !launch_services(&request->parent_services, "--parent-service", &request->plan.parent, error)) {
         return false;
     }
-    // The parent's own seed gives the future that is known already.
-    request->plan.seed =
-        request->seed >= 0 ? (uint64_t)request->seed : store_facts(parent)->seed + (request->futures > 0);
+    if (!request->seed) {
+        // The parent's own seed gives the future that is known already.
+        request->plan.seed = store_facts(parent)->seed + (request->futures > 0);
+    }
     if (request->futures > 0) {
         return fork_futures(parent, request, &options, error);
     }
@@ -80,23 +82,28 @@ static bool fork_run(Store *parent, Request *request, Error *error) {
     return ok;
 }
 
-static bool check_request(const Request *request, Error *error) {
+static bool check_request(Request *request, Error *error) {
     if (request->plan.at < 0) {
         return fail(error, EXIT_USAGE, "fork needs --at SECONDS, the moment to go on from");
     }
-    return request->seed == floor(request->seed) ||
-           fail(error, EXIT_USAGE, "--seed: %g is not a whole number", request->seed);
+    if (!request->seed) {
+        return true;
+    }
+    char *end = NULL;
+    request->plan.seed = strtoull(request->seed, &end, 10);
+    return (isdigit((unsigned char)request->seed[0]) && *end == '\0' && request->plan.seed <= INT64_MAX) ||
+           fail(error, EXIT_USAGE, "--seed: '%s' is not a whole number from 0 to %" PRId64, request->seed,
+                INT64_MAX);
 }
 
 bool command_fork(int argc, char **argv, Error *error) {
     const char *folder = NULL;
-    Request request = {.plan.at = -1, .seed = -1};
+    Request request = {.plan.at = -1};
     run_flags_init(&request.flags);
     const Option own[] = {
         {"at", "SECONDS", "The moment to go on from", .number = &request.plan.at, .maximum = MOST_SECONDS},
         {"set", "KEY=VALUE", "Change a setting from then on; repeatable", .texts = &request.plan.sets},
-        {"seed", "N", "Reseed what follows; with --futures, the first seed", .number = &request.seed,
-         .maximum = MOST_SEED},
+        {"seed", "N", "Reseed what follows; with --futures, the first seed", .text = &request.seed},
         {"duration", "SECONDS", "When to end, counted from the start of the run",
          .number = &request.plan.duration, .minimum = 1e-3, .maximum = MOST_SECONDS},
         {"futures", "N", "Go on under N seeds, and give the odds of arrest and escape",

@@ -21,10 +21,10 @@ static void choose_chases(Futures *futures, const Metrics *metrics) {
     const Chases *chases = metrics ? metrics_chases(metrics) : &(Chases){0};
     futures->rows = memory_zeroed(chases->count + 1, sizeof *futures->rows);
     futures->players = memory_zeroed(chases->count + 1, sizeof *futures->players);
-    for (uint32_t row = 0; row < chases->count; row++) {
-        if (chases->outcome[row] == CHASE_UNFINISHED) {
-            futures->rows[futures->chase_count] = row;
-            futures->players[futures->chase_count++] = (int32_t)chases->player[row];
+    for (uint32_t player = 0; metrics && player < MAX_PLAYERS; player++) {
+        if (metrics_open_chase(metrics, player) != NO_ROW) {
+            futures->rows[futures->chase_count] = metrics_open_chase(metrics, player);
+            futures->players[futures->chase_count++] = (int32_t)player;
         }
     }
     if (futures->chase_count == 0) {
