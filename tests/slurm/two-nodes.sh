@@ -15,17 +15,13 @@ hostname localhost
 ip address add 192.0.2.1/32 dev lo
 ip link set lo up
 
-{
-    echo ClusterName=dragnet SlurmctldHost=localhost SlurmUser=root MaxArraySize=5 MailProg=/bin/true
-    echo "AuthInfo=socket=$home/munge" "StateSaveLocation=$home/saved" "SlurmdSpoolDir=$home/spool-%n"
-    echo "SlurmctldPidFile=$home/controller.pid" "SlurmdPidFile=$home/%n.pid"
-    echo ProctrackType=proctrack/linuxproc SelectType=select/cons_tres SelectTypeParameters=CR_CPU
-    echo SlurmdParameters=config_overrides SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
-    echo NodeName=east NodeHostname=localhost Port=6821 CPUs=2
-    echo NodeName=west NodeHostname=localhost Port=6822 CPUs=2
-    echo PartitionName=main Nodes=ALL Default=YES
-    echo PartitionName=spare Nodes=west
-} >"$SLURM_CONF"
+printf '%s\n' >"$SLURM_CONF" ClusterName=dragnet SlurmctldHost=localhost SlurmUser=root MaxArraySize=5 MailProg=/bin/true \
+    "AuthInfo=socket=$home/munge" "StateSaveLocation=$home/saved" "SlurmdSpoolDir=$home/spool-%n" \
+    "SlurmctldPidFile=$home/controller.pid" "SlurmdPidFile=$home/%n.pid" \
+    ProctrackType=proctrack/linuxproc SelectType=select/cons_tres SelectTypeParameters=CR_CPU \
+    SlurmdParameters=config_overrides SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1 \
+    'NodeName=east NodeHostname=localhost Port=6821 CPUs=2' 'NodeName=west NodeHostname=localhost Port=6822 CPUs=2' \
+    'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=spare Nodes=west'
 
 await() {
     for _ in $(seq 300); do
