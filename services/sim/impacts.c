@@ -176,21 +176,31 @@ static void learn_walls(Island *island, Piece *piece) {
     }
 }
 
+static Overlap deepest_in_walls(const Island *island, const Piece *piece, Box box) {
+    Overlap deepest = {0}, overlap;
+    for (uint32_t wall = piece->first_wall; wall < piece->first_wall + piece->wall_count; wall++) {
+        if (overlaps_wall(piece, box, island->solver->walls[wall], &overlap) &&
+            overlap.depth > deepest.depth) {
+            deepest = overlap;
+        }
+    }
+    return deepest;
+}
+
+// Only the deepest wall pushes, and right out: so a car that scrapes along walls does not catch on their
+// joints.
 static bool settle_walls(Island *island, Touch *touch) {
     Piece *piece = &island->solver->pieces[touch->piece], ground = {.row = NO_ROW};
     if (!piece->knows_walls && (touch->expected || piece->is_disturbed)) {
         learn_walls(island, piece);
     }
-    bool unsettled = false;
-    for (uint32_t wall = piece->first_wall; wall < piece->first_wall + piece->wall_count; wall++) {
-        Overlap overlap;
-        if (overlaps_wall(piece, piece->box, island->solver->walls[wall], &overlap)) {
-            piece->brace = overlap.normal;
-            unsettled |=
-                settle(island, touch, (Side){.piece = &ground}, side_of(piece, overlap.point), overlap);
-        }
+    Overlap overlap = deepest_in_walls(island, piece, piece->box);
+    if (overlap.depth < SLOP / 4) {
+        return false;
     }
-    return unsettled;
+    piece->brace = overlap.normal;
+    overlap.depth += SLOP;
+    return settle(island, touch, (Side){.piece = &ground}, side_of(piece, overlap.point), overlap);
 }
 
 // The walls come last in a pass, so they have the last word.
@@ -207,22 +217,19 @@ static void settle_all(Island *island) {
     }
 }
 
-static float depth_in_walls(const Island *island, const Piece *piece, Box box) {
-    float deepest = 0;
+static bool has_crossed_wall(const Island *island, const Piece *piece) {
+    bool crossed = false;
     for (uint32_t index = piece->first_wall; index < piece->first_wall + piece->wall_count; index++) {
         Wall wall = island->solver->walls[index];
-        Overlap overlap;
-        if (segments_cross(piece->last.centre, box.centre, wall.from, wall.to, NULL)) {
-            return INFINITY;
-        }
-        deepest = overlaps_wall(piece, box, wall, &overlap) ? float_max(deepest, overlap.depth) : deepest;
+        crossed |= segments_cross(piece->last.centre, piece->box.centre, wall.from, wall.to, NULL);
     }
-    return deepest;
+    return crossed;
 }
 
 static void keep_or_undo(const Island *island, Piece *piece) {
-    float depth = depth_in_walls(island, piece, piece->box);
-    if (depth > WALL_TOLERANCE && depth >= depth_in_walls(island, piece, piece->last)) {
+    float depth = deepest_in_walls(island, piece, piece->box).depth;
+    if ((depth > WALL_TOLERANCE && depth >= deepest_in_walls(island, piece, piece->last).depth) ||
+        has_crossed_wall(island, piece)) {
         piece->box = piece->last;
         piece->velocity = vec_scale(piece->velocity, 0.5F);
         piece->spin *= 0.5F;

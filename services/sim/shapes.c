@@ -1,9 +1,6 @@
 // Separating axes, and the points at which shapes press on each other.
 #include "services/sim/shapes.h"
 
-// A wall's own normal wins by this much, so that a car that slides along it does not catch on its joints.
-#define WALL_PREFERENCE 0.3F
-
 static inline float depth_along(Box a, Box b, Vec2 axis) {
     return box_reach(a, axis) + box_reach(b, axis) - fabsf(vec_dot(vec_sub(b.centre, a.centre), axis));
 }
@@ -135,8 +132,8 @@ bool overlap_of_wall_and_box(Wall wall, Box box, Overlap *overlap) {
     Vec2 outward = vec_scale(vec_left(line.heading), -1);
     Overlap of_wall = {.normal = outward, .depth = depth_along(line, box, outward)};
     Overlap of_box = shallowest_face(box, line);
-    *overlap = of_wall.depth <= of_box.depth + WALL_PREFERENCE ? pressed_on(line, box, of_wall)
-                                                               : reversed(pressed_on(box, line, of_box));
+    *overlap = of_wall.depth <= of_box.depth ? pressed_on(line, box, of_wall)
+                                             : reversed(pressed_on(box, line, of_box));
     return overlap->depth > 0;
 }
 
