@@ -13,7 +13,7 @@
 enum { BALANCING_ROUNDS = 24 };
 
 // The traffic of one lane, by RoadRank.
-static const float RANK_FLOWS[] = {0.25F, 1, 1.4F, 1.6F};
+static const float RANK_FLOWS[] = {0.25F, 1, 1.1F, 1.4F};
 
 typedef struct {
     uint32_t order, lowest; // of discovery, from 1

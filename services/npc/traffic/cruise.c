@@ -13,8 +13,11 @@
 // It asks for a turn this long, and this far, before it would have to brake.
 #define ASKING_TIME 1.0F
 #define ASKING_ROOM 5.0F
-// It gives up its claims when it has stood for this long, so that the junction is not held for nothing.
-#define CLAIM_TIME 4.0F
+// So much of a queue moves off together with the car at its head.
+#define PLATOON_LENGTH 30.0F
+// It gives up its claims when it has been held up for this long, so that the junction is not held for
+// nothing.
+#define CLAIM_TIME 2.0F
 #define SHORTEST_LOOK 2.2F
 #define ASTRAY_OFFSET 2.0F
 #define ASTRAY_COSINE 0.6F
@@ -178,8 +181,9 @@ static bool hears_a_siren(const Thought *thought, const uint32_t *rows, uint32_t
 typedef struct {
     Outlook outlook;
     float speed;
-    Lead leader, obstacle;
-    bool first_in_line, makes_way;
+    Leader leader;
+    Lead obstacle;
+    bool makes_way;
 } View;
 
 static void look(View *view, const Thought *thought) {
@@ -187,7 +191,7 @@ static void look(View *view, const Thought *thought) {
     float speed = view->speed = float_max(thought->self.speed, 0);
     float reach = speed * (speed / (2 * CALM_BRAKING) + street->traffic.headway) + 3 * OBSTACLE_GAP;
     outlook_open(&view->outlook, street->network, &thought->self);
-    view->leader = outlook_leader(&view->outlook, thought, reach, &view->first_in_line);
+    view->leader = outlook_leader(&view->outlook, thought, reach);
     uint32_t rows[STRANGER_ROOM];
     uint32_t count = strangers_near(&street->strangers, thought->position,
                                     float_max(reach, street->traffic.siren_reach), rows);
@@ -202,7 +206,7 @@ static float choose_acceleration(const View *view, const Thought *thought) {
     float speed = view->speed;
     float limit = thought->street->network->pieces[thought->self.piece].limit;
     float share = speed / (limit * (1 - settings->speed_spread * street_temper(thought->self.id)));
-    float crowded = crowding(settings, speed, view->leader, QUEUE_GAP);
+    float crowded = crowding(settings, speed, view->leader.lead, QUEUE_GAP);
     if (view->obstacle.gap < NOTHING_AHEAD) {
         crowded = float_max(crowded, crowding(settings, speed, view->obstacle, OBSTACLE_GAP));
     }
@@ -216,14 +220,18 @@ static float choose_acceleration(const View *view, const Thought *thought) {
 
 static void mind_the_junction(const View *view, Thought *thought) {
     MotoristsRow *self = &thought->self;
+    const Leader *leader = &view->leader;
     float line = outlook_length(&view->outlook);
-    bool held_up = view->makes_way || (view->obstacle.gap < line && view->obstacle.speed < 1);
-    bool queues = view->leader.gap < QUEUE_PITCH && view->leader.speed < STANDING_SPEED;
-    if (self->claim != NO_ROW && (held_up || queues) && thought_seconds(thought, self->stood) > CLAIM_TIME) {
+    bool queues = leader->lead.gap < QUEUE_PITCH;
+    bool held_up = view->makes_way || (view->obstacle.gap < line && view->obstacle.speed < 1) ||
+                   (queues && leader->lead.speed < STANDING_SPEED && !leader->has_claim);
+    self->dawdled = held_up && self->stood && self->claim != NO_ROW ? self->dawdled + 1 : 0;
+    if (thought_seconds(thought, self->dawdled) > CLAIM_TIME) {
         motorist_release(self, thought->street->network);
-    } else if (view->first_in_line && !held_up && self->far_claim == NO_ROW &&
-               line < view->speed * (view->speed / (2 * CALM_BRAKING) + ASKING_TIME) + ASKING_ROOM &&
-               !(queues && thought_seconds(thought, self->stood) > CLAIM_TIME)) {
+    }
+    float asking = view->speed * (view->speed / (2 * CALM_BRAKING) + ASKING_TIME) + ASKING_ROOM;
+    if (leader->goes_on && !held_up && self->far_claim == NO_ROW &&
+        (line < asking || (queues && line < PLATOON_LENGTH))) {
         junction_approach(thought);
     }
 }
@@ -231,7 +239,7 @@ static void mind_the_junction(const View *view, Thought *thought) {
 // Held by an obstacle that is no car in its own queue, or by something that it cannot see.
 static bool is_blocked(const View *view, const Thought *thought) {
     const MotoristsRow *self = &thought->self;
-    bool waits = view->obstacle.gap < 2 * OBSTACLE_GAP && view->obstacle.gap < view->leader.gap - 2 &&
+    bool waits = view->obstacle.gap < 2 * OBSTACLE_GAP && view->obstacle.gap < view->leader.lead.gap - 2 &&
                  fabsf(view->obstacle.speed) < STANDING_SPEED &&
                  view->obstacle.gap < outlook_length(&view->outlook) + CAR_HALF_LENGTH;
     return waits && thought_seconds(thought, self->stood) > thought->street->traffic.patience;

@@ -5,6 +5,8 @@
 static const float PLEA_TIMES[PLEA_LEVELS] = {5, 14, 28};
 // A car that has stood this long at a full lane tries another. That is what breaks a ring of full lanes.
 #define REROUTE_TIME 3.0F
+#define CROWDING_MARGIN 0.2F
+enum { OTHER_CHOICES = 3 };
 
 TurnState junction_state(const Street *street, uint32_t turn, uint32_t plea) {
     const Network *network = street->network;
@@ -26,9 +28,37 @@ TurnState junction_state(const Street *street, uint32_t turn, uint32_t plea) {
     return TURN_FREE;
 }
 
+static uint32_t cars_beyond(const Street *street, uint32_t turn) {
+    return street->occupancy.cells[street->network->pieces[turn].first_exit].berths;
+}
+
+// How full the lane beyond is, with a short lane counting as a little longer than it is.
+static float crowding_beyond(const Street *street, uint32_t turn) {
+    const Piece *pieces = street->network->pieces;
+    return (float)cars_beyond(street, turn) / (float)(pieces[pieces[turn].first_exit].room + 1);
+}
+
+// Drivers shun a crowded street, or queues would gather at the few slowest junctions of a city.
+static uint32_t choose_turn(Thought *thought) {
+    const Street *street = thought->street;
+    MotoristsRow *self = &thought->self;
+    uint32_t turn = motorist_wanted_turn(street, self->id, self->berth, self->route);
+    if (turn == NO_ROW || cars_beyond(street, turn) == 0) {
+        return turn;
+    }
+    for (uint16_t skip = 1; skip <= OTHER_CHOICES; skip++) {
+        uint32_t other = motorist_wanted_turn(street, self->id, self->berth, (uint16_t)(self->route + skip));
+        if (crowding_beyond(street, other) + CROWDING_MARGIN < crowding_beyond(street, turn)) {
+            self->route += skip;
+            return other;
+        }
+    }
+    return turn;
+}
+
 void junction_approach(Thought *thought) {
     MotoristsRow *self = &thought->self;
-    uint32_t turn = motorist_wanted_turn(thought->street, self->id, self->berth, self->route);
+    uint32_t turn = choose_turn(thought);
     if (turn == NO_ROW) {
         return;
     }

@@ -120,8 +120,7 @@ static bool is_settled(const Thought *thought, float room) {
 
 // A car that has only a queue or a stop line ahead of it is in no trouble.
 static float room_in_stream(const Thought *thought, const Outlook *outlook, float room) {
-    bool first_in_line = false;
-    Lead leader = outlook_leader(outlook, thought, WATCH, &first_in_line);
+    Lead leader = outlook_leader(outlook, thought, WATCH).lead;
     return fabsf(leader.gap - room) < 1.5F ? WATCH : room;
 }
 

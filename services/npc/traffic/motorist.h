@@ -29,6 +29,7 @@ typedef enum {
     X(u16, route) /* how many turns it has chosen */                           \
     X(u16, stood)                                                              \
     X(u16, troubled)                                                           \
+    X(u8, dawdled) /* has stood this long with a claim */                      \
     X(u8, brake)                                                               \
     X(u8, placed) /* the columns above hold */                                 \
     X(u8, trouble)                                                             \

@@ -72,7 +72,7 @@ static bool is_out_of_line(const Scan *scan, const Outlook *outlook) {
             holding->far_claim != NO_ROW);
 }
 
-Lead outlook_leader(const Outlook *outlook, const Thought *thought, float reach, bool *first_in_line) {
+Leader outlook_leader(const Outlook *outlook, const Thought *thought, float reach) {
     const Network *network = outlook->network;
     Scan scan = {.thought = thought, .distance = NOTHING_AHEAD};
     const Piece *first = &network->pieces[outlook->pieces[0]];
@@ -86,9 +86,12 @@ Lead outlook_leader(const Outlook *outlook, const Thought *thought, float reach,
             scan_forks(&scan, network, piece, index + 1, outlook->starts[index + 1]);
         }
     }
-    *first_in_line = !scan.nearest || is_out_of_line(&scan, outlook);
-    return scan.nearest ? (Lead){scan.distance - 2 * CAR_HALF_LENGTH, scan.nearest->speed}
-                        : (Lead){NOTHING_AHEAD, 0};
+    if (!scan.nearest) {
+        return (Leader){{NOTHING_AHEAD, 0}, .goes_on = true};
+    }
+    return (Leader){{scan.distance - 2 * CAR_HALF_LENGTH, scan.nearest->speed},
+                    scan.nearest->holding.claim != NO_ROW,
+                    is_out_of_line(&scan, outlook)};
 }
 
 // The place beside the way, within `reach`, that is nearest to a point. Its `segment` is the piece.

@@ -20,6 +20,12 @@ typedef struct {
     float speed; // along the way
 } Lead;
 
+typedef struct {
+    Lead lead;
+    bool has_claim;
+    bool goes_on; // it will not stop in the berth, so the car behind it may claim
+} Leader;
+
 static inline void outlook_add(Outlook *outlook, uint32_t piece) {
     outlook->pieces[outlook->count] = piece;
     outlook->starts[outlook->count + 1] =
@@ -64,8 +70,8 @@ static inline Vec2 outlook_point(const Outlook *outlook, float distance, float o
 
 // The fastest that a car may go at `distance`, for the bends and lower limits beyond.
 float outlook_bend_speed(const Outlook *outlook, float distance);
-// The next car in the same stream, within `reach`. `first_in_line`: it keeps no one from claiming.
-Lead outlook_leader(const Outlook *outlook, const Thought *thought, float reach, bool *first_in_line);
+// The next car in the same stream. It looks into turns that it has not claimed as far as `reach`.
+Leader outlook_leader(const Outlook *outlook, const Thought *thought, float reach);
 // The nearest of these strangers that is in the way within `reach`, or is about to be.
 Lead outlook_obstacle(const Outlook *outlook, const Thought *thought, const uint32_t *rows, uint32_t count,
                       float reach);
