@@ -160,6 +160,10 @@ uint32_t cluster_restarts(const Cluster *cluster) {
     return cluster->restarts;
 }
 
+int cluster_pid(const Cluster *cluster, Role role, bool twin) {
+    return cluster->peers.all[twin ? ROLE_COUNT + role : role].process.pid;
+}
+
 const StepTiming *cluster_timing(const Cluster *cluster) {
     return &cluster->timing;
 }

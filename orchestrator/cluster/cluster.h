@@ -79,6 +79,8 @@ const ServiceInfo *cluster_service(const Cluster *cluster, Role role);
 // All that the services declare, at their defaults.
 const Settings *cluster_settings(const Cluster *cluster);
 uint32_t cluster_restarts(const Cluster *cluster);
+// The process of a service, or of its twin, as it is now; 0 if there is none on this machine.
+int cluster_pid(const Cluster *cluster, Role role, bool twin);
 const StepTiming *cluster_timing(const Cluster *cluster);
 
 // Sends the map, while no world is loaded. The city must outlive the worlds.

@@ -138,6 +138,14 @@ bool scenario_city(Scenario *scenario, City *city, Error *error) {
     return scenario_survey(scenario, city, &left_out, error);
 }
 
+float scenario_generated_size(Scenario *scenario) {
+    Sections sections;
+    MapChoice choice;
+    Error error;
+    bool is_sound = scenario_sections(scenario, &sections, &error) && read_choice(&sections, &choice, &error);
+    return is_sound && is_generated(sections.map) ? choice.size : 0;
+}
+
 bool scenario_same_map(const Scenario *a, const Scenario *b) {
     static const char *const KEYS[] = {"map", "city", "driving_side"};
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {

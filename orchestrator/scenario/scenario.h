@@ -43,9 +43,11 @@ bool scenario_plan(Scenario *scenario, ScenarioPlan *plan, Error *error);
 bool scenario_city(Scenario *scenario, City *city, Error *error);
 // The same, and also says what an import left out.
 bool scenario_survey(Scenario *scenario, City *city, LeftOut *left_out, Error *error);
+// The size of its generated city; 0 if it has another map. Call scenario_plan first.
+float scenario_generated_size(Scenario *scenario);
 // Whether both give the same city, so that one will do for both.
 bool scenario_same_map(const Scenario *a, const Scenario *b);
-// Makes the setup, which the caller frees, and checks that it fits the city.
+// Makes the setup, which the caller frees, and checks that it fits the city, unless that is NULL.
 bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error);
 // Writes the values that the scenario gives into `settings`, which holds all that the services declare.
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error);

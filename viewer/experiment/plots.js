@@ -38,7 +38,7 @@ function roundStep(span) {
  * @param {number} low
  * @param {number} high
  */
-function gradations(low, high) {
+export function gradations(low, high) {
     const step = roundStep(high - low);
     const first = Math.ceil(low / step);
     return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);

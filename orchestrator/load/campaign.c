@@ -1,0 +1,150 @@
+// Orders the readings that are lacking, and leads the search for the capacity.
+#include "orchestrator/load/campaign.h"
+
+#include "orchestrator/load/result.h"
+#include "orchestrator/load/search.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Each repeat goes through all the levels, so that a slow spell of the machine does not fall on one alone.
+static json_t *lacking(void *context, Error *error) {
+    (void)error;
+    const Campaign *campaign = context;
+    json_t *orders = json_array();
+    for (uint32_t repeat = 0; repeat < campaign->repeats; repeat++) {
+        for (size_t row = 0; row < campaign->levels.count; row++) {
+            json_t *order = level_json(campaign->levels.items[row]);
+            json_object_set_new(order, "repeat", json_integer(repeat));
+            if (!journal_find(&campaign->journal, campaign->levels.items[row], repeat)) {
+                json_array_append(orders, order);
+            }
+            json_decref(order);
+        }
+    }
+    return orders;
+}
+
+static json_t *carry_out(Campaign *campaign, const json_t *order, Error *error) {
+    Level level = level_in(order);
+    uint32_t repeat = (uint32_t)json_integer_value(json_object_get(order, "repeat"));
+    fprintf(stderr, "Measuring %u players, %u cars, %u pedestrians", level.counts[LOAD_PLAYERS],
+            level.counts[LOAD_CARS], level.counts[LOAD_PEDESTRIANS]);
+    if (campaign->repeats > 1) {
+        fprintf(stderr, " (%u of %u)", repeat + 1, campaign->repeats);
+    }
+    fputc('\n', stderr);
+    return reading_take(&campaign->rig, &campaign->method, level, repeat, error);
+}
+
+static bool merge(void *context, const json_t *reading, Error *error) {
+    return journal_add(&((Campaign *)context)->journal, reading, error);
+}
+
+static bool measure_here(Campaign *campaign, Error *error) {
+    json_t *orders = lacking(campaign, error);
+    bool ok = true;
+    for (size_t row = 0; ok && row < json_array_size(orders); row++) {
+        json_t *reading = carry_out(campaign, json_array_get(orders, row), error);
+        ok = reading && merge(campaign, reading, error);
+        json_decref(reading);
+    }
+    json_decref(orders);
+    return ok;
+}
+
+static bool watch(void *context, const char *status) {
+    Campaign *campaign = context;
+    progress_show(&campaign->progress, json_array_size(campaign->journal.readings), status);
+    return true;
+}
+
+static bool measure_on_slurm(Campaign *campaign, Error *error) {
+    uint32_t threads = campaign->rig.options.threads;
+    TaskWork work = {.folder = campaign->journal.folder,
+                     .argc = campaign->argc,
+                     .argv = campaign->argv,
+                     .cores = threads ? threads : 1,
+                     .context = campaign,
+                     .orders = lacking,
+                     .merge = merge,
+                     .watch = watch};
+    json_t *orders = lacking(campaign, error);
+    size_t taken = json_array_size(campaign->journal.readings);
+    campaign->progress = progress_start(taken, taken + json_array_size(orders));
+    json_decref(orders);
+    bool ok = tasks_run(campaign->slurm, &work, error);
+    progress_end(&campaign->progress);
+    return ok;
+}
+
+bool campaign_measure(Campaign *campaign, Error *error) {
+    return campaign->slurm ? measure_on_slurm(campaign, error) : measure_here(campaign, error);
+}
+
+// NULL if the level has no reading.
+static json_t *result_of(const Campaign *campaign, Level level) {
+    json_t *readings = json_array();
+    for (uint32_t repeat = 0; repeat < campaign->repeats; repeat++) {
+        json_t *reading = journal_find(&campaign->journal, level, repeat);
+        if (reading) {
+            json_array_append(readings, reading);
+        }
+    }
+    json_t *result = json_array_size(readings)
+                         ? result_make(readings, campaign->thresholds, campaign->threshold_count)
+                         : NULL;
+    json_decref(readings);
+    return result;
+}
+
+json_t *campaign_results(const Campaign *campaign) {
+    json_t *results = json_array();
+    for (size_t row = 0; row < campaign->levels.count; row++) {
+        json_t *result = result_of(campaign, campaign->levels.items[row]);
+        if (result) {
+            json_array_append_new(results, result);
+        }
+    }
+    return results;
+}
+
+static void insert_in_order(Levels *levels, Level level) {
+    INVARIANT(levels->count < MOST_LEVELS);
+    size_t place = levels->count++;
+    for (; place > 0 && levels->items[place - 1].counts[levels->varied] > level.counts[levels->varied];
+         place--) {
+        levels->items[place] = levels->items[place - 1];
+    }
+    levels->items[place] = level;
+}
+
+bool campaign_find_max(Campaign *campaign, Error *error) {
+    Levels *levels = &campaign->levels;
+    Level level = levels->items[0];
+    uint32_t *count = &level.counts[levels->varied];
+    Search search = {.next = *count ? *count : 1,
+                     .ceiling = levels->count > 1 ? levels->items[1].counts[levels->varied]
+                                                  : rig_ceiling(&campaign->rig, level, levels->varied)};
+    levels->count = 0;
+    while (search.next) {
+        *count = search.next;
+        insert_in_order(levels, level);
+        if (!campaign_measure(campaign, error)) {
+            return false;
+        }
+        json_t *result = result_of(campaign, level);
+        search_advance(&search, result_passes(result));
+        json_decref(result);
+    }
+    return true;
+}
+
+bool campaign_answer(Campaign *campaign, const TaskFlags *flags, Error *error) {
+    json_t *order = task_read_order(flags, error);
+    json_t *reading = order ? carry_out(campaign, order, error) : NULL;
+    bool ok = reading && task_write_result(flags, reading, error);
+    json_decref(reading);
+    json_decref(order);
+    return ok;
+}

@@ -1,0 +1,33 @@
+// The readings taken so far, kept in the results' folder so that the same command can go on from them.
+#pragma once
+
+#include "orchestrator/load/level.h"
+
+// A zeroed journal is closed.
+typedef struct {
+    char *folder;
+    json_t *command, *readings;
+    int lock;
+    bool is_new;
+} Journal;
+
+typedef struct {
+    const char *out, *label; // as for launch_folder
+    int argc;
+    char **argv;
+    bool takes_finished; // a finished test of the same command is reported again, rather than refused
+} JournalRequest;
+
+// Close it after a failure too.
+bool journal_open(Journal *journal, const JournalRequest *request, Error *error);
+// A new folder in which nothing was measured is removed.
+void journal_close(Journal *journal);
+
+// NULL if it has not been taken.
+json_t *journal_find(const Journal *journal, Level level, uint32_t repeat);
+// Stores a reading, unless it has that level's repeat already.
+bool journal_add(Journal *journal, const json_t *reading, Error *error);
+bool journal_finish(Journal *journal, Error *error);
+
+// Replaces a file in the folder, whole or not at all. The error is EXIT_STORAGE.
+bool journal_write_file(const Journal *journal, const char *name, const char *text, Error *error);

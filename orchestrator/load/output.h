@@ -1,0 +1,13 @@
+// The forms of a load test's answer. `answer` is what --json prints.
+#pragma once
+
+#include "common/error.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+void load_print_table(const json_t *answer, FILE *out);
+// A row for each level. The caller frees the text.
+char *load_csv(const json_t *answer);
+bool load_write_page(const json_t *answer, const json_t *command, const json_t *readings, const char *path,
+                     Error *error);

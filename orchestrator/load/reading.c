@@ -1,0 +1,230 @@
+// Steps a level's world, and times each tick.
+#include "orchestrator/load/reading.h"
+
+#include "common/clock.h"
+#include "common/memory.h"
+#include "orchestrator/analysis/summary.h"
+#include "orchestrator/interrupt.h"
+#include "orchestrator/load/census.h"
+#include "orchestrator/load/histogram.h"
+#include "orchestrator/load/meters.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// In simulated seconds: time for the traffic to appear and to get going.
+#define SHORTEST_WARM_UP 5.0
+// A warm-up goes a little past what counts as full, so that the hold does not start on the edge.
+#define WARM_UP_MARGIN 0.92
+#define NANOSECONDS_A_MILLISECOND 1e6
+enum { NANOSECONDS_A_SECOND = 1000000000, COURSE_POINTS = 150, MEMORY_SAMPLES = 20 };
+
+// Sums over the ticks that are measured. Times are in nanoseconds.
+typedef struct {
+    uint32_t warm_up_ticks, planned, ticks, late, restarts;
+    uint64_t digest, started, finished, cpu_used;
+    Histogram wall, cpu;
+    uint64_t course[COURSE_POINTS]; // the worst tick in each stretch of the hold
+    double services[ROLE_COUNT], hashing, transport, bots, busy, bytes;
+    Census census;
+    Footprint peak;
+    double first_memory, last_memory;
+} Sums;
+
+static bool step(Rig *rig, Sums *sums, Error *error) {
+    if (interrupt_requested()) {
+        return fail(error, EXIT_INTERRUPTED, "interrupted");
+    }
+    if (!cluster_step(rig->cluster, error)) {
+        return false;
+    }
+    sums->digest = digest_add(sums->digest, world_hashes(rig->world));
+    return true;
+}
+
+static bool warm_up(Rig *rig, const Method *method, Sums *sums, Error *error) {
+    double units_due = census_units_due(rig);
+    for (; sums->warm_up_ticks < method->longest_warm_up * rig->tick_rate; sums->warm_up_ticks++) {
+        if (sums->warm_up_ticks >= SHORTEST_WARM_UP * rig->tick_rate &&
+            census_is_full(census_take(world_frame(rig->world)).units * WARM_UP_MARGIN, units_due)) {
+            break;
+        }
+        if (!step(rig, sums, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A service that does not report its time is charged for the whole wait.
+static double service_time(const StepTiming *timing, Role role) {
+    double waited = (double)(timing->services[role].received - timing->services[role].sent);
+    return timing->services[role].total ? fmin((double)timing->services[role].total, waited) : waited;
+}
+
+static void split_time(Sums *sums, const StepTiming *timing, double busy) {
+    double accounted = (double)timing->hashing;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        double spent = service_time(timing, role),
+               hashing = fmin((double)timing->services[role].hashing, spent);
+        sums->services[role] += spent - hashing;
+        sums->hashing += hashing;
+        accounted += spent;
+    }
+    sums->hashing += (double)timing->hashing;
+    sums->transport += fmax(0, busy - accounted);
+    sums->bots += service_time(timing, ROLE_PLAYERS);
+    sums->busy += busy;
+    sums->bytes += (double)timing->bytes;
+}
+
+static void sample_memory(const Rig *rig, Sums *sums) {
+    Footprint footprint = meters_memory(rig->cluster);
+    sums->peak = footprint.total > sums->peak.total ? footprint : sums->peak;
+    sums->first_memory = sums->first_memory > 0 ? sums->first_memory : footprint.total;
+    sums->last_memory = footprint.total;
+}
+
+static void note_tick(const Rig *rig, Sums *sums, uint64_t duration) {
+    uint64_t cpu_used = meters_cpu(rig->cluster);
+    uint64_t *worst = &sums->course[(uint64_t)sums->ticks * COURSE_POINTS / sums->planned];
+    Census census = census_take(world_frame(rig->world));
+    histogram_add(&sums->wall, duration);
+    histogram_add(&sums->cpu, cpu_used > sums->cpu_used ? cpu_used - sums->cpu_used : 0);
+    sums->cpu_used = cpu_used;
+    *worst = duration > *worst ? duration : *worst;
+    sums->late += duration > NANOSECONDS_A_SECOND / rig->tick_rate;
+    sums->census = (Census){sums->census.bodies + census.bodies, sums->census.wanted + census.wanted,
+                            sums->census.units + census.units};
+    sums->ticks++;
+}
+
+static void sleep_until(uint64_t moment) {
+    struct timespec until = {(time_t)(moment / NANOSECONDS_A_SECOND), (long)(moment % NANOSECONDS_A_SECOND)};
+    while (clock_nanoseconds() < moment && !interrupt_requested()) {
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+    }
+}
+
+// Paced, every tick has a moment at which it is due, and its time counts from then. So the ticks that queue
+// up behind a stall are all slow, as they are to a player, and not only the one that stalled.
+static bool measure_tick(Rig *rig, const Method *method, Sums *sums, Error *error) {
+    uint64_t due = sums->started + (uint64_t)sums->ticks * NANOSECONDS_A_SECOND / rig->tick_rate;
+    if (method->realtime) {
+        sleep_until(due);
+    }
+    uint64_t begun = clock_nanoseconds();
+    if (!step(rig, sums, error)) {
+        return false;
+    }
+    sums->finished = clock_nanoseconds();
+    split_time(sums, cluster_timing(rig->cluster), (double)(sums->finished - begun));
+    note_tick(rig, sums, sums->finished - (method->realtime ? due : begun));
+    if (method->profiler) {
+        profiler_note(method->profiler, cluster_timing(rig->cluster), world_frame(rig->world)->tick);
+    }
+    return true;
+}
+
+static bool hold(Rig *rig, const Method *method, Sums *sums, Error *error) {
+    sums->planned = (uint32_t)fmax(1, round(method->hold * rig->tick_rate));
+    uint32_t between_samples = rig->tick_rate + sums->planned / MEMORY_SAMPLES;
+    sample_memory(rig, sums);
+    sums->cpu_used = meters_cpu(rig->cluster);
+    sums->started = clock_nanoseconds();
+    while (sums->ticks < sums->planned) {
+        if (!measure_tick(rig, method, sums, error)) {
+            return false;
+        }
+        if (sums->ticks % between_samples == 0 || sums->ticks == sums->planned) {
+            sample_memory(rig, sums);
+        }
+    }
+    if (method->realtime) {
+        // The last tick has its whole period, like the others.
+        uint64_t end = sums->started + (uint64_t)sums->ticks * NANOSECONDS_A_SECOND / rig->tick_rate;
+        sums->finished = end > sums->finished ? end : sums->finished;
+    }
+    return true;
+}
+
+static json_t *by_role(const double values[ROLE_COUNT], double divisor) {
+    json_t *object = json_object();
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        json_object_set_new(object, role_name(role), json_real(values[role] / divisor));
+    }
+    return object;
+}
+
+static json_t *means_of(const Rig *rig, const Sums *sums) {
+    double ticks = sums->ticks, per_tick_ms = ticks * NANOSECONDS_A_MILLISECOND;
+    json_t *memory = by_role(sums->peak.services, 1);
+    json_object_set_new(memory, "orchestrator", json_real(sums->peak.orchestrator));
+    return json_pack(
+        "{so so so sf so sf sf sf sf sf so sf sf}", "bodies", summary_number(sums->census.bodies / ticks),
+        "wanted", summary_number(sums->census.wanted / ticks), "units",
+        summary_number(sums->census.units / ticks), "late_share", sums->late / ticks, "service_ms",
+        by_role(sums->services, per_tick_ms), "transport_ms", sums->transport / per_tick_ms, "hashing_ms",
+        sums->hashing / per_tick_ms, "server_ms", fmax(0, sums->busy - sums->bots) / per_tick_ms,
+        "bytes_per_tick", sums->bytes / ticks, "rss_mb", sums->peak.total, "process_rss_mb", memory,
+        "rss_growth_mb", sums->last_memory - sums->first_memory, "warm_up_seconds",
+        (double)sums->warm_up_ticks / rig->tick_rate);
+}
+
+static json_t *course_of(const Sums *sums) {
+    json_t *course = json_array();
+    for (size_t point = 0; point < COURSE_POINTS; point++) {
+        if (sums->course[point] > 0) {
+            json_array_append_new(course, json_real((double)sums->course[point] / NANOSECONDS_A_MILLISECOND));
+        }
+    }
+    return course;
+}
+
+static json_t *shortage_of(const Rig *rig, const Sums *sums) {
+    double units = sums->census.units / sums->ticks, due = census_units_due(rig);
+    if (census_is_full(units, due)) {
+        return json_null();
+    }
+    return json_sprintf("dispatch is starved, with %.0f of %.0f units out after %.0f s of warm-up: %s", units,
+                        due, (double)sums->warm_up_ticks / rig->tick_rate,
+                        census_shortage(world_frame(rig->world)));
+}
+
+static json_t *reading_of(const Rig *rig, const Sums *sums, Level level, uint32_t repeat) {
+    json_t *reading = level_json(level);
+    json_object_update_new(
+        reading,
+        json_pack("{si sf so so so so so so si so so}", "repeat", (int)repeat, "wall_seconds",
+                  (double)(sums->finished - sums->started) / NANOSECONDS_A_SECOND, "means",
+                  means_of(rig, sums), "wall", histogram_json(&sums->wall), "cpu", histogram_json(&sums->cpu),
+                  "course_ms", course_of(sums), "shortage", shortage_of(rig, sums), "city_size",
+                  summary_number(rig->size > 0 ? rig->size : NAN), "restarts",
+                  (int)(cluster_restarts(rig->cluster) - sums->restarts), "digest",
+                  json_sprintf("%016" PRIx64, sums->digest), "machine", meters_machine()));
+    return reading;
+}
+
+json_t *reading_take(Rig *rig, const Method *method, Level level, uint32_t repeat, Error *error) {
+    if (!rig_load(rig, level, error)) {
+        return NULL;
+    }
+    Sums *sums = memory_zeroed(1, sizeof *sums);
+    sums->restarts = cluster_restarts(rig->cluster);
+    bool ok = warm_up(rig, method, sums, error) && hold(rig, method, sums, error);
+    json_t *reading = ok ? reading_of(rig, sums, level, repeat) : NULL;
+    if (method->profiler) {
+        profiler_write_level(method->profiler, level);
+    }
+    free(sums);
+    return reading;
+}
+
+bool reading_is_sound(const json_t *reading) {
+    Histogram histogram = {0};
+    return json_is_integer(json_object_get(reading, "repeat")) &&
+           json_is_object(json_object_get(reading, "means")) &&
+           json_number_value(json_object_get(reading, "wall_seconds")) > 0 &&
+           histogram_merge(&histogram, json_object_get(reading, "wall")) &&
+           histogram_merge(&histogram, json_object_get(reading, "cpu"));
+}

@@ -1,0 +1,12 @@
+// A level's result: its readings put together, and judged.
+#pragma once
+
+#include "orchestrator/load/level.h"
+#include "orchestrator/load/threshold.h"
+
+// `readings` is an array of one or more sound readings of one level.
+json_t *result_make(const json_t *readings, const Threshold *thresholds, size_t threshold_count);
+bool result_passes(const json_t *result);
+
+// `capacity`, `capacity_of`, `limited_by` and `levels`, from an array of results.
+json_t *results_conclude(json_t *results, LoadKind varied);

@@ -1,0 +1,39 @@
+// A rig: a scenario made into the city, the population and the cluster of one level after another.
+#pragma once
+
+#include "orchestrator/cluster/cluster.h"
+#include "orchestrator/load/level.h"
+#include "orchestrator/scenario/scenario.h"
+
+// A zeroed rig is closed.
+typedef struct {
+    Scenario *scenario; // borrowed
+    ClusterOptions options;
+    bool sends_bots; // the scenario's players give way to rampage bots
+
+    ScenarioPlan plan;
+    uint32_t tick_rate, patrols;
+    Level usual;         // the scenario's own counts
+    SetupPlayersRow bot; // what each of those bots is like
+    float least_size;    // of the generated city; 0 for any other map
+    double cars_a_square_metre, pedestrians_a_square_metre;
+
+    City city;
+    float size;
+    Setup setup;
+    Settings settings;
+    Cluster *cluster;
+    World *world;
+} Rig;
+
+// The caller fills in the first three fields, and closes the rig after a failure too.
+bool rig_open(Rig *rig, Error *error);
+void rig_close(Rig *rig);
+
+// Fails if the level is past a limit, or is more than the map holds.
+bool rig_check(const Rig *rig, Level level, Error *error);
+// The most of one kind that the limits and the map allow beside the level's other counts.
+uint32_t rig_ceiling(const Rig *rig, Level level, LoadKind kind);
+
+// Starts the services afresh, so that no level inherits another's memory, and loads the world.
+bool rig_load(Rig *rig, Level level, Error *error);
