@@ -1,26 +1,31 @@
 // The driver's thought, from course to line to speed; getting out of trouble; and the hands and feet.
 #include "common/driving/driver.h"
 
-#include "common/city/walls.h"
 #include "common/driving/hazards.h"
+#include "common/driving/manoeuvre.h"
 #include "common/driving/navigation.h"
-
-typedef enum { BACK_STRAIGHT, BACK_NOSE_LEFT, BACK_NOSE_RIGHT, BACK_TO_AIM } Backing;
 
 enum { TRIES_TO_SHOVE = 2, TRIES_TO_DETOUR = 4 };
 #define PEDAL_SECONDS 0.15F // in which it means to make up a shortfall of speed
 #define TURNING_SPEED 4.5F
-#define BACKING_SPEED 6.0F
 #define SHOVING_SPEED 2.5F
 #define AT_GOAL 1.2F
 #define STALL_SPEED 0.6F
-#define GOING_SPEED 6.0F
-// How long it goes without headway before it backs out: at a wall, when it pushes in vain, and in a queue.
+#define GOING_SPEED 6.5F
+// How long it goes without headway before it manoeuvres: at a wall, when it pushes in vain, and in a queue.
 #define WALL_PATIENCE 0.15F
-#define PUSH_PATIENCE 0.7F
-#define QUEUE_PATIENCE 1.0F
+#define PUSH_PATIENCE 0.55F
+#define QUEUE_PATIENCE 0.8F
 #define LAWFUL_QUEUE_PATIENCE 9.0F
-#define ROOM_TO_TURN 5.8F // between walls
+#define REST_SECONDS 2.5F
+#define PARKING_REACH 10.0F
+#define RUN_UP_SHARE 0.5F // a run that is this much of the one asked for will do
+#define ONWARD_LOOK 10.0F
+#define NO_DETOUR_WITHIN 25.0F
+#define GOAL_MOVED 3.0F
+// Cosines of the angle from the heading to the aim.
+#define BEHIND 0.05F
+#define FACING 0.85F
 
 static uint32_t think_ticks(const Frame *frame) {
     uint32_t ticks = frame_ticks(frame, THINK_SECONDS);
@@ -64,93 +69,6 @@ static float steering_for(const CarModel *model, Vec2 position, Vec2 facing, Vec
     return float_clamp(curvature, -full, full);
 }
 
-static float room_toward(const Situation *situation, Vec2 direction, float reach) {
-    WallHit hit;
-    Vec2 end = vec_along(situation->position, direction, reach);
-    return situation->layer == 0 && city_first_wall(situation->city, situation->position, end, &hit)
-               ? hit.share * reach
-               : reach;
-}
-
-// A car turns round toward the side that has room, and reverses where neither has.
-static void turn_round(const Situation *situation, const Course *course, Line *line) {
-    Vec2 left = vec_left(situation->heading);
-    float reach = 2 * situation->driving->model.turn_radius + CAR_HALF_LENGTH;
-    float on_left = room_toward(situation, left, reach),
-          on_right = room_toward(situation, vec_scale(left, -1), reach);
-    bool stops_just_behind = course->end_speed == 0 && course->to_goal < reach;
-    if (on_left + on_right < ROOM_TO_TURN || stops_just_behind) {
-        situation->driver->backing = 3 * situation->elapsed;
-        situation->driver->backing_how = BACK_TO_AIM;
-    } else if (fabsf(on_left - on_right) > 1 &&
-               vec_dot(course_leg(course, 0)->direction, situation->heading) < -0.9F) {
-        line->aim = vec_along(vec_along(situation->position, situation->heading, -AIM_METRES), left,
-                              on_left > on_right ? 1 : -1);
-    }
-}
-
-static void start_backing(const Situation *situation, Vec2 aim) {
-    DriversRow *driver = situation->driver;
-    Vec2 toward = vec_unit(vec_sub(aim, situation->position));
-    float side = vec_cross(situation->heading, toward), ahead = vec_dot(situation->heading, toward);
-    driver->backing_how = ahead > 0.97F ? BACK_STRAIGHT : side > 0 ? BACK_NOSE_LEFT : BACK_NOSE_RIGHT;
-    if (driver->tries >= TRIES_TO_SHOVE && ahead > 0.7F) {
-        driver->backing_how = driver->tries % 2 ? BACK_NOSE_LEFT : BACK_NOSE_RIGHT;
-    }
-    driver->backing = ahead > 0.7F ? 1.2F + 0.2F * (float)driver->tries : 2;
-    driver->stalled = 0;
-    // The steps of a turn in the road are no failures.
-    if (ahead > 0 && ++driver->tries > TRIES_TO_DETOUR) {
-        driver->tries = 0;
-        navigate_detour(situation);
-    }
-}
-
-void driver_back_off(DriversRow *driver, float seconds) {
-    driver->backing = seconds;
-    driver->backing_how = BACK_STRAIGHT;
-    driver->stalled = 0;
-}
-
-static float backing_curvature(const CarModel *model, const DriversRow *driver, Vec2 position, Vec2 tail) {
-    switch (driver->backing_how) {
-    case BACK_NOSE_LEFT:
-        return 1 / model->turn_radius;
-    case BACK_NOSE_RIGHT:
-        return -1 / model->turn_radius;
-    case BACK_TO_AIM:
-        return steering_for(model, position, tail, vec(driver->aim_x, driver->aim_y));
-    default:
-        return 0;
-    }
-}
-
-static void go_on_backing(const Situation *situation, const Hazards *hazards, float wanted) {
-    DriversRow *driver = situation->driver;
-    const Bodies *bodies = &situation->driving->frame->bodies;
-    Situation reversed = *situation;
-    reversed.speed = float_max(-car_forward_speed(bodies, situation->row), 0);
-    Vec2 tail = vec_scale(situation->heading, -1);
-    float curvature = backing_curvature(&situation->driving->model, driver, situation->position, tail);
-    float room = float_min(hazards_speed_to_wall(&reversed, tail),
-                           hazards_speed_on_arc(hazards, &reversed, tail, curvature, CAR_HALF_LENGTH));
-    driver->speed = float_min(
-        driver->backing_how == BACK_TO_AIM ? float_min(wanted, BACKING_SPEED) : TURNING_SPEED, room);
-    driver->stalled = reversed.speed < STALL_SPEED && situation->speed < STALL_SPEED
-                          ? driver->stalled + situation->elapsed
-                          : 0;
-    Vec2 toward = vec_unit(vec_sub(vec(driver->aim_x, driver->aim_y), situation->position));
-    bool faces_aim = driver->backing_how != BACK_STRAIGHT && driver->tries < TRIES_TO_SHOVE &&
-                     reversed.speed > 2.5F && vec_dot(toward, situation->heading) > 0.95F;
-    driver->backing = float_max(driver->backing - situation->elapsed, 0);
-    if (driver->backing == 0 || room < STALL_SPEED || driver->stalled > PUSH_PATIENCE || faces_aim) {
-        // Reversing to the aim is taken up again only after a try at going forward.
-        driver->stalled = driver->backing > 0 && driver->backing_how == BACK_TO_AIM ? -1 : 0;
-        driver->backing = 0;
-        driver->speed = 0;
-    }
-}
-
 // Whether a slow car would only circle its goal.
 static bool goal_is_inside_turn(const Situation *situation, const Course *course) {
     Vec2 goal = course_point(course, course->to_goal, 0);
@@ -177,46 +95,169 @@ static bool may_shove(const Situation *situation, const Hazards *hazards) {
     return true;
 }
 
-static void watch_headway(const Situation *situation, float wanted, float to_wall, Vec2 aim) {
+static float facing_of(const Situation *situation, Vec2 point) {
+    return vec_dot(vec_unit(vec_sub(point, situation->position)), situation->heading);
+}
+
+static bool start_manoeuvre(const Situation *situation, const Course *course, ManoeuvreKind kind, Gear gear) {
+    DriversRow *driver = situation->driver;
+    driver->manoeuvre = kind;
+    driver->stalled = 0;
+    driver->rest = REST_SECONDS;
+    if (kind != MANOEUVRE_ONWARD) {
+        driver->corner_x = situation->order->goal.x;
+        driver->corner_y = situation->order->goal.y;
+        driver_flag(driver, DRIVER_HAS_CORNER, false);
+    }
+    return manoeuvre_plan(situation, course, kind, gear);
+}
+
+static void get_free(const Situation *situation, const Course *course, Gear gear) {
+    DriversRow *driver = situation->driver;
+    bool gets_free = start_manoeuvre(situation, course, MANOEUVRE_ONWARD, gear);
+    bool is_walled_in = !driver_is_manoeuvring(driver);
+    driver->tries += gets_free || !is_walled_in ? 1 : 2;
+    if (driver->tries > TRIES_TO_DETOUR) {
+        driver->tries = 0;
+        manoeuvre_back_off(driver);
+        if (course->to_goal > NO_DETOUR_WITHIN) {
+            navigate_detour(situation);
+        }
+    } else if (is_walled_in && gear == GEAR_REVERSE) {
+        manoeuvre_back_off(driver);
+    }
+}
+
+static void watch_headway(const Situation *situation, const Course *course, float wanted, float to_wall) {
     DriversRow *driver = situation->driver;
     bool is_stalled = wanted > 2 * STALL_SPEED &&
                       body_speed(&situation->driving->frame->bodies, situation->row) < STALL_SPEED;
-    bool is_queueing = driver->speed < 2 * STALL_SPEED && to_wall > STALL_SPEED;
-    driver->stalled = is_stalled || driver->stalled < 0 ? driver->stalled + situation->elapsed : 0;
+    bool is_queueing = driver->speed < 2 * STALL_SPEED && to_wall > 2 * STALL_SPEED;
+    driver->stalled = is_stalled ? driver->stalled + situation->elapsed : 0;
     driver->tries = situation->speed > GOING_SPEED ? 0 : driver->tries;
     driver_flag(driver, DRIVER_HELD_UP, is_stalled && (is_queueing || driver->tries > 0));
-    float patience = to_wall <= STALL_SPEED ? WALL_PATIENCE : PUSH_PATIENCE;
+    float patience = to_wall <= TURNING_SPEED ? WALL_PATIENCE : PUSH_PATIENCE;
     if (is_queueing) {
         patience = situation_is_patient(situation) ? LAWFUL_QUEUE_PATIENCE : QUEUE_PATIENCE;
     }
     if (driver->stalled > patience && !(is_queueing && (situation->order->flags & ORDER_NO_PASSING))) {
-        start_backing(situation, aim);
+        get_free(situation, course, is_queueing ? GEAR_ANY : GEAR_REVERSE);
     }
 }
 
-static void go_ahead(const Situation *situation, const Course *course, const Hazards *hazards, Line line,
-                     float wanted) {
-    DriversRow *driver = situation->driver;
-    const CarModel *model = &situation->driving->model;
-    float curvature = steering_for(model, situation->position, situation->heading, line.aim);
+static float speed_for_hazards(const Situation *situation, const Course *course, const Hazards *hazards,
+                               Line line, float wanted) {
+    float curvature =
+        steering_for(&situation->driving->model, situation->position, situation->heading, line.aim);
     float for_turn =
         float_max(1.2F * sqrtf(situation->cornering / float_max(fabsf(curvature), 1e-4F)), TURNING_SPEED);
     // While it points away from the course, what lies on the course is not what it will meet.
     bool follows_course = vec_dot(course_leg(course, 0)->direction, situation->heading) > 0.5F;
     float length = float_min(situation->aim_distance, 1.5F / float_max(fabsf(curvature), 1e-4F));
-    float for_hazards =
-        float_min(follows_course ? line.speed : wanted,
-                  hazards_speed_on_arc(hazards, situation, situation->heading, curvature, length));
-    if (may_shove(situation, hazards)) {
-        for_hazards = float_max(for_hazards, float_min(wanted, SHOVING_SPEED));
+    float speed = float_min(follows_course ? line.speed : wanted,
+                            hazards_speed_on_arc(hazards, situation, situation->heading, curvature, length));
+    return float_min(
+        may_shove(situation, hazards) ? float_max(speed, float_min(wanted, SHOVING_SPEED)) : speed, for_turn);
+}
+
+static bool needs_run_up(const Situation *situation) {
+    const DriveOrder *order = situation->order;
+    float distance = vec_distance(situation->position, order->goal);
+    float pull =
+        car_pull(&situation->driving->model, situation->driving->frame->bodies.flags[situation->row], 0);
+    float run = distance + situation->speed * situation->speed / (2 * pull);
+    return distance < order->run_up && (run < order->run_up * RUN_UP_SHARE + CAR_HALF_LENGTH ||
+                                        facing_of(situation, order->goal) < FACING);
+}
+
+// Starts whichever manoeuvre a slow car needs, short of being stuck.
+static void consider_manoeuvre(const Situation *situation, const Course *course, bool must_turn) {
+    bool is_rested = situation->driver->rest == 0;
+    if (situation->speed > GOING_SPEED) {
+        return;
     }
+    Gear gear = situation->speed > TURNING_SPEED / 2 ? GEAR_FORWARD : GEAR_ANY;
+    if (is_rested && needs_run_up(situation)) {
+        start_manoeuvre(situation, course, MANOEUVRE_RUN_UP, gear);
+    } else if (must_turn && !(situation->driver->flags & DRIVER_CANNOT_TURN)) {
+        start_manoeuvre(situation, course, MANOEUVRE_ONWARD, gear);
+        driver_flag(situation->driver, DRIVER_CANNOT_TURN, !driver_is_manoeuvring(situation->driver));
+    } else if (is_rested) {
+        driver_flag(situation->driver, DRIVER_CANNOT_TURN, false);
+    }
+}
+
+// Whether it has taken the parking in hand.
+static bool park(const Situation *situation, const Course *course) {
+    DriversRow *driver = situation->driver;
+    if (!(situation->order->flags & ORDER_PARK) || situation->speed > GOING_SPEED ||
+        vec_distance(situation->position, situation->order->goal) > PARKING_REACH) {
+        return false;
+    }
+    driver->speed = 0;
+    if (!manoeuvre_is_parked(situation) && (driver->rest == 0 || driver->manoeuvre != MANOEUVRE_PARK)) {
+        start_manoeuvre(situation, course, MANOEUVRE_PARK,
+                        situation->speed > TURNING_SPEED / 2 ? GEAR_FORWARD : GEAR_ANY);
+    }
+    return true;
+}
+
+static void go_ahead(const Situation *situation, const Course *course) {
+    DriversRow *driver = situation->driver;
+    Hazards hazards;
+    hazards_gather(&hazards, situation, course);
+    bool has_arrived = course->end_speed == 0 && course->to_goal < AT_GOAL;
+    float wanted = has_arrived ? 0 : course_speed(course, situation);
+    Line line = hazards_choose_line(&hazards, situation, course, wanted);
+    bool is_behind = facing_of(situation, line.aim) < BEHIND;
+    if (is_behind && situation->speed > GOING_SPEED) {
+        // It slows in a straight line before it turns round.
+        line = (Line){vec_along(situation->position, situation->heading, situation->aim_distance), 0};
+        wanted = float_min(wanted, TURNING_SPEED);
+    }
+    driver->aim_x = line.aim.x;
+    driver->aim_y = line.aim.y;
     float to_wall = hazards_speed_to_wall(situation, situation->heading);
-    driver->speed = float_min(float_min(for_hazards, for_turn), to_wall);
-    watch_headway(situation, wanted, to_wall, line.aim);
-    if (driver->backing == 0 && wanted > 0 && driver->mode == DRIVE_DIRECT &&
-        goal_is_inside_turn(situation, course) && driver->stalled == 0 && situation->speed > STALL_SPEED) {
-        start_backing(situation, line.aim);
-        driver->tries = 0;
+    driver->speed = float_min(speed_for_hazards(situation, course, &hazards, line, wanted), to_wall);
+    if (wanted > 0) {
+        consider_manoeuvre(situation, course,
+                           is_behind ||
+                               (driver->mode == DRIVE_DIRECT && goal_is_inside_turn(situation, course)));
+    }
+    if (!driver_is_manoeuvring(driver)) {
+        watch_headway(situation, course, wanted, to_wall);
+    }
+}
+
+static bool manoeuvre_still_serves(const Situation *situation, const Course *course) {
+    const DriversRow *driver = situation->driver;
+    const DriveOrder *order = situation->order;
+    if (driver->manoeuvre == MANOEUVRE_ONWARD) {
+        bool is_round = driver->tries == 0 && manoeuvre_is_all_forward(driver) &&
+                        facing_of(situation, course_point(course, ONWARD_LOOK, 0)) > FACING;
+        return order->top_speed > 0 && !is_round;
+    }
+    bool is_asked_for = driver->manoeuvre == MANOEUVRE_PARK ? order->flags & ORDER_PARK : order->run_up > 0;
+    return is_asked_for && vec_distance(order->goal, vec(driver->corner_x, driver->corner_y)) < GOAL_MOVED;
+}
+
+static void go_on_manoeuvring(const Situation *situation, const Course *course) {
+    DriversRow *driver = situation->driver;
+    driver->speed = manoeuvre_speed(situation, course);
+    driver->rest = REST_SECONDS;
+    bool is_stalled = body_speed(&situation->driving->frame->bodies, situation->row) < STALL_SPEED;
+    driver->stalled = is_stalled ? driver->stalled + situation->elapsed : 0;
+    if (driver->stalled > QUEUE_PATIENCE) {
+        // What holds a car that pushes is something that the plan did not know of.
+        Gear gear = driver->speed == 0               ? GEAR_ANY
+                    : manoeuvre_is_reversing(driver) ? GEAR_FORWARD
+                                                     : GEAR_REVERSE;
+        manoeuvre_end(driver);
+        driver->speed = 0;
+        driver->stalled = 0;
+        if (driver->manoeuvre == MANOEUVRE_ONWARD) {
+            get_free(situation, course, gear);
+        }
     }
 }
 
@@ -227,45 +268,46 @@ void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const Driv
         return;
     }
     Course course;
-    Hazards hazards;
     navigate(&situation, &course);
-    hazards_gather(&hazards, &situation, &course);
-    bool has_arrived = course.end_speed == 0 && course.to_goal < AT_GOAL;
-    float wanted = has_arrived ? 0 : course_speed(&course, &situation);
-    Line line = hazards_choose_line(&hazards, &situation, &course, wanted);
-    bool is_behind = vec_dot(vec_unit(vec_sub(line.aim, situation.position)), situation.heading) < -0.7F;
-    bool is_backing_out = driver->backing > 0 && driver->backing_how != BACK_TO_AIM;
-    if (is_behind && wanted > 0 && !is_backing_out && driver->stalled >= 0) {
-        turn_round(&situation, &course, &line);
-    }
-    driver->aim_x = line.aim.x;
-    driver->aim_y = line.aim.y;
     driver_flag(driver, DRIVER_HAS_THOUGHT, true);
-    if (driver->backing == 0) {
-        go_ahead(&situation, &course, &hazards, line, wanted);
+    driver->rest = float_max(driver->rest - situation.elapsed, 0);
+    if (driver_is_manoeuvring(driver) && !manoeuvre_still_serves(&situation, &course)) {
+        manoeuvre_end(driver);
     }
-    if (driver->backing > 0) {
-        go_on_backing(&situation, &hazards, wanted);
+    if (!driver_is_manoeuvring(driver) && !park(&situation, &course)) {
+        go_ahead(&situation, &course);
+    }
+    if (driver_is_manoeuvring(driver)) {
+        go_on_manoeuvring(&situation, &course);
     }
 }
 
-ControlsRow driver_steer(const Driving *driving, const DriversRow *driver, uint32_t car) {
+ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t car) {
     const Bodies *bodies = &driving->frame->bodies;
     const CarModel *model = &driving->model;
-    float sense = driver->backing > 0 ? -1 : 1, speed = sense * car_forward_speed(bodies, car);
+    float forward_speed = car_forward_speed(bodies, car);
+    if (driver_is_manoeuvring(driver)) {
+        manoeuvre_advance(driver, forward_speed * driving->frame->step);
+        // It thinks again as soon as the last step is done.
+        driver_flag(driver, DRIVER_HAS_THOUGHT, driver_is_manoeuvring(driver));
+        if (!driver_is_manoeuvring(driver)) {
+            return (ControlsRow){.id = driver->id};
+        }
+    }
+    float sense = manoeuvre_is_reversing(driver) ? -1 : 1, speed = sense * forward_speed;
     if (driver->speed <= 0 && speed < TURNING_SPEED) {
         return (ControlsRow){.id = driver->id, .brake = UINT8_MAX};
     }
-    Vec2 position = body_position(bodies, car), facing = vec_scale(body_heading(bodies, car), sense);
-    float curvature = driver->backing > 0
-                          ? backing_curvature(model, driver, position, facing)
-                          : steering_for(model, position, facing, vec(driver->aim_x, driver->aim_y));
+    float curvature = driver_is_manoeuvring(driver)
+                          ? manoeuvre_curvature(driver, model)
+                          : steering_for(model, body_position(bodies, car), body_heading(bodies, car),
+                                         vec(driver->aim_x, driver->aim_y));
     float acceleration = (driver->speed - speed) / float_max(PEDAL_SECONDS, driving->frame->step);
     Pedals pedals = car_pedals_for_acceleration(model, bodies->flags[car], float_max(speed, 0), acceleration);
-    // While it still rolls the other way, the opposite lock turns it the right way.
     float stick = car_stick_for_curvature(model, bodies->flags[car], speed, curvature);
+    // While it still rolls backward, the opposite lock turns it toward its aim.
     return (ControlsRow){.id = driver->id,
-                         .stick_x = sense * (speed < 0 ? -stick : stick),
+                         .stick_x = speed < 0 && !driver_is_manoeuvring(driver) ? -stick : stick,
                          .stick_y = sense * pedals.stick_y,
                          .brake = pedals.brake};
 }

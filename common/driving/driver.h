@@ -14,37 +14,42 @@ typedef enum {
 } DriveMode;
 
 enum {
-    DRIVER_PLACED = 1,       // `way` and `travelled` say where it is
-    DRIVER_ROUTED = 2,       // the turns are a route to the goal's place
-    DRIVER_ARRIVES = 4,      // and they go all the way
-    DRIVER_HAS_CORNER = 8,   // it is making for (corner_x, corner_y)
-    DRIVER_NO_WAY = 16,      // for callers: it has found no way for a car to get nearer to the goal
-    DRIVER_HELD_UP = 32,     // for callers: something that stands in the way has stopped it
-    DRIVER_HAS_THOUGHT = 64, // the aim and the speed are set
+    DRIVER_PLACED = 1,        // `way` and `travelled` say where it is
+    DRIVER_ROUTED = 2,        // the turns are a route to the goal's place
+    DRIVER_ARRIVES = 4,       // and they go all the way
+    DRIVER_HAS_CORNER = 8,    // it is making for (corner_x, corner_y)
+    DRIVER_NO_WAY = 16,       // for callers: it has found no way for a car to get nearer to the goal
+    DRIVER_HELD_UP = 32,      // for callers: something that stands in the way has stopped it
+    DRIVER_HAS_THOUGHT = 64,  // the aim and the speed are set
+    DRIVER_CANNOT_TURN = 128, // it has just found no way to turn round
 };
 
 // All that a driver remembers. Keep a row for each, and zero all but the id on taking another car.
-#define DRIVER_COLUMNS(X)                                                             \
-    X(u32, id) /* who drives: the controls are in this name */                        \
-    X(u32, way)                                                                       \
-    X(f32, travelled)                                                                 \
-    X(u32, near_turns) /* the exit to take at each junction ahead, four bits each */  \
-    X(u32, far_turns)                                                                 \
-    X(u32, goal_road) /* the place that the turns lead to */                          \
-    X(f32, goal_along)                                                                \
-    X(f32, corner_x)                                                                  \
-    X(f32, corner_y)                                                                  \
-    X(f32, aim_x) /* what it steers at */                                             \
-    X(f32, aim_y)                                                                     \
-    X(f32, speed)   /* what it wants */                                               \
-    X(f32, swerve)  /* how far to the left of its usual line it has chosen to be */   \
-    X(f32, stalled) /* seconds without the headway that it wants */                   \
-    X(f32, backing) /* seconds of reversing left */                                   \
-    X(f32, detour)  /* seconds for which it will not turn back to a blocked street */ \
-    X(u8, turn_count)                                                                 \
-    X(u8, tries) /* at backing out, since it last got going */                        \
-    X(u8, backing_how)                                                                \
-    X(u8, mode)                                                                       \
+#define DRIVER_COLUMNS(X)                                                                 \
+    X(u32, id) /* who drives: the controls are in this name */                            \
+    X(u32, way)                                                                           \
+    X(f32, travelled)                                                                     \
+    X(u32, near_turns) /* the exit to take at each junction ahead, four bits each */      \
+    X(u32, far_turns)                                                                     \
+    X(u32, goal_road) /* the place that the turns lead to */                              \
+    X(f32, goal_along)                                                                    \
+    X(f32, corner_x) /* or the goal for which it lines up or parks */                     \
+    X(f32, corner_y)                                                                      \
+    X(f32, aim_x) /* what it steers at */                                                 \
+    X(f32, aim_y)                                                                         \
+    X(f32, speed)      /* what it wants */                                                \
+    X(f32, swerve)     /* how far to the left of its usual line it has chosen to be */    \
+    X(f32, stalled)    /* seconds without the headway that it wants */                    \
+    X(u32, near_steps) /* of its manoeuvre, three bits each; 0 if it is in none */        \
+    X(u32, far_steps)                                                                     \
+    X(f32, stepped)     /* metres of the first of them that are done */                   \
+    X(f32, rest)        /* seconds before it will line up or park again */                \
+    X(f32, detour)      /* seconds for which it will not turn back to a blocked street */ \
+    X(u32, closed_road) /* that street */                                                 \
+    X(u8, turn_count)                                                                     \
+    X(u8, tries) /* at backing out, since it last got going */                            \
+    X(u8, manoeuvre)                                                                      \
+    X(u8, mode)                                                                           \
     X(u8, flags)
 DECLARE_TABLE(Drivers, drivers, DRIVER_COLUMNS);
 
@@ -54,6 +59,7 @@ enum {
     ORDER_NO_PASSING = 4,  // stays behind what is ahead
     ORDER_NO_SHOVING = 8,  // does not push its way through cars, even when it is stuck
     ORDER_IMPATIENT = 16,  // a lawful driver that goes round what stands in its way, without queueing first
+    ORDER_PARK = 32,       // near the goal, shunts until it stands there along `line`
 };
 
 // What a driver is asked to do. It may change every tick. Zero is a sound value for all but the speed.
@@ -66,6 +72,7 @@ typedef struct {
     float daring;             // 0 to 1: how much of the tyres' grip and the brakes it uses
     float direct_reach;       // within this it leaves the road's line and cuts across to a goal in the clear
     float turn_round_seconds; // added to the cost of a route that starts by turning round
+    float run_up;             // if not 0, a slow car that is near the goal first lines up on it from this far
     Vec2 line;                // if not zero, a unit vector: when cutting across, pass the goal along it
     Id touch;                 // a body that it does not avoid, or NO_ID
     uint32_t group;           // drivers with one goal that share this number plan together, from one field
@@ -78,10 +85,11 @@ ControlsRow driver_drive(Driving *driving, DriversRow *driver, uint32_t car, con
 // The same in parts, for a caller whose orders take work: think when it is due, and steer every tick.
 bool driver_is_due(const Driving *driving, const DriversRow *driver);
 void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order);
-ControlsRow driver_steer(const Driving *driving, const DriversRow *driver, uint32_t car);
+ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t car);
 
-// Has it reverse for so long, to take a run at something.
-void driver_back_off(DriversRow *driver, float seconds);
+static inline bool driver_is_manoeuvring(const DriversRow *driver) {
+    return driver->near_steps != 0;
+}
 
 // The ways that it means to take, from the one that it is on. None unless it follows a route.
 Route driver_route(const City *city, const DriversRow *driver);

@@ -6,8 +6,21 @@ enum { NODE_ROOM = 64, LINE_BUDGET = 140, START = 0, GOAL = 1 };
 #define SAME_PLACE 0.3F
 #define GREED 1.3F // trades the shortest path for fewer lines
 
-static bool first_obstruction(const City *city, Vec2 from, Vec2 to, float half_width, WallHit *hit) {
-    if (city_first_wall(city, from, to, hit)) {
+static bool first_wall(const Ground *ground, Vec2 from, Vec2 to, WallHit *hit) {
+    bool is_hit = ground->city && city_first_wall(ground->city, from, to, hit);
+    for (uint32_t i = 0; i < ground->prop_count; i++) {
+        float share;
+        if (segments_cross(from, to, ground->props[i].from, ground->props[i].to, &share) &&
+            (!is_hit || share < hit->share)) {
+            *hit = (WallHit){ground->props[i], share};
+            is_hit = true;
+        }
+    }
+    return is_hit;
+}
+
+static bool first_obstruction(const Ground *ground, Vec2 from, Vec2 to, float half_width, WallHit *hit) {
+    if (first_wall(ground, from, to, hit)) {
         return true;
     }
     Vec2 direction = vec_unit(vec_sub(to, from));
@@ -15,7 +28,7 @@ static bool first_obstruction(const City *city, Vec2 from, Vec2 to, float half_w
     for (int side = -1; side <= 1 && length > 0; side += 2) {
         Vec2 edge = vec_along(from, vec_left(direction), (float)side * half_width);
         // An edge that starts in a building that the body is leaving does not hold it back.
-        if (city_first_wall(city, edge, vec_along(edge, direction, length), hit) &&
+        if (first_wall(ground, edge, vec_along(edge, direction, length), hit) &&
             vec_cross(vec_sub(hit->wall.to, hit->wall.from), direction) > 0) {
             return true;
         }
@@ -25,7 +38,7 @@ static bool first_obstruction(const City *city, Vec2 from, Vec2 to, float half_w
 
 bool ground_is_clear(const City *city, Vec2 from, Vec2 to, float half_width) {
     WallHit hit;
-    return !first_obstruction(city, from, to, half_width, &hit);
+    return !first_obstruction(&(Ground){.city = city}, from, to, half_width, &hit);
 }
 
 typedef struct {
@@ -38,7 +51,7 @@ typedef struct {
 } Node;
 
 typedef struct {
-    const City *city;
+    const Ground *ground;
     float half_width;
     uint32_t count;
     Node nodes[NODE_ROOM];
@@ -99,7 +112,7 @@ static uint32_t most_hopeful(const Maze *maze) {
 static void try_line(Maze *maze, uint32_t index) {
     Node *node = &maze->nodes[index];
     WallHit hit;
-    if (!first_obstruction(maze->city, maze->nodes[node->parent].position, node->position, maze->half_width,
+    if (!first_obstruction(maze->ground, maze->nodes[node->parent].position, node->position, maze->half_width,
                            &hit)) {
         node->reached = true;
         for (uint32_t i = GOAL; i < maze->count; i++) {
@@ -111,7 +124,8 @@ static void try_line(Maze *maze, uint32_t index) {
     }
     bool is_first_try = node->tried == 0;
     node->tried |= (uint64_t)1 << node->parent;
-    if (is_first_try && index != GOAL && city_building_at(maze->city, node->position) != NO_ROW) {
+    const City *city = maze->ground->city;
+    if (is_first_try && index != GOAL && city && city_building_at(city, node->position) != NO_ROW) {
         node->tried = UINT64_MAX;
     }
     choose_parent(maze, node);
@@ -128,8 +142,8 @@ static uint32_t nearest_reached(const Maze *maze) {
     return best;
 }
 
-GroundPath ground_path(const City *city, Vec2 from, Vec2 to, float half_width) {
-    Maze maze = {.city = city, .half_width = half_width, .count = 2};
+GroundPath ground_path(const Ground *ground, Vec2 from, Vec2 to, float half_width) {
+    Maze maze = {.ground = ground, .half_width = half_width, .count = 2};
     maze.nodes[START] = (Node){.position = from, .guess = GREED * vec_distance(from, to), .reached = true};
     maze.nodes[GOAL] = (Node){.position = to, .cost = vec_distance(from, to)};
     for (int line = 0; line < LINE_BUDGET && !maze.nodes[GOAL].reached; line++) {

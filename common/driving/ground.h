@@ -11,5 +11,12 @@ typedef struct {
     bool arrives; // otherwise the path ends as near to the goal as was found, which may be `from`
 } GroundPath;
 
+// What a path must go round.
+typedef struct {
+    const City *city;  // for its buildings; NULL on a layer that has none
+    const Wall *props; // the sides of other things, such as cars that stand
+    uint32_t prop_count;
+} Ground;
+
 // The work is bounded, so it may miss a way through a maze.
-GroundPath ground_path(const City *city, Vec2 from, Vec2 to, float half_width);
+GroundPath ground_path(const Ground *ground, Vec2 from, Vec2 to, float half_width);

@@ -140,8 +140,8 @@ static void weigh_hazard(Lines *lines, const Situation *situation, const Course 
     float closing = float_max(lines->pace - pace, 0.5F), offset = hazard->place.offset;
     float berth = (hazard->kind == HAZARD_PERSON ? 0.45F : 0.2F) + 0.012F * float_min(closing, 30);
     float width = extent.y + CAR_HALF_WIDTH + berth;
-    if (hazard->place.distance < -length ||
-        gap > course->to_goal + (course->end_speed > 0 ? LONGEST_LOOK : 0)) {
+    bool drives_on = course->end_speed > 0 && (course->on_road || situation->order->touch == NO_ID);
+    if (hazard->place.distance < -length || gap > course->to_goal + (drives_on ? LONGEST_LOOK : -LEAST_GAP)) {
         return;
     }
     if (gap < 0 && fabsf(offset - course->offset) > CAR_HALF_WIDTH) {

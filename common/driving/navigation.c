@@ -19,7 +19,8 @@ enum {
 #define AT_CORNER 2.0F
 #define CORNER_SPEED 5.0F
 #define SQUARE_TURN_SPEED 11.0F
-#define DETOUR_SECONDS 10.0F
+#define DETOUR_SECONDS 20.0F
+#define SHORT_OF_GAP 4.0F // it leaves a way that is too narrow for it free for those on foot
 
 Route driver_route(const City *city, const DriversRow *driver) {
     if (!(driver->flags & DRIVER_ROUTED)) {
@@ -101,14 +102,20 @@ static RouteQuestion question_for(const Situation *situation, const RoadSpot *go
     const DriversRow *driver = situation->driver;
     WayPlace place = {driver->way, driver->travelled};
     if (driver->detour > 0) {
-        return (RouteQuestion){situation->order->mode, place, 1000, *goal};
+        return (RouteQuestion){.mode = situation->order->mode,
+                               .from = place,
+                               .turn_round_seconds = DETOUR_SECONDS,
+                               .goal = *goal,
+                               .has_closed_road = true,
+                               .closed_road = driver->closed_road};
     }
     float facing =
         vec_dot(way_spot(situation->city, place.way, place.travelled).direction, situation->heading);
     float seconds = 4 + situation->speed / 5 + situation->order->turn_round_seconds;
-    return (RouteQuestion){situation->order->mode,
-                           facing < 0 ? way_place_reversed(situation->city, place) : place,
-                           fabsf(facing) * seconds, *goal};
+    return (RouteQuestion){.mode = situation->order->mode,
+                           .from = facing < 0 ? way_place_reversed(situation->city, place) : place,
+                           .turn_round_seconds = fabsf(facing) * seconds,
+                           .goal = *goal};
 }
 
 static bool route_still_serves(const DriversRow *driver, const RoadSpot *goal) {
@@ -236,7 +243,8 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
         vec_distance(situation->position, vec(driver->corner_x, driver->corner_y)) < 2 * AT_CORNER;
     if (!(driver->flags & DRIVER_HAS_CORNER) || situation->beat % GROUND_BEATS == 0 ||
         (is_at_corner && !(driver->flags & DRIVER_NO_WAY))) {
-        GroundPath path = ground_path(situation->city, situation->position, goal, CAR_BERTH);
+        GroundPath path =
+            ground_path(&(Ground){.city = situation->city}, situation->position, goal, CAR_BERTH);
         driver->corner_x = path.corner.x;
         driver->corner_y = path.corner.y;
         driver_flag(driver, DRIVER_HAS_CORNER, true);
@@ -244,6 +252,7 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
     }
     head_for(situation, course, vec(driver->corner_x, driver->corner_y),
              driver->flags & DRIVER_NO_WAY ? 0 : CORNER_SPEED);
+    course->to_goal -= driver->flags & DRIVER_NO_WAY ? SHORT_OF_GAP : 0;
 }
 
 // Whether the roads have brought the car as near as they can to a goal that is off them.
@@ -315,5 +324,6 @@ void navigate_detour(const Situation *situation) {
         driver->travelled = way_length(situation->city, driver->way) - driver->travelled;
         driver->way = way_reversed(driver->way);
         driver->detour = DETOUR_SECONDS;
+        driver->closed_road = way_road(driver->way);
     }
 }

@@ -15,9 +15,10 @@ enum {
     FIELD_BITS = 7,     // of the count of fields that are kept
     LINK_GOAL = 0xFF00, // a link to the goal's road; plus 1 if that is taken backward
 };
-#define FIELD_REACH 600.0F // no field is grown for a goal further off than this in a straight line
-#define GOAL_GRAIN 30.0F   // goals on one stretch of this length share a field
-#define BEYOND_PACE 0.07F  // seconds a metre, in a straight line: a little high, to keep that search narrow
+#define FIELD_REACH 600.0F   // no field is grown for a goal further off than this in a straight line
+#define CLOSED_SECONDS 45.0F // the cost of a road that is blocked
+#define GOAL_GRAIN 30.0F     // goals on one stretch of this length share a field
+#define BEYOND_PACE 0.07F    // seconds a metre, in a straight line: a little high, to keep that search narrow
 
 typedef struct {
     float wrong_way_factor, wrong_way_seconds;
@@ -247,6 +248,8 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
             }
             float seconds = turn_seconds(router, question->mode, settled.way, next) +
                             router->ways[next].seconds[question->mode];
+            seconds +=
+                question->has_closed_road && way_road(next) == question->closed_road ? CLOSED_SECONDS : 0;
             offer_onward(router, question, next, settled.cost + seconds, step);
         }
     }
@@ -258,6 +261,12 @@ Route router_find(Router *router, const RouteQuestion *question) {
     const Start starts[2] = {{question->from, 0},
                              {way_place_reversed(city, question->from), question->turn_round_seconds}};
     Route best = {.seconds = INFINITY};
+    if (question->has_closed_road) {
+        bool is_on_it = way_road(question->from.way) == question->closed_road;
+        const Start away[2] = {starts[0], {starts[1].place, is_on_it ? CLOSED_SECONDS : starts[1].seconds}};
+        try_same_road(router, question, starts[0], &best);
+        return best.count > 0 ? best : route_beyond_field(router, question, away);
+    }
     try_same_road(router, question, starts[0], &best);
     try_same_road(router, question, starts[1], &best);
     Vec2 from = way_spot(city, question->from.way, question->from.travelled).position;

@@ -18,6 +18,8 @@ typedef struct {
     WayPlace from;
     float turn_round_seconds; // what it costs to set off in the other direction
     RoadSpot goal;
+    bool has_closed_road; // a road that is blocked: the route may leave it, but avoids entering it
+    uint32_t closed_road;
 } RouteQuestion;
 
 enum { ROUTE_WAYS = 17 };

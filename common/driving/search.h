@@ -1,4 +1,4 @@
-// A best-first search over ways, of fixed size. Route fields and the search beyond them both use it.
+// A best-first search over ways, of fixed size. Routes use it, and manoeuvres, with poses for ways.
 #pragma once
 
 #include "common/city/city.h"

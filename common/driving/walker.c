@@ -1,21 +1,53 @@
-// Walking: corner by corner round buildings, and round the nearest car that is in the way.
+// Walking: corner by corner round buildings and the cars that stand near.
 #include "common/driving/walker.h"
 
 #include "common/driving/ground.h"
 
 #define LOOK_SECONDS 0.5F
 #define AT_CORNER 0.3F
-#define CAR_REACH 6.0F
-// Cars are avoided as boxes this much larger, by way of corners that are further out still.
-#define CAR_BERTH (PERSON_RADIUS + 0.05F)
-#define CORNER_BERTH (PERSON_RADIUS + 0.4F)
+#define CAR_REACH 10.0F
+#define STANDING_SPEED 2.0F
+enum { CAR_SIDES = 4, PROP_ROOM = 8 * CAR_SIDES };
 
-static void look_for_way(const Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
+static bool holds_point(const Bodies *bodies, uint32_t car, Vec2 point) {
+    Vec2 offset = vec_sub(point, body_position(bodies, car)), heading = body_heading(bodies, car);
+    return fabsf(vec_dot(heading, offset)) < CAR_HALF_LENGTH &&
+           fabsf(vec_cross(heading, offset)) < CAR_HALF_WIDTH;
+}
+
+static void outline_car(const Bodies *bodies, uint32_t car, Wall sides[CAR_SIDES]) {
+    static const Vec2 corners[CAR_SIDES] = {{CAR_HALF_LENGTH, CAR_HALF_WIDTH},
+                                            {-CAR_HALF_LENGTH, CAR_HALF_WIDTH},
+                                            {-CAR_HALF_LENGTH, -CAR_HALF_WIDTH},
+                                            {CAR_HALF_LENGTH, -CAR_HALF_WIDTH}};
+    for (int i = 0; i < CAR_SIDES; i++) {
+        Vec2 corner = vec_add(body_position(bodies, car), vec_rotate(corners[i], body_heading(bodies, car)));
+        sides[i].from = corner;
+        sides[(i + CAR_SIDES - 1) % CAR_SIDES].to = corner;
+    }
+}
+
+static uint32_t outline_cars_near(Driving *driving, uint32_t person, Vec2 goal, Wall props[PROP_ROOM]) {
+    const Bodies *bodies = &driving->frame->bodies;
+    uint32_t rows[NEIGHBOUR_ROOM], prop_count = 0;
+    uint32_t count =
+        driving_look(driving, body_position(bodies, person), bodies->layer[person], CAR_REACH, rows);
+    for (uint32_t i = 0; i < count && prop_count < PROP_ROOM; i++) {
+        if (body_is_car(bodies, rows[i]) && body_speed(bodies, rows[i]) < STANDING_SPEED &&
+            !holds_point(bodies, rows[i], goal)) {
+            outline_car(bodies, rows[i], &props[prop_count]);
+            prop_count += CAR_SIDES;
+        }
+    }
+    return prop_count;
+}
+
+static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
     const Frame *frame = driving->frame;
-    Vec2 position = body_position(&frame->bodies, person);
-    GroundPath path = frame->bodies.layer[person] == 0
-                          ? ground_path(frame->city, position, goal, PERSON_RADIUS)
-                          : (GroundPath){goal, true};
+    Wall props[PROP_ROOM] = {0};
+    Ground ground = {frame->bodies.layer[person] == 0 ? frame->city : NULL, props,
+                     outline_cars_near(driving, person, goal, props)};
+    GroundPath path = ground_path(&ground, body_position(&frame->bodies, person), goal, PERSON_RADIUS);
     bool is_straight = vec_distance_squared(path.corner, goal) == 0;
     walker->corner_x = path.corner.x;
     walker->corner_y = path.corner.y;
@@ -23,7 +55,7 @@ static void look_for_way(const Driving *driving, WalkersRow *walker, uint32_t pe
         WALKER_HAS_LOOKED | (is_straight ? 0 : WALKER_HAS_CORNER) | (path.arrives ? 0 : WALKER_NO_WAY);
 }
 
-static Vec2 next_place(const Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
+static Vec2 next_place(Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
     const Frame *frame = driving->frame;
     Vec2 position = body_position(&frame->bodies, person);
     bool is_at_corner = (walker->flags & (WALKER_HAS_CORNER | WALKER_NO_WAY)) == WALKER_HAS_CORNER &&
@@ -35,61 +67,9 @@ static Vec2 next_place(const Driving *driving, WalkersRow *walker, uint32_t pers
     return walker->flags & WALKER_HAS_CORNER ? vec(walker->corner_x, walker->corner_y) : goal;
 }
 
-static Vec2 as_seen_from_car(const Bodies *bodies, uint32_t car, Vec2 point) {
-    Vec2 offset = vec_sub(point, body_position(bodies, car)), heading = body_heading(bodies, car);
-    return vec(vec_dot(heading, offset), vec_cross(heading, offset));
-}
-
-// Whether a line, in the car's frame, passes through its box. One that only leads out of it does not.
-static bool crosses_car(Vec2 from, Vec2 to) {
-    Vec2 half = vec(CAR_HALF_LENGTH + CAR_BERTH, CAR_HALF_WIDTH + CAR_BERTH), span = vec_sub(to, from);
-    Vec2 inner = vec(half.x - 0.15F, half.y - 0.15F);
-    return float_min(from.x, to.x) < inner.x && float_max(from.x, to.x) > -inner.x &&
-           float_min(from.y, to.y) < inner.y && float_max(from.y, to.y) > -inner.y &&
-           fabsf(vec_cross(span, from)) < half.x * fabsf(span.y) + half.y * fabsf(span.x);
-}
-
-static Vec2 best_corner_of_car(const Frame *frame, uint32_t car, Vec2 position, Vec2 goal) {
-    const Bodies *bodies = &frame->bodies;
-    Vec2 from = as_seen_from_car(bodies, car, position), to = as_seen_from_car(bodies, car, goal);
-    Vec2 best = goal;
-    float shortest = INFINITY;
-    for (int i = 0; i < 4; i++) {
-        Vec2 corner = vec((i & 1 ? 1.0F : -1.0F) * (CAR_HALF_LENGTH + CORNER_BERTH),
-                          (i & 2 ? 1.0F : -1.0F) * (CAR_HALF_WIDTH + CORNER_BERTH));
-        Vec2 place = vec_add(body_position(bodies, car), vec_rotate(corner, body_heading(bodies, car)));
-        float length = vec_distance(from, corner) + vec_distance(corner, to) +
-                       (crosses_car(corner, to) ? CAR_HALF_LENGTH : 0);
-        if (length < shortest && vec_distance(from, corner) > AT_CORNER && !crosses_car(from, corner) &&
-            (bodies->layer[car] != 0 || city_line_is_clear(frame->city, position, place))) {
-            shortest = length;
-            best = place;
-        }
-    }
-    return best;
-}
-
-static Vec2 round_cars(Driving *driving, uint32_t person, Vec2 goal) {
-    const Bodies *bodies = &driving->frame->bodies;
-    Vec2 position = body_position(bodies, person);
-    uint32_t rows[NEIGHBOUR_ROOM], nearest = NO_ROW;
-    uint32_t count = driving_look(driving, position, bodies->layer[person], CAR_REACH, rows);
-    float least = INFINITY;
-    for (uint32_t i = 0; i < count; i++) {
-        Vec2 from = as_seen_from_car(bodies, rows[i], position), to = as_seen_from_car(bodies, rows[i], goal);
-        bool holds_goal = fabsf(to.x) < CAR_HALF_LENGTH && fabsf(to.y) < CAR_HALF_WIDTH;
-        if (body_is_car(bodies, rows[i]) && !holds_goal && vec_length(from) < least &&
-            crosses_car(from, to)) {
-            least = vec_length(from);
-            nearest = rows[i];
-        }
-    }
-    return nearest == NO_ROW ? goal : best_corner_of_car(driving->frame, nearest, position, goal);
-}
-
 ControlsRow walker_walk(Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal, float speed) {
     const Frame *frame = driving->frame;
-    Vec2 place = round_cars(driving, person, next_place(driving, walker, person, goal));
+    Vec2 place = next_place(driving, walker, person, goal);
     Vec2 offset = vec_sub(place, body_position(&frame->bodies, person));
     Vec2 velocity =
         vec_scale(vec_unit(offset), float_min(speed, vec_length(offset) / float_max(frame->step, 0.1F)));

@@ -140,6 +140,20 @@ static ControlsRow drive_at(const Player *player, float wanted, float curvature)
                          .brake = pedals.brake};
 }
 
+// A last point that was missed is steered at, after making room if it lies inside the turn.
+static ControlsRow drive_to_end(const Player *player, Vec2 end, float pace) {
+    Vec2 heading = body_heading(player->bodies, player->car), rest = vec_sub(end, player->position);
+    float distance = vec_length(rest), full = 1 / player->model->turn_radius;
+    float curvature = 2 * vec_cross(heading, rest) / (distance * distance),
+          sense = vec_dot(heading, rest) < 0 ? -1 : 1;
+    if (fabsf(curvature) > full) {
+        float speed = car_forward_speed(player->bodies, player->car);
+        sense = fabsf(vec_dot(heading, rest)) < 1 ? (speed > 0 ? -1 : 1) : sense;
+        return drive_at(player, -sense * REVERSING_SPEED / 2, curvature < 0 ? full : -full);
+    }
+    return drive_at(player, sense * float_min(float_min(pace, REVERSING_SPEED), distance), curvature);
+}
+
 static ControlsRow drive_along(const Player *player, Leg leg, float speed) {
     const CarModel *model = player->model;
     Vec2 heading = body_heading(player->bodies, player->car);
@@ -169,6 +183,12 @@ static bool has_reached_corner(const Player *player, Leg leg, float speed) {
 static bool drive_on(Player *player, ControlsRow *controls) {
     float speed = car_forward_speed(player->bodies, player->car);
     Leg leg = current_leg(player);
+    if (player->roster.motion == MOTION_MENDING) {
+        float pace = player->roster.pace > 0 ? player->roster.pace : USUAL_DRIVING_SPEED;
+        bool is_off = vec_distance(player->position, leg.end) > MISSED / 2;
+        *controls = is_off ? drive_to_end(player, leg.end, pace) : player_halt(player, 0);
+        return is_off;
+    }
     while (!leg.is_last && has_reached_corner(player, leg, speed)) {
         start_line(player, leg.end);
         player->roster.point++;
@@ -182,11 +202,8 @@ static bool drive_on(Player *player, ControlsRow *controls) {
     if (player_speed(player) > ARRIVED) {
         return true;
     }
-    bool tries_again =
-        player->roster.motion == MOTION_GOING && vec_distance(player->position, leg.end) > MISSED;
     player->roster.motion = MOTION_MENDING;
-    start_line(player, player->position);
-    return tries_again;
+    return vec_distance(player->position, leg.end) > MISSED;
 }
 
 bool go_continue(Player *player, ControlsRow *controls) {

@@ -58,6 +58,7 @@ static void start_afresh(Player *player, bool by_script) {
         go_end(player);
         player->roster.boarding = NO_ID;
         player->roster.shots_owed = 0;
+        player->roster.punches_owed = 0;
     }
 }
 
@@ -73,9 +74,11 @@ static void note_events(PlayersWorld *world, const Frame *frame) {
             Player player = player_numbered(world, frame, number);
             start_afresh(&player, type == EVENT_TELEPORTED);
             store(&player);
-        } else if (type == EVENT_SHOT && events->actor[row] == world->roster.id[number] &&
-                   world->roster.shots_owed[number] > 0) {
-            world->roster.shots_owed[number]--;
+        } else if ((type == EVENT_SHOT || type == EVENT_PUNCH) &&
+                   events->actor[row] == world->roster.id[number]) {
+            Player player = player_numbered(world, frame, number);
+            script_note_blow(&player, type);
+            store(&player);
         }
     }
 }

@@ -21,6 +21,8 @@ typedef enum { PRESENCE_AWAITED, PRESENCE_JOINED, PRESENCE_LEFT } Presence;
     X(u32, boarding)       /* the car that they are walking up to, or NO_ID */       \
     X(u32, boarding_until) /* the tick at which they give that up */                 \
     X(u32, shots_owed)     /* scripted, and waiting for the pistol to be ready */    \
+    X(u32, punches_owed)   /* the same for the fists */                              \
+    X(u32, punching_until) /* the tick at which those count as missed */             \
     X(u32, keys)           /* that a human held in the last tick */                  \
     X(f32, wheel)          /* where a human's keys have turned it */                 \
     X(u8, presence)                                                                  \
@@ -33,7 +35,7 @@ typedef enum {
     MOTION_STILL,       // stopped, or left to their bot
     MOTION_SETTING_OFF, // `go`, whose first line starts wherever they are next found
     MOTION_GOING,
-    MOTION_MENDING, // `go` missed its last point, and is having one more try
+    MOTION_MENDING, // `go` missed its last point, and is manoeuvring onto it
 } Motion;
 
 // What a bot has in mind.

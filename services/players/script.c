@@ -7,6 +7,8 @@
 
 // A player who joined at speed has come to rest below this.
 #define AT_REST 0.3F
+// A punch that has not landed in this time has missed. It is longer than the sim leaves between two.
+#define SWING_SECONDS 0.6F
 
 // What this tick's steps ask of the player's hands.
 typedef struct {
@@ -79,7 +81,8 @@ static void take_step(Player *player, SetupStepsRow step, Turn *turn) {
         }
         break;
     case STEP_PUNCH:
-        turn->actions = ACTION_PUNCH;
+        player->roster.punches_owed++;
+        player->roster.punching_until = player->frame->tick + frame_ticks(player->frame, SWING_SECONDS);
         break;
     case STEP_SHOOT:
         player->roster.shots_owed++;
@@ -126,17 +129,31 @@ static bool roll_on(Player *player, ControlsRow *controls) {
     return true;
 }
 
+void script_note_blow(Player *player, EventType type) {
+    RosterRow *roster = &player->roster;
+    if (type == EVENT_SHOT && roster->shots_owed > 0) {
+        roster->shots_owed--;
+    } else if (type == EVENT_PUNCH && roster->punches_owed > 0) {
+        roster->punches_owed--;
+        roster->punching_until = player->frame->tick + frame_ticks(player->frame, SWING_SECONDS);
+    }
+}
+
+static uint8_t blows_owed(Player *player) {
+    RosterRow *roster = &player->roster;
+    roster->shots_owed = roster->shots_owed > 0 && player_has_rounds(player) ? roster->shots_owed : 0;
+    roster->punches_owed = player->frame->tick <= roster->punching_until ? roster->punches_owed : 0;
+    return roster->punches_owed > 0 ? ACTION_PUNCH : roster->shots_owed > 0 ? ACTION_SHOOT : 0;
+}
+
 bool script_play(Player *player, ControlsRow *controls) {
     Turn turn = take_due_steps(player);
     *controls = player_halt(player, 0);
     if (player->body == NO_ROW || turn.teleports) {
         return true;
     }
-    if (player->roster.shots_owed > 0 && !player_has_rounds(player)) {
-        player->roster.shots_owed = 0;
-    }
     // Boarding opens the door itself, once it is at it.
-    uint8_t actions = (turn.actions & ~ACTION_ENTER) | (player->roster.shots_owed > 0 ? ACTION_SHOOT : 0);
+    uint8_t actions = (turn.actions & ~ACTION_ENTER) | blows_owed(player);
     bool moves = actions & ACTION_EXIT || boarding_continue(player, controls) ||
                  go_continue(player, controls) || roll_on(player, controls);
     if (!moves) {

@@ -60,17 +60,18 @@ static RoadSpot spot_along_streets(const City *city, WayPlace place, float dista
 // the player. Later legs go any way, back and forth through the last known position.
 static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect, uint32_t rank) {
     uint32_t leg = book->plans.legs[unit]++;
-    uint64_t bits =
-        random_bits(frame->seed, DRAW_SEARCH, id_slot(book->suspects.id[suspect]), rank << 20 | leg);
+    uint64_t bits = random_bits(frame->seed, DRAW_SEARCH, id_slot(book->suspects.id[suspect]), leg);
     Vec2 known = suspect_known_position(book, suspect), velocity = suspect_known_velocity(book, suspect);
     bool is_hot = leg == 0 && vec_length(velocity) > MOVING;
     Vec2 heading = is_hot ? vec_unit(velocity) : vec_from_angle((float)(bits >> 56) * (float)(2 * PI / 256));
+    heading = vec_scale(heading, !is_hot && rank % 2 ? -1 : 1);
     float reach = book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE : 1);
     Order order = {TASK_SEARCH, vec_along(known, heading, reach / 2), book->suspects.known_layer[suspect],
                    PLACE_REAR};
     WayPlace place;
     if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH), &place)) {
-        RoadSpot spot = spot_along_streets(frame->city, place, reach, is_hot ? rank : (uint32_t)bits);
+        RoadSpot spot =
+            spot_along_streets(frame->city, place, reach, is_hot ? rank : (uint32_t)bits + rank / 2);
         order.goal = spot.position;
         order.layer = frame->city->roads.layer[spot.road];
     }

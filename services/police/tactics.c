@@ -61,7 +61,8 @@ static void give_place(Huddle *huddle, BoxPlace place, Vec2 side) {
 }
 
 static void form_box(Huddle *huddle, bool one_rams) {
-    uint32_t rammer = nearest_free(huddle, huddle->target, TASK_PURSUE, PLACE_REAR);
+    uint32_t rammer = nearest_free(huddle, vec_along(huddle->target, huddle->forward, -2 * BOX_RADIUS),
+                                   TASK_PURSUE, PLACE_REAR);
     if (one_rams && rammer != NO_ROW) {
         give_part(huddle, rammer, TASK_PURSUE);
     }

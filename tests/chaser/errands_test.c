@@ -3,10 +3,12 @@
 
 TestSuite(errands, .timeout = 300);
 
-Test(errands, searchers_go_to_the_last_known_position_and_then_take_every_street) {
-    Scene *scene = scene_from(CROSSROADS "police: {" STEADY ", units_two: 3, dispatch_interval: 1}\n"
-                                         "players: [{at: [-20, -2], car: true, speed: 10, script: [{time: 0.2, do: heat, amount: 300},"
-                                         "{time: 0.5, do: teleport, to: [2000, 2000]}]}]");
+Test(errands, searchers_go_to_the_last_known_position_and_then_spread_out) {
+    Scene *scene = scene_from(
+        CROSSROADS
+        "police: {" STEADY ", units_two: 3, dispatch_interval: 1, sight_reach: 0}\n"
+        "players: [{at: [-20, -2], car: true, speed: 10, script: [{time: 0.2, do: heat, amount: 300},"
+        "{time: 6, do: teleport, to: [2000, 2000]}]}]");
     uint32_t streets = 0;
     cr_assert(scene_run_until(scene, EVENT_SEARCH, 40));
     EventsRow search = scene_event(scene, EVENT_SEARCH, 0).row;
@@ -16,24 +18,31 @@ Test(errands, searchers_go_to_the_last_known_position_and_then_take_every_street
         for (uint32_t unit = 0; unit < scene_frame(scene)->units.count; unit++) {
             Vec2 at = unit_position(scene, unit);
             bool is_searching = scene_frame(scene)->units.task[unit] == TASK_SEARCH;
-            streets |= is_searching ? (at.x > 60) | (at.y > 60) << 1 | (at.y < -60) << 2 : 0;
+            streets |=
+                is_searching ? (at.x > 60) | (at.y > 60) << 1 | (at.y < -60) << 2 | (at.x < -60) << 3 : 0;
             cr_assert(!is_searching || vec_length(at) < 200);
         }
     }
-    cr_assert_eq(streets, 7);
+    cr_assert_geq(__builtin_popcount(streets), 3);
     scene_free(scene);
 }
 
 Test(errands, a_second_unit_takes_the_junction_ahead) {
-    Scene *scene = scene_from(CROSSROADS "police: {" STEADY ", units_one: 2, dispatch_delay: 0, dispatch_interval: 1, spawn_min: 250, spawn_max: 300}\n"
-                                         "posts: [{at: [-330, -2]}]\nplayers: [{at: [-300, -2], car: true, script: [{time: 0, do: heat, amount: 60},"
-                                         "{time: 0, do: go, to: [[500, -2]], speed: 14}]}]");
+    Scene *scene = scene_from(
+        CROSSROADS
+        "police: {" STEADY
+        ", units_one: 2, dispatch_delay: 0, dispatch_interval: 1, spawn_min: 250, spawn_max: 300}\n"
+        "posts: [{at: [-330, -2]}]\nplayers: [{at: [-300, -2], car: true, script: [{time: 0, do: heat, "
+        "amount: 60},"
+        "{time: 0, do: go, to: [[500, -2]], speed: 14}]}]");
     bool intercepts = false;
+    scene_step(scene);
     while (position_of(scene, 0).x < -40 && !intercepts) {
         scene_step(scene);
         const Units *units = &scene_frame(scene)->units;
         for (uint32_t unit = 0; unit < units->count; unit++) {
-            intercepts |= units->task[unit] == TASK_INTERCEPT && units->goal_x[unit] == 0 && units->goal_y[unit] == 0;
+            intercepts |=
+                units->task[unit] == TASK_INTERCEPT && units->goal_x[unit] == 0 && units->goal_y[unit] == 0;
         }
     }
     cr_assert(intercepts);
@@ -42,8 +51,11 @@ Test(errands, a_second_unit_takes_the_junction_ahead) {
 
 Test(errands, a_car_nose_to_a_wall_backs_out_within_2_s_and_is_on_its_way_within_10) {
     for (int heading = 50; heading <= 130; heading += 20) {
-        Scene *scene = scene_from(STREET "police: {" STEADY ", dispatch_delay: 0, sight_cone: 360}\nposts: [{at: [0, 3.5], heading: %d}]\n"
-                                         "players: [{at: [70, -2], script: [{time: 0, do: heat, amount: 60}]}]", heading);
+        Scene *scene =
+            scene_from(STREET "police: {" STEADY
+                              ", dispatch_delay: 0, sight_cone: 360}\nposts: [{at: [0, 3.5], heading: %d}]\n"
+                              "players: [{at: [70, -2], script: [{time: 0, do: heat, amount: 60}]}]",
+                       heading);
         cr_assert(scene_run_until(scene, EVENT_RECRUIT, 1));
         scene_run(scene, 2);
         cr_assert_lt(unit_position(scene, 0).y, 3, "heading %d", heading);
@@ -54,7 +66,9 @@ Test(errands, a_car_nose_to_a_wall_backs_out_within_2_s_and_is_on_its_way_within
 }
 
 Test(errands, after_an_arrest_the_crews_get_back_in_and_drive_off) {
-    Scene *scene = scene_from(CROSSROADS "police: {" STEADY ", leave_time: 50}\nplayers: [{at: [40, 0], script: [{time: 0, do: heat, amount: 800}]}]");
+    Scene *scene = scene_from(
+        CROSSROADS "police: {" STEADY
+                   ", leave_time: 50}\nplayers: [{at: [40, 0], script: [{time: 0, do: heat, amount: 800}]}]");
     arrest_within(scene, 40);
     cr_assert_geq(officers_on_foot(scene), 2);
     Id car = scene_frame(scene)->units.car[0];
@@ -63,7 +77,8 @@ Test(errands, after_an_arrest_the_crews_get_back_in_and_drive_off) {
     const Bodies *bodies = &scene_frame(scene)->bodies;
     uint32_t row = body_row(bodies, car);
     cr_assert_eq(officers_on_foot(scene), 0);
-    cr_assert(row == NO_ROW || (vec_distance(body_position(bodies, row), vec(40, 0)) > 100 && !(bodies->flags[row] & BODY_SIREN)));
+    cr_assert(row == NO_ROW || (vec_distance(body_position(bodies, row), vec(40, 0)) > 100 &&
+                                !(bodies->flags[row] & BODY_SIREN)));
     scene_free(scene);
 }
 

@@ -7,8 +7,9 @@
 
 TestSuite(driver, .timeout = 300);
 
-#define WALLED_CORNER \
-    "map: {roads: [{points: [[-300, 0], [0, 0], [0, 300]]}], buildings: [[[-300, 5], [-5, 5], [-5, 300], [-300, 300]]," \
+#define WALLED_CORNER                                                                                      \
+    "map: {roads: [{points: [[-300, 0], [0, 0], [0, 300]]}], spawns: [[0, 290]], buildings: [[[-300, 5], " \
+    "[-5, 5], [-5, 300], [-300, 300]],"                                                                    \
     "[[-300, -20], [20, -20], [20, 300], [5, 300], [5, -5], [-300, -5]]]}\n"
 
 // The stock players, but for the controls of the first.
@@ -27,10 +28,12 @@ static void puppet_tick(void *state, const Frame *frame) {
     }
     DriversRow driver = drivers_get(&world->drivers, 0);
     WalkersRow walker = walkers_get(&world->walkers, 0);
-    controls_set(&world->controls, 0,
-                 body_is_aboard(&frame->bodies, body)
-                     ? driver_drive(&world->driving, &driver, body_row(&frame->bodies, frame->bodies.link[body]), &puppet->order)
-                     : walker_walk(&world->driving, &walker, body, puppet->order.goal, puppet->order.top_speed));
+    controls_set(
+        &world->controls, 0,
+        body_is_aboard(&frame->bodies, body)
+            ? driver_drive(&world->driving, &driver, body_row(&frame->bodies, frame->bodies.link[body]),
+                           &puppet->order)
+            : walker_walk(&world->driving, &walker, body, puppet->order.goal, puppet->order.top_speed));
     drivers_set(&world->drivers, 0, driver);
     walkers_set(&world->walkers, 0, walker);
 }
@@ -51,30 +54,36 @@ static Scene *send_to(Scene *scene, Vec2 goal, RouteMode mode) {
 static float assert_arrives(Scene *scene, double seconds) {
     const Puppet *puppet = scene_world(scene, ROLE_PLAYERS);
     float fastest = 0;
-    while (scene_time(scene) < seconds && (vec_distance(position_of(scene, 0), puppet->order.goal) > 3 || speed_of(scene, 0) > 0.5F)) {
+    while (scene_time(scene) < seconds &&
+           (vec_distance(position_of(scene, 0), puppet->order.goal) > 3 || speed_of(scene, 0) > 0.5F)) {
         scene_step(scene);
         fastest = float_max(fastest, speed_of(scene, 0));
     }
-    cr_assert_lt(scene_time(scene), seconds, "it got to %g, %g", position_of(scene, 0).x, position_of(scene, 0).y);
+    cr_assert_lt(scene_time(scene), seconds, "it got to %g, %g", position_of(scene, 0).x,
+                 position_of(scene, 0).y);
     return fastest;
 }
 
 Test(driver, slows_for_a_walled_corner_and_touches_nothing) {
-    Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-280, -2], car: true}]"), vec(2, 200), ROUTE_URGENT);
+    Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-280, -2], car: true}]"), vec(2, 200),
+                           ROUTE_URGENT);
     cr_assert_gt(assert_arrives(scene, 32), 28);
     cr_assert_eq(scene_count(scene, EVENT_COLLISION), 0);
     scene_free(scene);
 }
 
 Test(driver, a_lawful_driver_keeps_to_the_limit) {
-    Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-280, -2], car: true}]"), vec(2, 200), ROUTE_LAWFUL);
+    Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-280, -2], car: true}]"), vec(2, 200),
+                           ROUTE_LAWFUL);
     cr_assert_float_eq(assert_arrives(scene, 45), 15, 0.3);
     scene_free(scene);
 }
 
 Test(driver, goes_round_cars_and_people_in_its_lane) {
-    Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-290, -2], car: true}, {at: [-220, -1.75], car: true},"
-                                                    "{at: [-160, 1.75], car: true}, {at: [-100, -1.75]}]"), vec(-30, -2), ROUTE_URGENT);
+    Scene *scene = send_to(scene_from(WALLED_CORNER
+                                      "players: [{at: [-290, -2], car: true}, {at: [-220, -1.75], car: true},"
+                                      "{at: [-160, 1.75], car: true}, {at: [-100, -1.75]}]"),
+                           vec(-30, -2), ROUTE_URGENT);
     assert_arrives(scene, 22);
     cr_assert_eq(scene_count(scene, EVENT_COLLISION) + scene_count(scene, EVENT_DOWN), 0);
     scene_free(scene);
@@ -82,16 +91,20 @@ Test(driver, goes_round_cars_and_people_in_its_lane) {
 
 Test(driver, gets_going_from_any_heading_between_walls) {
     for (int heading = 0; heading < 360; heading += 30) {
-        Scene *scene = scene_from(WALLED_CORNER "players: [{at: [-200, 2.4], heading: %d, car: true}]", heading);
+        Scene *scene =
+            scene_from(WALLED_CORNER "players: [{at: [-200, 2.4], heading: %d, car: true}]", heading);
         assert_arrives(send_to(scene, vec(-100, -2), ROUTE_URGENT), 19);
         scene_free(scene);
     }
 }
 
 Test(driver, takes_another_street_when_one_is_blocked) {
-    Scene *scene = scene_from("map: {roads: [{points: [[-100, 0], [0, 0], [200, 0], [300, 0]]}, {points: [[0, 0], [0, 80], [200, 80], [200, 0]]}],"
-                              "buildings: [[[6, 4], [194, 4], [194, 74], [6, 74]], [[6, -30], [194, -30], [194, -4], [6, -4]]]}\n"
-                              "players: [{at: [-50, -2], car: true}, {at: [60, -2.7], car: true}, {at: [60, 0], car: true}, {at: [60, 2.7], car: true}]");
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-100, 0], [0, 0], [200, 0], [300, 0]]}, {points: [[0, 0], [0, 80], [200, "
+        "80], [200, 0]]}],"
+        "buildings: [[[6, 4], [194, 4], [194, 74], [6, 74]], [[6, -30], [194, -30], [194, -4], [6, -4]]]}\n"
+        "players: [{at: [-50, -2], car: true}, {at: [60, -2.7], car: true}, {at: [60, 0], car: true}, {at: "
+        "[60, 2.7], car: true}]");
     send_to(scene, vec(280, -2), ROUTE_URGENT);
     ((Puppet *)scene_world(scene, ROLE_PLAYERS))->order.flags = ORDER_NO_SHOVING;
     assert_arrives(scene, 75);
@@ -100,8 +113,10 @@ Test(driver, takes_another_street_when_one_is_blocked) {
 
 Test(driver, a_car_and_a_walker_find_the_way_into_a_yard) {
     for (int car = 0; car <= 1; car++) {
-        Scene *scene = scene_from("map: {roads: [{points: [[-200, 0], [200, 0]]}], buildings: [[[0, 10], [40, 10], [40, 50],"
-                                  "[32, 50], [32, 18], [8, 18], [8, 50], [0, 50]]]}\nplayers: [{at: [-30, -2], car: %s}]", car ? "true" : "false");
+        Scene *scene = scene_from(
+            "map: {roads: [{points: [[-200, 0], [200, 0]]}], buildings: [[[0, 10], [40, 10], [40, 50],"
+            "[32, 50], [32, 18], [8, 18], [8, 50], [0, 50]]]}\nplayers: [{at: [-30, -2], car: %s}]",
+            car ? "true" : "false");
         assert_arrives(send_to(scene, vec(20, 26), ROUTE_URGENT), 30);
         scene_free(scene);
     }

@@ -10,8 +10,10 @@ TestSuite(router, .timeout = 300);
 static RouteQuestion random_question(const City *city, uint32_t key) {
     Way way = random_below(1, DRAWS_USER, key, 0, 2 * city->roads.count);
     uint32_t road = random_below(1, DRAWS_USER, key % 40, 1, city->roads.count);
-    return (RouteQuestion){key % ROUTE_MODES, {way, way_length(city, way) * random_share(1, DRAWS_USER, key, 2)}, 5,
-                           road_spot(city, road, city->roads.length[road] / 2)};
+    return (RouteQuestion){.mode = key % ROUTE_MODES,
+                           .from = {way, way_length(city, way) * random_share(1, DRAWS_USER, key, 2)},
+                           .turn_round_seconds = 5,
+                           .goal = road_spot(city, road, city->roads.length[road] / 2)};
 }
 
 static bool routes_match(const Route *a, const Route *b) {
@@ -57,15 +59,17 @@ Test(router, asking_again_further_on_reaches_any_goal) {
             cr_assert(is_connected(city, &route), "question %u", key);
             question.from = (WayPlace){route.ways[route.count - 1], 0};
         }
-        cr_assert(route.arrives && way_road(route.ways[route.count - 1]) == question.goal.road, "question %u", key);
+        cr_assert(route.arrives && way_road(route.ways[route.count - 1]) == question.goal.road, "question %u",
+                  key);
     }
     router_close(router);
     scene_free(scene);
 }
 
 Test(router, only_an_urgent_route_takes_a_one_way_street_backward) {
-    Scene *scene = scene_from("map: {roads: [{points: [[-100, 0], [0, 0]]}, {points: [[100, 0], [0, 0]], oneway: true},"
-                              "{points: [[0, 0], [0, 200], [100, 200], [100, 0]]}, {points: [[100, 0], [200, 0]]}]}");
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-100, 0], [0, 0]]}, {points: [[100, 0], [0, 0]], oneway: true},"
+                   "{points: [[0, 0], [0, 200], [100, 200], [100, 0]]}, {points: [[100, 0], [200, 0]]}]}");
     const City *city = scene_frame(scene)->city;
     Router *router = router_open(city);
     RouteQuestion question = {.turn_round_seconds = 5};

@@ -6,14 +6,15 @@
 #include "services/npc/chaser/profiles.h"
 
 typedef enum {
-    MOVE_DRIVE,   // to the brief's goal
-    MOVE_FOLLOW,  // behind a car, or up beside a player on foot
-    MOVE_BOX,     // to its place round a slow car
-    MOVE_RAM,     // at a car, or at a player on foot
-    MOVE_PULL_UP, // to a halt, in order to get out
-    MOVE_ON_FOOT, // after the player
-    MOVE_RETURN,  // to its car, and waiting in it for the rest of the crew
-    MOVE_LEAVE,   // to (away_x, away_y)
+    MOVE_DRIVE,     // to the brief's goal
+    MOVE_FOLLOW,    // behind a car, or up beside a player on foot
+    MOVE_BOX,       // to its place round a slow car
+    MOVE_RAM,       // at a car, or at a player on foot
+    MOVE_DROP_BACK, // from a moving car, to hit it harder
+    MOVE_PULL_UP,   // to a halt, in order to get out
+    MOVE_ON_FOOT,   // after the player
+    MOVE_RETURN,    // to its car, and waiting in it for the rest of the crew
+    MOVE_LEAVE,     // to (away_x, away_y)
 } Move;
 
 // What an officer remembers besides its driving and walking.

@@ -3,7 +3,8 @@
 
 #define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
 #define SEARCH_SPEED 16.0F
-#define HOT_TRAIL 1.25F // times the speed that the player was last seen at
+#define SEARCH_TURN_SECONDS 6.0F // so that it goes round a block where it can
+#define HOT_TRAIL 1.25F          // times the speed that the player was last seen at
 #define LEAVING_DARING 0.4F
 #define LEAVING_TURN_SECONDS 15.0F
 #define WAY_OUT 400.0F
@@ -87,6 +88,7 @@ DriveOrder errands_order(Officer *officer) {
     if (officer->brief.task == TASK_SEARCH) {
         order.top_speed = float_min(order.top_speed, float_max(SEARCH_SPEED, trail_speed));
         order.group = officer->brief.unit;
+        order.turn_round_seconds = SEARCH_TURN_SECONDS;
     }
     // It waits at a junction that it has taken, and drives on through any other goal.
     order.arrive_speed = officer->brief.task == TASK_INTERCEPT ? 0 : float_max(LOOKING_SPEED, trail_speed);

@@ -6,9 +6,9 @@
 #define LEAST_CLOSING 4.0F // taken for the time to meet, so that a car that gains nothing still aims ahead
 #define WALL_GAP 1.5F
 #define EASY_BRAKING 5.0F
-#define HEADWAY_SECONDS 0.35F
+#define HEADWAY_SECONDS 0.45F
 // A box is tight enough to hold a car, and to be within arrest_reach of its driver.
-#define BOX_END (2 * CAR_HALF_LENGTH + 1.0F)
+#define BOX_END (2 * CAR_HALF_LENGTH + 0.7F)
 #define BOX_SIDE (2 * CAR_HALF_WIDTH + 0.8F)
 #define BOX_REACH 45.0F
 #define BOX_RELEASE 1.3F // a box is kept up to this many times box_speed
@@ -21,7 +21,11 @@
 #define QUARTER_SIDE 0.7F
 #define SPINNING_SPEED 8.0F // a slower car does not spin, and is hit squarely
 #define KNOCKING_SPEED 5.5F // a little more than knocks a person down
-#define RUN_UP_SECONDS 2.2F
+#define RUN_UP_SECONDS 4.0F
+#define RUN_UP_SHARE 0.8F // of ram_speed
+#define TOUCHING 2.5F
+#define PARKING_SPEED 5.0F
+#define DROPPING_SPEED 6.0F // by which it falls back from a moving car
 #define BESIDE 2.4F
 #define CREEPING_SPEED 2.5F
 
@@ -80,10 +84,16 @@ static void keep_gap(const Officer *officer, DriveOrder *order, float gap) {
     order->top_speed = float_clamp(pace + gain, 0, order->top_speed);
 }
 
-static DriveOrder follow(Officer *officer) {
+// A car that is behind its target stays there: its speed keeps it off, so it need not steer round.
+static Id touch_from_behind(const Officer *officer, const Quarry *quarry) {
+    return quarry->place.x < -2 * CAR_HALF_LENGTH && (officer->brief.flags & BRIEF_SEES) ? quarry->id : NO_ID;
+}
+
+static DriveOrder follow(Officer *officer, const Quarry *quarry) {
     officer_begin(officer, MOVE_FOLLOW);
     DriveOrder order = order_to(officer, meeting_point(officer, officer->target));
     order.arrive_speed = vec_length(officer->target_velocity) + CREEPING_SPEED;
+    order.touch = touch_from_behind(officer, quarry);
     keep_gap(officer, &order, 2 * CAR_HALF_LENGTH + officer->profile->follow_gap);
     return order;
 }
@@ -96,49 +106,89 @@ static Vec2 box_offset(BoxPlace place) {
     return offsets[place];
 }
 
+// For a car that has come from ahead, and stops nose to nose or side by side.
+static void meet(const Officer *officer, const Quarry *quarry, DriveOrder *order) {
+    order->line = vec_scale(quarry->forward, -1);
+    order->goal = vec_along(order->goal, quarry->forward, quarry->speed - IN_PLACE);
+    order->top_speed =
+        vec_dot(vec_sub(order->goal, officer->position), order->line) < IN_PLACE ? 0 : order->top_speed;
+}
+
+// For a car that has got past: it cuts in, and slows its target to a halt.
+static float blocking_speed(const Quarry *quarry) {
+    bool is_cutting_in = fabsf(quarry->place.y) > IN_PLACE && quarry->place.x < BOX_END + CUT_IN_ROOM;
+    return is_cutting_in ? quarry->speed + CHECKING_SPEED : float_max(quarry->speed - CHECKING_SPEED, 0);
+}
+
 static DriveOrder box_in(Officer *officer, const Quarry *quarry, BoxPlace place) {
     officer_begin(officer, MOVE_BOX);
     Vec2 offset = box_offset(place);
     DriveOrder order = order_to(officer, vec_add(officer->target, vec_rotate(offset, quarry->forward)));
     order.flags = ORDER_NO_SHOVING;
-    bool is_abreast = fabsf(quarry->place.y - offset.y) < 2 * CAR_HALF_WIDTH - IN_PLACE / 2;
+    if (quarry->speed < HALTED_SPEED && officer->distance < 2 * BOX_END &&
+        (place != PLACE_FRONT || quarry->place.x > 0)) {
+        order.flags |= ORDER_PARK;
+        order.line = quarry->forward;
+        order.top_speed = PARKING_SPEED;
+        return order;
+    }
     float short_by = offset.x - quarry->place.x;
     if (vec_dot(body_heading(officer->bodies, officer->car), quarry->forward) < 0 && short_by < IN_PLACE) {
-        // It has come from ahead, and stops nose to nose.
-        order.line = vec_scale(quarry->forward, -1);
-        order.goal = vec_along(order.goal, quarry->forward, quarry->speed - IN_PLACE);
-        order.top_speed =
-            vec_dot(vec_sub(order.goal, officer->position), order.line) < IN_PLACE ? 0 : order.top_speed;
+        meet(officer, quarry, &order);
         return order;
     }
     order.line = quarry->forward;
-    order.goal = vec_along(order.goal, quarry->forward, CUT_IN_ROOM + quarry->speed);
+    order.goal = vec_along(order.goal, quarry->forward, 2 * CUT_IN_ROOM + quarry->speed);
     order.arrive_speed = quarry->speed + CREEPING_SPEED;
-    float gain = float_clamp(short_by, -CHECKING_SPEED, PASSING_SPEED + short_by / 4);
-    if (place == PLACE_FRONT && is_abreast && short_by < IN_PLACE) {
-        gain = -CHECKING_SPEED;
-    } else if (place == PLACE_FRONT && short_by > -CUT_IN_ROOM) {
-        gain = float_max(gain, CHECKING_SPEED);
-    } else if (quarry->speed < HALTED_SPEED && short_by < IN_PLACE / 2) {
-        gain = -CHECKING_SPEED;
+    order.touch = place == PLACE_REAR ? touch_from_behind(officer, quarry) : NO_ID;
+    if (place == PLACE_FRONT && short_by < IN_PLACE) {
+        order.top_speed = blocking_speed(quarry);
+        return order;
     }
-    order.top_speed = float_clamp(quarry->speed + gain, 0, order.top_speed);
+    float gain = float_min(short_by + (place == PLACE_FRONT ? CHECKING_SPEED : 0),
+                           sqrtf(2 * EASY_BRAKING * float_max(short_by, 0)));
+    bool is_there = quarry->speed < HALTED_SPEED && short_by < IN_PLACE / 2;
+    order.top_speed =
+        is_there ? 0 : float_clamp(quarry->speed + float_max(gain, -CHECKING_SPEED), 0, order.top_speed);
     return order;
 }
 
-// A car that is too near to get up speed, or is only pushing, reverses for another go.
-static void take_run_up(Officer *officer, float reach) {
-    float speed = own_speed(officer), closing = speed - officer_target_pace(officer);
-    float pull = car_pull(&officer->chase->driving.model, officer->bodies->flags[officer->car], speed);
-    float gap = float_max(officer->distance - reach, 0);
-    bool is_ahead = vec_dot(vec_unit(vec_sub(officer->target, officer->position)),
-                            body_heading(officer->bodies, officer->car)) > 0.5F;
-    if (is_ahead && speed > 0 && speed < KNOCKING_SPEED && officer->mind.still_time > 0 &&
-        officer->driver.backing == 0 && officer->mind.timer > RUN_UP_SECONDS &&
-        closing * closing + 2 * pull * gap < KNOCKING_SPEED * KNOCKING_SPEED) {
-        driver_back_off(&officer->driver, RUN_UP_SECONDS);
-        officer->mind.timer = 0;
+// How much faster than the target the car would be on reaching it, flat out from now. One that is
+// falling back gains room by that, which counts too.
+static float hitting_speed(const Officer *officer, float gap) {
+    Vec2 toward = vec_unit(vec_sub(officer->target, officer->position));
+    float closing =
+        vec_dot(body_velocity(officer->bodies, officer->car), toward) - officer_target_pace(officer);
+    float pull =
+        car_pull(&officer->chase->driving.model, officer->bodies->flags[officer->car], own_speed(officer));
+    return sqrtf((closing > 0 ? 1 : pull / EASY_BRAKING) * closing * closing + 2 * pull * float_max(gap, 0));
+}
+
+// Whether a car that is only pushing its target is making room for another go.
+static bool drops_back(const Officer *officer, const Quarry *quarry) {
+    float gap = officer->distance - 2 * CAR_HALF_LENGTH, speed = hitting_speed(officer, gap);
+    if (quarry->speed < DROPPING_SPEED / 2 || quarry->place.x > -CAR_HALF_LENGTH) {
+        return false;
     }
+    if (officer->mind.move == MOVE_DROP_BACK) {
+        return officer->mind.timer < RUN_UP_SECONDS && speed < RUN_UP_SHARE * officer->profile->ram_speed;
+    }
+    return gap < TOUCHING && officer->mind.timer > 1 && speed < KNOCKING_SPEED - 1;
+}
+
+static DriveOrder drop_back(Officer *officer) {
+    officer_begin(officer, MOVE_DROP_BACK);
+    DriveOrder order = order_to(officer, officer->target);
+    order.top_speed = float_max(officer_target_pace(officer) - DROPPING_SPEED, 0);
+    order.arrive_speed = order.top_speed;
+    return order;
+}
+
+// From how far, centre to centre, a car that stands gets up to `speed`.
+static float run_up_for(const Officer *officer, float speed, float reach) {
+    return reach +
+           speed * speed /
+               (2 * car_pull(&officer->chase->driving.model, officer->bodies->flags[officer->car], 0));
 }
 
 static DriveOrder charge(Officer *officer, Vec2 point, Id victim) {
@@ -155,15 +205,22 @@ static DriveOrder ram(Officer *officer, const Quarry *quarry) {
     }
     bool spins = quarry->speed > SPINNING_SPEED && quarry->place.x < 0;
     Vec2 quarter = spins ? vec(-QUARTER_BACK, QUARTER_SIDE * (float)officer->mind.side) : vec(0, 0);
+    if (drops_back(officer, quarry)) {
+        return drop_back(officer);
+    }
     DriveOrder order =
         charge(officer, vec_add(officer->target, vec_rotate(quarter, quarry->forward)), quarry->id);
-    take_run_up(officer, 2 * CAR_HALF_LENGTH);
+    order.run_up = quarry->speed < HALTED_SPEED
+                       ? run_up_for(officer, RUN_UP_SHARE * officer->profile->ram_speed, 2 * CAR_HALF_LENGTH)
+                       : 0;
     return order;
 }
 
 static DriveOrder run_down(Officer *officer) {
     DriveOrder order = charge(officer, officer->target, officer->brief.target);
-    take_run_up(officer, CAR_HALF_LENGTH + PERSON_RADIUS);
+    order.run_up = officer->mind.still_time > 0
+                       ? run_up_for(officer, KNOCKING_SPEED + 1, CAR_HALF_LENGTH + PERSON_RADIUS)
+                       : 0;
     return order;
 }
 
@@ -202,5 +259,5 @@ DriveOrder pursuit_order(Officer *officer) {
     if (should_box(officer, &quarry)) {
         return box_in(officer, &quarry, officer->brief.task == TASK_BOX ? officer->brief.place : PLACE_FRONT);
     }
-    return officer->profile->rams ? ram(officer, &quarry) : follow(officer);
+    return officer->profile->rams ? ram(officer, &quarry) : follow(officer, &quarry);
 }

@@ -1,0 +1,128 @@
+// Gathers obstacles as boxes, and tests a car against them on separating axes.
+#include "common/driving/clutter.h"
+
+#include "common/city/walls.h"
+
+#define BERTH 0.15F
+#define PERSON_BERTH 0.4F
+#define GRAZE 0.02F
+#define CLEAR_OF_JUNCTION 10.0F
+#define PARAPET_HALF_LENGTH 8.0F
+enum { WALL_ROOM = 28 };
+
+// Less than 0 where they overlap.
+static float gap_between(Pose car, const Obstacle *obstacle, float seconds) {
+    Vec2 offset = vec_sub(vec_along(obstacle->pose.position, obstacle->velocity, seconds), car.position);
+    Vec2 axis = obstacle->pose.heading;
+    float along = fabsf(vec_dot(car.heading, axis)), across = fabsf(vec_cross(car.heading, axis));
+    float length = obstacle->half_length, width = obstacle->half_width;
+    float ahead = fabsf(vec_dot(car.heading, offset)) - CAR_HALF_LENGTH - along * length - across * width;
+    float beside = fabsf(vec_cross(car.heading, offset)) - CAR_HALF_WIDTH - across * length - along * width;
+    float off_end = fabsf(vec_dot(axis, offset)) - length - along * CAR_HALF_LENGTH - across * CAR_HALF_WIDTH;
+    float off_side =
+        fabsf(vec_cross(axis, offset)) - width - across * CAR_HALF_LENGTH - along * CAR_HALF_WIDTH;
+    return float_max(float_max(ahead, beside), float_max(off_end, off_side));
+}
+
+static void add(Clutter *clutter, const Situation *situation, Obstacle obstacle) {
+    if (clutter->count < CLUTTER_ROOM) {
+        float gap = gap_between((Pose){situation->position, situation->heading}, &obstacle, 0);
+        obstacle.berth = float_min(obstacle.berth, gap - GRAZE);
+        clutter->items[clutter->count++] = obstacle;
+    }
+}
+
+static void add_buildings(Clutter *clutter, const Situation *situation, float reach) {
+    Wall walls[WALL_ROOM];
+    uint32_t count = city_walls_near(situation->city, situation->position, reach, walls, WALL_ROOM);
+    while (count == WALL_ROOM && reach > 2 * CAR_HALF_LENGTH) {
+        reach *= 0.7F;
+        count = city_walls_near(situation->city, situation->position, reach, walls, WALL_ROOM);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 span = vec_sub(walls[i].to, walls[i].from);
+        add(clutter, situation,
+            (Obstacle){.pose = {vec_along(walls[i].from, span, 0.5F), vec_unit(span)},
+                       .half_length = vec_length(span) / 2,
+                       .berth = BERTH});
+    }
+}
+
+static void add_parapets(Clutter *clutter, const Situation *situation, const Course *course) {
+    const City *city = situation->city;
+    const Leg *leg = course_leg(course, 0);
+    if (!course->on_road || -leg->way_starts < CLEAR_OF_JUNCTION ||
+        way_length(city, leg->way) + leg->way_starts < CLEAR_OF_JUNCTION) {
+        return;
+    }
+    float width = city->roads.half_width[way_road(leg->way)] + PAVEMENT_WIDTH;
+    for (int side = -1; side <= 1; side += 2) {
+        add(clutter, situation,
+            (Obstacle){.pose = {course_point(course, 0, (float)side * width), leg->direction},
+                       .half_length = PARAPET_HALF_LENGTH,
+                       .berth = BERTH});
+    }
+}
+
+static void add_bodies(Clutter *clutter, const Situation *situation, float reach) {
+    const Bodies *bodies = &situation->driving->frame->bodies;
+    uint32_t rows[NEIGHBOUR_ROOM];
+    uint32_t count = driving_look(situation->driving, situation->position, situation->layer, reach, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = rows[i];
+        bool is_car = body_is_car(bodies, row);
+        if (row != situation->row &&
+            (is_car || !(body_is_down(bodies, row) || (situation->order->flags & ORDER_OVER_PEOPLE)))) {
+            add(clutter, situation,
+                (Obstacle){.pose = {body_position(bodies, row), body_heading(bodies, row)},
+                           .velocity = body_velocity(bodies, row),
+                           .half_length = is_car ? CAR_HALF_LENGTH : PERSON_RADIUS,
+                           .half_width = is_car ? CAR_HALF_WIDTH : PERSON_RADIUS,
+                           .berth = is_car ? BERTH : PERSON_BERTH,
+                           .is_target = bodies->id[row] == situation->order->touch});
+        }
+    }
+}
+
+static void add_strips(Clutter *clutter, const Situation *situation, float reach) {
+    const Strips *strips = &situation->driving->frame->strips;
+    for (uint32_t row = 0; row < strips->count && !(situation->order->flags & ORDER_OVER_STRIPS); row++) {
+        Pose pose = {vec(strips->x[row], strips->y[row]),
+                     vec(strips->heading_x[row], strips->heading_y[row])};
+        if (vec_distance_squared(pose.position, situation->position) < reach * reach &&
+            strips->layer[row] == situation->layer) {
+            add(clutter, situation,
+                (Obstacle){.pose = pose, .half_width = strips->half_length[row], .berth = BERTH});
+        }
+    }
+}
+
+void clutter_gather(Clutter *clutter, const Situation *situation, const Course *course, float reach) {
+    clutter->count = 0;
+    if (situation->layer == 0) {
+        add_buildings(clutter, situation, reach);
+    } else {
+        add_parapets(clutter, situation, course);
+    }
+    add_strips(clutter, situation, reach + 2 * LANE_WIDTH);
+    add_bodies(clutter, situation, reach + CAR_HALF_LENGTH);
+}
+
+bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target) {
+    for (uint32_t i = 0; i < clutter->count; i++) {
+        const Obstacle *obstacle = &clutter->items[i];
+        if (gap_between(pose, obstacle, 0) < obstacle->berth && !(hits_target && obstacle->is_target)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool clutter_stops(const Clutter *clutter, Pose pose, float seconds) {
+    for (uint32_t i = 0; i < clutter->count; i++) {
+        if (gap_between(pose, &clutter->items[i], seconds) < clutter->items[i].berth - 2 * BERTH) {
+            return true;
+        }
+    }
+    return false;
+}

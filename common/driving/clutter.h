@@ -1,0 +1,31 @@
+// Clutter: the walls, cars, people and strips close round a car, and whether it fits among them.
+#pragma once
+
+#include "common/driving/course.h"
+
+enum { CLUTTER_ROOM = 48 };
+
+typedef struct {
+    Vec2 position, heading;
+} Pose;
+
+// A box; a wall is one with no width.
+typedef struct {
+    Pose pose;
+    Vec2 velocity;
+    float half_length, half_width;
+    float berth; // to be kept from it: less than usual for one that the car is already nearer to
+    bool is_target;
+} Obstacle;
+
+typedef struct {
+    uint32_t count;
+    Obstacle items[CLUTTER_ROOM];
+} Clutter;
+
+// All within `reach` of the car. The course gives the parapets of a bridge or a tunnel.
+void clutter_gather(Clutter *clutter, const Situation *situation, const Course *course, float reach);
+// Whether a car fits at `pose` with a berth to spare. The order's `touch` counts unless `hits_target`.
+bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target);
+// Whether a car at `pose` would run into anything, so many seconds from now.
+bool clutter_stops(const Clutter *clutter, Pose pose, float seconds);
