@@ -104,6 +104,19 @@ bool slurm_array_limit(uint32_t *limit, Error *error) {
     return *limit > 0 || fail(error, EXIT_USAGE, "this Slurm has job arrays turned off (MaxArraySize)");
 }
 
+// Slurm reads the log's whole path as a pattern. A backslash turns that off, and then all tasks share a log.
+static void add_log_option(Words *words, const char *folder) {
+    char special = strchr(folder, '\\') ? '\\' : '%', *escaped = memory_zeroed(2 * strlen(folder) + 1, 1);
+    for (char *end = escaped; *folder; *end++ = *folder++) {
+        if (*folder == special) {
+            *end++ = special;
+        }
+    }
+    add_word(words, "--output=%s/%s.log", escaped, special == '%' ? "%A_%a" : "all");
+    add_word(words, "--open-mode=append");
+    free(escaped);
+}
+
 static void add_options(Words *words, const TaskFlags *flags, const TaskWork *work, const SlurmArray *array) {
     add_word(words, "--cpus-per-task=%u", work->cores);
     const char *const named[][2] = {
@@ -120,7 +133,7 @@ static void add_options(Words *words, const TaskFlags *flags, const TaskWork *wo
     add_word(words, "--job-name=%s", array->name);
     add_word(words, "--array=0-%u%%%u", array->count - 1, work->at_once ? work->at_once : array->count);
     add_word(words, "--chdir=%s", array->folder);
-    add_word(words, "--output=%%A_%%a.log");
+    add_log_option(words, array->folder);
 }
 
 static bool write_script(const char *path, Error *error) {

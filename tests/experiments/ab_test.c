@@ -94,7 +94,7 @@ Test(ab, an_edited_service_does_not_resume_its_earlier_results) {
 
 Test(ab, only_the_runs_that_fail_alone_count_as_failed_and_they_are_shown) {
     // Chases that are over by the median tick never meet the fault.
-    const char *options = "--set city.size=600 --set police.losing_time=2 --seeds 12";
+    const char *options = "--set city.size=600 --seeds 12";
     shell_ok("dragnet ab %s --out sound", options);
     const char *tick = shell_ok("sqlite3 sound/experiment.db 'select cast(ticks as integer) from runs where "
                                 "arm = 0 order by ticks limit 1 offset 5' | tr -d '\\n'");

@@ -61,7 +61,7 @@ touch hold-1
 "${held[@]}" --on slurm --task-seeds 6 --partition spare --time 5 --sbatch='--comment=a "b"' --out cut >/dev/null 2>said &
 submitter=$!
 await '[ "$(sqlite3 cut/experiment.db "select count(*) from runs" 2>/dev/null)" = 36 ]'
-[ "$(running '%P %l %k')" = 'spare 5:00 a "b"' ] || await '[ "$(running "%P %l %k")" = "spare 5:00 a \"b\"" ]'
+await '[ "$(running "%P %l %k")" = "spare 5:00 a \"b\"" ]'
 kill -TERM $submitter
 wait $submitter && fail "it was not interrupted" || [ $? = 130 ] || fail "$(cat said)"
 await queue_is_empty
@@ -71,7 +71,7 @@ grep -q '(1 task)' said || fail "$(cat said)"
 
 echo "slurm: a sweep with a target gives the local figures"
 sweep=(dragnet sweep "${small[@]}" --vary police.sight_reach=0,80 --target seen_seconds=0..1 --seeds 4 --json)
-diff <("${sweep[@]}" | figures) <("${sweep[@]}" --on slurm --task-seeds 2 --sbatch=--cpus-per-task=2 2>said | figures) ||
+diff <("${sweep[@]}" | figures) <("${sweep[@]}" --on slurm --task-seeds 2 --sbatch=--cpus-per-task=2 --out 'a\b' 2>said | figures) ||
     fail "$(cat said)"
 
 echo "slurm: a folder that the nodes lack, and a refused option, are named"
