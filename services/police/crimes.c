@@ -183,7 +183,7 @@ static void hear_speeding(const Hearing *hearing) {
     float excess = body_speed(&frame->bodies, body) - book->settings.speeding_margin;
     RoadPlace place;
     if (excess > book->desk->lowest_limit && car_driven_by(&frame->bodies, body) != NO_ROW &&
-        !is_repeat(hearing, CRIME_SPEEDING, NO_ID) &&
+        !is_excused(hearing) && !is_repeat(hearing, CRIME_SPEEDING, NO_ID) &&
         sight_witness(book, frame, body, LOOK_ALL_AROUND) != NO_ID &&
         course_find(book->desk, frame, body, &place) &&
         excess > frame->city->roads.limit[way_road(place.way)]) {

@@ -14,7 +14,7 @@
     X(crash_speed, SPEED, 3, 0, 1000,                                                                     \
       "A collision is a crime, or a ram, only when closing faster than this")                             \
     X(ram_grace, SECONDS, 1, 0, 1e6,                                                                      \
-      "For this long after the police hit a player's car, its collisions are no crime")                   \
+      "For this long after the police hit a player's car, its speed and collisions are no crime")         \
     X(speeding_margin, SPEED, 9, 0, 10000, "How far over the road's limit is speeding")                   \
     X(heat_decay, HEAT_RATE, 1, 0, 1e6, "How fast Heat falls below one star")                             \
     X(cool_delay, SECONDS, 10, 0, 1e6, "Time unseen before Heat starts to fall")                          \

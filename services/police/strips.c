@@ -40,7 +40,8 @@ static bool has_passed(const Frame *frame, uint32_t body, const StripsRow *strip
     Vec2 offset = vec_sub(body_position(&frame->bodies, body), vec(strip->x, strip->y));
     Vec2 heading = vec(strip->heading_x, strip->heading_y);
     float beyond = vec_dot(offset, heading) - WELL_PAST;
-    return beyond > 0 && beyond < ALONGSIDE + body_speed(&frame->bodies, body) * frame->step &&
+    return vec_dot(body_velocity(&frame->bodies, body), heading) >= 0 && beyond > 0 &&
+           beyond < ALONGSIDE + body_speed(&frame->bodies, body) * frame->step &&
            fabsf(vec_cross(heading, offset)) < strip->half_length + ALONGSIDE;
 }
 

@@ -7,10 +7,12 @@
 #include "orchestrator/scenario/scenario.h"
 
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct Scene {
     Scenario *scenario;
@@ -31,6 +33,17 @@ struct Scene {
         abort();                     \
     }
 
+// A test's map is drawn for one purpose, so the warnings about it are noise.
+static bool make_city_quietly(Scenario *scenario, City *city, Error *error) {
+    int kept = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDERR_FILENO);
+    bool made = scenario_city(scenario, city, error);
+    dup2(kept, STDERR_FILENO);
+    close(kept);
+    close(nowhere);
+    return made;
+}
+
 static Scene *scene_of(Scenario *scenario) {
     const Service *const stock[ROLE_COUNT] = {[ROLE_SIM] = &SIM_SERVICE,
                                               [ROLE_PLAYERS] = &PLAYERS_SERVICE,
@@ -40,7 +53,7 @@ static Scene *scene_of(Scenario *scenario) {
     Error error = {0};
     ScenarioPlan plan;
     scene->scenario = scenario;
-    REQUIRE(scenario_plan(scenario, &plan, &error) && scenario_city(scenario, &scene->city, &error) &&
+    REQUIRE(scenario_plan(scenario, &plan, &error) && make_city_quietly(scenario, &scene->city, &error) &&
                 scenario_setup(scenario, &scene->city, &scene->setup, &error),
             "%s", error.message);
     frame_init(&scene->frame, &scene->city, &scene->setup, plan.seed);
