@@ -102,7 +102,7 @@ export function drawRoutes(pen, scene, { player }) {
 export function drawTrails(pen, scene, { player, trailSeconds }) {
     const bodies = [...pursuers(scene, player).map(({ car }) => car), scene.player(player)];
     pen.context.lineCap = "butt";
-    for (const body of bodies.filter((body) => body !== undefined)) {
+    for (const body of bodies.filter((found) => found !== undefined)) {
         const colour = body.kind === Kind.PLAYER ? pen.palette.player : pen.palette.police;
         const trail = scene.trail(body, trailSeconds);
         for (let index = 1; index < trail.length; index++) {

@@ -1,0 +1,180 @@
+// report.html, against what the commands say of the same run.
+import assert from "node:assert/strict";
+import { copyFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { dragnet, drawn, goTo, jsonLines, openFile, press, run, scene, scratch } from "./support.js";
+
+const summary = run("downtown");
+run("lookout", scene("lookout"));
+
+const downtown = (t, fragment, options) => openFile(t, "downtown/report.html", fragment, options);
+const lookout = (t, fragment, options) => openFile(t, "lookout/report.html", fragment, options);
+const time = (page) => page.locator(".time").textContent();
+
+// The colour at a place on the map, in a picture whose middle is the origin and which is 200 m across.
+function colourAt(page, x, y) {
+    return page.locator(".picture").evaluate((canvas, [east, north]) => {
+        const scale = canvas.width / 200;
+        const at = [canvas.width / 2 + east * scale, canvas.height / 2 - north * scale];
+        return [...canvas.getContext("2d").getImageData(...at, 1, 1).data.slice(0, 3)];
+    }, [x, y]);
+}
+
+test("the default run's page is under 10 MB and leaves nothing out", async (t) => {
+    assert.ok(statSync(join(scratch, "downtown/report.html")).size < 10e6);
+    const page = await downtown(t, "t=0");
+    assert.equal(await page.locator(".notes").count(), 0);
+    assert.equal(await page.locator(".credit a").count(), 0);
+});
+
+test("every body is where the trace has it, in whatever order the frames are seen", async (t) => {
+    const page = await downtown(t, "t=0");
+    const frames = new Map();
+    for (const line of jsonLines(dragnet("trace", "downtown", "--every", "13.3"))) {
+        frames.set(line.tick, (frames.get(line.tick) ?? new Map()).set(line.id, line));
+    }
+    assert.ok(frames.size > 10);
+    for (const [tick, traced] of [...frames].reverse()) {
+        const shown = await page.evaluate(async (moment) => {
+            const [{ runs }, { Scene }] = await Promise.all([import("viewer/replay/replay.js"), import("viewer/data/scene.js")]);
+            return JSON.stringify(new Scene(runs[0], moment).bodies);
+        }, tick);
+        assert.equal(JSON.parse(shown).length, traced.size);
+        for (const { id, x, y, headingX, headingY } of JSON.parse(shown)) {
+            const line = traced.get(id);
+            const angle = (line.heading * Math.PI) / 180;
+            assert.ok(Math.hypot(x - line.x, y - line.y) < 0.1, `body ${id} at tick ${tick}`);
+            assert.ok(Math.hypot(headingX - Math.cos(angle), headingY - Math.sin(angle)) < 0.06);
+        }
+    }
+});
+
+test("the page explains in the words of dragnet why", async (t) => {
+    const page = await downtown(t, "t=0");
+    for (let seconds = 9, player = 0; seconds < 180; seconds += 17, player = (player + 1) % 4) {
+        await goTo(page, `t=${seconds}&player=${player}`);
+        const { lines } = JSON.parse(dragnet("why", "downtown", "--player", `${player}`, "--at", `${seconds}`, "--json"));
+        assert.deepEqual(await page.locator(".sentence").allTextContents(), lines.map((line) => line.text));
+        const settings = (await page.locator(".why code").allTextContents()).map((text) => text.split(" ")[0]);
+        assert.deepEqual(new Set(settings), new Set(lines.flatMap((line) => Object.keys(line.settings))));
+    }
+});
+
+test("the chases and the summary are the run's, and a chase plays when it is clicked", async (t) => {
+    const page = await downtown(t, "t=0&tab=chases");
+    assert.equal(await page.locator(".chase").count(), summary.metrics.chases);
+    assert.equal(await page.locator(".chase [data-state=arrest]").count(), summary.metrics.arrests);
+    const [, player] = (await page.locator(".chase").last().textContent()).match(/(Player \d+)/);
+    await page.locator(".chase").last().click();
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    assert.equal(await page.locator(".hud strong").textContent(), player);
+    await page.getByRole("tab", { name: "Summary" }).click();
+    await page.getByRole("row", { name: `digest ${summary.digest}` }).waitFor();
+    await page.getByRole("row", { name: `crimes ${summary.metrics.crimes}`, exact: true }).waitFor();
+});
+
+test("the whole default run plays through without an error", async (t) => {
+    const page = await downtown(t, "t=0&zoom=300");
+    await press(page, "]", "]", "]", "]", "b", " ");
+    await page.locator(".time", { hasText: "2:59.9" }).waitFor();
+    await page.getByRole("button", { name: "Play" }).waitFor();
+});
+
+test("it works from the keyboard", async (t) => {
+    const page = await lookout(t, "t=0", { colorScheme: "light" });
+    for (const [key, expected] of [
+        ["PageDown", "0:01.0"], ["End", "0:19.9"], ["Home", "0:00.0"], ["ArrowRight", "0:05.0"], [".", "0:05.1"],
+        [",", "0:05.0"], ["ArrowLeft", "0:00.0"],
+    ]) {
+        await press(page, key);
+        assert.equal(await time(page), expected, key);
+    }
+    await press(page, "n", "-", "1", "ArrowRight");
+    await page.waitForFunction(() => location.hash === "#t=5&player=1&zoom=280&hide=sight");
+    await press(page, "b");
+    assert.equal(await page.locator(".inspector h2").textContent(), "Player 1");
+    await press(page, "Escape", "?");
+    assert.ok((await page.locator("dialog").isVisible()) && !(await page.locator(".inspector").isVisible()));
+});
+
+test("the mouse scrubs, selects and drags", async (t) => {
+    const page = await lookout(t, "t=0&x=0&y=0&zoom=200");
+    await page.getByRole("slider").click();
+    await page.locator(".picture").click();
+    await drawn(page);
+    assert.match(await time(page), /0:(09\.9|10\.0)/);
+    assert.match(await page.locator(".inspector").innerText(), /Police car[^]*task\s+parked[^]*loaded\s+17/);
+    const { width } = await page.locator(".picture").boundingBox();
+    await page.mouse.move(400, 400);
+    await page.mouse.down();
+    await page.mouse.move(400 + width / 4, 400);
+    await page.mouse.up();
+    await page.waitForFunction(() => Math.round(new URLSearchParams(location.hash).get("x")) === -50);
+});
+
+test("sight stops at its reach, outside its cone and behind a building", async (t) => {
+    const places = { ahead: [60, -30], near: [-15, 12], covered: [44, 50], behind: [-40, -20], far: [85, -25] };
+    const page = await lookout(t, "t=5&x=0&y=0&zoom=200&hide=names");
+    const colours = () => Promise.all(Object.values(places).map(async (place) => `${await colourAt(page, ...place)}`));
+    const shown = await colours();
+    await press(page, "1");
+    const hidden = await colours();
+    assert.deepEqual(Object.keys(places).filter((_, index) => shown[index] !== hidden[index]), ["ahead", "near"]);
+});
+
+test("the believed position is drawn apart from the true one", async (t) => {
+    const page = await lookout(t, "t=5&player=2&x=200&y=0&zoom=200&hide=names");
+    const shown = await colourAt(page, 1, -1);
+    await press(page, "3");
+    assert.notDeepEqual(await colourAt(page, 1, -1), shown);
+    assert.match(await page.locator(".hud").innerText(), /hidden[^]*Heat\s+200[^]*in 6\.0 s[^]*in 33\.5 s/);
+});
+
+test("it is light or dark as the system is, until told otherwise", async (t) => {
+    const page = await lookout(t, "t=0&x=0&y=0", { colorScheme: "dark" });
+    assert.ok(Math.max(...(await colourAt(page, -60, -40))) < 64);
+    await press(page, "t");
+    assert.ok(Math.min(...(await colourAt(page, -60, -40))) > 192);
+});
+
+test("a name with markup in it stays text", async (t) => {
+    const name = `<img src=x onerror=alert(1)><!--<script>&amp;"'`;
+    copyFileSync(scene("lookout"), join(scratch, `${name}.yaml`));
+    run(name, `${name}.yaml`, "--duration", "1");
+    dragnet("report", name, "lookout");
+    const page = await openFile(t, "lookout/compare.html", "t=0");
+    assert.ok((await page.locator("h1").textContent()).includes(name));
+    assert.equal(await page.locator(".label").first().textContent(), name);
+    assert.equal(await page.locator("img").count(), 0);
+});
+
+test("two runs play side by side on one timeline", async (t) => {
+    run("short-sighted", scene("lookout"), "--set", "police.sight_reach=40", "--duration", "10");
+    dragnet("report", "lookout", "short-sighted");
+    const page = await openFile(t, "short-sighted/compare.html", "t=5");
+    assert.deepEqual(await page.locator(".hud .badge").allTextContents(), ["seen", "hidden"]);
+    assert.equal(await page.locator(".curve").count(), 2);
+    await press(page, "End");
+    assert.equal(await time(page), "0:19.9");
+});
+
+test("a map from OpenStreetMap is credited", async (t) => {
+    writeFileSync(
+        join(scratch, "street.osm"),
+        `<osm version="0.6"><node id="1" lat="0" lon="0"/><node id="2" lat="0" lon="0.005"/>
+        <way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="residential"/></way></osm>`,
+    );
+    writeFileSync(join(scratch, "street.yaml"), "map: street.osm\nduration: 1\n");
+    run("street", "street.yaml");
+    const page = await openFile(t, "street/report.html", "");
+    assert.match(await page.locator(".credit a").innerText(), /© OpenStreetMap contributors/);
+});
+
+test("a run with no frames says so, and still has its events", async (t) => {
+    run("frameless", scene("lookout"), "--frame-rate", "0", "--duration", "3");
+    const page = await openFile(t, "frameless/report.html", "t=2&tab=events");
+    assert.match(await page.locator(".notes").innerText(), /no frames/);
+    assert.match(await page.locator(".events").innerText(), /Player 0 commits a scripted crime/);
+    await press(page, ".", "b", "n", "m");
+});
