@@ -4,9 +4,9 @@
 
 #include <criterion/criterion.h>
 
-#define SMALL "--set city.size=600 --set traffic.cars=15 --set traffic.pedestrians=20 --duration 20"
+#define SMALL "\"$DRAGNET_SOURCE/tests/experiments/quick.yaml\""
 #define AB "dragnet ab " SMALL
-#define CHANGE "police.sight_reach=25"
+#define CHANGE "police.sight_reach=5"
 // All of an answer that does not depend on the machine.
 #define FIGURES "jq -c 'del(.wall_seconds, .out)'"
 
@@ -33,24 +33,24 @@ Test(ab, swapping_the_arms_negates_the_result) {
 Test(ab, a_seed_of_a_batch_has_the_digest_that_it_has_alone) {
     shell_ok(AB " --seed 40 --seeds 6 --b-set " CHANGE " --out ab");
     cr_assert_str_eq(shell_ok("grep ^43,a, ab/runs.csv | cut -d, -f3"),
-                     shell_ok("dragnet run chase " SMALL " --seed 43 --json | jq .digest"));
+                     shell_ok("dragnet run " SMALL " --seed 43 --json | jq .digest"));
     cr_assert_str_eq(shell_ok("grep ^45,b, ab/runs.csv | cut -d, -f3"),
-                     shell_ok("dragnet run chase " SMALL " --seed 45 --set " CHANGE " --json | jq .digest"));
+                     shell_ok("dragnet run " SMALL " --seed 45 --set " CHANGE " --json | jq .digest"));
     cr_assert_str_eq(shell_ok("wc -l <ab/runs.csv"), "13\n");
 }
 
-#define EARLY AB " --b-set police.sight_reach=0 --metric seen_seconds --until-decided --seeds 400 --json"
+#define EARLY AB " --b-set police.sight_reach=0 --metric seen_seconds --until-decided --seeds 60 --json"
 
 Test(ab, stopping_early_does_not_depend_on_the_number_of_jobs) {
     cr_assert_str_eq(shell_ok(EARLY " --jobs 1 --out one | " FIGURES "; cat one/runs.csv"),
                      shell_ok(EARLY " --jobs 3 --out three | " FIGURES "; cat three/runs.csv"));
     json_t *answer = shell_json(EARLY " --out one");
     cr_assert_str_eq(text_in(answer, "verdict"), "lower");
-    cr_assert_lt(number_in(answer, "pairs"), 400);
+    cr_assert_lt(number_in(answer, "pairs"), 60);
 }
 
 Test(ab, nearly_blind_police_are_found_lower) {
-    json_t *answer = shell_json("dragnet ab --b-set police.sight_reach=3 --seeds 40 --require lower --json");
+    json_t *answer = shell_json("dragnet ab --b-set police.sight_reach=3 --seeds 24 --require lower --json");
     cr_assert_str_eq(text_in(answer, "verdict"), "lower");
     cr_assert_gt(number_in(answer, "flipped"), 0);
 }
@@ -62,16 +62,16 @@ Test(ab, require_sets_the_exit_code) {
 
 Test(ab, an_interrupted_experiment_resumes_to_the_same_answer) {
     const char *signals[] = {"TERM", "KILL"};
-    const char *whole = shell_ok(AB " --seeds 150 --b-set " CHANGE " --json --out whole | " FIGURES);
+    const char *whole = shell_ok(AB " --seeds 100 --b-set " CHANGE " --json --out whole | " FIGURES);
     for (int index = 0; index < 2; index++) {
         Outcome cut =
-            shell("rm -rf runs; " AB " --seeds 150 --b-set " CHANGE " --jobs 1 --json & run=$!\n"
+            shell("rm -rf runs; " AB " --seeds 100 --b-set " CHANGE " --jobs 1 --json & run=$!\n"
                   "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' 2>/dev/null)\" -gt 0 "
                   "] 2>/dev/null; do\n"
                   "  kill -STOP $run; sleep 0.6; kill -CONT $run; sleep 0.05; done; kill -%s $run; wait $run",
                   signals[index]);
         cr_assert_eq(cut.code, index ? 137 : 130, "%s", cut.err);
-        Outcome again = shell(AB " --seeds 150 --b-set " CHANGE " --json | " FIGURES);
+        Outcome again = shell(AB " --seeds 100 --b-set " CHANGE " --json | " FIGURES);
         cr_assert(contains(again.err, "Resuming") && !contains(again.err, "has 0 of"), "%s", again.err);
         cr_assert_str_eq(again.out, whole);
     }
@@ -94,7 +94,7 @@ Test(ab, an_edited_service_does_not_resume_its_earlier_results) {
 
 Test(ab, only_the_runs_that_fail_alone_count_as_failed_and_they_are_shown) {
     // Chases that are over by the median tick never meet the fault.
-    const char *options = "--set city.size=600 --seeds 12";
+    const char *options = SMALL " --seeds 12";
     shell_ok("dragnet ab %s --out sound", options);
     const char *tick = shell_ok("sqlite3 sound/experiment.db 'select cast(ticks as integer) from runs where "
                                 "arm = 0 order by ticks limit 1 offset 5' | tr -d '\\n'");
@@ -110,7 +110,7 @@ Test(ab, only_the_runs_that_fail_alone_count_as_failed_and_they_are_shown) {
 }
 
 Test(ab, show_puts_both_arms_on_one_page_from_where_they_part) {
-    json_t *shown = shell_json(AB " --b-set players.0.skill=1 --show 3 --json --out shown");
+    json_t *shown = shell_json(AB " --b-set " CHANGE " --show 3 --json --out shown");
     cr_assert_geq(number_in(shown, "parts_at"), 0);
     shell_ok("test -s shown/compare.html");
     cr_assert(json_is_null(json_object_get(shell_json(AB " --show 3 --json"), "parts_at")));

@@ -7,8 +7,8 @@ trap 'rm -rf "$work"' EXIT
 mkdir "$work/it's a \"folder\" \$(touch pwned) %j"
 cd "$work"/it*
 
-small=(--set city.size=600 --set traffic.cars=15 --set traffic.pedestrians=20 --duration 20)
-ab=(dragnet ab "${small[@]}" --b-set police.sight_reach=25 --json)
+small=("$DRAGNET_SOURCE/tests/experiments/quick.yaml")
+ab=(dragnet ab "${small[@]}" --b-set police.sight_reach=5 --json)
 figures() { jq -S 'del(.wall_seconds, .out, .a, .b)' "$@"; }
 fail() { echo "FAIL: $*" >&2; exit 1; }
 await() {
