@@ -13,7 +13,11 @@
 #define GIVE_UP_TIME 40.0F
 // One that gets nowhere for this long turns round.
 #define BLOCKED_TIME 2.0F
-#define CAR_ROOM 0.5F
+#define HINDERED_TIME 7.0F
+#define CAR_ROOM 0.6F
+// It goes round a car from this far off, and then aims this much further, to have a goal beyond the car.
+#define SKIRT_REACH 2.0F
+#define SKIRT_LOOK 5.0F
 
 static float stroll_seconds(const Stroll *stroll, uint32_t thoughts) {
     return (float)thoughts * stroll->rota->interval;
@@ -21,6 +25,11 @@ static float stroll_seconds(const Stroll *stroll, uint32_t thoughts) {
 
 static bool has_stood_another(const Stroll *stroll, float seconds) {
     return (stroll->self.stood + 1) % (uint32_t)(2 + seconds / stroll->rota->interval) == 0;
+}
+
+static bool gets_nowhere(const Stroll *stroll) {
+    return has_stood_another(stroll, BLOCKED_TIME) ||
+           stroll_seconds(stroll, stroll->self.hindered) > HINDERED_TIME;
 }
 
 static Vec2 position_of(const Stroll *stroll) {
@@ -44,6 +53,7 @@ static void turn_round(Stroll *stroll) {
     PedestriansRow *self = &stroll->self;
     self->segment = (uint16_t)(path_of(stroll)->segments - 1 - self->segment);
     self->walk = walk_reversed(self->walk);
+    self->hindered = 0;
     self->gait = GAIT_WALKING;
 }
 
@@ -128,13 +138,14 @@ static Vec2 walk_on(Stroll *stroll) {
     float stride = pace_of(stroll) * stroll->rota->interval;
     self->segment = (uint16_t)place.segment;
     self->stray = fabsf(place.offset) > STRAY_OFFSET || place.along < -STRAY_OFFSET;
+    float look = self->hindered ? SKIRT_LOOK : LOOK + stride;
     Vec2 aim = path_position(points, path, place.segment,
-                             float_clamp(place.along + LOOK + stride, 0, path->length), WALKING_SIDE);
+                             float_min(float_max(place.along, -LOOK) + look, path->length), WALKING_SIDE);
     if (fabsf(place.offset) > LOST_OFFSET && has_stood_another(stroll, BLOCKED_TIME)) {
         relocate(stroll, place.direction);
     } else if (place.along > path->length - ARRIVAL && !self->stray) {
         reach_the_end(stroll);
-    } else if (has_stood_another(stroll, BLOCKED_TIME)) {
+    } else if (gets_nowhere(stroll)) {
         turn_round(stroll);
     }
     return self->gait == GAIT_CROSSING ? link_end(stroll) : aim;
@@ -144,37 +155,56 @@ static Vec2 cross_on(Stroll *stroll) {
     PedestriansRow *self = &stroll->self;
     Vec2 end = link_end(stroll);
     self->stray = false;
-    if (vec_distance(position_of(stroll), end) < ARRIVAL) {
+    if (vec_distance(position_of(stroll), end) < (self->hindered ? SKIRT_LOOK : ARRIVAL)) {
         self->walk = stroll->street->pavements->links[self->link].to;
         self->segment = 0;
         self->gait = GAIT_WALKING;
         return walk_on(stroll);
     }
-    if (has_stood_another(stroll, 2 * BLOCKED_TIME)) {
+    if (gets_nowhere(stroll)) {
         turn_round(stroll);
         self->stray = true;
     }
     return end;
 }
 
-// Slides along the side of a car that stands in the way.
-static Vec2 skirt_cars(const Stroll *stroll, Vec2 direction) {
+// The way past the nearer corner of a car, or `direction` if the car is not in the way.
+static Vec2 skirt_car(const Bodies *cars, uint32_t row, Vec2 position, Vec2 direction) {
+    Vec2 heading = body_heading(cars, row), left = vec_left(heading);
+    Vec2 apart = vec_sub(body_position(cars, row), position);
+    float clearance = float_max(fabsf(vec_dot(apart, heading)) - CAR_HALF_LENGTH,
+                                fabsf(vec_dot(apart, left)) - CAR_HALF_WIDTH);
+    float room = float_min(CAR_ROOM, clearance - 0.05F);
+    Vec2 leftmost = apart, rightmost = apart;
+    for (int corner = 0; corner < 4; corner++) {
+        Vec2 to = vec_along(vec_along(apart, heading, (corner & 1 ? 1 : -1) * (CAR_HALF_LENGTH + room)), left,
+                            (corner & 2 ? 1 : -1) * (CAR_HALF_WIDTH + room));
+        leftmost = vec_cross(leftmost, to) > 0 ? to : leftmost;
+        rightmost = vec_cross(rightmost, to) < 0 ? to : rightmost;
+    }
+    if (clearance > SKIRT_REACH || vec_cross(rightmost, direction) <= 0 ||
+        vec_cross(direction, leftmost) <= 0) {
+        return direction;
+    }
+    leftmost = vec_unit(leftmost);
+    rightmost = vec_unit(rightmost);
+    return vec_dot(leftmost, direction) > vec_dot(rightmost, direction) ? leftmost : rightmost;
+}
+
+static Vec2 skirt_cars(Stroll *stroll, Vec2 wanted) {
     const Bodies *strangers = &stroll->street->strangers.bodies;
     uint32_t rows[STRANGER_ROOM];
-    Vec2 probe = vec_along(position_of(stroll), direction, CAR_ROOM);
-    for (uint32_t i = strangers_near(&stroll->street->strangers, probe, 2 * CAR_HALF_LENGTH, rows);
+    Vec2 direction = wanted;
+    for (uint32_t i = strangers_near(&stroll->street->strangers, position_of(stroll),
+                                     SKIRT_REACH + 2 * CAR_HALF_WIDTH + 1, rows);
          i-- > 0;) {
-        Vec2 heading = body_heading(strangers, rows[i]), left = vec_left(heading);
-        Vec2 apart = vec_sub(probe, body_position(strangers, rows[i]));
-        float past_end = fabsf(vec_dot(apart, heading)) - CAR_HALF_LENGTH,
-              past_side = fabsf(vec_dot(apart, left)) - CAR_HALF_WIDTH;
-        if (body_is_car(strangers, rows[i]) && float_max(past_end, past_side) < CAR_ROOM &&
+        if (body_is_car(strangers, rows[i]) &&
             strangers->layer[rows[i]] == stroll->street->frame->bodies.layer[stroll->body]) {
-            Vec2 face = past_end > past_side ? left : heading;
-            float lean = vec_dot(direction, face);
-            return vec_scale(face, (fabsf(lean) > 0.5F ? lean : vec_dot(apart, face)) < 0 ? -1 : 1);
+            direction = skirt_car(strangers, rows[i], position_of(stroll), direction);
         }
     }
+    bool skirts = direction.x != wanted.x || direction.y != wanted.y;
+    stroll->self.hindered = skirts ? stroll->self.hindered + 1 : stroll->self.hindered / 2;
     return direction;
 }
 
@@ -194,7 +224,7 @@ static void try_crossing(Stroll *stroll) {
     bool busy = false;
     uint32_t plea = 0;
     for (uint32_t cut = link[0].first_cut; cut < link[1].first_cut; cut++) {
-        uint32_t level = occupancy_plea(&street->occupancy, street->pavements->cuts[cut].turn);
+        uint32_t level = street->occupancy.cells[street->pavements->cuts[cut].turn].plea;
         busy = busy || occupancy_is_busy(&street->occupancy, street->pavements->cuts[cut]);
         plea = level > plea ? level : plea;
     }

@@ -15,16 +15,17 @@ typedef enum {
 } Gait;
 
 // Times count thoughts.
-#define PEDESTRIAN_COLUMNS(X)                  \
-    X(u32, id)                                 \
-    X(u32, walk)                               \
-    X(u32, link)                               \
-    X(f32, stick_x)                            \
-    X(f32, stick_y)                            \
-    X(u16, segment)                            \
-    X(u16, stood)                              \
-    X(u16, fleeing) /* for this much longer */ \
-    X(u8, gait)                                \
+#define PEDESTRIAN_COLUMNS(X)                                     \
+    X(u32, id)                                                    \
+    X(u32, walk)                                                  \
+    X(u32, link)                                                  \
+    X(f32, stick_x)                                               \
+    X(f32, stick_y)                                               \
+    X(u16, segment)                                               \
+    X(u16, stood)                                                 \
+    X(u16, fleeing) /* for this much longer */                    \
+    X(u8, hindered) /* has been going round cars for this long */ \
+    X(u8, gait)                                                   \
     X(u8, stray) /* is down, or where traffic does not expect it */
 DECLARE_TABLE(Pedestrians, pedestrians, PEDESTRIAN_COLUMNS);
 

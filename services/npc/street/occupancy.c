@@ -35,7 +35,12 @@ static void count_holding(Cell *cells, const Holding *holding, int change) {
         cells[holding->berth].berths += change;
     }
     if (holding->plea) {
-        cells[holding->plea_turn].pleas[holding->plea - 1] += change;
+        Cell *cell = &cells[holding->plea_turn];
+        cell->pleas[holding->plea - 1] += change;
+        cell->plea = PLEA_LEVELS;
+        while (cell->plea > 0 && !cell->pleas[cell->plea - 1]) {
+            cell->plea--;
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 #include "services/npc/traffic/network.h"
 
 // How pressing a wait is: 0 is no plea.
-enum { PLEA_LEVELS = 3 };
+enum { PLEA_LEVELS = 5 };
 
 // What a car holds. Each is a piece, or NO_ROW.
 typedef struct {
@@ -30,8 +30,9 @@ typedef struct {
         uint8_t berths; // lane: the cars that may have to stop on it
         uint8_t claims; // turn: the cars that are on their way to it
     };
-    uint8_t walkers; // turn: the people who are crossing it, or are about to
-    uint8_t pleas[PLEA_LEVELS];
+    uint8_t walkers;            // turn: the people who are crossing it, or are about to
+    uint8_t plea;               // turn: the most pressing
+    uint8_t pleas[PLEA_LEVELS]; // turn: how many at each level
 } Cell;
 
 // A zeroed occupancy must be emptied before use.
@@ -55,13 +56,4 @@ static inline bool occupancy_is_busy(const Occupancy *occupancy, Conflict confli
         busy = occupancy->occupants[link - 1].along < conflict.until;
     }
     return busy;
-}
-
-// The level of the most pressing plea for a turn.
-static inline uint32_t occupancy_plea(const Occupancy *occupancy, uint32_t turn) {
-    uint32_t level = PLEA_LEVELS;
-    while (level > 0 && !occupancy->cells[turn].pleas[level - 1]) {
-        level--;
-    }
-    return level;
 }

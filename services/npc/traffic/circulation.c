@@ -7,6 +7,8 @@
 
 // With less of the lanes than this in circulation, awkward turns are used too.
 #define LEAST_COVER 0.25
+// A circuit with less lane than this gets no cars, unless it is the longest.
+#define SHORTEST_CIRCUIT 1000.0F
 // A turn keeps at least this share of an even chance, however the balance falls.
 #define LEAST_CHANCE 0.08F
 #define STRAIGHT_ON_LIKING 2.0F
@@ -20,6 +22,7 @@ typedef struct {
     uint32_t parent, below; // in the search, and on the stack of lanes that have no component yet
     uint32_t component;     // 1 + the lane at its root
     uint32_t exits_tried;
+    float loop_length; // at the root: of the component's lanes, if a car can go round them
 } Visit;
 
 typedef struct {
@@ -27,13 +30,12 @@ typedef struct {
     uint8_t banned; // the flags of turns that do not count
     Visit *visits;
     uint32_t count, top;
-    uint32_t best;
-    double best_length;
+    float longest;
 } Components;
 
 static void discover(Components *search, uint32_t lane, uint32_t parent) {
     search->count++;
-    search->visits[lane] = (Visit){search->count, search->count, parent, search->top, 0, 0};
+    search->visits[lane] = (Visit){search->count, search->count, parent, search->top, 0, 0, 0};
     search->top = lane;
 }
 
@@ -44,17 +46,30 @@ static void close_component(Components *search, uint32_t root) {
         const Piece *turn = &pieces[pieces[root].first_exit + i];
         loops |= turn->first_exit == root && !(turn->flags & search->banned);
     }
-    double length = 0;
+    float length = 0;
     for (uint32_t lane = NO_ROW; lane != root;) {
         lane = search->top;
         search->top = search->visits[lane].below;
         search->visits[lane].component = root + 1;
         length += pieces[lane].path.length;
     }
-    if (loops && length > search->best_length) {
-        search->best = root + 1;
-        search->best_length = length;
+    search->visits[root].loop_length = loops ? length : 0;
+    search->longest = float_max(search->longest, search->visits[root].loop_length);
+}
+
+static bool circulates(const Components *search, uint32_t lane) {
+    float length = search->visits[search->visits[lane].component - 1].loop_length;
+    return length > 0 && length >= float_min(search->longest, SHORTEST_CIRCUIT);
+}
+
+static bool is_used(const Components *search, uint32_t index) {
+    const Piece *piece = &search->network->pieces[index];
+    if (network_is_lane(search->network, index)) {
+        return circulates(search, index);
     }
+    bool stays = search->visits[piece->source].component == search->visits[piece->first_exit].component;
+    return !(piece->flags & search->banned) && circulates(search, piece->first_exit) &&
+           (stays || !circulates(search, piece->source));
 }
 
 // One step of Tarjan's search for strongly connected components. Returns the lane to go on from.
@@ -81,7 +96,8 @@ static uint32_t step_search(Components *search, uint32_t lane) {
     return visit->parent;
 }
 
-// The circulation is the longest set of lanes that all lead to each other. Returns its share of the lanes.
+// The circulation is made of circuits: sets of lanes that all lead to each other. Returns its share of the
+// lanes.
 static double mark_circulation(Network *network, uint8_t banned) {
     Components search = {network, banned, memory_zeroed(network->lane_count, sizeof(Visit)), .top = NO_ROW};
     double length = 0;
@@ -94,16 +110,14 @@ static double mark_circulation(Network *network, uint8_t banned) {
             }
         }
     }
+    double used = 0;
     for (uint32_t i = 0; i < network->piece_count; i++) {
         Piece *piece = &network->pieces[i];
-        bool used =
-            network_is_lane(network, i)
-                ? search.visits[i].component == search.best
-                : !(piece->flags & banned) && search.visits[piece->first_exit].component == search.best;
-        piece->flags = (uint8_t)((piece->flags & ~PIECE_UNUSED) | (used ? 0 : PIECE_UNUSED));
+        piece->flags = (uint8_t)((piece->flags & ~PIECE_UNUSED) | (is_used(&search, i) ? 0 : PIECE_UNUSED));
+        used += network_is_lane(network, i) && !(piece->flags & PIECE_UNUSED) ? piece->path.length : 0;
     }
     free(search.visits);
-    return search.best_length / length;
+    return used / length;
 }
 
 // A car that finds itself outside the circulation takes any turn, until one leads back in.

@@ -25,6 +25,7 @@
 #define SIREN_SPEED 3.0F
 // It makes way only for a siren that will pass it within this many metres.
 #define SIREN_SIDE 12.0F
+#define PUSHING_THROTTLE 0.5F
 #define LOST_RETRY_TIME 5.0F
 enum { MOST_PIECES_A_THOUGHT = 4 };
 
@@ -111,6 +112,7 @@ bool cruise_take_bearings(Thought *thought) {
     self->speed = car_forward_speed(bodies, thought->body);
     self->stood = fabsf(self->speed) < STANDING_SPEED ? count_up(self->stood) : 0;
     self->troubled = self->trouble ? count_up(self->troubled) : 0;
+    self->pushed = self->stood && self->stick_y > PUSHING_THROTTLE ? self->pushed + 1 : 0;
     self->plea = 0;
     if (!has_its_driver(bodies, thought->body)) {
         *self =
@@ -119,7 +121,7 @@ bool cruise_take_bearings(Thought *thought) {
         find_a_place(thought);
     } else {
         follow_pieces(thought);
-        if (!self->trouble && is_off_course(thought)) {
+        if (!self->trouble && (is_off_course(thought) || motorist_is_stalled(thought))) {
             cruise_relocate(thought, thought->heading);
         }
     }
@@ -236,7 +238,7 @@ static void mind_the_junction(const View *view, Thought *thought) {
     }
 }
 
-// Held by an obstacle that is no car in its own queue, or by something that it cannot see.
+// Held by an obstacle that is no car in its own queue.
 static bool is_blocked(const View *view, const Thought *thought) {
     const MotoristsRow *self = &thought->self;
     bool waits = view->obstacle.gap < 2 * OBSTACLE_GAP && view->obstacle.gap < view->leader.lead.gap - 2 &&

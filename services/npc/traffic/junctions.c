@@ -2,7 +2,7 @@
 #include "services/npc/traffic/junctions.h"
 
 // The seconds of waiting at which each level of plea starts.
-static const float PLEA_TIMES[PLEA_LEVELS] = {5, 14, 28};
+static const float PLEA_TIMES[PLEA_LEVELS] = {5, 14, 26, 40, 55};
 // A car that has stood this long at a full lane tries another. That is what breaks a ring of full lanes.
 #define REROUTE_TIME 3.0F
 #define CROWDING_MARGIN 0.2F
@@ -21,7 +21,7 @@ TurnState junction_state(const Street *street, uint32_t turn, uint32_t plea) {
     const uint32_t *first = &network->first_conflict[turn - network->lane_count];
     for (const Conflict *other = network->conflicts + first[0]; other < network->conflicts + first[1];
          other++) {
-        if (occupancy_is_busy(occupancy, *other) || occupancy_plea(occupancy, other->turn) > plea) {
+        if (occupancy_is_busy(occupancy, *other) || occupancy->cells[other->turn].plea > plea) {
             return TURN_BUSY;
         }
     }

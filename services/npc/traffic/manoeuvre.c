@@ -1,6 +1,7 @@
 // A motorist's thought when it is in trouble. It goes slowly, and only where a trial run is clear.
 #include "services/npc/traffic/manoeuvre.h"
 
+#include "common/city/roads.h"
 #include "common/memory.h"
 #include "services/npc/traffic/cruise.h"
 #include "services/npc/traffic/junctions.h"
@@ -44,6 +45,17 @@ static bool every(const Thought *thought, float seconds) {
     return (thought->self.troubled + 1) % (uint32_t)(1 + seconds / thought->rota->interval) == 0;
 }
 
+// Off the ground, a parapet runs beside the pavement.
+static bool stays_on_deck(const Surroundings *around, Swerve swerve) {
+    const Frame *frame = around->thought->street->frame;
+    int layer = (int)frame->bodies.layer[around->thought->body];
+    Vec2 widest = outlook_point(around->outlook, swerve.length, swerve.offset);
+    RoadSpot spot;
+    return layer == 0 ||
+           (road_nearest(frame->city, widest, layer, MAX_LANES * LANE_WIDTH, &spot) &&
+            spot.distance < frame->city->roads.half_width[spot.road] + PAVEMENT_WIDTH - CAR_HALF_WIDTH / 2);
+}
+
 static bool is_clear(const Surroundings *around, Swerve swerve) {
     float length = swerve.length + RETURN_LENGTH;
     return trial_ahead(around, swerve, length) >= length;
@@ -56,7 +68,7 @@ static bool find_swerve(Surroundings *around, Driving *driving, float obstacle, 
     for (size_t length = 0; length < COUNT_OF(SWERVE_LENGTHS); length++) {
         for (size_t offset = 0; offset < COUNT_OF(SWERVE_OFFSETS); offset++) {
             *swerve = (Swerve){side * SWERVE_OFFSETS[offset], obstacle + SWERVE_LENGTHS[length]};
-            if (is_clear(around, *swerve)) {
+            if (stays_on_deck(around, *swerve) && is_clear(around, *swerve)) {
                 return true;
             }
         }
@@ -171,6 +183,9 @@ void manoeuvre(Thought *thought, Driving *driving) {
     around.thought = thought;
     around.outlook = &outlook;
     surroundings_gather(&around, driving, WATCH, WATCH_TIME);
+    if (motorist_is_stalled(thought)) {
+        start_backing(thought);
+    }
     if (self->backing) {
         back_up(thought, &around);
         return;

@@ -30,6 +30,7 @@ typedef enum {
     X(u16, stood)                                                              \
     X(u16, troubled)                                                           \
     X(u8, dawdled) /* has stood this long with a claim */                      \
+    X(u8, pushed)  /* and this long with its throttle open */                  \
     X(u8, brake)                                                               \
     X(u8, placed) /* the columns above hold */                                 \
     X(u8, trouble)                                                             \
@@ -41,6 +42,7 @@ DECLARE_TABLE(Motorists, motorists, MOTORIST_COLUMNS);
 
 // Under this speed a car stands.
 #define STANDING_SPEED 0.3F
+#define STALL_TIME 1.5F
 
 // One motorist, while it thinks.
 typedef struct {
@@ -55,6 +57,11 @@ typedef struct {
 
 static inline float thought_seconds(const Thought *thought, uint32_t thoughts) {
     return (float)thoughts * thought->rota->interval;
+}
+
+// It presses against something that it has not seen.
+static inline bool motorist_is_stalled(const Thought *thought) {
+    return thought->self.pushed > 1 && thought_seconds(thought, thought->self.pushed) > STALL_TIME;
 }
 
 // The turn that it means to take from its berth, or NO_ROW.

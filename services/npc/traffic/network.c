@@ -18,7 +18,7 @@
 #define SHARP_LENGTH 6.0F
 #define STRAIGHT_COSINE 0.75F
 #define TIGHTEST_SWEEP 3.9F
-#define WALL_ROOM (CAR_HALF_WIDTH + 0.3F)
+#define WALL_ROOM (CAR_HALF_WIDTH + 0.2F)
 enum { MOST_LEGS = 96, MOST_TARGETS = 8, MOST_EXITS = 32 };
 
 // Long lanes are cut, so that a driver has few cars to look through.
@@ -123,15 +123,13 @@ static uint32_t run_first_lane(const Builder *builder, Run run) {
            (way_is_backward(run.way) ? forward : 0);
 }
 
-static Piece *add_piece(Builder *builder, uint32_t source) {
+static Piece *add_piece(Builder *builder, uint32_t source, float *tightest) {
     Network *network = builder->network;
     network->pieces =
         memory_reserve(network->pieces, &builder->piece_capacity, network->piece_count + 1, sizeof(Piece));
     Piece *piece = &network->pieces[network->piece_count++];
-    float tightest;
     *piece = (Piece){.limit = builder->sketch.limit, .source = source};
-    piece->path = sketch_finish_for_cars(&builder->sketch, &network->points, &tightest);
-    piece->flags = tightest < TIGHTEST_SWEEP ? PIECE_AWKWARD : 0;
+    piece->path = sketch_finish_for_cars(&builder->sketch, &network->points, tightest);
     return piece;
 }
 
@@ -146,8 +144,8 @@ static void lay_lanes(Builder *builder, Run run) {
     Stretch span = run_span(builder, run);
     for (uint32_t lane = 0; lane < way_lanes(city, run.way); lane++) {
         sketch_lane(builder, run.way, span.from, span.to, lane);
-        Piece *piece = add_piece(builder, way_road(run.way));
-        piece->flags = 0;
+        float tightest = 0;
+        Piece *piece = add_piece(builder, way_road(run.way), &tightest);
         piece->room = (uint16_t)(1 + float_max(piece->path.length - 1, 0) / QUEUE_PITCH);
     }
 }
@@ -243,14 +241,23 @@ static void sketch_turn(Builder *builder, const Search *search, const Target *ta
     sketch_lane(builder, target->run.way, 0, end, to_lane);
 }
 
-static bool grazes_a_wall(const Network *network, const Path *path) {
-    const PathPoint *points = path_points(&network->points, path);
-    if (path->segments < 3 || path->low_layer != 0 || path->high_layer != 0) {
+// A car's corners swing out of a bend, and the more so the tighter it is.
+static bool grazes_a_wall(const Network *network, const Path *path, float tightest) {
+    if (path->segments < 3 || !path_is_on_layer(path, 0)) {
         return false;
     }
+    float room = WALL_ROOM + 2 * float_max(PATH_RADIUS - tightest, 0);
+    const PathPoint *points = path_points(&network->points, path);
     for (uint32_t i = 1; i < path->segments; i++) {
-        if (city_clearance(network->city, points[i].position, WALL_ROOM) < WALL_ROOM ||
-            !city_line_is_clear(network->city, points[i].position, points[i + 1].position)) {
+        Vec2 here = points[i].position;
+        Vec2 nose = vec_scale(vec_unit(vec_add(path_direction(&points[i - 1]), path_direction(&points[i]))),
+                              CAR_HALF_LENGTH);
+        bool underground =
+            path->low_layer != path->high_layer && city_building_at(network->city, here) != NO_ROW;
+        if (!underground &&
+            (city_line_clearance(network->city, vec_sub(here, nose), vec_add(here, nose), room) < room ||
+             (path->low_layer == path->high_layer &&
+              city_line_clearance(network->city, here, points[i + 1].position, WALL_ROOM) < WALL_ROOM))) {
             return true;
         }
     }
@@ -261,7 +268,8 @@ static bool grazes_a_wall(const Network *network, const Path *path) {
 static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
     Network *network = builder->network;
     const PathPoints *points = &network->points;
-    Piece *turn = add_piece(builder, from);
+    float tightest = 0;
+    Piece *turn = add_piece(builder, from, &tightest);
     turn->first_exit = to;
     turn->exit_count = 1;
     network->pieces[from].exit_count++;
@@ -269,7 +277,8 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
                        path_start_direction(points, &turn->path));
     float out = vec_dot(path_end_direction(points, &turn->path),
                         path_start_direction(points, &network->pieces[to].path));
-    if (float_min(in, out) < STRAIGHT_COSINE || grazes_a_wall(network, &turn->path)) {
+    if (float_min(in, out) < STRAIGHT_COSINE || tightest < TIGHTEST_SWEEP ||
+        grazes_a_wall(network, &turn->path, tightest)) {
         turn->flags |= PIECE_AWKWARD;
     }
     return turn;
@@ -350,7 +359,9 @@ static void lay_turning_circle(Builder *builder, Run run, uint32_t lane) {
     }
     sketch_to(&builder->sketch, end);
     Piece *turn = add_turn(builder, from, to);
-    turn->flags |= strays_onto_other_lanes(network, &turn->path, way_road(run.way)) ? PIECE_AWKWARD : 0;
+    bool has_parapets = !path_is_on_layer(&turn->path, 0);
+    turn->flags |=
+        has_parapets || strays_onto_other_lanes(network, &turn->path, way_road(run.way)) ? PIECE_AWKWARD : 0;
 }
 
 static void lay_turns(Builder *builder, Run run) {

@@ -59,7 +59,8 @@ static void scan_forks(Scan *scan, const Network *network, uint32_t lane, uint32
     const Cell *cells = scan->thought->street->occupancy.cells;
     for (uint32_t turn = from->first_exit; turn < from->first_exit + from->exit_count; turn++) {
         if (cells[turn].first) {
-            scan_piece(scan, turn, index, start, network->pieces[turn].fork + CAR_HALF_LENGTH);
+            scan_piece(scan, turn, index, start,
+                       float_max(network->pieces[turn].fork + CAR_HALF_LENGTH, QUEUE_PITCH));
         }
     }
 }
