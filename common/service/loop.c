@@ -131,6 +131,7 @@ int service_main(const Service *service, int argc, char **argv) {
     Connection connection = {0};
     Session session;
     session_open(&session, service);
+    shelves_attach(&session.shelves);
     if (connect_to(&connection, endpoint, &error)) {
         serve(&session, &connection, &error);
     }

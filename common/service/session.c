@@ -63,6 +63,7 @@ void session_close(Session *session) {
     forget_city(session);
     city_free(&session->city);
     free(session->worlds);
+    shelves_close(&session->shelves);
     for (size_t part = 0; part < PUBLIC_COUNT; part++) {
         free(session->parts[part].bytes);
     }
@@ -103,6 +104,7 @@ void session_hello(const Session *session, Envelope *reply) {
     }
     envelope_clear(reply);
     Wire__Hello hello = WIRE__HELLO__INIT;
+    hello.has_shelves = session->shelves.memory != NULL;
     hello.protocol = PROTOCOL_VERSION;
     hello.role = (char *)role_name(service->role);
     hello.name = (char *)service->name;

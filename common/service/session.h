@@ -3,6 +3,7 @@
 
 #include "common/envelope.h"
 #include "common/service/host.h"
+#include "common/shelves.h"
 
 typedef struct {
     uint32_t number;
@@ -16,6 +17,8 @@ typedef struct {
 typedef struct {
     char *bytes;
     size_t size, capacity;
+    char *shelved; // where they are instead, for as long as they fit; or NULL
+    size_t shelved_room;
 } PartBuffer;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     PublicTable reads[PUBLIC_COUNT];
     size_t read_count;
     PartBuffer parts[PUBLIC_COUNT];
+    Shelves shelves;
 } Session;
 
 void session_open(Session *session, const Service *service);

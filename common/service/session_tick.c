@@ -4,6 +4,11 @@
 #include "common/schema.h"
 #include "common/service/session.h"
 
+#include <string.h>
+
+// A part that was smaller than this in the last tick goes in a frame.
+enum { SMALLEST_SHELVED = 1024 };
+
 static bool open_batch(Session *session, const Wire__Tick *tick, Error *error) {
     if (tick->n_ticks != tick->n_worlds) {
         return fail(error, EXIT_SERVICE, "the batch has %zu worlds and %zu ticks", tick->n_worlds,
@@ -28,7 +33,8 @@ static bool view_part(Session *session, const Wire__Part *part, Envelope *reques
     }
     PublicTable table = session->reads[part->table];
     const Schema *schema = PUBLIC_SPECS[table].slot.schema();
-    if (!part_fits(part, schema, zmq_msg_size(&request->frames[frame]))) {
+    if (!shelves_view(&session->shelves, part, &request->frames[frame]) ||
+        !part_fits(part, schema, zmq_msg_size(&request->frames[frame]))) {
         return fail(error, EXIT_DESYNC, "%s arrived with the wrong size", public_table_title(table));
     }
     const char *block = envelope_aligned(request, frame);
@@ -68,9 +74,31 @@ static bool check_inputs(const Session *session, const SessionWorld *world, Erro
     return true;
 }
 
+// Its size is not known until the last world has been stepped, so it is given a quarter more than last time.
+static void start_part(PartBuffer *buffer, Shelves *shelves) {
+    buffer->shelved_room = buffer->size + buffer->size / 4;
+    buffer->shelved = buffer->size < SMALLEST_SHELVED ? NULL : shelves_take(shelves, buffer->shelved_room);
+    buffer->size = 0;
+}
+
+static char *extend_part(PartBuffer *buffer, size_t size) {
+    size_t before = buffer->size;
+    buffer->size += size;
+    if (buffer->shelved && buffer->size <= buffer->shelved_room) {
+        return buffer->shelved + before;
+    }
+    buffer->bytes = memory_reserve(buffer->bytes, &buffer->capacity, buffer->size, 1);
+    if (buffer->shelved) {
+        memcpy(buffer->bytes, buffer->shelved, before);
+        buffer->shelved = NULL;
+    }
+    return buffer->bytes + before;
+}
+
 static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked *ticked, Arena *arena) {
     size_t count = tick->n_worlds;
     ticked->n_worlds = ticked->n_ticks = ticked->n_entry_hashes = ticked->n_state_hashes = count;
+    shelves_turn(&session->shelves);
     ticked->worlds = tick->worlds;
     ticked->ticks = arena_take(arena, count, sizeof(uint32_t));
     ticked->entry_hashes = arena_take(arena, count, sizeof(uint64_t));
@@ -86,7 +114,7 @@ static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked 
             part->worlds = tick->worlds;
             part->rows = arena_take(arena, count, sizeof(uint32_t));
             part->hashes = arena_take(arena, count, sizeof(uint64_t));
-            session->parts[ticked->n_parts].size = 0;
+            start_part(&session->parts[ticked->n_parts], &session->shelves);
             ticked->parts[ticked->n_parts++] = part;
         }
     }
@@ -94,9 +122,7 @@ static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked 
 
 static uint64_t pack(const Table *table, PartBuffer *buffer) {
     size_t size = table_block_size(table->schema, table->count);
-    buffer->bytes = memory_reserve(buffer->bytes, &buffer->capacity, buffer->size + size, 1);
-    char *block = buffer->bytes + buffer->size;
-    buffer->size += size;
+    char *block = extend_part(buffer, size);
     table_pack(table, block);
     return block_hash(block, size, table->count);
 }
@@ -139,13 +165,23 @@ static bool step_world(Session *session, const Wire__Tick *tick, size_t index, W
     return true;
 }
 
+static void note_shelved(const Session *session, Wire__Ticked *ticked) {
+    for (size_t part = 0; part < ticked->n_parts; part++) {
+        if (session->parts[part].shelved) {
+            ticked->parts[part]->shelf_offset =
+                (uint32_t)(session->parts[part].shelved - session->shelves.memory);
+            ticked->parts[part]->shelf_size = (uint32_t)session->parts[part].size;
+        }
+    }
+}
+
 static bool add_parts(Session *session, size_t count, Envelope *reply, Error *error) {
     for (size_t part = 0; part < count; part++) {
         if (session->parts[part].size > LARGEST_FRAME) {
             return fail(error, EXIT_SERVICE, "a table is over the limit of 256 MiB for one message");
         }
         zmq_msg_t *frame = envelope_add(reply);
-        if (session->parts[part].size) {
+        if (session->parts[part].size && !session->parts[part].shelved) {
             zmq_msg_init_data(frame, session->parts[part].bytes, session->parts[part].size, NULL, NULL);
         }
     }
@@ -168,6 +204,7 @@ bool session_tick(Session *session, const Wire__Request *header, Envelope *reque
     for (size_t index = 0; sound && index < tick->n_worlds; index++) {
         sound = step_world(session, tick, index, &ticked, error);
     }
+    note_shelved(session, &ticked);
     uint64_t finished = clock_nanoseconds();
     timing.hashing = finished - first_world - timing.work;
     timing.total = finished - timing.started;

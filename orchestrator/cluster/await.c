@@ -72,6 +72,7 @@ static bool greet(Peers *peers, Peer *peer, const Wire__Hello *hello, Error *err
     if (sound) {
         peer->state = PEER_IDLE;
         peer->newcomer = true;
+        peer->has_shelves = hello->has_shelves && !peer->remote && peers->shelves.memory;
         known->info.pid = peer->twin ? known->info.pid : peer->process.pid;
     }
     return sound;

@@ -18,6 +18,8 @@ enum { TEND_MS = 10, FAREWELL_MS = 500 };
 #define STARTING_SECONDS 3.0 // the least that a process gets to say hello, however short the deadline
 #define STOPPING_SECONDS 2.0
 
+_Static_assert((int)PEER_COUNT <= (int)SHELF_COUNT, "each peer has a shelf");
+
 void peers_notice(const Peers *peers, const char *format, ...) {
     char text[sizeof(Error)];
     va_list arguments;
@@ -103,6 +105,7 @@ bool peers_open(Peers *peers, const ClusterOptions *options, Error *error) {
             return false;
         }
     }
+    shelves_create(&peers->shelves);
     return open_socket(peers, error) &&
            (!any_remote || gate_open(&peers->gate, peers->context, peers->socket, options, error));
 }
@@ -113,6 +116,7 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
     char *variables[] = {
         memory_format("DRAGNET_ENDPOINT=%s", peers->endpoint),
         memory_format("DRAGNET_IDENTITY=%s", peer->identity),
+        memory_format("DRAGNET_SHELF=%td", peer - peers->all),
         // Idle OpenMP threads would spin on the cores that the next service needs.
         "OMP_WAIT_POLICY=passive",
         // A Python service's last words would die in its buffer.
@@ -120,9 +124,11 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
         NULL,
     };
     bool started = process_start(&peer->process, peers->commands[peer->role], variables,
+                                 peers->shelves.memory ? peers->shelves.descriptor : -1,
                                  peer->twin ? NULL : role_name(peer->role), error);
     free(variables[0]);
     free(variables[1]);
+    free(variables[2]);
     peer->allowance = peers->options.deadline > 0 ? fmax(peers->options.deadline, STARTING_SECONDS) : 0;
     return started || fail(error, error->code, "the %s: %s", peer->title, error->message);
 }
@@ -220,4 +226,5 @@ void peers_close(Peers *peers) {
     }
     while (peers->context && zmq_ctx_term(peers->context) != 0 && errno == EINTR) {
     }
+    shelves_close(&peers->shelves);
 }

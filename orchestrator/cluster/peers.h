@@ -1,6 +1,7 @@
 // The orchestrator's socket and the services at the other end: launching, sending, and waiting for replies.
 #pragma once
 
+#include "common/shelves.h"
 #include "orchestrator/cluster/gate.h"
 #include "orchestrator/cluster/hello.h"
 #include "orchestrator/cluster/process.h"
@@ -15,7 +16,7 @@ typedef enum {
 
 typedef struct {
     Role role;
-    bool twin, remote;
+    bool twin, remote, has_shelves;
     char title[32]; // "police", or "police's twin"
     PeerState state;
     bool newcomer; // has said hello, but has had no welcome
@@ -41,6 +42,7 @@ typedef struct {
     char endpoint[64];
     uint64_t token; // makes this cluster's address and routing ids its own
     Gate gate;
+    Shelves shelves;
     const char **commands[ROLE_COUNT];
     Declaration declarations[ROLE_COUNT];
     Peer all[PEER_COUNT]; // by role; then the twins, by role

@@ -17,9 +17,10 @@ typedef struct {
     char last_words[1024];
 } Process;
 
-// Runs `words` in a process group of its own, with `variables` (NAME=VALUE, ending with NULL) added.
-bool process_start(Process *process, const char *const *words, char *const *variables, const char *label,
-                   Error *error);
+// Runs `words` in a process group of its own, with `variables` (NAME=VALUE, ending with NULL) added. It
+// inherits the descriptor `shelves`, unless that is -1.
+bool process_start(Process *process, const char *const *words, char *const *variables, int shelves,
+                   const char *label, Error *error);
 // Passes on what it has printed.
 void process_listen(Process *process);
 // If it has ended, says how, as in "exited with code 1".

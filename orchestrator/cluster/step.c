@@ -41,12 +41,17 @@ static Wire__Part *add_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read)
     return part;
 }
 
-// Passes a writer's frame on as it came: ZeroMQ shares its memory.
-static void forward_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read, const Published *published) {
+// Passes a writer's frame on as it came: ZeroMQ shares its memory. One on a shelf need not be sent at all.
+static void forward_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read, const Published *published,
+                         const Peer *reader) {
     Wire__Part *part = add_part(outgoing, tick, read);
+    zmq_msg_t *frame = envelope_add(outgoing);
     *part = *published->part;
     part->table = read;
-    zmq_msg_copy(envelope_add(outgoing), published->frame);
+    if (!reader->has_shelves || part->shelf_size == 0) {
+        part->shelf_offset = part->shelf_size = 0;
+        zmq_msg_copy(frame, published->frame);
+    }
 }
 
 // A table that no service has just sent: the inputs, or one from a checkpoint.
@@ -63,15 +68,15 @@ static void pack_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read, World
     part->hashes[0] = block_hash(zmq_msg_data(frame), size, rows->count);
 }
 
-static void gather_parts(const Batch *batch, Role role, Wire__Tick *tick) {
+static void gather_parts(const Batch *batch, const Peer *peer, Wire__Tick *tick) {
     Cluster *cluster = batch->cluster;
-    const Declaration *declaration = &cluster->peers.declarations[role];
+    const Declaration *declaration = &cluster->peers.declarations[peer->role];
     tick->parts = arena_take(&cluster->outgoing.arena, declaration->read_count * (1 + batch->count),
                              sizeof(Wire__Part *));
     for (uint32_t read = 0; read < declaration->read_count; read++) {
         PublicTable table = declaration->reads[read];
         if (cluster->published[table].part && zmq_msg_size(cluster->published[table].frame)) {
-            forward_part(&cluster->outgoing, tick, read, &cluster->published[table]);
+            forward_part(&cluster->outgoing, tick, read, &cluster->published[table], peer);
         }
         for (size_t index = 0; index < batch->count; index++) {
             World *world = batch->worlds[index];
@@ -94,7 +99,7 @@ static bool send_tick(const Batch *batch, Peer *peer, Error *error) {
         tick.worlds[index] = batch->worlds[index]->number;
         tick.ticks[index] = batch->worlds[index]->next_tick;
     }
-    gather_parts(batch, peer->role, &tick);
+    gather_parts(batch, peer, &tick);
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_TICK;
     request.tick = &tick;
@@ -132,6 +137,11 @@ static const char *form_fault(const Batch *batch, const Peer *peer) {
             return "a part is of a table that is not public, or comes twice";
         }
         seen |= 1U << table;
+        if ((part->shelf_size && !peer->has_shelves) ||
+            !shelves_view(&batch->cluster->peers.shelves, part,
+                          &peer->envelope.frames[FIRST_PART_FRAME + index])) {
+            return "a part is on no shelf";
+        }
         if (!lists_batch(batch, part->worlds, part->n_worlds) ||
             !part_fits(part, PUBLIC_SPECS[table].slot.schema(),
                        zmq_msg_size(&peer->envelope.frames[FIRST_PART_FRAME + index]))) {
