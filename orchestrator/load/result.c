@@ -103,6 +103,14 @@ static const char *slowest_service(const json_t *result) {
     return role_name(slowest);
 }
 
+// Processor time over the time that ticks took. Well under 1, something else had the core, or a service
+// slept.
+static double cpu_share_of(const json_t *result) {
+    double busy =
+        number_in(result, "server_ms") + number_in(json_object_get(result, "service_ms"), "players");
+    return number_in(json_object_get(result, "cpu_ms"), "mean") / busy;
+}
+
 static json_t *failures_of(const json_t *result, const Threshold *thresholds, size_t count) {
     json_t *failures = json_array();
     for (const Threshold *threshold = thresholds; threshold < thresholds + count; threshold++) {
@@ -121,6 +129,7 @@ json_t *result_make(const json_t *readings, const Threshold *thresholds, size_t 
     json_object_update_new(result, mean_of(means));
     json_object_update_new(result, pool_ticks(readings));
     json_decref(means);
+    json_object_set_new(result, "cpu_share", rounded(cpu_share_of(result)));
     json_t *failures = failures_of(result, thresholds, threshold_count),
            *shortage = json_object_get(first, "shortage");
     json_object_update_new(

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define LOW_CPU_SHARE 0.75
+
 typedef void RowPrinter(const json_t *level, FILE *out);
 
 static void print_count(double count, int width, FILE *out) {
@@ -79,6 +81,12 @@ static void print_notes(const json_t *level, const char *kind, FILE *out) {
     }
     if (*text_in(level, "shortage")) {
         fprintf(out, "At %.0f %s, %s.\n", count, kind, text_in(level, "shortage"));
+    }
+    if (number_in(level, "cpu_share") < LOW_CPU_SHARE) {
+        fprintf(out,
+                "At %.0f %s, the cluster ran for only %s of its ticks' time: the machine is busy, or a "
+                "service waits.\n",
+                count, kind, percentage(number_in(level, "cpu_share")).text);
     }
     if (number_in(level, "restarts") > 0) {
         fprintf(out, "At %.0f %s, services were restarted %.0f times.\n", count, kind,

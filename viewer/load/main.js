@@ -48,6 +48,7 @@ function capacityCard() {
         element("p", { class: "verdict" }, capacitySentence()),
         aside(`A level passes if ${answer.thresholds.join(" and ")}. The ${answer.limited_by} service takes the most time.`),
         ...notes,
+        levels.some((level) => level.cpu_share < 0.75) && element("p", { class: "warn" }, "For over a quarter of the ticks' time the cluster was not running: the machine was busy, or a service waits."),
     );
 }
 

@@ -1,0 +1,10 @@
+# The benchmarks of docs/performance.md. `make bench PARTS='cars ab'` runs some of them.
+.PHONY: bench
+bench:
+	@scripts/setup build bench
+	@$(MAKE) $(PROGRAMS) $(BUILD)/bench/floor
+	@python3 -B -m bench --build $(BUILD) --maps $(DRAGNET_MAPS) $(if $(ROUNDS),--rounds $(ROUNDS)) $(PARTS)
+
+$(BUILD)/bench/floor: $(BUILD)/obj/bench/floor.o $(COMMON)
+	@mkdir -p $(@D)
+	@$(LINK) $(SERVICE_LIBS)
