@@ -1,0 +1,7 @@
+# Checks the rules over many seeds, on the generated city and three real ones (docs/checking.md).
+SEEDS ?= 200
+SURVEY_MAPS ?= city $(addprefix $(DRAGNET_MAPS)/,london.osm.pbf manhattan.osm.pbf monaco.osm.pbf)
+
+.PHONY: check-rules
+check-rules: $(PROGRAMS)
+	@$(TEST_ENVIRONMENT) tests/checker/survey.py --seeds $(SEEDS) --jobs $(shell nproc) $(SURVEY_MAPS)
