@@ -91,7 +91,7 @@ static bool remake_state(Store *run, const ClusterOptions *options, const char *
                          StoredCheckpoint *state, Error *error) {
     Stage stage = {0};
     bool started = rerun_open(&stage, run, options, flag, error);
-    bool made = started && rerun_seek(&stage, tick + 1, error) && stage_save(&stage, state, error);
+    bool made = started && rerun_seek(&stage, tick + 1, error) && stage_inspect(&stage, state, error);
     if (stage.parted) {
         fprintf(stderr, "%s does not come out the same when run again: its %s service differs at tick %u.\n",
                 store_folder(run), role_name(stage.parted_role), world_frame(stage.world)->tick);

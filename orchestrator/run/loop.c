@@ -37,7 +37,8 @@ static bool store_checkpoint_now(Loop *loop, Error *error) {
 }
 
 static void complete_facts(RunFacts *facts, const Stage *stage, const RunOptions *options) {
-    double checkpoint_ticks = ceil(options->checkpoint_seconds * facts->tick_rate);
+    double checkpoint_ticks =
+        fmax(round(options->checkpoint_seconds * facts->tick_rate), options->checkpoint_seconds > 0);
     facts->version = DRAGNET_VERSION;
     facts->frame_rate = fmin(options->frame_rate, facts->tick_rate);
     facts->checkpoint_ticks = stage_has_snapshots(stage) ? (uint32_t)checkpoint_ticks : 0;

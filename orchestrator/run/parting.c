@@ -29,7 +29,7 @@ static bool compare_with_stock(Stage *stage, Error *error) {
     Error unused;
     bool found = rerun_open(&stock, stage->source, &options, "--service", &unused) &&
                  rerun_seek(&stock, world_next_tick(stage->world), &unused) &&
-                 stage_save(&stock, &then, &unused) && stage_save(stage, &now, &unused) &&
+                 stage_inspect(&stock, &then, &unused) && stage_inspect(stage, &now, &unused) &&
                  append_difference(stage, &now.checkpoint, &then.checkpoint, "", error);
     stored_checkpoint_free(&now);
     stored_checkpoint_free(&then);
@@ -46,7 +46,7 @@ static void compare_at_next_checkpoint(Stage *stage, Error *error) {
     while (ok && world_next_tick(stage->world) < then.checkpoint.next_tick) {
         ok = !interrupt_requested() && stage_step(stage, NULL, &unused);
     }
-    if (ok && stage_save(stage, &now, &unused)) {
+    if (ok && stage_inspect(stage, &now, &unused)) {
         char when[64];
         snprintf(when, sizeof when, "at the next checkpoint, tick %u: ", then.checkpoint.next_tick - 1);
         append_difference(stage, &now.checkpoint, &then.checkpoint, when, error);
@@ -70,7 +70,7 @@ void rerun_explain(Stage *stage, Error *error) {
                   store_folder(stage->source), world_frame(stage->world)->tick,
                   role_name(stage->parted_role));
     }
-    if (stage_has_snapshots(stage) && (all_stock || !compare_with_stock(stage, error))) {
+    if (all_stock || !compare_with_stock(stage, error)) {
         compare_at_next_checkpoint(stage, error);
     }
 }

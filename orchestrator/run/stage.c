@@ -72,6 +72,28 @@ bool stage_save(Stage *stage, StoredCheckpoint *saved, Error *error) {
     return checkpoint;
 }
 
+static Bundle *public_tables_of(const Frame *frame, Role role) {
+    TableSlot slots[PUBLIC_COUNT];
+    size_t count = 0;
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        if (PUBLIC_SPECS[table].writer == role) {
+            slots[count++] = PUBLIC_SPECS[table].slot;
+        }
+    }
+    return bundle_of(frame, slots, count);
+}
+
+bool stage_inspect(Stage *stage, StoredCheckpoint *seen, Error *error) {
+    if (stage_has_snapshots(stage)) {
+        return stage_save(stage, seen, error);
+    }
+    *seen = (StoredCheckpoint){.checkpoint.next_tick = world_next_tick(stage->world)};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        seen->checkpoint.snapshots[role] = public_tables_of(world_frame(stage->world), role);
+    }
+    return true;
+}
+
 bool stage_has_snapshots(const Stage *stage) {
     bool all = true;
     for (Role role = 0; role < ROLE_COUNT; role++) {

@@ -38,6 +38,9 @@ bool stage_load(Stage *stage, const Setup *setup, uint64_t seed, const StoredChe
 bool stage_step(Stage *stage, const Inputs *keys, Error *error);
 // The world as it stands. The caller frees it.
 bool stage_save(Stage *stage, StoredCheckpoint *saved, Error *error);
+// The same, to compare and not to restore: where a service has no snapshots, it takes the public tables
+// alone.
+bool stage_inspect(Stage *stage, StoredCheckpoint *seen, Error *error);
 
 bool stage_has_snapshots(const Stage *stage);
 // Whether the role's service is the implementation that made the source, so that state hashes compare.

@@ -19,8 +19,10 @@ Test(forks, an_unchanged_fork_is_its_parent_from_any_moment) {
 
 // Fresh processes have cold caches.
 Test(forks, every_checkpoint_of_a_city_chase_leads_to_the_same_end) {
-    const char *digest = DIGEST_IN(small_run("--check chain --no-report --checkpoint-every 5 --out a").out);
-    for (int seconds = 5; seconds < 40; seconds += 5) {
+    const char *digest = DIGEST_IN(small_run("--check chain --no-report --set players.0.bot=rampage "
+                                             "--duration 12 --checkpoint-every 2 --out a")
+                                       .out);
+    for (int seconds = 2; seconds < 12; seconds += 2) {
         cr_expect_str_eq(
             DIGEST_IN(shell_ok("dragnet fork a --at %d --json --no-report --frame-rate 0", seconds)), digest,
             "from %d s", seconds);

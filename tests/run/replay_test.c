@@ -44,6 +44,14 @@ Test(replay, another_implementation_is_compared_by_its_outputs) {
                    3, "in the police service: its outputs are not", "\n  table ");
 }
 
+Test(replay, without_snapshots_a_run_replays_and_its_public_fields_are_named) {
+    const char *no_snapshots = "--service 'sim=faulty sim no-snapshots@hello'";
+    brief_chase("a", no_snapshots);
+    EXPECT_FAILURE(shell("dragnet replay a %s --service 'police=police_drifts 77'", no_snapshots), 3,
+                   "tick 77", "field heat: 251 now, 250 in");
+    EXPECT_FAILURE(shell("dragnet fork a --at 1 %s", no_snapshots), 2, "has no snapshots");
+}
+
 Test(replay, another_behaviour_version_is_said_first_and_is_no_desync) {
     brief_chase("a", "--service 'police=police_drifts 77 900'");
     Outcome outcome = shell("dragnet replay a");

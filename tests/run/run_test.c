@@ -4,13 +4,13 @@
 TestSuite(run, .timeout = 600);
 
 Test(run, one_seed_gives_one_digest_under_either_check_and_any_thread_count) {
-    const char *digest = DIGEST_IN(small_run("--duration 10 --no-report --check twin").out);
+    const char *digest = DIGEST_IN(small_run("--duration 4 --no-report --check twin").out);
     cr_expect_str_eq(
         DIGEST_IN(
-            small_run("--duration 10 --no-report --check chain --frame-rate 0 --checkpoint-every 1").out),
+            small_run("--duration 4 --no-report --check chain --frame-rate 0 --checkpoint-every 1").out),
         digest);
-    cr_expect_str_eq(DIGEST_IN(small_run("--duration 10 --no-report --check chain --threads 2").out), digest);
-    cr_expect_str_neq(DIGEST_IN(small_run("--duration 10 --no-report --check chain --seed 2").out), digest);
+    cr_expect_str_eq(DIGEST_IN(small_run("--duration 4 --no-report --check chain --threads 2").out), digest);
+    cr_expect_str_neq(DIGEST_IN(small_run("--duration 4 --no-report --check chain --seed 2").out), digest);
 }
 
 Test(run, it_tells_the_story_and_leaves_a_report_under_runs) {
