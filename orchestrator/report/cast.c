@@ -1,4 +1,4 @@
-// Thins a crowded frame to the featured players, their surroundings and their police, and a sample of the
+// Thins a crowded frame to the players, the featured ones' surroundings and police, and a sample of the
 // rest.
 #include "orchestrator/report/cast.h"
 
@@ -67,6 +67,7 @@ static void choose_bodies(Cast *cast, const Frame *frame) {
     }
     Rows players = bodies_people_of(bodies, ROLE_PLAYERS);
     for (uint32_t row = players.first; row < players.end; row++) {
+        cast->kept[row] = true;
         if (cast_features(cast, id_player(bodies->id[row]))) {
             keep_around(cast->kept, bodies, body_position(bodies, row));
         }
@@ -75,6 +76,11 @@ static void choose_bodies(Cast *cast, const Frame *frame) {
         if (cast_features(cast, id_player(frame->briefs.target[row]))) {
             keep_body(cast, bodies, frame->briefs.id[row]);
             keep_body(cast, bodies, frame->briefs.car[row]);
+        }
+    }
+    for (uint32_t row = 0; row < bodies->count; row++) {
+        if (cast->kept[row] && bodies->link[row] != NO_ID) { // a car and its driver go together
+            keep_body(cast, bodies, bodies->link[row]);
         }
     }
 }

@@ -59,7 +59,7 @@ static json_t *events_json(const Reel *reel) {
     if (!all) {
         json_array_append_new(reel->notes,
                               json_sprintf("Of %zu events, %zu are shown: changes of stars, resprays and "
-                                           "arrests. `dragnet events` prints all.",
+                                           "arrests. The command dragnet events prints all.",
                                            reel->event_count, json_array_size(events)));
     }
     return events;
@@ -150,7 +150,7 @@ static bool shoot_to_fit(Reel *reel, size_t budget, Bytes *film, json_t *heat, E
                 double seconds = take.stride / store_facts(reel->store)->frame_rate;
                 json_array_append_new(reel->notes,
                                       json_sprintf("Thinned to one frame in %u, which is one every %.3g s. "
-                                                   "`dragnet trace` prints all.",
+                                                   "The command dragnet trace prints all.",
                                                    take.stride, seconds));
             }
             return true;
@@ -177,7 +177,7 @@ static void note_omissions(const Reel *reel, const Bytes *film) {
     if (players > reel->cast.player_count) {
         json_array_append_new(reel->notes,
                               json_sprintf("Events, chases and reasons are shown for the first %u of %u "
-                                           "players. `dragnet why` explains any.",
+                                           "players. The command dragnet why explains any.",
                                            reel->cast.player_count, players));
     }
 }

@@ -18,6 +18,17 @@ static void explain_crimes(const Inquiry *inquiry, const PlayerPast *past) {
     }
 }
 
+// A lift to one star adds Heat that no crime accounts for, so then the sum says nothing.
+static void explain_loss(const Inquiry *inquiry, const PlayerPast *past) {
+    float gained = 0;
+    for (int kind = 0; kind < CRIME_KIND_COUNT; kind++) {
+        gained += past->crimes[kind].amount;
+    }
+    if (!past->lift.happened && gained - inquiry->suspect.heat >= 1) {
+        SAY(inquiry, lost, tenths(gained - inquiry->suspect.heat));
+    }
+}
+
 static void explain_heat(const Inquiry *inquiry, const PlayerPast *past) {
     float heat = inquiry->suspect.heat;
     switch (inquiry->suspect.stars) {
@@ -37,6 +48,7 @@ static void explain_heat(const Inquiry *inquiry, const PlayerPast *past) {
         return;
     }
     explain_crimes(inquiry, past);
+    explain_loss(inquiry, past);
     if (heat >= inquiry->why->heat_max) {
         SAY(inquiry, capped);
     }

@@ -7,6 +7,7 @@ import { faded } from "viewer/draw/palette.js";
 
 // Metres in a pixel, beyond which a car is a plain box.
 const DETAIL = 0.45;
+const BEAM_REACH = 16;
 const FLASHES_A_SECOND = 2.5;
 const [RED, BLUE, WHITE, BLACK] = ["#ff3045", "#2f7dff", "#f6f8fb", "#171c26"];
 const GETAWAY_PAINTS = ["#ffa412", "#22c58b", "#f0569f", "#b6d620"];
@@ -86,13 +87,48 @@ function drawTrim(pen, car, paint, redPhase) {
     }
 }
 
-/** @param {Pen} pen */
-function drawBeams(pen) {
+/** @param {Body} car */
+function isInTheChase(car) {
+    return car.kind === Kind.POLICE_CAR || (car.flags & Flag.OCCUPIED) !== 0;
+}
+
+/**
+ * From far away, a car is drawn larger than life.
+ * @param {Pen} pen
+ * @param {Body} car
+ */
+function sizeOf(pen, car) {
+    return Math.max(1, pen.pixel * (isInTheChase(car) ? 2.6 : 1));
+}
+
+/**
+ * Each car flashes in its own time.
+ * @param {Scene} scene
+ * @param {Body} car
+ */
+function flashesRed(scene, car) {
+    return (scene.seconds * FLASHES_A_SECOND + car.id / 1777) % 1 < 0.5;
+}
+
+/**
+ * The light that a car throws on the ground.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Body} car
+ */
+function drawLight(pen, scene, car) {
     const { context, palette } = pen;
-    context.beginPath();
-    context.moveTo(0, 0);
-    context.arc(0, 0, 16, -0.3, 0.3);
-    pen.fill(pen.glow({ x: 0, y: 0 }, 16, palette.beam, faded(palette.beam, 0)));
+    if (car.flags & Flag.SIREN) {
+        const [lamp, radius] = [flashesRed(scene, car) ? RED : BLUE, 7 * sizeOf(pen, car)];
+        pen.circle(car, radius).fill(pen.glow(car, radius, faded(lamp, 0.6), faded(lamp, 0)));
+    }
+    if (pen.pixel < DETAIL) {
+        const ahead = Math.atan2(car.headingY, car.headingX);
+        context.beginPath();
+        context.moveTo(car.x, car.y);
+        context.arc(car.x, car.y, BEAM_REACH, ahead - 0.3, ahead + 0.3);
+        pen.fill(pen.glow(car, BEAM_REACH, palette.beam, faded(palette.beam, 0)));
+    }
 }
 
 /**
@@ -101,23 +137,13 @@ function drawBeams(pen) {
  * @param {Body} car
  */
 function drawCar(pen, scene, car) {
-    const matters = car.kind === Kind.POLICE_CAR || (car.flags & Flag.OCCUPIED) !== 0;
-    const size = Math.max(1, pen.pixel * (matters ? 2.6 : 1));
-    const redPhase = (scene.seconds * FLASHES_A_SECOND + car.id / 1777) % 1 < 0.5;
-    const paint = paintOf(pen, scene, car);
-    if (car.flags & Flag.SIREN) {
-        const lamp = redPhase ? RED : BLUE;
-        pen.circle(car, 7 * size).fill(pen.glow(car, 7 * size, faded(lamp, 0.6), faded(lamp, 0)));
-    }
+    const [size, paint] = [sizeOf(pen, car), paintOf(pen, scene, car)];
     pen.at(car, { x: car.headingX, y: car.headingY }, () => {
-        if (matters && pen.pixel < DETAIL && !(car.flags & Flag.DOWN)) {
-            drawBeams(pen);
-        }
         pen.context.scale(size, size);
         panel(pen, paint, [-CAR_HALF_LENGTH, CAR_HALF_LENGTH, CAR_HALF_WIDTH, 0.5]);
-        if (matters || pen.pixel < DETAIL) {
+        if (isInTheChase(car) || pen.pixel < DETAIL) {
             pen.stroke(faded(pen.palette.outline, 0.7), 0.8 / size);
-            drawTrim(pen, car, paint, redPhase);
+            drawTrim(pen, car, paint, flashesRed(scene, car));
         }
     });
 }
@@ -168,11 +194,10 @@ function drawStrip(pen, strip) {
  */
 export function drawBodies(pen, scene) {
     scene.table("strips").forEach((strip) => drawStrip(pen, strip));
+    const shown = scene.bodies.filter((body) => !isAboard(body) && pen.shows(body, BEAM_REACH));
+    shown.filter((body) => isInTheChase(body) && !(body.flags & Flag.DOWN)).forEach((car) => drawLight(pen, scene, car));
     // Backward, so that the police and then the players lie on top.
-    for (const body of scene.bodies.toReversed()) {
-        if (isAboard(body) || !pen.shows(body, 16)) {
-            continue;
-        }
+    for (const body of shown.reverse()) {
         pen.context.globalAlpha = body.layer < 0 ? 0.5 : 1;
         if (isCar(body)) {
             drawCar(pen, scene, body);

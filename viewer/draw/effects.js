@@ -22,7 +22,7 @@ function drawShot(pen, { fields }, left) {
     const [from, to] = [{ x: fields.x, y: fields.y }, { x: fields.to_x, y: fields.to_y }];
     const colour = faded(pen.palette.shot, left);
     pen.line([from, to], colour, 1.5);
-    pen.circle(from, 5 * left * pen.pixel).fill(colour);
+    pen.circle(from, 9 * pen.pixel).fill(pen.glow(from, 9 * pen.pixel, colour, faded(colour, 0)));
     if (fields.hit) {
         pen.circle(to, 4 * pen.pixel).fill(faded(pen.palette.seen, left));
     }
@@ -35,7 +35,7 @@ function drawShot(pen, { fields }, left) {
 export function drawEffects(pen, scene) {
     for (const event of scene.eventsOfLast(RIPPLE_SECONDS)) {
         const age = (scene.tick - event.tick) / scene.run.tickRate;
-        const ripple = RIPPLES[event.type];
+        const ripple = event.word === "shoot" ? undefined : RIPPLES[event.type]; // the shot itself shows
         if (event.type === "shot" && age < SHOT_SECONDS) {
             drawShot(pen, event, 1 - age / SHOT_SECONDS);
         } else if (ripple) {

@@ -27,27 +27,38 @@ function lookouts(pen, scene, reach) {
 }
 
 /**
+ * The colour of an officer's sight, by its name in the palette; none for one that is released.
+ * @param {Scene} scene
+ * @param {Body} officer
+ */
+function moodOf(scene, officer) {
+    const brief = scene.row("briefs", officer.id);
+    if (brief?.profile === PROFILE_LEAVE) {
+        return undefined;
+    }
+    const sees = (brief?.flags ?? 0) & BRIEF_SEES || scene.table("sightings").some((row) => row.officer === officer.id);
+    return sees ? "seen" : brief?.target ? "hunting" : "idle";
+}
+
+/**
+ * All that are of one colour are filled as one, so that they are no darker where they overlap.
  * @param {Pen} pen
  * @param {Scene} scene
  */
 export function drawSight(pen, scene) {
-    const { palette, context } = pen;
     const eyes = eyesOf(scene.run.settings);
     if (!eyes) {
         return;
     }
-    for (const officer of lookouts(pen, scene, eyes.reach)) {
-        const brief = scene.row("briefs", officer.id);
-        if (brief?.profile === PROFILE_LEAVE) {
-            continue;
+    const officers = lookouts(pen, scene, eyes.reach);
+    for (const mood of /** @type {const} */ (["idle", "hunting", "seen"])) {
+        pen.context.beginPath();
+        for (const officer of officers.filter((other) => moodOf(scene, other) === mood)) {
+            trace(pen.context, sightOutline(scene.run.city, eyes, officer));
+            pen.context.closePath();
         }
-        const sees = (brief?.flags ?? 0) & BRIEF_SEES || scene.table("sightings").some((row) => row.officer === officer.id);
-        const colour = sees ? palette.seen : brief?.target ? palette.hunting : palette.idle;
-        context.beginPath();
-        trace(context, sightOutline(scene.run.city, eyes, officer));
-        context.closePath();
-        pen.fill(pen.glow(officer, eyes.reach, faded(colour, 0.17), faded(colour, 0.07)));
-        pen.stroke(faded(colour, 0.3), 1);
+        pen.fill(faded(pen.palette[mood], 0.15));
+        pen.stroke(faded(pen.palette[mood], 0.3), 1);
     }
 }
 

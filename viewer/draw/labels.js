@@ -8,7 +8,7 @@ import { clamp } from "viewer/screen/view.js";
 /** @typedef {Point & {width: number, height: number}} Patch In pixels, by its middle. */
 
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
-const RINGS = 3;
+const RINGS = 4;
 
 /**
  * @param {Patch} a

@@ -7,6 +7,8 @@ import { Pen } from "viewer/draw/pen.js";
 
 // Metres in a pixel, beyond which markings, shadows and names are left out.
 const DETAIL = 0.7;
+// And beyond which garages and spawns would hide the roads.
+const OVERVIEW = 8;
 // Pixels that are painted around the picture, so that it can move a while before it is painted again.
 const SPARE = 160;
 const WIDEST_VERGE = 32;
@@ -131,6 +133,8 @@ export class Backdrop {
                 paintShape(sheet, shape);
             }
         }
-        paintSites(sheet, this.city);
+        if (sheet.pixel < OVERVIEW) {
+            paintSites(sheet, this.city);
+        }
     }
 }

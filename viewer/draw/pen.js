@@ -3,7 +3,7 @@
 import { currentPalette } from "viewer/draw/palette.js";
 
 export const LABEL_HEIGHT = 16;
-const FONT = '600 11px system-ui, "Segoe UI", Roboto, Inter, "Liberation Sans", sans-serif';
+const FONT = '600 11px Inter, system-ui, sans-serif';
 
 /**
  * @param {CanvasPath} path

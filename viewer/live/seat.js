@@ -52,6 +52,8 @@ export class Seat {
             this.button,
             element("h3", {}, "Keys"),
             shortcutTable(PLAYING_KEYS),
+            element("h3", {}, "Getting a car"),
+            element("p", {}, "Step into the road ahead of one. When it slows down beside you, press E."),
             element("h3", {}, "Getting away"),
             element("p", {}, "Stay out of the officers' sight until the clock “Losing the police” runs out."),
             element("p", {}, "Or drive into a garage unseen, and stop: a respray clears the stars. Garages are the green rings."),

@@ -32,11 +32,6 @@ function osmCredit() {
     return element("a", link, "© OpenStreetMap contributors, ODbL");
 }
 
-/** @param {HTMLElement} node */
-function patchOf({ offsetLeft, offsetTop, offsetWidth: width, offsetHeight: height }) {
-    return { x: offsetLeft + width / 2, y: offsetTop + height / 2, width, height };
-}
-
 export class Stage {
     pen = new Pen(element("canvas", { class: "picture", role: "img", "aria-label": "The map, from above" }));
     #hud = new Hud();
@@ -92,9 +87,7 @@ export class Stage {
         const scene = (this.scene = new Scene(this.run, view.tickIn(this.run)));
         this.anchor = scene.player(view.player) ?? this.anchor;
         pen.begin(view.centre ?? this.anchor, view.across / (node.clientWidth || 1), node.clientWidth, node.clientHeight);
-        this.#hud.show(scene, view.player);
-        this.radar.show(scene, pen);
-        pen.covered = [this.#hud.node, this.radar.node].map(patchOf);
+        this.#showOverlays();
         this.backdrop.draw(pen);
         for (const [layer, draw] of PASSES) {
             if (!layer || view.layers.has(layer)) {
@@ -105,9 +98,19 @@ export class Stage {
         if (selected) {
             pen.circle(selected, Math.max(3.2, 12 * pen.pixel)).stroke(pen.palette.ink, 1.5, [3, 3]);
         }
+    }
+
+    #showOverlays() {
+        const { pen, scene, view } = this;
+        this.#hud.show(scene, view.player);
+        this.radar.show(scene, pen);
         this.inspector.show(scene, view.selected);
         this.#showCaption();
         this.#showScale();
+        const [canvas, ...overlays] = [...this.node.children].map((child) => child.getBoundingClientRect());
+        pen.covered = overlays.map(({ x, y, width, height }) => ({
+            x: x - canvas.x + width / 2, y: y - canvas.y + height / 2, width, height,
+        }));
     }
 
     #showCaption() {
