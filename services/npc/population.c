@@ -160,8 +160,11 @@ static bool retire(Census *census, uint32_t row, bool needed) {
         is_watched(census, body_position(bodies, row), bodies->layer[row])) {
         return true;
     }
+    if (needed && !find_spot(census, &spot)) {
+        return true;
+    }
     requests_add(census->requests, (RequestsRow){.type = REQUEST_REMOVE, .id = id});
-    if (needed && find_spot(census, &spot)) {
+    if (needed) {
         request_body(census, id_slot(id), id_generation(id) + 1, &spot);
     }
     return needed;

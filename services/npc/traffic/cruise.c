@@ -63,6 +63,11 @@ static bool enter_next_piece(Thought *thought, float overrun) {
     self->piece = self->claim;
     self->claim = self->far_claim;
     self->far_claim = NO_ROW;
+    const Piece *turn = &network->pieces[self->piece];
+    if (turn->flags & PIECE_AWKWARD) {
+        self->trouble = TROUBLE_ASTRAY;
+        self->piece = turn->flags & PIECE_CIRCLE ? turn->first_exit : self->piece; // a three-point turn
+    }
     return true;
 }
 

@@ -23,6 +23,7 @@
 #define GIVE_UP_TIME 15.0F
 #define SETTLED_OFFSET 0.7F
 #define SETTLED_COSINE 0.95F
+#define SWERVING_COSINE 0.5F
 #define SWERVE_UNIT 0.1F
 #define SWERVE_LENGTH_UNIT 0.25F
 
@@ -103,7 +104,8 @@ static void start_backing(Thought *thought) {
 static void plan(Thought *thought, Surroundings *around, Driving *driving, float room) {
     Swerve swerve;
     float obstacle = trial_ahead(around, (Swerve){0}, WATCH);
-    if (find_swerve(around, driving, obstacle, &swerve)) {
+    bool faces_its_way = vec_dot(thought->place.direction, thought->heading) > SWERVING_COSINE;
+    if (faces_its_way && find_swerve(around, driving, obstacle, &swerve)) {
         surroundings_gather(around, driving, PASS_REACH, PASS_TIME);
         if (is_clear(around, swerve)) {
             set_swerve(&thought->self, swerve);
@@ -126,8 +128,10 @@ static void give_up(Thought *thought) {
 }
 
 static bool is_settled(const Thought *thought, float room) {
-    return room >= WATCH && !thought->self.swerve_for && fabsf(thought->place.offset) < SETTLED_OFFSET &&
-           thought->place.along > -1 && vec_dot(thought->place.direction, thought->heading) > SETTLED_COSINE;
+    bool awkward = thought->street->network->pieces[thought->self.piece].flags & PIECE_AWKWARD;
+    return room >= WATCH && !awkward && !thought->self.swerve_for &&
+           fabsf(thought->place.offset) < SETTLED_OFFSET && thought->place.along > -1 &&
+           vec_dot(thought->place.direction, thought->heading) > SETTLED_COSINE;
 }
 
 // A car that has only a queue or a stop line ahead of it is in no trouble.
@@ -168,7 +172,8 @@ static float room_to_line(Thought *thought, float line) {
 
 void manoeuvre(Thought *thought, Driving *driving) {
     MotoristsRow *self = &thought->self;
-    if (self->placed && !self->swerve_for && every(thought, GIVE_UP_TIME)) {
+    if (self->placed && !self->swerve_for &&
+        every(thought, self->trouble == TROUBLE_ASTRAY ? 2 * GIVE_UP_TIME : GIVE_UP_TIME)) {
         give_up(thought);
     }
     if (!self->placed) {

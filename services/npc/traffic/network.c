@@ -18,6 +18,7 @@
 #define SHARP_LENGTH 6.0F
 #define STRAIGHT_COSINE 0.75F
 #define TIGHTEST_SWEEP 3.9F
+#define AWKWARD_SPEED 2.0F
 #define WALL_ROOM (CAR_HALF_WIDTH + 0.2F)
 enum { MOST_LEGS = 96, MOST_TARGETS = 8, MOST_EXITS = 32 };
 
@@ -264,6 +265,12 @@ static bool grazes_a_wall(const Network *network, const Path *path, float tighte
     return false;
 }
 
+// Cars come to it at a crawl, and feel their way through.
+static void make_awkward(Network *network, Piece *turn) {
+    turn->flags |= PIECE_AWKWARD;
+    network->points.items[turn->path.first_point].speed = AWKWARD_SPEED;
+}
+
 // Makes the sketch a turn.
 static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
     Network *network = builder->network;
@@ -279,7 +286,7 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
                         path_start_direction(points, &network->pieces[to].path));
     if (float_min(in, out) < STRAIGHT_COSINE || tightest < TIGHTEST_SWEEP ||
         grazes_a_wall(network, &turn->path, tightest)) {
-        turn->flags |= PIECE_AWKWARD;
+        make_awkward(network, turn);
     }
     return turn;
 }
@@ -359,9 +366,11 @@ static void lay_turning_circle(Builder *builder, Run run, uint32_t lane) {
     }
     sketch_to(&builder->sketch, end);
     Piece *turn = add_turn(builder, from, to);
+    turn->flags |= PIECE_CIRCLE;
     bool has_parapets = !path_is_on_layer(&turn->path, 0);
-    turn->flags |=
-        has_parapets || strays_onto_other_lanes(network, &turn->path, way_road(run.way)) ? PIECE_AWKWARD : 0;
+    if (has_parapets || strays_onto_other_lanes(network, &turn->path, way_road(run.way))) {
+        make_awkward(builder->network, turn);
+    }
 }
 
 static void lay_turns(Builder *builder, Run run) {

@@ -14,6 +14,7 @@
 
 enum {
     PIECE_AWKWARD = 1, // a turn that is too tight, or too near a wall, to take in one sweep
+    PIECE_CIRCLE = 4,  // a turn into the opposite lane, at a dead end
     PIECE_UNUSED = 2,  // a lane outside the circulation, or a turn that no car takes
 };
 
