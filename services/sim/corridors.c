@@ -7,11 +7,13 @@ enum { CHECKED_ROWS = 64, WIDE = 0, NARROW = 1, WIDTHS = 2 };
 
 // In metres: what a corridor leaves for rounding, how far it looks ahead, and its room on each side.
 #define ROUNDING 0.03F
-#define CAR_LOOK 40.0F
-#define PERSON_LOOK 12.0F
+#define LONG_LOOK 48.0F
+#define SHORT_LOOK 8.0F
 #define LOOK_BEHIND 1.5F
 #define WIDE_ROOM 2.0F
 #define NARROW_ROOM 0.25F
+// In radians a second: a car that turns faster soon leaves any corridor.
+#define TURNING_SPIN 0.1F
 
 // Distances are from the swept box's centre, along its heading.
 typedef struct {
@@ -54,7 +56,8 @@ static void survey_wall(Wall wall, void *context) {
 // Whether the swept box touches a wall.
 static bool renew_corridor(World *world, uint32_t row) {
     Box swept = swept_box(world, row);
-    float look = body_is_car(&world->bodies, row) ? CAR_LOOK : PERSON_LOOK;
+    bool goes_far = body_is_car(&world->bodies, row) && fabsf(world->motions.spin[row]) < TURNING_SPIN;
+    float look = goes_far ? LONG_LOOK : SHORT_LOOK;
     float back = -swept.half_length - LOOK_BEHIND, front = swept.half_length + look;
     Survey survey = {swept,
                      false,

@@ -85,8 +85,10 @@ static Id blamed_for_wall(const World *world, uint32_t row) {
 static void dent(World *world, uint32_t car, const Touch *touch, float share, Id by) {
     const SimSettings *settings = &world->settings;
     float excess = touch->speed * share * (1 + settings->bounce) - settings->harmless_speed;
+    float rate = touch->one == touch->other ? settings->wall_damage : settings->crash_damage;
+    rate *= world->bodies.kind[car] == BODY_POLICE_CAR ? settings->police_car_damage : 1;
     if (excess > 0) {
-        harm_car(world, car, (Harm){.by = by, .cause = HARM_CAR, .damage = excess * settings->crash_damage});
+        harm_car(world, car, (Harm){.by = by, .cause = HARM_CAR, .damage = excess * rate});
     }
 }
 

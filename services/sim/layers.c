@@ -2,9 +2,12 @@
 #include "services/sim/layers.h"
 
 #include "common/city/outline.h"
+#include "common/city/roads.h"
 #include "services/sim/workshop.h"
 
 #include <stdlib.h>
+
+enum { MOST_RIVALS = 32 };
 
 // In metres: the side of a cell, how far a look goes, and how far beyond its roads' width a ramp begins.
 #define LEVEL_CELL 64.0F
@@ -95,18 +98,21 @@ void layers_note_jolt(World *world, uint32_t row) {
     }
 }
 
-// How a body lies on one road of a ramp.
+// How a body lies on a road.
 typedef struct {
     float beyond_edge, cost;
 } Fit;
 
-static Fit fit_on(const City *city, Way way, Vec2 position, Vec2 heading) {
+// Only the first `length` metres of the way count.
+static Fit fit_on(const World *world, uint32_t row, Way way, float length) {
+    const City *city = world->frame->city;
+    Vec2 position = body_position(&world->bodies, row), heading = body_heading(&world->bodies, row);
     const RoadPoints *points = &city->points;
     uint32_t road = way_road(way), first = city->roads.first_point[road],
              count = city->roads.point_count[road];
     float least = INFINITY, covered = 0;
     Vec2 span = heading;
-    for (uint32_t index = 0; index + 1 < count && covered < LONGEST_RAMP; index++) {
+    for (uint32_t index = 0; index + 1 < count && covered < length; index++) {
         uint32_t point = first + (way_is_backward(way) ? count - 2 - index : index);
         Vec2 from = road_point_position(points, point), to = road_point_position(points, point + 1);
         float squared = point_to_segment_squared(position, from, to);
@@ -131,8 +137,7 @@ static Choice weigh_roads(const World *world, uint32_t junction, uint32_t row) {
     const City *city = world->frame->city;
     Choice choice = {.own_cost = INFINITY, .other_cost = INFINITY};
     for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        Fit fit = fit_on(city, city->exits[exit], body_position(&world->bodies, row),
-                         body_heading(&world->bodies, row));
+        Fit fit = fit_on(world, row, city->exits[exit], LONGEST_RAMP);
         i8 layer = city->roads.layer[way_road(city->exits[exit])];
         if (layer == world->bodies.layer[row]) {
             choice.own_cost = float_min(choice.own_cost, fit.cost);
@@ -156,6 +161,7 @@ bool layers_share_ramp(const World *world, uint32_t one, uint32_t other) {
 
 typedef struct {
     const World *world;
+    uint32_t row;
     Vec2 position;
     int layer;
     uint32_t found; // a junction or a road's point, or NO_ROW
@@ -163,12 +169,21 @@ typedef struct {
     float run;
 } Look;
 
-static bool has_road_on(const City *city, uint32_t junction, int layer) {
-    bool has = false;
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        has |= city->roads.layer[way_road(city->exits[exit])] == layer;
+// A body that better fits some other road of its layer is only passing under the ramp, or by it.
+static bool is_arriving(const Look *look, uint32_t junction) {
+    const City *city = look->world->frame->city;
+    float cost = weigh_roads(look->world, junction, look->row).own_cost;
+    uint32_t roads[MOST_RIVALS];
+    uint32_t count = cost == INFINITY ? 0 : roads_near(city, look->position, DECK_REACH, roads, MOST_RIVALS);
+    for (uint32_t index = 0; index < count; index++) {
+        if (city->roads.layer[roads[index]] == look->layer) {
+            Fit rival = fit_on(look->world, look->row, 2 * roads[index], INFINITY);
+            if (rival.beyond_edge <= 0 && rival.cost + CHANGE_COST < cost) {
+                return false;
+            }
+        }
     }
-    return has;
+    return cost < INFINITY;
 }
 
 static inline bool try_ramp(uint32_t junction, void *context) {
@@ -177,7 +192,8 @@ static inline bool try_ramp(uint32_t junction, void *context) {
     float distance = vec_distance(look->position, junction_position(city, junction));
     float outside = distance - look->world->shop->levels.radii[junction];
     look->run = float_min(look->run, outside);
-    if (outside <= 0 && distance < look->least && has_road_on(city, junction, look->layer)) {
+    if (outside <= 0 && distance < look->least &&
+        (look->world->motions.ramp[look->row] == junction + 1 || is_arriving(look, junction))) {
         look->least = distance;
         look->found = junction;
     }
@@ -199,8 +215,8 @@ static inline bool try_deck(uint32_t point, void *context) {
 }
 
 static Look look_from(const World *world, uint32_t row, float least) {
-    return (Look){world,    body_position(&world->bodies, row), world->bodies.layer[row], NO_ROW, least,
-                  RAMP_LOOK};
+    return (Look){world, row,      body_position(&world->bodies, row), world->bodies.layer[row], NO_ROW,
+                  least, RAMP_LOOK};
 }
 
 static void change_layer(World *world, uint32_t row, int layer) {

@@ -7,8 +7,10 @@
     X(car_mass, KILOGRAMS, 1400, 200, 20000, "The mass of a car")                                         \
     X(police_car_mass, KILOGRAMS, 1700, 200, 20000, "The mass of a police car")                           \
     X(bounce, FACTOR, 0.2, 0, 0.8, "The share of its closing speed that a crash gives back")              \
-    X(harmless_speed, SPEED, 3, 0, 100, "A crash that changes a car's speed by less does it no damage")   \
-    X(crash_damage, HEALTH, 1.8, 0, 100, "What a car loses for each m/s beyond that")                     \
+    X(harmless_speed, SPEED, 2, 0, 100, "A crash that changes a car's speed by less does it no damage")   \
+    X(crash_damage, HEALTH, 3.6, 0, 100, "What a car loses to another for each m/s beyond that")          \
+    X(wall_damage, HEALTH, 1.8, 0, 100, "What it loses to a wall for each m/s beyond that")               \
+    X(police_car_damage, FACTOR, 0.5, 0, 10, "The share of that damage that a police car takes")          \
     X(knock_down_speed, SPEED, 4, 0, 100, "A car that hits a person faster than this knocks them down")   \
     X(run_over_damage, HEALTH, 5, 0, 100, "What that person loses for each m/s of the car's speed")       \
     X(down_time, SECONDS, 10, 0, 3600, "How long a person who is down but alive takes to get up")         \

@@ -117,8 +117,7 @@ Test(crashes, a_car_slides_along_a_wall_past_its_joints) {
         add(yard, civilian(run), vec(5 + 0.15F * (float)run, -1.3F), (float)(run % 9), 15);
         drive(yard, civilian(run), 1, 0.1F);
         yard_run(yard, 3);
-        MUST(body(yard, civilian(run)).x > 50 && body(yard, civilian(run)).health == 100, "run %u caught",
-             run);
+        MUST(body(yard, civilian(run)).x > 50 && body(yard, civilian(run)).health > 95, "run %u caught", run);
         ask(yard, ROLE_NPC, (RequestsRow){.type = REQUEST_REMOVE, .id = civilian(run)});
     }
     yard_close(yard);
@@ -157,7 +156,7 @@ Test(crashes, a_car_that_is_rammed_into_a_wall_blames_the_rammer) {
     add_driven(yard, player(0), vec(44, 0), 0, 0);
     add_driven(yard, officer(0), vec(38, 0), 0, 20);
     yard_step(yard);
-    yard->world->bodies.health[0] = 25;
+    yard->world->bodies.health[0] = 48;
     yard_run(yard, 0.2);
     cr_assert_eq(count_of(yard, EVENT_WRECKED), 0);
     yard_run(yard, 1);

@@ -44,6 +44,22 @@ Test(layers, a_car_that_passes_a_ramp_or_goes_beneath_stays_on_the_ground) {
     yard_close(yard);
 }
 
+Test(layers, a_street_under_the_very_end_of_a_bridge_lifts_no_one) {
+    Yard *yard = yard_open(
+        "map: {spawns: [[0, 9]], roads: [{points: [[-99, 0], [0, 0]]}, {points: [[0, 0], [14, 0]], layer: 1},"
+        " {points: [[14, 0], [99, 0]]}, {points: [[6, -99], [6, 99]]}]}");
+    add(yard, civilian(0), vec(4.25F, 20), -90, 10);
+    add(yard, civilian(1), vec(-40, -1.75F), 0, 10);
+    drive(yard, civilian(0), 0.2F, 0);
+    drive(yard, civilian(1), 0.2F, 0);
+    for (int tick = 0; tick < 135; tick++) {
+        yard_step(yard);
+        MUST(body(yard, civilian(0)).layer == 0, "lifted at tick %d", tick);
+    }
+    cr_assert_eq(body(yard, civilian(1)).layer, 1);
+    yard_close(yard);
+}
+
 Test(layers, cars_on_either_side_of_a_ramp_collide) {
     Yard *yard = crossing_on(1);
     add_on_layer(yard, civilian(0), vec(3, -1.75F), 0, 0, 1);
