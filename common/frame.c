@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define PUBLIC_SPEC(constant, role, name, member, Type, prefix, hashed) \
-    {ROLE_##role, {name, prefix##_schema, offsetof(Frame, member)}, hashed},
+    {{name, prefix##_schema, offsetof(Frame, member)}, ROLE_##role, hashed},
 const PublicSpec PUBLIC_SPECS[PUBLIC_COUNT] = {PUBLIC_TABLES(PUBLIC_SPEC)};
 
 #define WRITER_SIM "sim."

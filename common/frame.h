@@ -59,8 +59,8 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    Role writer;
     TableSlot slot; // its name at the writer, and its place in a Frame
+    Role writer;
     bool in_output_hash;
 } PublicSpec;
 
