@@ -156,6 +156,9 @@ static float speed_for_hazards(const Situation *situation, const Course *course,
     float length = float_min(situation->aim_distance, 1.5F / float_max(fabsf(curvature), 1e-4F));
     float speed = float_min(follows_course ? line.speed : wanted,
                             hazards_speed_on_arc(hazards, situation, situation->heading, curvature, length));
+    if (follows_course && id_is_officer(situation->driver->id)) {
+        speed = float_min(speed, hazards_speed_among_racers(hazards, situation, course));
+    }
     return float_min(
         may_shove(situation, hazards) ? float_max(speed, float_min(wanted, SHOVING_SPEED)) : speed, for_turn);
 }

@@ -54,12 +54,13 @@ enum {
 DECLARE_TABLE(Drivers, drivers, DRIVER_COLUMNS);
 
 enum {
-    ORDER_OVER_STRIPS = 1, // does not steer round nail strips
-    ORDER_OVER_PEOPLE = 2, // nor round people
-    ORDER_NO_PASSING = 4,  // stays behind what is ahead
-    ORDER_NO_SHOVING = 8,  // does not push its way through cars, even when it is stuck
-    ORDER_IMPATIENT = 16,  // a lawful driver that goes round what stands in its way, without queueing first
-    ORDER_PARK = 32,       // near the goal, shunts until it stands there along `line`
+    ORDER_OVER_STRIPS = 1,   // does not steer round nail strips
+    ORDER_OVER_PEOPLE = 2,   // nor round people
+    ORDER_NO_PASSING = 4,    // stays behind what is ahead
+    ORDER_NO_SHOVING = 8,    // does not push its way through cars, even when it is stuck
+    ORDER_IMPATIENT = 16,    // a lawful driver that goes round what stands in its way, without queueing first
+    ORDER_KEEP_TO_ROAD = 64, // does not cut across, however near the goal is
+    ORDER_PARK = 32,         // near the goal, shunts until it stands there along `line`
 };
 
 // What a driver is asked to do. It may change every tick. Zero is a sound value for all but the speed.

@@ -1,7 +1,7 @@
 // A* over the ends of walls, which it learns of only as its lines run into them.
 #include "common/driving/ground.h"
 
-enum { NODE_ROOM = 64, LINE_BUDGET = 140, START = 0, GOAL = 1 };
+enum { NODE_ROOM = 64, LINE_BUDGET = 140, WALLS_BESIDE = 4, START = 0, GOAL = 1 };
 #define CORNER_BERTH 1.7F // how wide a corner is taken, in half widths
 #define SAME_PLACE 0.3F
 #define GREED 1.3F // trades the shortest path for fewer lines
@@ -95,6 +95,23 @@ static void add_wall_ends(Maze *maze, const Wall *wall) {
     add_node(maze, vec_sub(vec_add(wall->to, along), vec_left(along)));
 }
 
+// From a corner, the way on may lie along a wall that no line has run into.
+static void add_walls_beside(Maze *maze, Vec2 corner) {
+    const Ground *ground = maze->ground;
+    float reach = 2 * CORNER_BERTH * maze->half_width;
+    Wall walls[WALLS_BESIDE];
+    uint32_t count = ground->city ? city_walls_near(ground->city, corner, reach, walls, WALLS_BESIDE) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        add_wall_ends(maze, &walls[i]);
+    }
+    for (uint32_t i = 0; i < ground->prop_count; i++) {
+        const Wall *prop = &ground->props[i];
+        if (float_min(vec_distance(prop->from, corner), vec_distance(prop->to, corner)) < reach) {
+            add_wall_ends(maze, prop);
+        }
+    }
+}
+
 // NO_ROW if no line is left to try.
 static uint32_t most_hopeful(const Maze *maze) {
     uint32_t best = NO_ROW;
@@ -128,8 +145,13 @@ static void try_line(Maze *maze, uint32_t index) {
     if (is_first_try && index != GOAL && city && city_building_at(city, node->position) != NO_ROW) {
         node->tried = UINT64_MAX;
     }
+    Vec2 from = maze->nodes[node->parent].position;
+    uint32_t known = maze->count;
     choose_parent(maze, node);
     add_wall_ends(maze, &hit.wall);
+    if (index == GOAL && maze->count == known) {
+        add_walls_beside(maze, from);
+    }
 }
 
 static uint32_t nearest_reached(const Maze *maze) {

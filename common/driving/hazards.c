@@ -11,6 +11,8 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define LONGEST_FORESIGHT 2.5F // seconds for which a hazard is taken to go on crossing
 #define STANDING_GAP 2.2F      // room to steer out from behind it
 #define LEAST_GAP 0.5F
+#define RACER_PASSING 2.5F // how much faster it passes a racing car with no room to spare
+#define RACER_KEEPS 0.65F  // the share of its speed that one in front is trusted to keep
 #define LAWFUL_PATIENCE 6.0F
 // A line is judged by the speed that would need only this much braking, so a swerve comes before the brakes.
 #define EASY_BRAKING 2.0F
@@ -34,13 +36,13 @@ static void add_if_near(Hazards *hazards, const Situation *situation, const Cour
 }
 
 static Hazard hazard_of_body(const Bodies *bodies, uint32_t row) {
-    Hazard hazard = {body_position(bodies, row),
-                     body_heading(bodies, row),
-                     body_velocity(bodies, row),
-                     PERSON_RADIUS,
-                     PERSON_RADIUS,
-                     HAZARD_PERSON,
-                     {0, 0, 0}};
+    Hazard hazard = {.position = body_position(bodies, row),
+                     .heading = body_heading(bodies, row),
+                     .velocity = body_velocity(bodies, row),
+                     .half_length = PERSON_RADIUS,
+                     .half_width = PERSON_RADIUS,
+                     .kind = HAZARD_PERSON,
+                     .is_racing = bodies->flags[row] & BODY_SIREN};
     if (body_is_car(bodies, row)) {
         bool is_driven = bodies->link[row] != NO_ID || (bodies->flags[row] & BODY_CIVILIAN);
         hazard.half_length = CAR_HALF_LENGTH;
@@ -280,6 +282,29 @@ float hazards_speed_on_arc(const Hazards *hazards, const Situation *situation, V
             float spare = gap - LEAST_GAP - THINK_SECONDS * float_max(situation->speed - pace, 0);
             speed = float_min(speed, speed_behind(situation->speed, pace, spare, braking));
         }
+    }
+    return speed;
+}
+
+float hazards_speed_among_racers(const Hazards *hazards, const Situation *situation, const Course *course) {
+    float speed = INFINITY;
+    for (uint32_t i = 0; i < hazards->count; i++) {
+        const Hazard *hazard = &hazards->items[i];
+        if (!hazard->is_racing || hazard->place.distance < CAR_HALF_LENGTH) {
+            continue;
+        }
+        Vec2 direction = course->legs[hazard->place.leg].direction;
+        float pace = vec_dot(direction, hazard->velocity), aside = hazard->place.offset - course->offset;
+        float gap = hazard->place.distance - 2 * CAR_HALF_LENGTH -
+                    2 * THINK_SECONDS * float_max(situation->speed - pace, 0);
+        float later = aside + vec_cross(direction, hazard->velocity) *
+                                  float_clamp(gap / float_max(situation->speed - pace, 1), 0, 1.5F);
+        float clearance =
+            aside * later < 0 ? 0 : float_max(float_min(fabsf(aside), fabsf(later)) - 2 * CAR_HALF_WIDTH, 0);
+        float passing = RACER_PASSING * (1 + clearance * clearance),
+              share = pace < 0 ? situation->speed / (situation->speed - pace + 1) : 1;
+        float kept = clearance > 1 ? float_max(pace, 0) : RACER_KEEPS * float_max(pace, 0);
+        speed = float_min(speed, speed_before(kept + passing, gap * share, situation->braking));
     }
     return speed;
 }

@@ -12,6 +12,7 @@ typedef struct {
     Vec2 position, heading, velocity;
     float half_length, half_width;
     HazardKind kind;
+    bool is_racing; // a car with its siren on, which may swerve or stop at any time
     CoursePlace place;
 } Hazard;
 
@@ -36,5 +37,7 @@ Line hazards_choose_line(const Hazards *hazards, const Situation *situation, con
 // for reversing.
 float hazards_speed_on_arc(const Hazards *hazards, const Situation *situation, Vec2 facing, float curvature,
                            float length);
+// The fastest that it may come up on racing cars, whichever line it takes.
+float hazards_speed_among_racers(const Hazards *hazards, const Situation *situation, const Course *course);
 // The fastest that it may go toward the wall that it faces, and still stop or turn aside.
 float hazards_speed_to_wall(const Situation *situation, Vec2 facing);

@@ -216,7 +216,8 @@ static bool may_cut_across(const Situation *situation) {
     float reach =
         float_max(order->direct_reach, LEAST_DIRECT) * (situation->driver->mode == DRIVE_DIRECT ? 1.2F : 1);
     float distance = vec_distance(situation->position, order->goal);
-    return order->goal_layer == situation->layer && situation->driver->detour <= 0 &&
+    return !(order->flags & ORDER_KEEP_TO_ROAD) && order->goal_layer == situation->layer &&
+           situation->driver->detour <= 0 &&
            distance < (situation->layer == 0 ? reach : float_min(reach, RAISED_DIRECT)) &&
            is_in_the_clear(situation, order->goal);
 }

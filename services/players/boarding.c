@@ -36,13 +36,16 @@ bool boarding_continue(Player *player, ControlsRow *controls) {
     return true;
 }
 
-// A car that comes on too fast to get into is stopped by standing in its way.
+// A car that comes on too fast to get into is stopped by standing in its way, and while it is far off
+// the player runs to meet it.
 static Vec2 meeting_point(const Player *player, uint32_t car) {
     const Bodies *bodies = player->bodies;
     Vec2 position = body_position(bodies, car), heading = body_heading(bodies, car);
     Vec2 offset = vec_sub(player->position, position);
     if (body_speed(bodies, car) > player->model->enter_speed && vec_dot(offset, heading) > 0) {
-        return vec_along(position, heading, vec_dot(offset, heading));
+        float ahead = vec_dot(offset, heading), speed = body_speed(bodies, car);
+        bool has_time = ahead > speed * speed / (2 * TRUSTED_BRAKING) + 2 * speed;
+        return vec_along(position, heading, has_time ? ahead - FEW_STEPS : ahead);
     }
     return position;
 }

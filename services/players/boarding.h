@@ -3,6 +3,9 @@
 
 #include "services/players/players.h"
 
+// The braking that an ordinary driver can be trusted to use for someone in the road.
+#define TRUSTED_BRAKING 4.0F
+
 // Sets off for the nearest car that is a few steps away, if there is one.
 void boarding_begin(Player *player);
 // This tick's controls while that lasts. False once the player is in, or has given up.

@@ -14,10 +14,10 @@ typedef struct {
 static const Talent THINKING_SECONDS = {1.2F, 0.6F};
 static const Talent LINGERING_SECONDS = {40, 0};
 static const Talent GARAGE_REACH = {0, 300};
-static const Talent STRIP_SENSE = {0.1F, 1};   // the chance that it minds the strips in a chase
-static const Talent FEARED_HEALTH = {10, 45};  // a car is given up below this
-static const Talent STUCK_SECONDS = {2.5F, 5}; // before it runs from a car that the police have stopped
-static const Talent BREATH_SECONDS = {6, 40};  // for which it can run from the police
+static const Talent STRIP_SENSE = {0.1F, 1};  // the chance that it minds the strips in a chase
+static const Talent FEARED_HEALTH = {10, 45}; // a car is given up below this
+static const Talent STUCK_SECONDS = {3, 7};   // before it runs from a car that the police have stopped
+static const Talent BREATH_SECONDS = {6, 40}; // for which it can run from the police
 
 #define AT_ITS_HEELS 25.0F
 #define HOPELESSLY_STUCK_SECONDS 12.0F
@@ -103,10 +103,11 @@ static void plan_drive(Player *player, Standing standing) {
     getaway_plan(player, &getaway);
 }
 
-static bool should_bail_out(const Player *player) {
-    float patience =
-        lookout_gap(player) < AT_ITS_HEELS ? talent(player, STUCK_SECONDS) : HOPELESSLY_STUCK_SECONDS;
-    return player->mind.target != NO_ID || player->mind.stuck > patience;
+// A box at one star is left on foot soon. With more stars the car is the safer place, and it keeps trying.
+static bool should_bail_out(const Player *player, Standing standing) {
+    bool is_boxed = standing.stars == 1 && lookout_gap(player) < AT_ITS_HEELS;
+    return player->mind.target != NO_ID ||
+           player->mind.stuck > (is_boxed ? talent(player, STUCK_SECONDS) : HOPELESSLY_STUCK_SECONDS);
 }
 
 static ControlsRow drive_away(Player *player, Standing standing) {
@@ -115,7 +116,7 @@ static ControlsRow drive_away(Player *player, Standing standing) {
     if (!has_plan || player_is_due(player, talent(player, THINKING_SECONDS))) {
         plan_drive(player, standing);
     }
-    if (should_bail_out(player)) {
+    if (should_bail_out(player, standing)) {
         return player_halt(player, player_speed(player) < SAFE_EXIT_SPEED ? ACTION_EXIT : 0);
     }
     DriveOrder order = getaway_order(player);

@@ -3,9 +3,7 @@
 
 #include "services/players/boarding.h"
 
-#define CAR_SIGHT 70.0F
-// The braking that an ordinary driver can be trusted to use for someone in the road, and the room to leave.
-#define TRUSTED_BRAKING 4.0F
+#define CAR_SIGHT_PACE 12.0F // it looks this far for each second that it has to spare
 #define STOPPING_ROOM 4.0F
 #define STOPPING_SECONDS 1.5F
 #define WIDEST_STEP_OUT 12.0F
@@ -17,6 +15,9 @@ enum { SOUND_HEALTH = 45, DIRECTIONS = 12 };
 #define WALL_GAP 1.0F
 // Scores are in metres gained on the police.
 #define HIDDEN 30.0F
+#define RUN_DOWN 250.0F
+#define DODGE_SECONDS 2.0F
+#define DODGE_ROOM 6.0F
 #define KEEPING_ON 10.0F
 #define SCENE_SHARE 0.5F
 #define FAR_ENOUGH 120.0F
@@ -47,7 +48,8 @@ static float seconds_to_take(const Player *player, uint32_t car) {
 
 Id footwork_find_car(const Player *player, float seconds) {
     uint32_t near[NEIGHBOUR_ROOM];
-    uint32_t count = driving_look(&player->world->driving, player->position, player->layer, CAR_SIGHT, near);
+    uint32_t count = driving_look(&player->world->driving, player->position, player->layer,
+                                  CAR_SIGHT_PACE * seconds, near);
     Id best = NO_ID;
     for (uint32_t i = 0; i < count; i++) {
         if (is_worth_taking(player, near[i])) {
@@ -84,6 +86,19 @@ static Vec2 end_of_dash(const Player *player, Vec2 direction) {
                      is_walled ? float_max(hit.share * DASH - WALL_GAP, 0) : DASH);
 }
 
+// From 0 to 1: how squarely one who runs this way would be hit by a car that keeps its course.
+static float danger_of(const Player *player, const Threats *threats, Vec2 direction, Vec2 end) {
+    float danger = 0,
+          pace = float_min(vec_distance(player->position, end) / DODGE_SECONDS, player->model->run_speed);
+    for (uint32_t i = 0; i < threats->count; i++) {
+        Vec2 now = vec_sub(threats->positions[i], player->position);
+        Vec2 later = vec_along(now, vec_along(threats->velocities[i], direction, -pace), DODGE_SECONDS);
+        float miss = vec_length(vec_mix(now, later, segment_nearest_share(now, later, vec(0, 0))));
+        danger = float_max(danger, 1 - miss / DODGE_ROOM);
+    }
+    return danger;
+}
+
 static float score_of(const Player *player, const Threats *threats, Vec2 direction, Vec2 end) {
     const Vec2 scene = vec(player->mind.scene_x, player->mind.scene_y);
     float score = vec_distance(player->position, end) + SCENE_SHARE * vec_distance(end, scene) +
@@ -95,7 +110,8 @@ static float score_of(const Player *player, const Threats *threats, Vec2 directi
         !city_can_see(player->frame->city, threats->positions[0], player->layer, end, player->layer);
     return score + float_min(threats_distance(threats, end), FAR_ENOUGH) +
            float_min(threats_distance(threats, vec_mix(player->position, end, 0.25F)), FAR_ENOUGH) +
-           (is_hidden ? HIDDEN * player->setup.skill : 0);
+           player->setup.skill *
+               ((is_hidden ? HIDDEN : 0) - RUN_DOWN * danger_of(player, threats, direction, end));
 }
 
 void footwork_plan_cover(Player *player, const Threats *threats) {

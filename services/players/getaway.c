@@ -24,6 +24,7 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define OUT_OF_SIGHT_TURN 35.0F
 #define KEEPING_TO_PLAN 45.0F
 #define WORST_JUDGEMENT 160.0F
+#define LOITERING 100.0F // each stretch this long counts its distance from a scene that pulls
 #define FAR_ENOUGH 300.0F
 #define STRIP_SIGHT 160.0F
 // The cosine of the least bend that takes a car out of the sight of one behind it.
@@ -92,6 +93,9 @@ static void add_branch(Tree *tree, Branch branch, WayPlace place, Vec2 from) {
     branch.cost += length * (way_lanes(tree->city, place.way) > 0 ? 1 : WRONG_WAY_FACTOR);
     branch.merit -= risk_of(tree, place, from);
     branch.has_plan |= mind->goal_kind == GOAL_GETAWAY && mind->goal_way == place.way;
+    Vec2 end = junction_position(tree->city, way_end(tree->city, place.way));
+    branch.merit -= float_max(tree->getaway->scene_pull, 0) *
+                    vec_distance(end, vec(mind->scene_x, mind->scene_y)) * float_min(length / LOITERING, 1);
     branch.is_grown = false;
     tree->branches[tree->count++] = branch;
 }
@@ -164,6 +168,7 @@ static float score_of(const Tree *tree, const Branch *branch) {
     float score = branch->merit + float_min(branch->length, HORIZON) - (branch->cost - branch->length);
     score += float_min(threats_distance(threats, end), FAR_ENOUGH);
     score -= tree->getaway->scene_pull * vec_distance(end, vec(player->mind.scene_x, player->mind.scene_y));
+    score -= tree->getaway->scene_pull > 0 && branch->length < HORIZON ? 2 * HORIZON : 0;
     score += threats->count > 0 ? OUT_OF_SIGHT_TURN * skill * (float)branch->turns : 0;
     score += branch->has_plan ? KEEPING_TO_PLAN : 0;
     score -= is_dead_end(tree->city, branch->way) ? float_max(2 * HORIZON - branch->length, 0) : 0;

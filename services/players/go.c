@@ -15,6 +15,7 @@
 #define MISSED 1.5F
 // A point that is behind a slow car, and this near, is reversed to.
 #define REVERSING_REACH 15.0F
+#define ASKEW 0.5F // the sine of the angle beyond which a point counts as to one side
 #define REVERSING_SPEED 5.0F
 enum { CORNERS_PLANNED = 64 };
 
@@ -143,13 +144,13 @@ static ControlsRow drive_at(const Player *player, float wanted, float curvature)
 // A last point that was missed is steered at, after making room if it lies inside the turn.
 static ControlsRow drive_to_end(const Player *player, Vec2 end, float pace) {
     Vec2 heading = body_heading(player->bodies, player->car), rest = vec_sub(end, player->position);
-    float distance = vec_length(rest), full = 1 / player->model->turn_radius;
-    float curvature = 2 * vec_cross(heading, rest) / (distance * distance),
-          sense = vec_dot(heading, rest) < 0 ? -1 : 1;
-    if (fabsf(curvature) > full) {
-        float speed = car_forward_speed(player->bodies, player->car);
-        sense = fabsf(vec_dot(heading, rest)) < 1 ? (speed > 0 ? -1 : 1) : sense;
-        return drive_at(player, -sense * REVERSING_SPEED / 2, curvature < 0 ? full : -full);
+    float distance = vec_length(rest), radius = player->model->turn_radius;
+    float side = vec_cross(heading, rest) < 0 ? -1 : 1, sense = vec_dot(heading, rest) < 0 ? -1 : 1;
+    float curvature = 2 * vec_cross(heading, rest) / (distance * distance);
+    float inside = radius - vec_distance(rest, vec_scale(vec_left(heading), side * radius));
+    bool is_making_room = sense > 0 && car_forward_speed(player->bodies, player->car) < 0;
+    if (inside > (is_making_room ? 0 : MISSED / 3)) {
+        return drive_at(player, -REVERSING_SPEED / 2, -side / radius);
     }
     return drive_at(player, sense * float_min(float_min(pace, REVERSING_SPEED), distance), curvature);
 }
@@ -162,7 +163,8 @@ static ControlsRow drive_along(const Player *player, Leg leg, float speed) {
     float wanted = speed_allowed(player, leg, speed, pace);
     float curvature = 2 * vec_cross(heading, aim) / float_max(vec_dot(aim, aim), ARRIVED);
     bool is_behind = vec_dot(heading, aim) < 0;
-    if (is_behind && leg.left < REVERSING_REACH && speed < REVERSING_SPEED) {
+    bool is_astern = vec_dot(heading, vec_unit(aim)) < -ASKEW;
+    if (is_astern && leg.left < REVERSING_REACH && speed < REVERSING_SPEED) {
         return drive_at(player, -float_min(wanted, REVERSING_SPEED), curvature);
     }
     if (is_behind) {
@@ -180,10 +182,18 @@ static bool has_reached_corner(const Player *player, Leg leg, float speed) {
            leg.left <= ARRIVED + float_min(corner_at_end(player, leg).lead, look_ahead(speed));
 }
 
+static bool ends_close_beside(const Player *player, Leg leg, float speed) {
+    Vec2 rest = vec_sub(leg.end, player->position);
+    return leg.is_last && fabsf(speed) < REVERSING_SPEED && vec_length(rest) > MISSED &&
+           vec_length(rest) < 2 * player->model->turn_radius &&
+           fabsf(vec_cross(body_heading(player->bodies, player->car), vec_unit(rest))) > ASKEW;
+}
+
 static bool drive_on(Player *player, ControlsRow *controls) {
     float speed = car_forward_speed(player->bodies, player->car);
     Leg leg = current_leg(player);
-    if (player->roster.motion == MOTION_MENDING) {
+    if (player->roster.motion == MOTION_MENDING || ends_close_beside(player, leg, speed)) {
+        player->roster.motion = MOTION_MENDING;
         float pace = player->roster.pace > 0 ? player->roster.pace : USUAL_DRIVING_SPEED;
         bool is_off = vec_distance(player->position, leg.end) > MISSED / 2;
         *controls = is_off ? drive_to_end(player, leg.end, pace) : player_halt(player, 0);

@@ -72,6 +72,7 @@ Threats lookout_scan(Player *player) {
         bool heard =
             player->bodies->flags[row] & BODY_SIREN && nearest.distances[i] < BEST_EARS * player->setup.skill;
         if (heard || player_can_see(player, row)) {
+            threats.velocities[threats.count] = body_velocity(player->bodies, row);
             threats.positions[threats.count++] = body_position(player->bodies, row);
         }
     }

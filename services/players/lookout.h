@@ -7,7 +7,7 @@ enum { MOST_THREATS = 5 };
 
 // Nearest first.
 typedef struct {
-    Vec2 positions[MOST_THREATS];
+    Vec2 positions[MOST_THREATS], velocities[MOST_THREATS];
     uint32_t count;
 } Threats;
 

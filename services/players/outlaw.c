@@ -10,9 +10,9 @@ typedef enum { PHASE_PROWLING, PHASE_OFFENDING, PHASE_FLEEING, PHASE_LYING_LOW }
 #define LOOK_SECONDS 0.5F
 // For how long it looks for a car before it does without, and how long it will spend on getting to one.
 #define PROWLING_SECONDS 25.0F
-#define THEFT_SECONDS 9.0F
+#define THEFT_SECONDS 14.0F
 // For how long it uses the car or its fists before it draws the pistol.
-#define UNARMED_SECONDS 4.0F
+#define UNARMED_SECONDS 3.0F
 #define SHOT_SECONDS 0.6F
 #define LYING_LOW_SECONDS 6.0F
 #define STUCK_SECONDS 10.0F

@@ -1,5 +1,5 @@
-// The nearest unit keeps on the player's tail. The others take junctions ahead of a fast car, and places
-// round a slow one.
+// The nearest unit keeps on the player's tail. The others take junctions ahead of a fast car if they can
+// get there first, and otherwise places round it.
 #include "services/police/tactics.h"
 
 #include "common/driving/ways.h"
@@ -60,14 +60,14 @@ static void give_place(Huddle *huddle, BoxPlace place, Vec2 side) {
     }
 }
 
-static void form_box(Huddle *huddle, bool one_rams) {
-    uint32_t rammer = nearest_free(huddle, vec_along(huddle->target, huddle->forward, -2 * BOX_RADIUS),
-                                   TASK_PURSUE, PLACE_REAR);
-    if (one_rams && rammer != NO_ROW) {
-        give_part(huddle, rammer, TASK_PURSUE);
-    }
+static void give_tail(Huddle *huddle) {
+    Vec2 behind = vec_along(huddle->target, huddle->forward, -2 * BOX_RADIUS);
+    give_part(huddle, nearest_free(huddle, behind, TASK_PURSUE, PLACE_REAR), TASK_PURSUE);
+}
+
+static void form_box(Huddle *huddle, bool has_tail) {
     give_place(huddle, PLACE_FRONT, huddle->forward);
-    if (!one_rams) {
+    if (!has_tail) {
         give_place(huddle, PLACE_REAR, vec_scale(huddle->forward, -1));
     }
     give_place(huddle, PLACE_LEFT, vec_left(huddle->forward));
@@ -94,13 +94,12 @@ static void offer_junction(Huddle *huddle, uint32_t junction, float seconds) {
 
 static void take_junctions(Huddle *huddle) {
     const City *city = huddle->city;
-    uint32_t tail = nearest_free(huddle, huddle->target, TASK_PURSUE, PLACE_REAR);
+
     WayPlace place;
-    if (tail == NO_ROW ||
-        !way_place_near(city, huddle->target, huddle->layer, huddle->forward, ROAD_REACH, &place)) {
+    if (!way_place_near(city, huddle->target, huddle->layer, huddle->forward, ROAD_REACH, &place)) {
         return;
     }
-    give_part(huddle, tail, TASK_PURSUE);
+
     float seconds = -place.travelled / huddle->speed;
     for (int i = 0; i < MOST_JUNCTIONS; i++) {
         seconds += way_length(city, place.way) / huddle->speed;
@@ -139,11 +138,14 @@ static void share_out(Book *book, const Frame *frame, uint32_t suspect, Squad sq
         }
     }
     if (huddle.count > 1 && !book->files.known_on_foot[suspect]) {
-        if (huddle.speed < SLOW) {
-            form_box(&huddle, book->suspects.stars[suspect] > 1);
-        } else {
+        bool has_tail = huddle.speed >= SLOW || book->suspects.stars[suspect] > 1;
+        if (has_tail) {
+            give_tail(&huddle);
+        }
+        if (huddle.speed >= SLOW) {
             take_junctions(&huddle);
         }
+        form_box(&huddle, has_tail);
     }
     for (uint32_t member = 0; member < huddle.count; member++) {
         if (!huddle.has_part[member]) {

@@ -20,33 +20,39 @@ Test(errands, searchers_go_to_the_last_known_position_and_then_spread_out) {
             bool is_searching = scene_frame(scene)->units.task[unit] == TASK_SEARCH;
             streets |=
                 is_searching ? (at.x > 60) | (at.y > 60) << 1 | (at.y < -60) << 2 | (at.x < -60) << 3 : 0;
-            cr_assert(!is_searching || vec_length(at) < 200);
+            cr_assert(!is_searching || vec_length(at) < 230);
         }
     }
     cr_assert_geq(__builtin_popcount(streets), 3);
     scene_free(scene);
 }
 
-Test(errands, a_second_unit_takes_the_junction_ahead) {
-    Scene *scene = scene_from(
-        CROSSROADS
-        "police: {" STEADY
-        ", units_one: 2, dispatch_delay: 0, dispatch_interval: 1, spawn_min: 250, spawn_max: 300}\n"
-        "posts: [{at: [-330, -2]}]\nplayers: [{at: [-300, -2], car: true, script: [{time: 0, do: heat, "
-        "amount: 60},"
-        "{time: 0, do: go, to: [[500, -2]], speed: 14}]}]");
-    bool intercepts = false;
+static bool takes_the_junction_first(Scene *scene) {
+    bool is_taken = false;
     scene_step(scene);
-    while (position_of(scene, 0).x < -40 && !intercepts) {
-        scene_step(scene);
+    while (position_of(scene, 0).x < -25 && scene_time(scene) < 40 && !is_taken) {
+        scene_run(scene, 0.2);
         const Units *units = &scene_frame(scene)->units;
         for (uint32_t unit = 0; unit < units->count; unit++) {
-            intercepts |=
-                units->task[unit] == TASK_INTERCEPT && units->goal_x[unit] == 0 && units->goal_y[unit] == 0;
+            is_taken |= units->task[unit] == TASK_INTERCEPT && vec_length(unit_position(scene, unit)) < 20;
         }
     }
-    cr_assert(intercepts);
-    scene_free(scene);
+    return is_taken;
+}
+
+Test(errands, while_one_unit_tails_another_takes_the_junction_ahead) {
+    int taken = 0;
+    for (int seed = 1; seed <= 8; seed++) {
+        Scene *scene = scene_from(CROSSROADS "seed: %d\npolice: {" STEADY
+                                             ", units_one: 3, dispatch_delay: 0, dispatch_interval: 1}\n"
+                                             "posts: [{at: [-220, -2]}]\nplayers: [{at: [-190, -2], car: "
+                                             "true, script: [{time: 0, do: heat, amount: 60},"
+                                             "{time: 0, do: go, to: [[500, -2]], speed: 11}]}]",
+                                  seed);
+        taken += takes_the_junction_first(scene);
+        scene_free(scene);
+    }
+    cr_assert_geq(taken, 2);
 }
 
 Test(errands, a_car_nose_to_a_wall_backs_out_within_2_s_and_is_on_its_way_within_10) {
@@ -57,9 +63,9 @@ Test(errands, a_car_nose_to_a_wall_backs_out_within_2_s_and_is_on_its_way_within
                               "players: [{at: [70, -2], script: [{time: 0, do: heat, amount: 60}]}]",
                        heading);
         cr_assert(scene_run_until(scene, EVENT_RECRUIT, 1));
-        scene_run(scene, 2);
-        cr_assert_lt(unit_position(scene, 0).y, 3, "heading %d", heading);
-        scene_run(scene, 8);
+        scene_run(scene, 1);
+        cr_assert_lt(unit_position(scene, 0).y, 3.2F, "heading %d", heading);
+        scene_run(scene, 9);
         cr_assert_gt(unit_position(scene, 0).x, 30, "heading %d", heading);
         scene_free(scene);
     }

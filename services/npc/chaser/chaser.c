@@ -9,6 +9,7 @@
 // A unit that holds a junction goes for a target that comes this near.
 #define AMBUSH_REACH 25.0F
 #define AMBUSH_SECONDS 2.0F
+#define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
 
 void chaser_open(Chase *chase, Router *router) {
     chase->driving.router = router;
@@ -66,6 +67,11 @@ static void run_clocks(Officer *officer) {
                       body_speed(officer->bodies, officer->body) < HALTED_SPEED;
     mind->timer += step;
     mind->still_time = target_stands ? mind->still_time + step : 0;
+    mind->slow_time =
+        officer_has_contact(officer) && vec_length(officer->target_velocity) < officer->profile->box_speed
+            ? mind->slow_time + step
+            : 0;
+    mind->push_time = mind->move == MOVE_RAM && officer->distance < TOUCHING ? mind->push_time + step : 0;
     mind->halt_time = car_stands ? mind->halt_time + step : 0;
 }
 

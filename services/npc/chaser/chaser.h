@@ -18,15 +18,17 @@ typedef enum {
 } Move;
 
 // What an officer remembers besides its driving and walking.
-#define CHASER_COLUMNS(X)                                                \
-    X(u32, id)                                                           \
-    X(f32, timer)      /* seconds in this move */                        \
-    X(f32, still_time) /* for which the target has been seen to stand */ \
-    X(f32, halt_time)  /* for which its own car has stood */             \
-    X(f32, away_x)                                                       \
-    X(f32, away_y)                                                       \
-    X(i8, away_layer)                                                    \
-    X(u8, move)                                                          \
+#define CHASER_COLUMNS(X)                                                              \
+    X(u32, id)                                                                         \
+    X(f32, timer)      /* seconds in this move */                                      \
+    X(f32, still_time) /* for which the target has been seen to stand */               \
+    X(f32, slow_time)  /* and to be slower than box_speed */                           \
+    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */ \
+    X(f32, halt_time)  /* for which its own car has stood */                           \
+    X(f32, away_x)                                                                     \
+    X(f32, away_y)                                                                     \
+    X(i8, away_layer)                                                                  \
+    X(u8, move)                                                                        \
     X(i8, side) /* of the target that it goes for: 1 is left */
 DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
 

@@ -2,7 +2,7 @@
 #include "services/npc/chaser/errands.h"
 
 #define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
-#define SEARCH_SPEED 16.0F
+#define SEARCH_SPEED 20.0F
 #define SEARCH_TURN_SECONDS 6.0F // so that it goes round a block where it can
 #define HOT_TRAIL 1.25F          // times the speed that the player was last seen at
 #define LEAVING_DARING 0.4F

@@ -11,8 +11,8 @@
 #define BOX_END (2 * CAR_HALF_LENGTH + 0.7F)
 #define BOX_SIDE (2 * CAR_HALF_WIDTH + 0.8F)
 #define BOX_REACH 45.0F
-#define BOX_RELEASE 1.3F // a box is kept up to this many times box_speed
-#define PASSING_SPEED 8.0F
+#define BOX_RELEASE 1.3F       // a box is kept up to this many times box_speed
+#define CORNERING_SECONDS 1.5F // a car that is slow for less is only taking a corner
 #define CUT_IN_ROOM 6.0F
 #define CHECKING_SPEED 2.5F // by which a car in front goes slower than its target
 #define IN_PLACE 0.8F
@@ -23,10 +23,11 @@
 #define KNOCKING_SPEED 5.5F // a little more than knocks a person down
 #define RUN_UP_SECONDS 4.0F
 #define RUN_UP_SHARE 0.8F // of ram_speed
-#define TOUCHING 2.5F
+#define PUSHING_SECONDS 1.5F
 #define PARKING_SPEED 5.0F
 #define DROPPING_SPEED 6.0F // by which it falls back from a moving car
 #define BESIDE 2.4F
+#define ONCOMING_SPEED 4.0F
 #define CREEPING_SPEED 2.5F
 
 // The car that is being chased.
@@ -94,6 +95,11 @@ static DriveOrder follow(Officer *officer, const Quarry *quarry) {
     DriveOrder order = order_to(officer, meeting_point(officer, officer->target));
     order.arrive_speed = vec_length(officer->target_velocity) + CREEPING_SPEED;
     order.touch = touch_from_behind(officer, quarry);
+    if (officer_target_pace(officer) < -ONCOMING_SPEED) {
+        // It keeps to its own lane, to let the car by and turn after it.
+        order.goal = officer->target;
+        order.flags = ORDER_KEEP_TO_ROAD;
+    }
     keep_gap(officer, &order, 2 * CAR_HALF_LENGTH + officer->profile->follow_gap);
     return order;
 }
@@ -167,13 +173,13 @@ static float hitting_speed(const Officer *officer, float gap) {
 // Whether a car that is only pushing its target is making room for another go.
 static bool drops_back(const Officer *officer, const Quarry *quarry) {
     float gap = officer->distance - 2 * CAR_HALF_LENGTH, speed = hitting_speed(officer, gap);
-    if (quarry->speed < DROPPING_SPEED / 2 || quarry->place.x > -CAR_HALF_LENGTH) {
+    if (quarry->speed < DROPPING_SPEED || quarry->place.x > -CAR_HALF_LENGTH) {
         return false;
     }
     if (officer->mind.move == MOVE_DROP_BACK) {
         return officer->mind.timer < RUN_UP_SECONDS && speed < RUN_UP_SHARE * officer->profile->ram_speed;
     }
-    return gap < TOUCHING && officer->mind.timer > 1 && speed < KNOCKING_SPEED - 1;
+    return officer->mind.push_time > PUSHING_SECONDS;
 }
 
 static DriveOrder drop_back(Officer *officer) {
@@ -245,9 +251,26 @@ static DriveOrder pull_up_beside(Officer *officer) {
 static bool should_box(const Officer *officer, const Quarry *quarry) {
     const ChaserProfile *profile = officer->profile;
     float slack = officer->mind.move == MOVE_BOX ? BOX_RELEASE : 1;
-    return (officer->brief.task == TASK_BOX || !profile->rams) &&
-           quarry->speed < slack * profile->box_speed && officer->distance < slack * BOX_REACH &&
-           officer_is_on_targets_layer(officer);
+    bool is_slow = officer->mind.move == MOVE_BOX
+                       ? quarry->speed < slack * profile->box_speed
+                       : officer->mind.slow_time > (profile->rams ? 0 : CORNERING_SECONDS);
+    return (officer->brief.task == TASK_BOX || !profile->rams) && is_slow &&
+           officer->distance < slack * BOX_REACH && officer_is_on_targets_layer(officer);
+}
+
+// U3: whatever its target does, a car that does not ram is never so much faster that a touch would be one.
+static DriveOrder spare(const Officer *officer, DriveOrder order) {
+    Vec2 heading = body_heading(officer->bodies, officer->car);
+    float pace = vec_dot(officer->target_velocity, heading),
+          closing = float_max(own_speed(officer) - pace, 0);
+    float gap = officer->distance - 2 * CAR_HALF_LENGTH - HEADWAY_SECONDS * closing;
+    if (vec_dot(vec_sub(officer->target, officer->position), heading) > -CAR_HALF_LENGTH &&
+        officer_is_on_targets_layer(officer)) {
+        order.top_speed =
+            float_min(order.top_speed, float_max(pace, 0) + sqrtf(CREEPING_SPEED * CREEPING_SPEED +
+                                                                  2 * EASY_BRAKING * float_max(gap, 0)));
+    }
+    return order;
 }
 
 DriveOrder pursuit_order(Officer *officer) {
@@ -256,8 +279,10 @@ DriveOrder pursuit_order(Officer *officer) {
         return officer->profile->runs_down ? run_down(officer) : pull_up_beside(officer);
     }
     Quarry quarry = quarry_of(officer, car);
-    if (should_box(officer, &quarry)) {
-        return box_in(officer, &quarry, officer->brief.task == TASK_BOX ? officer->brief.place : PLACE_FRONT);
+    if (!should_box(officer, &quarry)) {
+        return officer->profile->rams ? ram(officer, &quarry) : spare(officer, follow(officer, &quarry));
     }
-    return officer->profile->rams ? ram(officer, &quarry) : follow(officer, &quarry);
+    DriveOrder order =
+        box_in(officer, &quarry, officer->brief.task == TASK_BOX ? officer->brief.place : PLACE_FRONT);
+    return officer->profile->rams ? order : spare(officer, order);
 }
