@@ -56,10 +56,33 @@ static bool warm_up(Rig *rig, const Method *method, Sums *sums, Error *error) {
     return true;
 }
 
+static double wait_for(const StepTiming *timing, Role role) {
+    return (double)(timing->services[role].received - timing->services[role].sent);
+}
+
 // A service that does not report its time is charged for the whole wait.
+static double reported_time(const StepTiming *timing, Role role) {
+    return timing->services[role].total ? fmin((double)timing->services[role].total, wait_for(timing, role))
+                                        : wait_for(timing, role);
+}
+
+// The rest of the wait. The police and the players run side by side, and on one core each waits for the
+// other.
+static double unreported_time(const StepTiming *timing, Role role) {
+    bool is_paired = role == ROLE_POLICE || role == ROLE_PLAYERS;
+    double other = is_paired ? reported_time(timing, role == ROLE_POLICE ? ROLE_PLAYERS : ROLE_POLICE) : 0;
+    return fmax(0, wait_for(timing, role) - reported_time(timing, role) - other);
+}
+
+// A wait far longer than the other services' is no transport: the service was stopped, or is behind a slow
+// link.
 static double service_time(const StepTiming *timing, Role role) {
-    double waited = (double)(timing->services[role].received - timing->services[role].sent);
-    return timing->services[role].total ? fmin((double)timing->services[role].total, waited) : waited;
+    double usual = 0;
+    for (Role other = 0; other < ROLE_COUNT; other++) {
+        usual = other == role ? usual : fmax(usual, unreported_time(timing, other));
+    }
+    double excess = unreported_time(timing, role) - usual;
+    return reported_time(timing, role) + (excess > usual + NANOSECONDS_A_MILLISECOND ? excess : 0);
 }
 
 static void split_time(Sums *sums, const StepTiming *timing, double busy) {

@@ -82,3 +82,12 @@ refused() {
 refused 'must share the folder' "${ab[@]}" --seeds 1 --on slurm --out "$UNSHARED/ab"
 refused 'nowhere' "${ab[@]}" --seeds 1 --on slurm --partition nowhere
 await queue_is_empty
+
+echo "slurm: a load test gives the local digests, and the same command then submits nothing"
+load=(dragnet load --set city.size=400 --players 0,1 --cars 10 --pedestrians 0 --warm-up 1 --hold 1 --repeat 2 --json)
+levels() { jq -c '[.levels[] | [.players, .ticks, .bodies, .digest]]'; }
+"${load[@]}" 2>said | levels >expected
+for _ in 1 2; do
+    "${load[@]}" --on slurm --out 'load on slurm' 2>said | levels | diff expected - || fail "$(cat said)"
+done
+grep -q 'from the 4 readings' said && ! grep -q 'task' said || fail "$(cat said)"
