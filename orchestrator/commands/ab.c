@@ -19,7 +19,8 @@ typedef struct {
 static char *label_of(const ArmFlags *flags) {
     char *label = memory_text("");
     for (size_t index = 0; index < flags->services.count + flags->sets.count; index++) {
-        const char *change = index < flags->services.count ? flags->services.items[index] : flags->sets.items[index - flags->services.count];
+        const char *change = index < flags->services.count ? flags->services.items[index]
+                                                           : flags->sets.items[index - flags->services.count];
         char *longer = memory_format("%s%s%s", label, index ? ", " : "", change);
         free(label);
         label = longer;
@@ -31,9 +32,11 @@ static char *label_of(const ArmFlags *flags) {
     return label;
 }
 
-static bool add_arm(Trial *trial, const ArmFlags *flags, const char *set_flag, const char *service_flag, Error *error) {
+static bool add_arm(Trial *trial, const ArmFlags *flags, const char *set_flag, const char *service_flag,
+                    Error *error) {
     Arm *arm = design_add(&trial->design, label_of(flags), scenario_copy(trial->scenario), &trial->cluster);
-    return launch_override(arm->scenario, &flags->sets, set_flag, error) && launch_services(&flags->services, service_flag, &arm->options, error);
+    return launch_override(arm->scenario, &flags->sets, set_flag, error) &&
+           launch_services(&flags->services, service_flag, &arm->options, error);
 }
 
 static bool read_verdict(const char *word, bool *accepted, Error *error) {
@@ -44,7 +47,8 @@ static bool read_verdict(const char *word, bool *accepted, Error *error) {
         }
         suggestion_offer(&near, verdict_name(verdict));
     }
-    return fail(error, EXIT_USAGE, "--require: '%s' is not higher, lower, equivalent or undecided%s", word, suggestion_text(&near));
+    return fail(error, EXIT_USAGE, "--require: '%s' is not higher, lower, equivalent or undecided%s", word,
+                suggestion_text(&near));
 }
 
 static bool read_requirement(const char *text, double margin, bool *accepted, Error *error) {
@@ -55,7 +59,8 @@ static bool read_requirement(const char *text, double margin, bool *accepted, Er
     }
     free(words);
     return ok && (margin > 0 || !accepted[VERDICT_EQUIVALENT] ||
-                  fail(error, EXIT_USAGE, "--require equivalent needs a --margin, the largest difference that counts as none"));
+                  fail(error, EXIT_USAGE,
+                       "--require equivalent needs a --margin, the largest difference that counts as none"));
 }
 
 static bool judge(const json_t *answer, const char *required, const bool *accepted, Error *error) {
@@ -64,12 +69,14 @@ static bool judge(const json_t *answer, const char *required, const bool *accept
             return true;
         }
     }
-    return fail(error, EXIT_UNMET, "the verdict is %s, and --require asks for %s", text_in(answer, "verdict"), required);
+    return fail(error, EXIT_UNMET, "the verdict is %s, and --require asks for %s", text_in(answer, "verdict"),
+                required);
 }
 
 static bool fill(Trial *trial, Error *error) {
     Comparison so_far = {.question = &trial->question};
-    bool ok = experiment_fill(&trial->experiment, question_span(&trial->question), comparison_take, &so_far, error);
+    bool ok =
+        experiment_fill(&trial->experiment, question_span(&trial->question), comparison_take, &so_far, error);
     comparison_free(&so_far);
     return ok;
 }
@@ -81,7 +88,8 @@ static bool compare(Trial *trial, const char *required, Error *error) {
     }
     bool accepted[VERDICT_COUNT] = {0};
     json_t *answer = NULL;
-    bool ok = (!required || read_requirement(required, question->margin, accepted, error)) && trial_run(trial, fill, &answer, error) &&
+    bool ok = (!required || read_requirement(required, question->margin, accepted, error)) &&
+              trial_run(trial, fill, &answer, error) &&
               (!required || !answer || judge(answer, required, accepted, error));
     json_decref(answer);
     return ok;
@@ -92,23 +100,34 @@ bool command_ab(int argc, char **argv, Error *error) {
     ArmFlags a = {0}, b = {0};
     const char *required = NULL, *shown = NULL;
     const Option options[] = {
-        {"a-set", "KEY=VALUE", "A setting or key of the scenario for arm A alone; repeatable", .texts = &a.sets},
+        {"a-set", "KEY=VALUE", "A setting or key of the scenario for arm A alone; repeatable",
+         .texts = &a.sets},
         {"b-set", "KEY=VALUE", "The same for arm B", .texts = &b.sets},
         {"a-service", "ROLE=COMMAND", "A service for arm A alone; repeatable", .texts = &a.services},
         {"b-service", "ROLE=COMMAND", "The same for arm B", .texts = &b.services},
-        {"margin", "SIZE", "The largest difference in the primary metric that counts as `equivalent`", .number = &trial.question.margin, .maximum = 1e12},
-        {"until-decided", NULL, "Stop at the verdict, or at --seeds (then 5000 by default), with an always-valid interval", .flag = &trial.question.until_decided},
-        {"require", "VERDICT,...", "Exit 1 unless the verdict is one of these: higher, lower, equivalent, undecided", .text = &required},
+        {"margin", "SIZE", "The largest difference in the primary metric that counts as `equivalent`",
+         .number = &trial.question.margin, .maximum = 1e12},
+        {"until-decided", NULL,
+         "Stop at the verdict, or at --seeds (then 5000 by default), with an always-valid interval",
+         .flag = &trial.question.until_decided},
+        {"require", "VERDICT,...",
+         "Exit 1 unless the verdict is one of these: higher, lower, equivalent, undecided",
+         .text = &required},
         {"show", "SEED", "Play only this seed, and write a page with both arms side by side", .text = &shown},
         {0}};
-    const Usage usage = {.examples = "  dragnet ab --b-set police.sight_reach=40\n"
-                                     "  dragnet ab --b-service police=./my-police --until-decided --margin 0.05 --require higher\n"
-                                     "  dragnet ab --b-set police.sight_reach=40 --show 7\n"
-                                     "  dragnet ab --b-set police.sight_reach=70 --seeds 100000 --on slurm --partition batch",
-                         .about = "Plays the same seeds in two arms, and says how B differs from A. SCENARIO is a YAML file or a built-in name (default: chase)."};
-    bool ok = trial_parse(&trial, usage, options, argc, argv, error) && add_arm(&trial, &a, "--a-set", "--a-service", error) &&
+    const Usage usage = {
+        .examples =
+            "  dragnet ab --b-set police.sight_reach=40\n"
+            "  dragnet ab --b-service police=./my-police --until-decided --margin 0.05 --require higher\n"
+            "  dragnet ab --b-set police.sight_reach=40 --show 7\n"
+            "  dragnet ab --b-set police.sight_reach=70 --seeds 100000 --on slurm --partition batch",
+        .about = "Plays the same seeds in two arms, and says how B differs from A. SCENARIO is a YAML file "
+                 "or a built-in name (default: chase)."};
+    bool ok = trial_parse(&trial, usage, options, argc, argv, error) &&
+              add_arm(&trial, &a, "--a-set", "--a-service", error) &&
               add_arm(&trial, &b, "--b-set", "--b-service", error) &&
-              (shown ? show_seed(&trial.design, shown, trial.out, trial.json, error) : compare(&trial, required, error));
+              (shown ? show_seed(&trial.design, shown, trial.out, trial.json, error)
+                     : compare(&trial, required, error));
     trial_end(&trial);
     const Texts *lists[] = {&a.sets, &a.services, &b.sets, &b.services};
     for (size_t index = 0; index < COUNT_OF(lists); index++) {

@@ -23,8 +23,8 @@ static Values values_of(const Setting *setting) {
         snprintf(values.initial, sizeof values.initial, "%s", setting->default_value != 0 ? "true" : "false");
     } else {
         snprintf(values.initial, sizeof values.initial, "%.*g", SHOWN_DIGITS, setting->default_value);
-        snprintf(values.range, sizeof values.range, "%.*g to %.*g", SHOWN_DIGITS, setting->minimum, SHOWN_DIGITS,
-                 setting->maximum);
+        snprintf(values.range, sizeof values.range, "%.*g to %.*g", SHOWN_DIGITS, setting->minimum,
+                 SHOWN_DIGITS, setting->maximum);
     }
     return values;
 }
@@ -39,8 +39,8 @@ static void print_text(const Settings *settings) {
     for (size_t i = 0; i < settings->count; i++) {
         const Setting *setting = &settings->items[i];
         Values values = values_of(setting);
-        printf("%-*s  %8s  %-8s  %-15s  %s\n", width, setting->name, values.initial, setting->unit, values.range,
-               setting->meaning);
+        printf("%-*s  %8s  %-8s  %-15s  %s\n", width, setting->name, values.initial, setting->unit,
+               values.range, setting->meaning);
     }
 }
 
@@ -106,7 +106,8 @@ static void print_json(const Settings *settings) {
 static bool list_settings(const Texts *services, void (*print)(const Settings *), Error *error) {
     enum { HELLO_SECONDS = 10 };
     ClusterOptions options = {.check = CHECK_CHAIN, .deadline = HELLO_SECONDS, .placement = PLACE_NOWHERE};
-    Cluster *cluster = launch_services(services, "--service", &options, error) ? cluster_start(&options, error) : NULL;
+    Cluster *cluster =
+        launch_services(services, "--service", &options, error) ? cluster_start(&options, error) : NULL;
     if (!cluster) {
         return false;
     }
@@ -129,8 +130,9 @@ bool command_settings(int argc, char **argv, Error *error) {
         .examples = "dragnet settings | grep sight\n"
                     "dragnet settings --json --service police=./my-police",
         .operands = "",
-        .about = "Lists every setting with its unit, default, range and meaning. Change one in a scenario, or "
-                 "with --set NAME=VALUE.",
+        .about =
+            "Lists every setting with its unit, default, range and meaning. Change one in a scenario, or "
+            "with --set NAME=VALUE.",
         .options = lists,
     };
     bool ok = arguments_parse(&usage, argc, argv, error);

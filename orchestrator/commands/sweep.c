@@ -24,9 +24,11 @@ static bool read_axis(const char *text, json_t *axes, Error *error) {
     json_t *axis = json_pack("{ss# so}", "key", text, equals ? (int)(equals - text) : 0, "values", values);
     bool ok = axis && equals && equals > text;
     for (const char *mark = equals; ok && *mark; mark += 1 + value_length(mark + 1)) {
-        ok = value_length(mark + 1) > 0 && json_array_append_new(values, json_stringn(mark + 1, value_length(mark + 1))) == 0;
+        ok = value_length(mark + 1) > 0 &&
+             json_array_append_new(values, json_stringn(mark + 1, value_length(mark + 1))) == 0;
     }
-    ok = ok || fail(error, EXIT_USAGE, "--vary %s: expected KEY=V1,V2,..., such as police.sight_reach=40,60,80", text);
+    ok = ok || fail(error, EXIT_USAGE,
+                    "--vary %s: expected KEY=V1,V2,..., such as police.sight_reach=40,60,80", text);
     for (size_t index = 0; ok && index < json_array_size(axes); index++) {
         ok = strcmp(text_in(json_array_get(axes, index), "key"), text_in(axis, "key")) != 0 ||
              fail(error, EXIT_USAGE, "--vary gives %s twice", text_in(axis, "key"));
@@ -40,7 +42,8 @@ static bool add_cell(Trial *trial, uint32_t cell, Error *error) {
     Arm *arm = design_add(&trial->design, NULL, scenario_copy(trial->scenario), &trial->cluster);
     bool ok = true;
     for (size_t axis = 0; ok && axis < json_array_size(axes); axis++) {
-        char *change = memory_format("%s=%s", text_in(json_array_get(axes, axis), "key"), json_string_value(grid_value(axes, cell, axis)));
+        char *change = memory_format("%s=%s", text_in(json_array_get(axes, axis), "key"),
+                                     json_string_value(grid_value(axes, cell, axis)));
         char *label = memory_format("%s%s%s", axis ? arm->label : "", axis ? ", " : "", change);
         ok = scenario_override(arm->scenario, change, "--vary", error);
         free(arm->label);
@@ -53,11 +56,13 @@ static bool add_cell(Trial *trial, uint32_t cell, Error *error) {
 static bool add_cells(Trial *trial, const Texts *varied, Error *error) {
     json_t *axes = trial->question.axes = json_array();
     size_t cells = 1;
-    bool ok = varied->count > 0 || fail(error, EXIT_USAGE, "a sweep needs a --vary, such as --vary police.sight_reach=40,60,80");
+    bool ok = varied->count > 0 ||
+              fail(error, EXIT_USAGE, "a sweep needs a --vary, such as --vary police.sight_reach=40,60,80");
     for (size_t index = 0; ok && index < varied->count; index++) {
         ok = read_axis(varied->items[index], axes, error);
         cells *= json_array_size(json_object_get(json_array_get(axes, index), "values"));
-        ok = ok && (cells <= MOST_ARMS || fail(error, EXIT_USAGE, "--vary: the limit is %d cells", MOST_ARMS));
+        ok =
+            ok && (cells <= MOST_ARMS || fail(error, EXIT_USAGE, "--vary: the limit is %d cells", MOST_ARMS));
     }
     for (uint32_t cell = 0; ok && cell < cells; cell++) {
         ok = add_cell(trial, cell, error);
@@ -77,9 +82,12 @@ static bool read_target(Trial *trial, const char *text, Error *error) {
     if (dots) {
         *equals = *dots = '\0';
     }
-    question->has_target = dots && read_bound(equals + 1, &question->target_low) && read_bound(dots + 2, &question->target_high) &&
+    question->has_target = dots && read_bound(equals + 1, &question->target_low) &&
+                           read_bound(dots + 2, &question->target_high) &&
                            question->target_low < question->target_high;
-    bool ok = (question->has_target || fail(error, EXIT_USAGE, "--target %s: expected METRIC=LOW..HIGH, such as arrest_rate=0.35..0.45", text)) &&
+    bool ok = (question->has_target ||
+               fail(error, EXIT_USAGE,
+                    "--target %s: expected METRIC=LOW..HIGH, such as arrest_rate=0.35..0.45", text)) &&
               metric_named(name, &question->target, error);
     question->metric = trial->metric ? question->metric : question->target;
     free(name);
@@ -89,7 +97,8 @@ static bool read_target(Trial *trial, const char *text, Error *error) {
 static bool fill(Trial *trial, Error *error) {
     Experiment *experiment = &trial->experiment;
     return experiment_fill(experiment, question_span(&trial->question), NULL, NULL, error) &&
-           experiment_fill(experiment, grid_confirmation(&trial->question, experiment->ledger), NULL, NULL, error);
+           experiment_fill(experiment, grid_confirmation(&trial->question, experiment->ledger), NULL, NULL,
+                           error);
 }
 
 bool command_sweep(int argc, char **argv, Error *error) {
@@ -97,12 +106,16 @@ bool command_sweep(int argc, char **argv, Error *error) {
     Texts varied = {0};
     const char *target = NULL;
     const Option options[] = {
-        {"vary", "KEY=V1,V2,...", "One axis of the grid: a setting or a key of the scenario; repeatable", .texts = &varied},
-        {"target", "METRIC=LOW..HIGH", "Name the cell that best meets this range, and confirm it on new seeds", .text = &target},
+        {"vary", "KEY=V1,V2,...", "One axis of the grid: a setting or a key of the scenario; repeatable",
+         .texts = &varied},
+        {"target", "METRIC=LOW..HIGH",
+         "Name the cell that best meets this range, and confirm it on new seeds", .text = &target},
         {0}};
-    const Usage usage = {.examples = "  dragnet sweep --vary police.sight_reach=40,60,80 --vary players.0.skill=0.2,0.5,0.8\n"
-                                     "  dragnet sweep --vary police.sight_reach=30,50,70,90 --target 'arrest_rate=0.35..0.45'",
-                         .about = "Plays the same seeds in every cell of a grid. SCENARIO is a YAML file or a built-in name (default: chase)."};
+    const Usage usage = {
+        .examples = "  dragnet sweep --vary police.sight_reach=40,60,80 --vary players.0.skill=0.2,0.5,0.8\n"
+                    "  dragnet sweep --vary police.sight_reach=30,50,70,90 --target 'arrest_rate=0.35..0.45'",
+        .about = "Plays the same seeds in every cell of a grid. SCENARIO is a YAML file or a built-in name "
+                 "(default: chase)."};
     json_t *answer = NULL;
     bool ok = trial_parse(&trial, usage, options, argc, argv, error) && add_cells(&trial, &varied, error) &&
               (!target || read_target(&trial, target, error)) && trial_run(&trial, fill, &answer, error);

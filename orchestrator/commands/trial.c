@@ -11,11 +11,17 @@ static void init(Trial *trial) {
     *trial = (Trial){
         .question.metric = METRIC_ARREST_RATE,
         .options = {
-            {"seeds", "N", "How many seeds to play, counting up from --seed (default 200)", .integer = &trial->question.seeds, .minimum = 1, .maximum = MOST_SEEDS},
-            {"jobs", "N", "Workers at once (default: one a core); on Slurm, tasks at once (default: no limit)", .integer = &trial->experiment.jobs, .minimum = 1, .maximum = MOST_JOBS},
+            {"seeds", "N", "How many seeds to play, counting up from --seed (default 200)",
+             .integer = &trial->question.seeds, .minimum = 1, .maximum = MOST_SEEDS},
+            {"jobs", "N",
+             "Workers at once (default: one a core); on Slurm, tasks at once (default: no limit)",
+             .integer = &trial->experiment.jobs, .minimum = 1, .maximum = MOST_JOBS},
             {"metric", "NAME", "The primary metric (default arrest_rate)", .text = &trial->metric},
-            {"task-seeds", "N", "On Slurm, the seeds in one task", .integer = &trial->experiment.task_seeds, .minimum = 1, .maximum = MOST_SEEDS},
-            {"out", "DIR", "Where results go (default: a new folder under runs/); the same experiment there is resumed", .text = &trial->out},
+            {"task-seeds", "N", "On Slurm, the seeds in one task", .integer = &trial->experiment.task_seeds,
+             .minimum = 1, .maximum = MOST_SEEDS},
+            {"out", "DIR",
+             "Where results go (default: a new folder under runs/); the same experiment there is resumed",
+             .text = &trial->out},
             {"json", NULL, "Print the answer as one JSON object", .flag = &trial->json},
         }};
     scenario_flags_init(&trial->scenario_flags);
@@ -25,13 +31,20 @@ static void init(Trial *trial) {
 
 bool trial_parse(Trial *trial, Usage usage, const Option *own, int argc, char **argv, Error *error) {
     init(trial);
-    trial->experiment = (Experiment){.design = &trial->design, .task_flags = &trial->task_flags, .argc = argc, .argv = argv};
+    trial->experiment =
+        (Experiment){.design = &trial->design, .task_flags = &trial->task_flags, .argc = argc, .argv = argv};
     const char *name = "chase";
-    usage.options = (const Option *const[]){own, trial->options, trial->scenario_flags.options, trial->cluster_flags.options, trial->task_flags.options, NULL};
+    usage.options = (const Option *const[]){own,
+                                            trial->options,
+                                            trial->scenario_flags.options,
+                                            trial->cluster_flags.options,
+                                            trial->task_flags.options,
+                                            NULL};
     usage.operands = "[SCENARIO]";
     usage.operand_values = &name;
     usage.most = 1;
-    if (!arguments_parse(&usage, argc, argv, error) || (trial->metric && !metric_named(trial->metric, &trial->question.metric, error)) ||
+    if (!arguments_parse(&usage, argc, argv, error) ||
+        (trial->metric && !metric_named(trial->metric, &trial->question.metric, error)) ||
         !cluster_flags_options(&trial->cluster_flags, CHECK_CHAIN, &trial->cluster, error)) {
         return false;
     }
@@ -68,7 +81,8 @@ static bool submit(Trial *trial, TrialFiller *fill, json_t **answer, Error *erro
         return false;
     }
     if (!done) {
-        error_append(error, "; what ran is in %s, and the same command goes on from there", experiment->folder);
+        error_append(error, "; what ran is in %s, and the same command goes on from there",
+                     experiment->folder);
     }
     *answer = answer_give(&trial->question, experiment->ledger, experiment->folder, trial->json, error);
     return *answer && done && answer_is_whole(*answer, error);
@@ -81,7 +95,8 @@ bool trial_run(Trial *trial, TrialFiller *fill, json_t **answer, Error *error) {
         return false;
     }
     interrupt_catch();
-    return trial->task_flags.task ? experiment_run_task(&trial->design, &trial->task_flags, error) : submit(trial, fill, answer, error);
+    return trial->task_flags.task ? experiment_run_task(&trial->design, &trial->task_flags, error)
+                                  : submit(trial, fill, answer, error);
 }
 
 void trial_end(Trial *trial) {

@@ -27,9 +27,15 @@ static bool go_on(void *context, const char *status) {
 
 static bool read_order(const Design *design, const TaskFlags *flags, Span *span, Error *error) {
     json_t *order = task_read_order(flags, error), *ours = design_fingerprint(design), *theirs = NULL;
-    bool ok = order && ((json_unpack(order, "{so s[iiii]}", "fingerprint", &theirs, "span", &span->first, &span->end, &span->first_arm, &span->end_arm) == 0 &&
-                         json_equal(ours, theirs) && span->first < span->end && span->first_arm < span->end_arm && span->end_arm <= design->arm_count) ||
-                        fail(error, EXIT_USAGE, "%s orders another experiment: the scenario, the map or a service here is not the submitter's", flags->task));
+    bool ok =
+        order &&
+        ((json_unpack(order, "{so s[iiii]}", "fingerprint", &theirs, "span", &span->first, &span->end,
+                      &span->first_arm, &span->end_arm) == 0 &&
+          json_equal(ours, theirs) && span->first < span->end && span->first_arm < span->end_arm &&
+          span->end_arm <= design->arm_count) ||
+         fail(error, EXIT_USAGE,
+              "%s orders another experiment: the scenario, the map or a service here is not the submitter's",
+              flags->task));
     json_decref(order);
     json_decref(ours);
     return ok;
@@ -38,7 +44,8 @@ static bool read_order(const Design *design, const TaskFlags *flags, Span *span,
 // Without a task plugin, Slurm says how many cores a task has but does not confine it to them.
 static uint32_t jobs_of_task(const Design *design) {
     const char *given = getenv("SLURM_CPUS_PER_TASK");
-    uint32_t threads = design->arms[0].options.threads, cores = given ? (uint32_t)strtoul(given, NULL, 10) : 1;
+    uint32_t threads = design->arms[0].options.threads,
+             cores = given ? (uint32_t)strtoul(given, NULL, 10) : 1;
     uint32_t jobs = threads > 1 ? cores / threads : cores;
     return jobs ? jobs : 1;
 }

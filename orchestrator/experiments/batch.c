@@ -30,7 +30,8 @@ static json_t *chases_json(const Chases *chases, double tick_rate) {
     for (uint32_t row = 0; row < chases->count; row++) {
         ChasesRow chase = chases_get(chases, row);
         json_array_append_new(list, json_pack("[sifff]", chase_outcome_name(chase.outcome), chase.stars,
-                                              (chase.last_tick - chase.first_tick) / tick_rate, chase.end_x, chase.end_y));
+                                              (chase.last_tick - chase.first_tick) / tick_rate, chase.end_x,
+                                              chase.end_y));
     }
     return list;
 }
@@ -65,7 +66,8 @@ static bool join(Batch *batch, Ticket ticket, Error *error) {
             return false;
         }
     }
-    play->world = cluster_load(batch->cluster, &arm->setup, &arm->settings, batch->design->first_seed + ticket.number, error);
+    play->world = cluster_load(batch->cluster, &arm->setup, &arm->settings,
+                               batch->design->first_seed + ticket.number, error);
     return play->world;
 }
 
@@ -78,7 +80,8 @@ static void take_tick(Play *play) {
 
 static bool is_over(const Batch *batch, const Play *play) {
     const ScenarioPlan *plan = &batch->design->arms[play->ticket.arm].plan;
-    return world_next_tick(play->world) >= plan->ticks || (plan->ends_with_chase && metrics_chase_is_over(play->metrics));
+    return world_next_tick(play->world) >= plan->ticks ||
+           (plan->ends_with_chase && metrics_chase_is_over(play->metrics));
 }
 
 static bool step(Batch *batch, Error *error) {
@@ -133,7 +136,8 @@ static void sort_out(Batch *batch, const Error *error) {
     }
     clear(batch);
     if (!interrupt_requested()) {
-        fprintf(stderr, "A batch failed, so its %u runs are played again, each alone: %s\n", count, error->message);
+        fprintf(stderr, "A batch failed, so its %u runs are played again, each alone: %s\n", count,
+                error->message);
     }
     for (uint32_t index = 0; index < count && !interrupt_requested(); index++) {
         play_alone(batch, tickets[index]);
@@ -153,7 +157,8 @@ static void play_all(const Design *design, const Feed *feed, uint32_t width, Bat
     Error error;
     for (bool more = true; (more || in_play(batches, design->stage_count)) && !interrupt_requested();) {
         Ticket ticket;
-        while (more && !interrupt_requested() && in_play(batches, design->stage_count) < width && (more = feed->take(feed->context, &ticket))) {
+        while (more && !interrupt_requested() && in_play(batches, design->stage_count) < width &&
+               (more = feed->take(feed->context, &ticket))) {
             Batch *batch = &batches[design->arms[ticket.arm].stage];
             if (!join(batch, ticket, &error)) {
                 sort_out(batch, &error);
@@ -172,7 +177,8 @@ bool batch_play(const Design *design, const Feed *feed, uint32_t width) {
     cores_claim(&cores, design->arms[0].options.threads ? design->arms[0].options.threads : 1);
     Batch batches[MOST_STAGES] = {0};
     for (uint32_t index = 0; index < design->stage_count; index++) {
-        batches[index] = (Batch){design, feed, &design->stages[index], .plays = memory_zeroed(width, sizeof(Play))};
+        batches[index] =
+            (Batch){design, feed, &design->stages[index], .plays = memory_zeroed(width, sizeof(Play))};
     }
     play_all(design, feed, width, batches);
     for (uint32_t index = 0; index < design->stage_count; index++) {

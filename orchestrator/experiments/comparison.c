@@ -12,15 +12,19 @@ enum { FLIPS_LISTED = 200 };
 static const struct {
     Sum sum;
     ChaseOutcome outcome;
-} ENDINGS[] = {{SUM_ARRESTED_CHASES, CHASE_ARREST}, {SUM_ESCAPES, CHASE_ESCAPE}, {SUM_RESPRAYS, CHASE_RESPRAY},
-               {SUM_DEATHS, CHASE_DEATH}, {SUM_UNFINISHED, CHASE_UNFINISHED}};
+} ENDINGS[] = {{SUM_ARRESTED_CHASES, CHASE_ARREST},
+               {SUM_ESCAPES, CHASE_ESCAPE},
+               {SUM_RESPRAYS, CHASE_RESPRAY},
+               {SUM_DEATHS, CHASE_DEATH},
+               {SUM_UNFINISHED, CHASE_UNFINISHED}};
 
 // How many chases ended in each way that any did.
 static json_t *endings_json(const Tally *tally) {
     json_t *endings = json_object();
     for (size_t index = 0; index < COUNT_OF(ENDINGS); index++) {
         if (tally->sums[ENDINGS[index].sum] > 0) {
-            json_object_set_new(endings, chase_outcome_name(ENDINGS[index].outcome), finite_json(tally->sums[ENDINGS[index].sum]));
+            json_object_set_new(endings, chase_outcome_name(ENDINGS[index].outcome),
+                                finite_json(tally->sums[ENDINGS[index].sum]));
         }
     }
     return endings;
@@ -33,13 +37,16 @@ static void note_flip(Comparison *comparison, uint32_t number, const Tally *a, c
     }
     if (flipped && ++comparison->flipped <= FLIPS_LISTED) {
         comparison->flips = comparison->flips ? comparison->flips : json_array();
-        json_array_append_new(comparison->flips, json_pack("{sI so so}", "seed", (json_int_t)(comparison->question->first_seed + number),
-                                                           "a", endings_json(a), "b", endings_json(b)));
+        json_array_append_new(comparison->flips,
+                              json_pack("{sI so so}", "seed",
+                                        (json_int_t)(comparison->question->first_seed + number), "a",
+                                        endings_json(a), "b", endings_json(b)));
     }
 }
 
 static Effect effect_on(const Comparison *comparison, Metric metric) {
-    return pairs_effect(&comparison->metrics[metric], metric_method(metric, comparison->question->until_decided));
+    return pairs_effect(&comparison->metrics[metric],
+                        metric_method(metric, comparison->question->until_decided));
 }
 
 static Verdict verdict(const Comparison *comparison) {
@@ -54,7 +61,8 @@ bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
         return true;
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        pairs_add(&comparison->metrics[metric], metric_sample(&arms[0].tally, metric), metric_sample(&arms[1].tally, metric));
+        pairs_add(&comparison->metrics[metric], metric_sample(&arms[0].tally, metric),
+                  metric_sample(&arms[1].tally, metric));
     }
     tally_add(&comparison->totals[0], &arms[0].tally);
     tally_add(&comparison->totals[1], &arms[1].tally);
@@ -80,22 +88,25 @@ static json_t *metrics_json(const Comparison *comparison) {
         Effect effect = effect_on(comparison, metric);
         double corrected = metric == primary ? effect.p : adjusted[metric];
         json_object_set_new(metrics, METRIC_SPECS[metric].name,
-                            json_pack("{so so so so so so so sb ss}", "a", finite_json(effect.a), "b", finite_json(effect.b), "diff", finite_json(effect.diff),
-                                      "low", finite_json(effect.low), "high", finite_json(effect.high), "p", finite_json(effect.p),
-                                      "p_corrected", finite_json(corrected), "differs", corrected < FALSE_ALARM_RATE, "unit", METRIC_SPECS[metric].unit));
+                            json_pack("{so so so so so so so sb ss}", "a", finite_json(effect.a), "b",
+                                      finite_json(effect.b), "diff", finite_json(effect.diff), "low",
+                                      finite_json(effect.low), "high", finite_json(effect.high), "p",
+                                      finite_json(effect.p), "p_corrected", finite_json(corrected), "differs",
+                                      corrected < FALSE_ALARM_RATE, "unit", METRIC_SPECS[metric].unit));
     }
     return metrics;
 }
 
 static json_t *unfinished_json(const Tally *totals) {
-    return json_pack("{so so}", "a", finite_json(totals[0].sums[SUM_UNFINISHED] / totals[0].sums[SUM_CHASES]), "b",
-                     finite_json(totals[1].sums[SUM_UNFINISHED] / totals[1].sums[SUM_CHASES]));
+    return json_pack("{so so}", "a", finite_json(totals[0].sums[SUM_UNFINISHED] / totals[0].sums[SUM_CHASES]),
+                     "b", finite_json(totals[1].sums[SUM_UNFINISHED] / totals[1].sums[SUM_CHASES]));
 }
 
 static json_t *more_seeds_json(const Comparison *comparison) {
     const Question *question = comparison->question;
     const Pairs *pairs = &comparison->metrics[question->metric];
-    double needed = pairs_needed(pairs, metric_method(question->metric, question->until_decided), question->margin);
+    double needed =
+        pairs_needed(pairs, metric_method(question->metric, question->until_decided), question->margin);
     return verdict(comparison) == VERDICT_UNDECIDED ? finite_json(needed - pairs->count) : json_null();
 }
 
@@ -104,15 +115,17 @@ json_t *comparison_answer(const Question *question, Ledger *ledger) {
     Span span = question_span(question);
     ledger_visit(ledger, &span, comparison_take, &comparison);
     json_t *answer = json_pack(
-        "{sI ss si si ss sb so si so so so so so si so}", "pairs", (json_int_t)(comparison.seeds - comparison.failures.seeds),
-        "metric", METRIC_SPECS[question->metric].name, "seeds", comparison.seeds, "identical_pairs", comparison.identical,
-        "verdict", verdict_name(verdict(&comparison)), "until_decided", question->until_decided,
-        "margin", finite_json(question->margin > 0 ? question->margin : NAN),
+        "{sI ss si si ss sb so si so so so so so si so}", "pairs",
+        (json_int_t)(comparison.seeds - comparison.failures.seeds), "metric",
+        METRIC_SPECS[question->metric].name, "seeds", comparison.seeds, "identical_pairs",
+        comparison.identical, "verdict", verdict_name(verdict(&comparison)), "until_decided",
+        question->until_decided, "margin", finite_json(question->margin > 0 ? question->margin : NAN),
         "seeds_asked", question->seeds, "unfinished_share", unfinished_json(comparison.totals),
-        "pairing_gain", finite_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds", more_seeds_json(&comparison),
-        "ticks", finite_json(comparison.totals[0].sums[SUM_TICKS] + comparison.totals[1].sums[SUM_TICKS]),
-        "metrics", metrics_json(&comparison), "flipped", comparison.flipped,
-        "flips", comparison.flips ? json_incref(comparison.flips) : json_array());
+        "pairing_gain", finite_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds",
+        more_seeds_json(&comparison), "ticks",
+        finite_json(comparison.totals[0].sums[SUM_TICKS] + comparison.totals[1].sums[SUM_TICKS]), "metrics",
+        metrics_json(&comparison), "flipped", comparison.flipped, "flips",
+        comparison.flips ? json_incref(comparison.flips) : json_array());
     json_object_set_new(answer, "a", json_incref(json_array_get(question->labels, 0)));
     json_object_set_new(answer, "b", json_incref(json_array_get(question->labels, 1)));
     failures_move_to(&comparison.failures, answer);

@@ -8,9 +8,9 @@
 enum { FLIPS_PRINTED = 8 };
 
 static void print_metric(const char *name, const json_t *metric, const char *mark) {
-    printf("%-19s %9s %9s %9s   %9s to %-9s %s\n", name, figure(number_in(metric, "a")).text, figure(number_in(metric, "b")).text,
-           signed_figure(number_in(metric, "diff")).text, signed_figure(number_in(metric, "low")).text,
-           signed_figure(number_in(metric, "high")).text, mark);
+    printf("%-19s %9s %9s %9s   %9s to %-9s %s\n", name, figure(number_in(metric, "a")).text,
+           figure(number_in(metric, "b")).text, signed_figure(number_in(metric, "diff")).text,
+           signed_figure(number_in(metric, "low")).text, signed_figure(number_in(metric, "high")).text, mark);
 }
 
 static void print_metrics(const json_t *answer) {
@@ -39,7 +39,8 @@ static void print_verdict(const json_t *answer) {
     } else if (strcmp(verdict, "undecided") != 0) {
         printf("B's %s is %s than A's.\n", name, verdict);
     } else if (!isnan(more)) {
-        printf("If the difference in %s is as estimated, about %.0f more seeds would decide it.\n", name, more);
+        printf("If the difference in %s is as estimated, about %.0f more seeds would decide it.\n", name,
+               more);
     } else {
         printf("No number of seeds would decide a difference in %s of this size%s.\n", name,
                isnan(margin) ? "; --margin says how small a one counts as none" : "");
@@ -47,21 +48,26 @@ static void print_verdict(const json_t *answer) {
 }
 
 static void print_context(const json_t *answer) {
-    const json_t *unfinished = json_object_get(answer, "unfinished_share"), *flips = json_object_get(answer, "flips");
-    printf("Chases still on at the end: %s in A, %s in B.\n", percentage(number_in(unfinished, "a")).text, percentage(number_in(unfinished, "b")).text);
+    const json_t *unfinished = json_object_get(answer, "unfinished_share"),
+                 *flips = json_object_get(answer, "flips");
+    printf("Chases still on at the end: %s in A, %s in B.\n", percentage(number_in(unfinished, "a")).text,
+           percentage(number_in(unfinished, "b")).text);
     if (!isnan(number_in(answer, "pairing_gain"))) {
         printf("Unpaired arms would need %.1f times as many seeds.\n", number_in(answer, "pairing_gain"));
     }
-    printf("Identical pairs: %.0f. Pairs whose outcome flipped: %.0f", number_in(answer, "identical_pairs"), number_in(answer, "flipped"));
+    printf("Identical pairs: %.0f. Pairs whose outcome flipped: %.0f", number_in(answer, "identical_pairs"),
+           number_in(answer, "flipped"));
     for (size_t index = 0; index < json_array_size(flips) && index < FLIPS_PRINTED; index++) {
-        printf("%s%lld", index ? ", " : ", such as seed ", json_integer_value(json_object_get(json_array_get(flips, index), "seed")));
+        printf("%s%lld", index ? ", " : ", such as seed ",
+               json_integer_value(json_object_get(json_array_get(flips, index), "seed")));
     }
     puts(json_array_size(flips) ? ".\nTo watch one in both arms, add --show SEED to the command." : ".");
 }
 
 void comparison_print(const json_t *answer) {
-    printf("A: %s\nB: %s\n%.0f pairs on %s, from seed %lld.\n\n", text_in(answer, "a"), text_in(answer, "b"), number_in(answer, "pairs"),
-           text_in(answer, "scenario"), json_integer_value(json_object_get(answer, "seed")));
+    printf("A: %s\nB: %s\n%.0f pairs on %s, from seed %lld.\n\n", text_in(answer, "a"), text_in(answer, "b"),
+           number_in(answer, "pairs"), text_in(answer, "scenario"),
+           json_integer_value(json_object_get(answer, "seed")));
     print_metrics(answer);
     print_verdict(answer);
     print_context(answer);

@@ -77,7 +77,8 @@ static bool write_seed(void *context, uint32_t number, const RunResult *arms) {
     return !ferror(sheet->file);
 }
 
-bool csv_write(const char *path, const Question *question, Ledger *ledger, const Span *spans, size_t count, Error *error) {
+bool csv_write(const char *path, const Question *question, Ledger *ledger, const Span *spans, size_t count,
+               Error *error) {
     Sheet sheet = {.file = fopen(path, "we"), .question = question};
     bool written = sheet.file;
     if (written) {
@@ -87,5 +88,6 @@ bool csv_write(const char *path, const Question *question, Ledger *ledger, const
         Span left = sheet.span = spans[index];
         written = !span_runs(left) || ledger_visit(ledger, &left, write_seed, &sheet);
     }
-    return (sheet.file && fclose(sheet.file) == 0 && written) || fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+    return (sheet.file && fclose(sheet.file) == 0 && written) ||
+           fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
 }

@@ -53,6 +53,7 @@ void print_failures(const json_t *answer, const json_t *labels) {
         const json_t *failure = json_array_get(failures, index);
         const char *message = text_in(failure, "message");
         printf("  seed %lld, %s: %.*s\n", json_integer_value(json_object_get(failure, "seed")),
-               json_string_value(json_array_get(labels, (size_t)number_in(failure, "arm"))), (int)strcspn(message, "\n"), message);
+               json_string_value(json_array_get(labels, (size_t)number_in(failure, "arm"))),
+               (int)strcspn(message, "\n"), message);
     }
 }

@@ -29,7 +29,8 @@ static bool commit(Filling *filling, Error *error) {
     Ledger *ledger = filling->experiment->ledger;
     json_t *seconds = ledger_fact(ledger, "wall_seconds");
     double now = clock_seconds();
-    ledger_set_fact(ledger, "wall_seconds", json_real(json_number_value(seconds) + now - filling->counted_until));
+    ledger_set_fact(ledger, "wall_seconds",
+                    json_real(json_number_value(seconds) + now - filling->counted_until));
     filling->counted_until = now;
     json_decref(seconds);
     return ledger_commit(ledger, error);
@@ -54,7 +55,8 @@ static bool watch(void *context, const char *status) {
     Ledger *ledger = filling->experiment->ledger;
     Error kept_by_ledger;
     filling->is_over = filling->is_over || !ledger_visit(ledger, &filling->unvisited, visit_seed, filling) ||
-                       (clock_seconds() > filling->counted_until + SECONDS_BETWEEN_COMMITS && !commit(filling, &kept_by_ledger));
+                       (clock_seconds() > filling->counted_until + SECONDS_BETWEEN_COMMITS &&
+                        !commit(filling, &kept_by_ledger));
     progress_show(&filling->progress, filling->done, status);
     return !filling->is_over;
 }
@@ -72,10 +74,12 @@ static bool next_lacking(void *context, Ticket *ticket) {
 static bool store_record(void *context, json_t *record, Error *error) {
     Filling *filling = context;
     Experiment *experiment = filling->experiment;
-    Ticket ticket = {(uint32_t)json_integer_value(json_object_get(record, "number")), (uint32_t)json_integer_value(json_object_get(record, "arm"))};
+    Ticket ticket = {(uint32_t)json_integer_value(json_object_get(record, "number")),
+                     (uint32_t)json_integer_value(json_object_get(record, "arm"))};
     Span span = filling->span;
-    filling->done += ticket.number >= span.first && ticket.number < span.end && ticket.arm >= span.first_arm &&
-                     ticket.arm < span.end_arm && !ledger_has(experiment->ledger, ticket);
+    filling->done += ticket.number >= span.first && ticket.number < span.end &&
+                     ticket.arm >= span.first_arm && ticket.arm < span.end_arm &&
+                     !ledger_has(experiment->ledger, ticket);
     return ledger_add(experiment->ledger, experiment->design->first_seed, record) ||
            fail(error, EXIT_USAGE, "this is not the result of a run");
 }
@@ -83,13 +87,18 @@ static bool store_record(void *context, json_t *record, Error *error) {
 static bool fill_here(Filling *filling, Error *error) {
     const Experiment *experiment = filling->experiment;
     PoolWork work = {experiment->jobs ? experiment->jobs : pool_default_jobs(experiment->design),
-                     span_runs(filling->span) - filling->done, filling, next_lacking, store_record, watch};
+                     span_runs(filling->span) - filling->done,
+                     filling,
+                     next_lacking,
+                     store_record,
+                     watch};
     return pool_run(experiment->design, &work, error);
 }
 
 static uint32_t seeds_in_a_task(const Filling *filling) {
     Span span = filling->span;
-    uint32_t even = (span.end - span.first + FEWEST_TASKS - 1) / FEWEST_TASKS, most = MOST_TASK_RUNS / (span.end_arm - span.first_arm);
+    uint32_t even = (span.end - span.first + FEWEST_TASKS - 1) / FEWEST_TASKS,
+             most = MOST_TASK_RUNS / (span.end_arm - span.first_arm);
     return filling->experiment->task_seeds ? filling->experiment->task_seeds : even < most ? even : most;
 }
 
@@ -107,8 +116,9 @@ static json_t *make_orders(void *context, Error *error) {
             end++;
         }
         if (end > first) {
-            json_array_append_new(orders, json_pack("{so s[iiii]}", "fingerprint", design_fingerprint(filling->experiment->design),
-                                                    "span", first, end, span.first_arm, span.end_arm));
+            json_array_append_new(orders, json_pack("{so s[iiii]}", "fingerprint",
+                                                    design_fingerprint(filling->experiment->design), "span",
+                                                    first, end, span.first_arm, span.end_arm));
         }
     }
     if (!ledger_check(filling->experiment->ledger, error)) {
@@ -130,8 +140,9 @@ static bool merge_records(void *context, const json_t *records, Error *error) {
 static bool fill_on_slurm(Filling *filling, Error *error) {
     const Experiment *experiment = filling->experiment;
     uint32_t threads = experiment->design->arms[0].options.threads;
-    TaskWork work = {experiment->folder, experiment->argc, experiment->argv, threads ? threads : 1, experiment->jobs,
-                     filling, make_orders, merge_records, watch};
+    TaskWork work = {experiment->folder,    experiment->argc, experiment->argv,
+                     threads ? threads : 1, experiment->jobs, filling,
+                     make_orders,           merge_records,    watch};
     return tasks_run(experiment->task_flags, &work, error);
 }
 
@@ -140,8 +151,14 @@ bool experiment_fill(Experiment *experiment, Span span, SeedVisitor *enough, voi
     if (done == span_runs(span)) {
         return ledger_check(experiment->ledger, error);
     }
-    Filling filling = {experiment, span, span, .done = done, .enough = enough, .context = context,
-                       .counted_until = clock_seconds(), .progress = progress_start(done, span_runs(span))};
+    Filling filling = {experiment,
+                       span,
+                       span,
+                       .done = done,
+                       .enough = enough,
+                       .context = context,
+                       .counted_until = clock_seconds(),
+                       .progress = progress_start(done, span_runs(span))};
     bool ok = experiment->on_slurm ? fill_on_slurm(&filling, error) : fill_here(&filling, error);
     progress_end(&filling.progress);
     return commit(&filling, error) && ok;

@@ -20,7 +20,8 @@ static bool fact_is(Ledger *ledger, const char *name, json_t *value) {
 static bool is_unfinished(const char *folder, const Design *design) {
     Error ignored;
     Ledger *ledger = ledger_open(folder, false, &ignored);
-    bool found = ledger && fact_is(ledger, "fingerprint", design_fingerprint(design)) && fact_is(ledger, "finished", json_false());
+    bool found = ledger && fact_is(ledger, "fingerprint", design_fingerprint(design)) &&
+                 fact_is(ledger, "finished", json_false());
     ledger_close(ledger);
     return found;
 }
@@ -32,7 +33,8 @@ static void take_up_unfinished(Experiment *experiment) {
         char *folder = found.gl_pathv[index];
         *strrchr(folder, '/') = '\0';
         Error busy;
-        experiment->ledger = is_unfinished(folder, experiment->design) ? ledger_open(folder, true, &busy) : NULL;
+        experiment->ledger =
+            is_unfinished(folder, experiment->design) ? ledger_open(folder, true, &busy) : NULL;
         experiment->folder = experiment->ledger ? memory_text(folder) : NULL;
     }
     globfree(&found);
@@ -72,12 +74,16 @@ static bool adopt(const Experiment *experiment, const Question *question, Error 
     if (is_new) {
         describe_design(experiment->design, question, ledger);
     } else if (!fact_is(ledger, "fingerprint", design_fingerprint(experiment->design))) {
-        return fail(error, EXIT_USAGE, "%s holds another experiment (its scenario, map, settings, first seed or services differ), "
-                    "and an earlier result is never overwritten; name a new folder", experiment->folder);
+        return fail(
+            error, EXIT_USAGE,
+            "%s holds another experiment (its scenario, map, settings, first seed or services differ), "
+            "and an earlier result is never overwritten; name a new folder",
+            experiment->folder);
     }
     ledger_forget_failures(ledger);
     if (!is_new) {
-        fprintf(stderr, "Resuming %s, which has %" PRIu64 " of the runs.\n", experiment->folder, ledger_count(ledger, question_span(question)));
+        fprintf(stderr, "Resuming %s, which has %" PRIu64 " of the runs.\n", experiment->folder,
+                ledger_count(ledger, question_span(question)));
     }
     question_store(question, ledger);
     ledger_set_fact(ledger, "finished", json_false());
@@ -89,7 +95,8 @@ bool experiment_open(Experiment *experiment, const char *out, const Question *qu
         take_up_unfinished(experiment);
     }
     if (!experiment->ledger) {
-        experiment->folder = out && ledger_exists(out) ? memory_text(out) : launch_folder(out, experiment->argv[0], error);
+        experiment->folder =
+            out && ledger_exists(out) ? memory_text(out) : launch_folder(out, experiment->argv[0], error);
         experiment->ledger = experiment->folder ? ledger_open(experiment->folder, true, error) : NULL;
     }
     return experiment->ledger && adopt(experiment, question, error);

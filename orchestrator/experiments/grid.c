@@ -50,7 +50,8 @@ static bool take_seed(void *context, uint32_t number, const RunResult *arms) {
 
 // The caller frees its cells.
 static Survey survey_of(const Question *question, Ledger *ledger, Span span, Failures *failures) {
-    Survey survey = {question, span, memory_zeroed(span.end_arm - span.first_arm, sizeof(GridCell)), .failures = failures};
+    Survey survey = {question, span, memory_zeroed(span.end_arm - span.first_arm, sizeof(GridCell)),
+                     .failures = failures};
     ledger_visit(ledger, &span, take_seed, &survey);
     return survey;
 }
@@ -65,10 +66,13 @@ static Span confirmation_of(const Survey *survey) {
     const Question *question = survey->question;
     Span best = {0};
     double best_score = -INFINITY;
-    for (uint32_t cell = 0; question->has_target && survey->seeds == question->seeds && cell < survey->span.end_arm; cell++) {
+    for (uint32_t cell = 0;
+         question->has_target && survey->seeds == question->seeds && cell < survey->span.end_arm; cell++) {
         Level level = level_in(&survey->cells[cell], question->target);
         double chance = level_chance(level, question->target_low, question->target_high);
-        double score = chance > no_chance ? chance : -fabs(level.value - (question->target_low + question->target_high) / 2);
+        double score = chance > no_chance
+                           ? chance
+                           : -fabs(level.value - (question->target_low + question->target_high) / 2);
         if (score > best_score) {
             best_score = score;
             best = (Span){question->seeds, 2 * question->seeds, cell, cell + 1};
@@ -85,7 +89,8 @@ Span grid_confirmation(const Question *question, Ledger *ledger) {
 }
 
 static json_t *level_json(Level level) {
-    return json_pack("{so so so}", "value", finite_json(level.value), "low", finite_json(level.low), "high", finite_json(level.high));
+    return json_pack("{so so so}", "value", finite_json(level.value), "low", finite_json(level.low), "high",
+                     finite_json(level.high));
 }
 
 static json_t *cell_json(const Survey *survey, uint32_t cell) {
@@ -95,24 +100,30 @@ static json_t *cell_json(const Survey *survey, uint32_t cell) {
         json_object_set(settings, text_in(json_array_get(axes, axis), "key"), grid_value(axes, cell, axis));
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        json_object_set_new(metrics, METRIC_SPECS[metric].name, level_json(level_in(&survey->cells[cell], metric)));
+        json_object_set_new(metrics, METRIC_SPECS[metric].name,
+                            level_json(level_in(&survey->cells[cell], metric)));
     }
     const Pairs *chases = &survey->cells[cell].metrics[METRIC_CHASES];
-    return json_pack("{sO so so so so}", "label", json_array_get(survey->question->labels, cell), "settings", settings, "runs", finite_json(chases->count),
-                     "unfinished_share", finite_json(survey->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]), "metrics", metrics);
+    return json_pack("{sO so so so so}", "label", json_array_get(survey->question->labels, cell), "settings",
+                     settings, "runs", finite_json(chases->count), "unfinished_share",
+                     finite_json(survey->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]),
+                     "metrics", metrics);
 }
 
 static json_t *target_json(Survey *survey, Ledger *ledger) {
     const Question *question = survey->question;
     Span span = confirmation_of(survey);
-    json_t *target = json_pack("{ss sf sf sn sb}", "metric", METRIC_SPECS[question->target].name, "low", question->target_low,
-                               "high", question->target_high, "cell", "confirmed", false);
+    json_t *target =
+        json_pack("{ss sf sf sn sb}", "metric", METRIC_SPECS[question->target].name, "low",
+                  question->target_low, "high", question->target_high, "cell", "confirmed", false);
     if (span_runs(span)) {
         Survey fresh = survey_of(question, ledger, span, survey->failures);
         Level level = level_in(fresh.cells, question->target);
         bool inside = level.value >= question->target_low && level.value <= question->target_high;
-        json_object_update_new(target, json_pack("{si sI si so sb}", "cell", span.first_arm, "seed", (json_int_t)(question->first_seed + span.first),
-                                                 "seeds", fresh.seeds, "fresh", level_json(level), "confirmed", inside && fresh.seeds == question->seeds));
+        json_object_update_new(target, json_pack("{si sI si so sb}", "cell", span.first_arm, "seed",
+                                                 (json_int_t)(question->first_seed + span.first), "seeds",
+                                                 fresh.seeds, "fresh", level_json(level), "confirmed",
+                                                 inside && fresh.seeds == question->seeds));
         survey->ticks += fresh.ticks;
         free(fresh.cells);
     }
@@ -126,8 +137,9 @@ json_t *grid_answer(const Question *question, Ledger *ledger) {
     for (uint32_t cell = 0; cell < survey.span.end_arm; cell++) {
         json_array_append_new(cells, cell_json(&survey, cell));
     }
-    json_t *answer = json_pack("{ss si si sO so so so}", "metric", METRIC_SPECS[question->metric].name, "seeds", survey.seeds, "seeds_asked", question->seeds,
-                               "axes", question->axes, "cells", cells, "target", target, "ticks", finite_json(survey.ticks));
+    json_t *answer = json_pack("{ss si si sO so so so}", "metric", METRIC_SPECS[question->metric].name,
+                               "seeds", survey.seeds, "seeds_asked", question->seeds, "axes", question->axes,
+                               "cells", cells, "target", target, "ticks", finite_json(survey.ticks));
     failures_move_to(&failures, answer);
     free(survey.cells);
     return answer;

@@ -5,8 +5,8 @@
 
 // The value that a cell has on one axis.
 json_t *grid_value(const json_t *axes, uint32_t cell, size_t axis);
-// The runs that confirm the best cell for the target, on seeds that the grid did not use. It is empty if there
-// is no target, or the grid is not whole, or no cell has a value.
+// The runs that confirm the best cell for the target, on seeds that the grid did not use. It is empty if
+// there is no target, or the grid is not whole, or no cell has a value.
 Span grid_confirmation(const Question *question, Ledger *ledger);
 
 // What `sweep --json` prints, of the seeds that the ledger holds, and the same in words.

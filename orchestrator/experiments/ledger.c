@@ -21,14 +21,30 @@
 #define SUM_PLACE(name) ", ?"
 
 static const char SCHEMA[] =
-    "PRAGMA application_id = " TEXT_OF(LEDGER_APPLICATION_ID) "; PRAGMA user_version = " TEXT_OF(LEDGER_FORMAT) ";"
-    "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
-    "CREATE TABLE runs (number INTEGER, arm INTEGER, seed INTEGER, code INTEGER, failure TEXT, digest TEXT, "
-    "outputs TEXT" SUM_NAMES(SUM_COLUMN) ", PRIMARY KEY (number, arm)) WITHOUT ROWID;"
-    "CREATE TABLE chases (number INTEGER, arm INTEGER, chase INTEGER, outcome TEXT, stars INTEGER, "
-    "seconds REAL, x REAL, y REAL, PRIMARY KEY (number, arm, chase)) WITHOUT ROWID;";
+    "PRAGMA application_id = " TEXT_OF(LEDGER_APPLICATION_ID) "; PRAGMA user_version = " TEXT_OF(
+        LEDGER_FORMAT) ";"
+                       "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
+                       "CREATE TABLE runs (number INTEGER, arm INTEGER, seed INTEGER, code INTEGER, failure "
+                       "TEXT, digest TEXT, "
+                       "outputs TEXT" SUM_NAMES(
+                           SUM_COLUMN) ", PRIMARY KEY (number, arm)) WITHOUT ROWID;"
+                                       "CREATE TABLE chases (number INTEGER, arm INTEGER, chase INTEGER, "
+                                       "outcome TEXT, stars INTEGER, "
+                                       "seconds REAL, x REAL, y REAL, PRIMARY KEY (number, arm, chase)) "
+                                       "WITHOUT ROWID;";
 
-typedef enum { GET_FACT, SET_FACT, ADD_RUN, ADD_CHASE, HAS_RUN, COUNT_RUNS, GET_SEED, GET_ENDS, GET_FORMAT, QUERY_COUNT } Query;
+typedef enum {
+    GET_FACT,
+    SET_FACT,
+    ADD_RUN,
+    ADD_CHASE,
+    HAS_RUN,
+    COUNT_RUNS,
+    GET_SEED,
+    GET_ENDS,
+    GET_FORMAT,
+    QUERY_COUNT
+} Query;
 
 #define IN_SPAN "number >= ?1 AND number < ?2 AND arm >= ?3 AND arm < ?4"
 static const char *const QUERIES[QUERY_COUNT] = {
@@ -38,10 +54,12 @@ static const char *const QUERIES[QUERY_COUNT] = {
     [ADD_CHASE] = "INSERT INTO chases VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
     [HAS_RUN] = "SELECT 1 FROM runs WHERE number = ? AND arm = ?",
     [COUNT_RUNS] = "SELECT count(*) FROM runs WHERE " IN_SPAN,
-    [GET_SEED] = "SELECT code, failure, digest, outputs" SUM_NAMES(SUM_LISTED) " FROM runs WHERE " IN_SPAN " ORDER BY number, arm",
+    [GET_SEED] = "SELECT code, failure, digest, outputs" SUM_NAMES(SUM_LISTED) " FROM runs WHERE " IN_SPAN
+                                                                               " ORDER BY number, arm",
     [GET_ENDS] = "SELECT outcome, x, y, seed FROM chases JOIN runs USING (number, arm) WHERE " IN_SPAN
                  " AND outcome != 'unfinished' ORDER BY number, arm, chase",
-    [GET_FORMAT] = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
+    [GET_FORMAT] = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM "
+                   "pragma_application_id, pragma_user_version",
 };
 
 struct Ledger {
@@ -60,8 +78,12 @@ static bool is_sound(const Ledger *ledger) {
 static bool went_well(Ledger *ledger, int status) {
     if (is_sound(ledger) && status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
         bool damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR;
-        error_set(&ledger->fault, damaged || !ledger->writing ? EXIT_USAGE : EXIT_STORAGE, "%s %s: %s", ledger->path,
-                  damaged ? "is damaged" : ledger->writing ? "cannot be written" : "cannot be read", sqlite3_errmsg(ledger->connection));
+        error_set(&ledger->fault, damaged || !ledger->writing ? EXIT_USAGE : EXIT_STORAGE, "%s %s: %s",
+                  ledger->path,
+                  damaged           ? "is damaged"
+                  : ledger->writing ? "cannot be written"
+                                    : "cannot be read",
+                  sqlite3_errmsg(ledger->connection));
     }
     return is_sound(ledger);
 }
@@ -120,14 +142,17 @@ static void check_format(Ledger *ledger) {
     if (!next_row(ledger, row)) {
         return;
     }
-    int application = sqlite3_column_int(row, 0), format = sqlite3_column_int(row, 1), tables = sqlite3_column_int(row, 2);
+    int application = sqlite3_column_int(row, 0), format = sqlite3_column_int(row, 1),
+        tables = sqlite3_column_int(row, 2);
     sqlite3_reset(row);
     if (!tables && ledger->writing) {
         execute(ledger, SCHEMA);
     } else if (application != LEDGER_APPLICATION_ID) {
         error_set(&ledger->fault, EXIT_USAGE, "%s is damaged, or is not an experiment", ledger->path);
     } else if (format > LEDGER_FORMAT) {
-        error_set(&ledger->fault, EXIT_USAGE, "%s has format %d, from a newer Dragnet; this one reads format %d", ledger->path, format, LEDGER_FORMAT);
+        error_set(&ledger->fault, EXIT_USAGE,
+                  "%s has format %d, from a newer Dragnet; this one reads format %d", ledger->path, format,
+                  LEDGER_FORMAT);
     }
 }
 
@@ -135,14 +160,17 @@ Ledger *ledger_open(const char *folder, bool writing, Error *error) {
     const int patience_ms = 10000;
     Ledger *ledger = memory_zeroed(1, sizeof *ledger);
     // SQLite would take a path that starts with "file:" for an address.
-    ledger->path = memory_format("%s%s/" LEDGER_FILE, strncmp(folder, "file:", strlen("file:")) ? "" : "./", folder);
+    ledger->path =
+        memory_format("%s%s/" LEDGER_FILE, strncmp(folder, "file:", strlen("file:")) ? "" : "./", folder);
     ledger->writing = writing;
     ledger->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (writing && flock(ledger->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        error_set(&ledger->fault, EXIT_USAGE, "another command is still running the experiment in %s", folder);
+        error_set(&ledger->fault, EXIT_USAGE, "another command is still running the experiment in %s",
+                  folder);
     } else {
         // A reader too may have to roll back what a killed writer left half done.
-        went_well(ledger, sqlite3_open_v2(ledger->path, &ledger->connection, SQLITE_OPEN_READWRITE | (writing ? SQLITE_OPEN_CREATE : 0), NULL));
+        went_well(ledger, sqlite3_open_v2(ledger->path, &ledger->connection,
+                                          SQLITE_OPEN_READWRITE | (writing ? SQLITE_OPEN_CREATE : 0), NULL));
         sqlite3_busy_timeout(ledger->connection, patience_ms);
     }
     execute(ledger, "PRAGMA cache_size = -512; BEGIN");
@@ -206,11 +234,13 @@ bool ledger_add(Ledger *ledger, uint64_t first_seed, json_t *record) {
     const char *texts[3] = {0};
     json_t *sums = NULL, *chases = NULL;
     if (json_unpack(record, "{sI sI s?I s?s s?s s?s s?o s?o}", "number", &number, "arm", &arm, "code", &code,
-                    "failure", &texts[0], "digest", &texts[1], "outputs", &texts[2], "sums", &sums, "chases", &chases) != 0 ||
+                    "failure", &texts[0], "digest", &texts[1], "outputs", &texts[2], "sums", &sums, "chases",
+                    &chases) != 0 ||
         (!code && json_array_size(sums) != SUM_COUNT)) {
         return false;
     }
-    sqlite3_stmt *row = begin_with(ledger, ADD_RUN, (int64_t[]){number, arm, (int64_t)(first_seed + (uint64_t)number), code}, 4);
+    sqlite3_stmt *row = begin_with(
+        ledger, ADD_RUN, (int64_t[]){number, arm, (int64_t)(first_seed + (uint64_t)number), code}, 4);
     for (int index = 0; index < 3; index++) {
         sqlite3_bind_text(row, 5 + index, texts[index], -1, SQLITE_STATIC);
     }
@@ -258,7 +288,8 @@ bool ledger_visit(Ledger *ledger, Span *span, SeedVisitor *visit, void *context)
     RunResult *arms = memory_zeroed(count, sizeof *arms);
     bool whole = true, wanted = true;
     while (whole && wanted && span->first < span->end) {
-        sqlite3_stmt *rows = begin_span(ledger, GET_SEED, (Span){span->first, span->first + 1, span->first_arm, span->end_arm});
+        sqlite3_stmt *rows = begin_span(ledger, GET_SEED,
+                                        (Span){span->first, span->first + 1, span->first_arm, span->end_arm});
         for (uint32_t arm = 0; whole && arm < count; arm++) {
             whole = read_result(ledger, rows, &arms[arm]);
         }

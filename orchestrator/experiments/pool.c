@@ -95,7 +95,8 @@ static bool start_worker(const Design *design, Pool *pool, uint32_t index, Error
     }
     close(ends[1]);
     if (child < 0) {
-        return fail(error, EXIT_SERVICE, "cannot start job %u of %u: %s", index + 1, pool->count, strerror(fault));
+        return fail(error, EXIT_SERVICE, "cannot start job %u of %u: %s", index + 1, pool->count,
+                    strerror(fault));
     }
     pool->workers[index].pid = child;
     pool->running++;
@@ -192,7 +193,8 @@ bool pool_run(const Design *design, const PoolWork *work, Error *error) {
     if (pipe2(queue, O_CLOEXEC) != 0) {
         return fail(error, EXIT_SERVICE, "cannot start the jobs: %s", strerror(errno));
     }
-    Pool pool = {work, .count = work->runs < work->jobs ? (uint32_t)work->runs : work->jobs, .ticket_source = queue[0]};
+    Pool pool = {work, .count = work->runs < work->jobs ? (uint32_t)work->runs : work->jobs,
+                 .ticket_source = queue[0]};
     pool.workers = memory_zeroed(pool.count + 1, sizeof *pool.workers);
     pool.pipes = memory_zeroed(pool.count + 1, sizeof *pool.pipes);
     for (uint32_t index = 0; index < pool.count; index++) {

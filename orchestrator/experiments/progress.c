@@ -25,10 +25,12 @@ void progress_show(Progress *progress, uint64_t done, const char *status) {
         bar[place] = place < done * BAR_WIDTH / progress->total ? '#' : '-';
     }
     if (done > progress->done_at_start) {
-        long seconds = (long)((now - progress->started) * (double)(progress->total - done) / (double)(done - progress->done_at_start));
+        long seconds = (long)((now - progress->started) * (double)(progress->total - done) /
+                              (double)(done - progress->done_at_start));
         snprintf(left, sizeof left, ", %ld:%02ld left", seconds / 60, seconds % 60);
     }
-    snprintf(line, sizeof line, "%" PRIu64 " of %" PRIu64 " runs%s%s%s", done, progress->total, left, status[0] ? "; " : "", status);
+    snprintf(line, sizeof line, "%" PRIu64 " of %" PRIu64 " runs%s%s%s", done, progress->total, left,
+             status[0] ? "; " : "", status);
     // A terminal is told not to wrap the line, which could not then be drawn over.
     fprintf(stderr, progress->on_terminal ? "\033[?7l[%s] %s\033[K\033[?7h\r" : "[%s] %s\n", bar, line);
     progress->is_drawn = progress->on_terminal;

@@ -8,11 +8,14 @@
 enum { FAILURES_LISTED = 20 };
 
 void question_store(const Question *question, Ledger *ledger) {
-    json_t *target = question->has_target ? json_pack("[sff]", METRIC_SPECS[question->target].name, question->target_low, question->target_high) : NULL;
+    json_t *target = question->has_target ? json_pack("[sff]", METRIC_SPECS[question->target].name,
+                                                      question->target_low, question->target_high)
+                                          : NULL;
     ledger_set_fact(ledger, "question",
-                    json_pack("{sO sO sO sO* sI si ss sf sb so*}", "scenario", question->scenario, "command", question->command,
-                              "labels", question->labels, "axes", question->axes, "first_seed", (json_int_t)question->first_seed,
-                              "seeds", question->seeds, "metric", METRIC_SPECS[question->metric].name, "margin", question->margin,
+                    json_pack("{sO sO sO sO* sI si ss sf sb so*}", "scenario", question->scenario, "command",
+                              question->command, "labels", question->labels, "axes", question->axes,
+                              "first_seed", (json_int_t)question->first_seed, "seeds", question->seeds,
+                              "metric", METRIC_SPECS[question->metric].name, "margin", question->margin,
                               "until_decided", question->until_decided, "target", target));
 }
 
@@ -34,17 +37,21 @@ bool question_read(Question *question, Ledger *ledger, Error *error) {
     int seeds = 0, until_decided = 0;
     const char *metric = NULL, *target = NULL;
     bool sound = stored &&
-                 json_unpack(stored, "{sO sO sO s?O sI si ss sF sb s?[sFF]}", "scenario", &question->scenario, "command", &question->command,
-                             "labels", &question->labels, "axes", &question->axes, "first_seed", &first_seed, "seeds", &seeds, "metric", &metric,
-                             "margin", &question->margin, "until_decided", &until_decided, "target", &target, &question->target_low, &question->target_high) == 0 &&
-                 json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS && arms_fit(question) &&
-                 metric_named(metric, &question->metric, error) && (!target || metric_named(target, &question->target, error));
+                 json_unpack(stored, "{sO sO sO s?O sI si ss sF sb s?[sFF]}", "scenario", &question->scenario,
+                             "command", &question->command, "labels", &question->labels, "axes",
+                             &question->axes, "first_seed", &first_seed, "seeds", &seeds, "metric", &metric,
+                             "margin", &question->margin, "until_decided", &until_decided, "target", &target,
+                             &question->target_low, &question->target_high) == 0 &&
+                 json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS &&
+                 arms_fit(question) && metric_named(metric, &question->metric, error) &&
+                 (!target || metric_named(target, &question->target, error));
     question->first_seed = (uint64_t)first_seed;
     question->seeds = (uint32_t)seeds;
     question->until_decided = until_decided;
     question->has_target = target;
     json_decref(stored);
-    return ledger_check(ledger, error) && (sound || fail(error, EXIT_USAGE, LEDGER_FILE " is damaged: it does not say what was asked"));
+    return ledger_check(ledger, error) &&
+           (sound || fail(error, EXIT_USAGE, LEDGER_FILE " is damaged: it does not say what was asked"));
 }
 
 void question_free(Question *question) {
@@ -66,7 +73,8 @@ Method metric_method(Metric metric, bool is_sequential) {
     return (Method){strcmp(METRIC_SPECS[metric].unit, "share") == 0, is_sequential};
 }
 
-bool failures_note(Failures *failures, const Question *question, uint32_t number, const RunResult *arms, uint32_t first_arm, uint32_t count) {
+bool failures_note(Failures *failures, const Question *question, uint32_t number, const RunResult *arms,
+                   uint32_t first_arm, uint32_t count) {
     bool failed = false;
     for (uint32_t arm = 0; arm < count; arm++) {
         if (arms[arm].code == EXIT_DONE) {
@@ -78,8 +86,10 @@ bool failures_note(Failures *failures, const Question *question, uint32_t number
         }
         if (json_array_size(failures->first_few) < FAILURES_LISTED) {
             json_array_append_new(failures->first_few,
-                                  json_pack("{sI si si so}", "seed", (json_int_t)(question->first_seed + number), "arm", first_arm + arm,
-                                            "code", arms[arm].code, "message", summary_text(arms[arm].failure)));
+                                  json_pack("{sI si si so}", "seed",
+                                            (json_int_t)(question->first_seed + number), "arm",
+                                            first_arm + arm, "code", arms[arm].code, "message",
+                                            summary_text(arms[arm].failure)));
         }
     }
     failures->seeds += failed;

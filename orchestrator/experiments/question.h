@@ -35,11 +35,12 @@ Method metric_method(Metric metric, bool is_sequential);
 
 // The runs that failed, among those counted.
 typedef struct {
-    uint32_t seeds; // with a failed run
+    uint32_t seeds;    // with a failed run
     json_t *first_few; // each with `seed`, `arm`, `code` and `message`; NULL if there are none
 } Failures;
 
 // Notes the failures among one seed's runs, and says whether there were any.
-bool failures_note(Failures *failures, const Question *question, uint32_t number, const RunResult *arms, uint32_t first_arm, uint32_t count);
+bool failures_note(Failures *failures, const Question *question, uint32_t number, const RunResult *arms,
+                   uint32_t first_arm, uint32_t count);
 // Adds `failed` and `failures` to an answer, which takes over the list.
 void failures_move_to(Failures *failures, json_t *answer);

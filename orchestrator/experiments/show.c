@@ -28,8 +28,12 @@ static char *make_folder(const char *out, const char *seed, Error *error) {
 }
 
 static bool play_arm(const Arm *arm, const char *out, Error *error) {
-    RunOptions options = {.cluster = arm->options, .out = out, .frame_rate = DEFAULT_FRAME_RATE,
-                          .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS, .report = true, .progress = true};
+    RunOptions options = {.cluster = arm->options,
+                          .out = out,
+                          .frame_rate = DEFAULT_FRAME_RATE,
+                          .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS,
+                          .report = true,
+                          .progress = true};
     options.cluster.placement = PLACE_AUTO;
     char *folder = NULL;
     bool ok = run_scenario(arm->scenario, &options, &folder, error);
@@ -68,7 +72,8 @@ static bool write_page(ReportPair *pair, const char *path, Error *error) {
 
 static void tell(const char *path, double parting, bool as_json) {
     if (as_json) {
-        summary_print_json(json_pack("{so so}", "page", summary_text(path), "parts_at", summary_number(parting)));
+        summary_print_json(
+            json_pack("{so so}", "page", summary_text(path), "parts_at", summary_number(parting)));
     } else if (isnan(parting)) {
         printf("The arms never differ on this seed.\n%s\n", path);
     } else {
@@ -78,10 +83,12 @@ static void tell(const char *path, double parting, bool as_json) {
 
 static bool show_in(const Design *design, const char *folder, bool as_json, Error *error) {
     char *folders[2] = {memory_format("%s/a", folder), memory_format("%s/b", folder)};
-    char *labels[2] = {memory_format("A: %s", design->arms[0].label), memory_format("B: %s", design->arms[1].label)};
+    char *labels[2] = {memory_format("A: %s", design->arms[0].label),
+                       memory_format("B: %s", design->arms[1].label)};
     char *path = memory_format("%s/compare.html", folder);
     ReportPair pair = {{folders[0], folders[1]}, {labels[0], labels[1]}, NAN};
-    bool ok = play_arm(&design->arms[0], folders[0], error) && play_arm(&design->arms[1], folders[1], error) && write_page(&pair, path, error);
+    bool ok = play_arm(&design->arms[0], folders[0], error) &&
+              play_arm(&design->arms[1], folders[1], error) && write_page(&pair, path, error);
     if (ok) {
         tell(path, pair.at, as_json);
     }
@@ -98,7 +105,8 @@ bool show_seed(const Design *design, const char *seed, const char *out, bool as_
     bool ok = true;
     for (int arm = 0; ok && arm < 2; arm++) {
         ScenarioPlan plan;
-        ok = scenario_override(design->arms[arm].scenario, assignment, "--show", error) && scenario_plan(design->arms[arm].scenario, &plan, error);
+        ok = scenario_override(design->arms[arm].scenario, assignment, "--show", error) &&
+             scenario_plan(design->arms[arm].scenario, &plan, error);
     }
     char *folder = ok ? make_folder(out, seed, error) : NULL;
     ok = folder && show_in(design, folder, as_json, error);

@@ -104,11 +104,11 @@ static double p_value(const Spread *spread, Method method, double score) {
 
 Effect pairs_effect(const Pairs *pairs, Method method) {
     Effect result = {.a = ratio(pairs, ARM_A),
-                         .b = ratio(pairs, ARM_B),
-                         .low = NAN,
-                         .high = NAN,
-                         .p = NAN,
-                         .pairing_gain = NAN};
+                     .b = ratio(pairs, ARM_B),
+                     .low = NAN,
+                     .high = NAN,
+                     .p = NAN,
+                     .pairing_gain = NAN};
     result.diff = result.b - result.a;
     if (isnan(result.diff)) {
         return result;

@@ -13,7 +13,8 @@ typedef void Draw(gsl_rng *random, double effect, Sample *a, Sample *b);
 
 // One chase a seed. Half of the seeds share their luck between the arms.
 static void draw_one_chase(gsl_rng *random, double effect, Sample *a, Sample *b) {
-    double luck = gsl_rng_uniform(random), other = gsl_rng_uniform(random) < 0.5 ? luck : gsl_rng_uniform(random);
+    double luck = gsl_rng_uniform(random),
+           other = gsl_rng_uniform(random) < 0.5 ? luck : gsl_rng_uniform(random);
     *a = (Sample){luck < 0.4, 1};
     *b = (Sample){other < 0.4 + effect, 1};
 }
@@ -108,7 +109,8 @@ Test(statistics, looking_after_every_pair_gives_under_5_false_alarms_in_100) {
         cr_log_info("kind %d: %.3f", kind, share);
         cr_expect_lt(share, 0.05, "kind %d: %.3f", kind, share);
     }
-    cr_expect_gt(false_alarms(draw_one_chase, (Method){true, false}, 40, 50), 0.2, "an ordinary interval must fail this");
+    cr_expect_gt(false_alarms(draw_one_chase, (Method){true, false}, 40, 50), 0.2,
+                 "an ordinary interval must fail this");
 }
 
 Test(statistics, the_seeds_said_to_be_needed_decide_four_times_in_five) {
@@ -116,7 +118,8 @@ Test(statistics, the_seeds_said_to_be_needed_decide_four_times_in_five) {
     Pairs pilot = {0};
     add_drawn(&pilot, random, draw_one_chase, 0.05, 200);
     Method method = {true, false};
-    double estimated = pairs_effect(&pilot, method).diff, needed = pairs_needed(&pilot, method, 0), decided = 0;
+    double estimated = pairs_effect(&pilot, method).diff, needed = pairs_needed(&pilot, method, 0),
+           decided = 0;
     for (int experiment = 0; experiment < 300; experiment++) {
         Pairs pairs = {0};
         add_drawn(&pairs, random, draw_one_chase, estimated, (int)needed);
@@ -135,8 +138,10 @@ Test(statistics, swapping_the_arms_negates_every_figure_exactly) {
         draw_many_chases(random, 0.1, &a, &b);
         pairs_add(&forward, a, b);
         pairs_add(&backward, b, a);
-        Effect one = pairs_effect(&forward, (Method){true, count % 2}), other = pairs_effect(&backward, (Method){true, count % 2});
-        cr_assert(isnan(one.diff) || (one.diff == -other.diff && one.low == -other.high && one.high == -other.low));
+        Effect one = pairs_effect(&forward, (Method){true, count % 2}),
+               other = pairs_effect(&backward, (Method){true, count % 2});
+        cr_assert(isnan(one.diff) ||
+                  (one.diff == -other.diff && one.low == -other.high && one.high == -other.low));
     }
     gsl_rng_free(random);
 }
@@ -156,7 +161,8 @@ Test(statistics, no_interval_has_zero_width_for_want_of_variance) {
     Effect apart = effect_of_constants((Sample){1, 1}, (Sample){0, 1}, 200);
     cr_assert(apart.low < -1 && apart.high > -1);
     cr_assert(isinf(effect_of_constants((Sample){1, 1}, (Sample){0, 1}, 1).high), "one pair bounds nothing");
-    cr_assert(isnan(effect_of_constants((Sample){0, 0}, (Sample){0, 1}, 9).diff), "a rate over nothing has no value");
+    cr_assert(isnan(effect_of_constants((Sample){0, 0}, (Sample){0, 1}, 9).diff),
+              "a rate over nothing has no value");
 }
 
 Test(statistics, a_margin_defines_equivalent) {
@@ -172,7 +178,8 @@ Test(statistics, holm_steps_down_and_leaves_out_what_has_no_value) {
     double adjusted[5], expected[] = {0.04, 0.09, NAN, 0.09, 0.5};
     holm_adjust((double[]){0.01, 0.04, NAN, 0.03, 0.5}, adjusted, 5);
     for (int index = 0; index < 5; index++) {
-        cr_assert(isnan(expected[index]) ? isnan(adjusted[index]) : fabs(adjusted[index] - expected[index]) < 1e-12);
+        cr_assert(isnan(expected[index]) ? isnan(adjusted[index])
+                                         : fabs(adjusted[index] - expected[index]) < 1e-12);
     }
 }
 
@@ -188,12 +195,14 @@ static json_t *ask_scipy(Draw *draw, double effect, Pairs *pairs, const char *qu
     }
     fclose(file);
     gsl_rng_free(random);
-    return shell_json("/usr/bin/python3 \"$DRAGNET_SOURCE/tests/experiments/scipy_figures.py\" %s sample", question);
+    return shell_json("/usr/bin/python3 \"$DRAGNET_SOURCE/tests/experiments/scipy_figures.py\" %s sample",
+                      question);
 }
 
 static void expect_near(const json_t *figures, size_t index, double ours, double tolerance) {
     double theirs = json_number_value(json_array_get(figures, index));
-    cr_expect_float_eq(ours, theirs, tolerance, "figure %zu: %.12g against SciPy's %.12g", index, ours, theirs);
+    cr_expect_float_eq(ours, theirs, tolerance, "figure %zu: %.12g against SciPy's %.12g", index, ours,
+                       theirs);
 }
 
 Test(statistics, counts_agree_with_scipys_paired_t_test) {

@@ -16,7 +16,7 @@ Test(sweep, a_cell_has_the_figures_of_the_same_arm_in_an_ab_test) {
                      "6\n{\"police.sight_reach\":\"10\",\"city.seed\":\"3\"}\n");
     cr_assert_str_eq(shell_ok("jq -c '.cells[2].metrics | map(.value)' answer"),
                      shell_ok("dragnet ab " SMALL " --seeds 5 --b-set police.sight_reach=10 --b-set "
-                                                  "city.seed=3 --json | jq -c '.metrics | map(.b)'"));
+                              "city.seed=3 --json | jq -c '.metrics | map(.b)'"));
     cr_assert_str_eq(shell_ok("wc -l <sweep/runs.csv"), "31\n");
 }
 

@@ -36,7 +36,8 @@ static void seed_row(const Cursor *cursor) {
         Error error;
         INVARIANT(!is_packed(&cell) || packer_unpack(&change.packer, &cursor->cells[column], &cell, &error));
         fuzz_add_seed((uint8_t[]){cursor->table, row_of(cursor), column}, AT_CONTENT,
-                      cell.size ? cell.bytes : (const void *)&cell.integer, cell.size ? cell.size : sizeof cell.integer);
+                      cell.size ? cell.bytes : (const void *)&cell.integer,
+                      cell.size ? cell.size : sizeof cell.integer);
     }
 }
 
@@ -52,21 +53,26 @@ static void change_cell(Cell *cell) {
 }
 
 static bool pass_row(Cursor *cursor) {
-    if (cursor->has_row && !change.input && (cursor->cells[0].integer < ROWS_SEEDED || cursor->table == STORED_CHECKPOINTS)) {
+    if (cursor->has_row && !change.input &&
+        (cursor->cells[0].integer < ROWS_SEEDED || cursor->table == STORED_CHECKPOINTS)) {
         seed_row(cursor);
-    } else if (cursor->has_row && change.input && change.input[AT_TABLE] == cursor->table && change.input[AT_ROW] == row_of(cursor)) {
+    } else if (cursor->has_row && change.input && change.input[AT_TABLE] == cursor->table &&
+               change.input[AT_ROW] == row_of(cursor)) {
         change_cell(&cursor->cells[change.input[AT_COLUMN] % MOST_CELLS]);
     }
     return true;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-bool __real_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error, const char *clause, ...);
-bool __wrap_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error, const char *clause, ...) __attribute__((format(printf, 5, 6)));
+bool __real_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error,
+                        const char *clause, ...);
+bool __wrap_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error,
+                        const char *clause, ...) __attribute__((format(printf, 5, 6)));
 bool __real_cursor_next(Cursor *cursor, Error *error);
 bool __wrap_cursor_next(Cursor *cursor, Error *error);
 
-bool __wrap_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error, const char *clause, ...) {
+bool __wrap_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error,
+                        const char *clause, ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, clause);
@@ -92,7 +98,8 @@ static void read_checkpoint(const char *folder) {
 }
 
 static void read_run(char *folder) {
-    bool (*const commands[])(int, char **, Error *) = {command_events, command_trace, command_hashes, command_why, command_report, command_check};
+    bool (*const commands[])(int, char **, Error *) = {command_events, command_trace,  command_hashes,
+                                                       command_why,    command_report, command_check};
     for (size_t index = 0; index < COUNT_OF(commands); index++) {
         Error error = {0};
         if (!commands[index](2, (char *[]){"read", folder, NULL}, &error) && error.code != EXIT_UNMET) {

@@ -4,8 +4,8 @@
 #include "common/memory.h"
 #include "common/service/session.h"
 #include "orchestrator/analysis/metrics.h"
-#include "orchestrator/cluster/process.h"
 #include "orchestrator/cluster/cluster.h"
+#include "orchestrator/cluster/process.h"
 #include "orchestrator/scenario/scenario.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -115,9 +115,13 @@ __typeof__(process_has_ended) __wrap_process_has_ended;
 __typeof__(frame_send) __wrap_frame_send;
 __typeof__(envelope_receive) __wrap_envelope_receive;
 
-bool __wrap_process_start(Process *process, const char *const *words, char *const *variables, const char *label, Error *error) {
-    (void)process, (void)words, (void)error;
-    const Service *const stock[] = {[ROLE_SIM] = &SIM_SERVICE, [ROLE_PLAYERS] = &PLAYERS_SERVICE, [ROLE_POLICE] = &POLICE_SERVICE, [ROLE_NPC] = &NPC_SERVICE};
+bool __wrap_process_start(Process *process, const char *const *words, char *const *variables, int shelves,
+                          const char *label, Error *error) {
+    (void)process, (void)words, (void)shelves, (void)error;
+    const Service *const stock[] = {[ROLE_SIM] = &SIM_SERVICE,
+                                    [ROLE_PLAYERS] = &PLAYERS_SERVICE,
+                                    [ROLE_POLICE] = &POLICE_SERVICE,
+                                    [ROLE_NPC] = &NPC_SERVICE};
     FakeService *service = &wire.services[role_named(label)];
     snprintf(service->identity, sizeof service->identity, "%s", strchr(variables[1], '=') + 1);
     session_open(&service->session, stock[role_named(label)]);
@@ -137,8 +141,10 @@ bool __wrap_frame_send(zmq_msg_t *frame, void *socket, bool more) {
     if (wire.addressed) {
         add_frame(&wire.request, zmq_msg_data(frame), zmq_msg_size(frame));
     }
-    for (FakeService *service = wire.services; !wire.addressed && service < wire.services + ROLE_COUNT; service++) {
-        bool is_named = zmq_msg_size(frame) == strlen(service->identity) && memcmp(service->identity, zmq_msg_data(frame), zmq_msg_size(frame)) == 0;
+    for (FakeService *service = wire.services; !wire.addressed && service < wire.services + ROLE_COUNT;
+         service++) {
+        bool is_named = zmq_msg_size(frame) == strlen(service->identity) &&
+                        memcmp(service->identity, zmq_msg_data(frame), zmq_msg_size(frame)) == 0;
         wire.addressed = is_named ? service : NULL;
     }
     zmq_msg_close(frame);
@@ -151,12 +157,14 @@ bool __wrap_frame_send(zmq_msg_t *frame, void *socket, bool more) {
 bool __wrap_envelope_receive(Envelope *envelope, void *socket) {
     (void)socket;
     envelope_clear(envelope);
-    for (FakeService *service = wire.services; !envelope->count && service < wire.services + ROLE_COUNT; service++) {
+    for (FakeService *service = wire.services; !envelope->count && service < wire.services + ROLE_COUNT;
+         service++) {
         if (service->reply.count) {
             add_frame(envelope, service->identity, strlen(service->identity));
         }
         for (size_t index = 0; index < service->reply.count; index++) {
-            add_frame(envelope, zmq_msg_data(&service->reply.frames[index]), zmq_msg_size(&service->reply.frames[index]));
+            add_frame(envelope, zmq_msg_data(&service->reply.frames[index]),
+                      zmq_msg_size(&service->reply.frames[index]));
         }
         envelope_clear(&service->reply);
     }
@@ -166,7 +174,9 @@ bool __wrap_envelope_receive(Envelope *envelope, void *socket) {
 // NOLINTEND(bugprone-reserved-identifier)
 
 static bool play(Cluster *cluster, Error *error) {
-    World *world = cluster_set_city(cluster, &wire.city, error) ? cluster_load(cluster, &wire.setup, cluster_settings(cluster), 1, error) : NULL;
+    World *world = cluster_set_city(cluster, &wire.city, error)
+                       ? cluster_load(cluster, &wire.setup, cluster_settings(cluster), 1, error)
+                       : NULL;
     Metrics *metrics = metrics_new();
     bool ok = world;
     for (int tick = 0; ok && tick < TICKS; tick++) {
@@ -189,7 +199,8 @@ void wire_talk(const uint8_t *input, size_t size) {
     wire.passed = 0;
     wire.is_silent = false;
     Error error = {0};
-    Cluster *cluster = cluster_start(&(ClusterOptions){.no_recovery = true, .placement = PLACE_NOWHERE}, &error);
+    Cluster *cluster =
+        cluster_start(&(ClusterOptions){.no_recovery = true, .placement = PLACE_NOWHERE}, &error);
     INVARIANT((cluster && play(cluster, &error)) || (input && error.code != EXIT_DONE && error.message[0]));
     cluster_stop(cluster);
     for (Role role = 0; role < ROLE_COUNT; role++) {
@@ -202,7 +213,8 @@ void wire_start(Direction direction) {
     Error error;
     ScenarioPlan plan;
     Scenario *scenario = scenario_open("scene.yaml", &error);
-    INVARIANT(scenario && scenario_plan(scenario, &plan, &error) && scenario_city(scenario, &wire.city, &error) &&
+    INVARIANT(scenario && scenario_plan(scenario, &plan, &error) &&
+              scenario_city(scenario, &wire.city, &error) &&
               scenario_setup(scenario, &wire.city, &wire.setup, &error));
     scenario_free(scenario);
     wire.direction = direction;

@@ -4,14 +4,17 @@
 #include <criterion/criterion.h>
 
 // The build is taken as it is, whatever flags it was made with.
-#define MAKE "make -s -C \"$DRAGNET_SOURCE\" BUILD=\"$DRAGNET_MAKE_BUILD\" -o \"$DRAGNET_MAKE_BUILD/flags\" DESTDIR=\"$PWD/a root\" PREFIX=/opt/x "
+#define MAKE                                                                                         \
+    "make -s -C \"$DRAGNET_SOURCE\" BUILD=\"$DRAGNET_MAKE_BUILD\" -o \"$DRAGNET_MAKE_BUILD/flags\" " \
+    "DESTDIR=\"$PWD/a root\" PREFIX=/opt/x "
 
 TestSuite(install, .timeout = 240);
 
 Test(install, an_installed_copy_runs_from_any_folder_and_uninstalls_to_nothing) {
     shell_ok(MAKE "install");
-    json_t *summary = shell_json("mkdir elsewhere; ln -s \"$PWD/a root/opt/x/bin/dragnet\" elsewhere/link; cd elsewhere\n"
-                                 "PATH=/usr/bin:/bin ./link run chase --duration 5 --json");
+    json_t *summary =
+        shell_json("mkdir elsewhere; ln -s \"$PWD/a root/opt/x/bin/dragnet\" elsewhere/link; cd elsewhere\n"
+                   "PATH=/usr/bin:/bin ./link run chase --duration 5 --json");
     cr_assert_eq(json_integer_value(json_object_get(summary, "ticks")), 150);
     const char *page = shell_ok("cat 'a root/opt/x/share/man/man1/dragnet.1'");
     cr_assert(contains(page, ".SS dragnet sweep") && contains(page, "\\-\\-until\\-decided"));
@@ -20,8 +23,10 @@ Test(install, an_installed_copy_runs_from_any_folder_and_uninstalls_to_nothing) 
 
 static const char *completed(const char *words) {
     return shell_ok("bash -c '. \"$DRAGNET_SOURCE/packaging/completion.bash\"; COMP_WORDS=(dragnet %s)\n"
-                    "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _dragnet dragnet \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"
-                    "echo \"${COMPREPLY[*]}\"'", words);
+                    "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _dragnet dragnet \"${COMP_WORDS[-1]}\" "
+                    "\"${COMP_WORDS[-2]}\"\n"
+                    "echo \"${COMPREPLY[*]}\"'",
+                    words);
 }
 
 Test(install, bash_completes_commands_options_and_settings) {
