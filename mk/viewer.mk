@@ -1,9 +1,12 @@
 # Checks of the pages under viewer/. They need Node and Chromium, which the build does not.
 NODE_MODULES := viewer/node_modules/.package-lock.json
 
-.PHONY: lint-viewer test-browser
+.PHONY: format-viewer lint-viewer test-browser
+format-viewer: $(NODE_MODULES)
+	@cd viewer && npx prettier --log-level warn --write '**/*.{js,css}'
+
 lint-viewer: $(NODE_MODULES)
-	@cd viewer && npx eslint --max-warnings 0 . && npx tsc
+	@cd viewer && npx prettier --log-level warn --check '**/*.{js,css}' && npx eslint --max-warnings 0 . && npx tsc
 
 # `make test-browser FILTER='keyboard'` runs the tests with that in their name.
 test-browser: $(NODE_MODULES) $(PROGRAMS)

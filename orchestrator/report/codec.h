@@ -4,6 +4,7 @@
 // row, then each difference. All are varints, and the differences are zigzagged.
 #pragma once
 
+#include "common/geometry.h"
 #include "common/table.h"
 
 #include <jansson.h>
@@ -18,8 +19,9 @@ typedef struct {
 void bytes_append(Bytes *bytes, const void *data, size_t size);
 void bytes_varint(Bytes *bytes, uint64_t value);
 
+// A swapped service may publish any finite float, and JavaScript's integers hold 53 bits.
 static inline int64_t codec_float_cell(float value) {
-    return (int64_t)((double)value * 100 + copysign(0.5, value));
+    return (int64_t)((double)float_clamp(value, -1e12F, 1e12F) * 100 + copysign(0.5, value));
 }
 
 // At most 31 columns.

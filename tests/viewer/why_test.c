@@ -1,4 +1,7 @@
 // dragnet why: each answer, in a scene that leaves only one.
+#include "common/memory.h"
+#include "orchestrator/why/why.h"
+#include "tests/support/scene.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -83,4 +86,24 @@ Test(why, refuses_a_player_or_a_moment_that_the_run_does_not_have) {
     cr_expect(player.code == 2 && contains(player.err, "are 0 to 3"), "%s", player.err);
     cr_expect(moment.code == 2 && contains(moment.err, "ends at 2 s"), "%s", moment.err);
     cr_expect_eq(shell("dragnet why nowhere").code, 2);
+}
+
+Test(why, what_a_police_does_not_publish_is_unavailable_and_never_zero) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[0, 0], [99, 0]]}]}\nposts: [{at: [0, 0]}]\nplayers: [{at: [50, 0]}]");
+    scene_run(scene, 1);
+    Frame frame = *scene_frame(scene);
+    frame.present &= ~(TABLE_BIT(SUSPECTS) | TABLE_BIT(SIGHTINGS) | TABLE_BIT(UNITS) | TABLE_BIT(REASONS));
+    frame.suspects.count = frame.sightings.count = frame.units.count = frame.reasons.count = 0;
+    Why *why = why_new(frame.city, frame.setup, &(Settings){0});
+    WhyLines lines;
+    table_init(&lines.table, why_lines_schema());
+    why_explain(why, &frame, 0, &lines);
+    const uint8_t expected[] = {WHY_stars_unavailable, WHY_sight_unavailable, WHY_sight_rules_unavailable,
+                                WHY_reasons_unavailable, WHY_units_unavailable};
+    cr_assert_eq(lines.count, COUNT_OF(expected));
+    cr_expect_arr_eq(lines.code, expected, sizeof expected);
+    table_free(&lines.table);
+    why_free(why);
+    scene_free(scene);
 }

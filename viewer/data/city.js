@@ -60,7 +60,10 @@ export class City {
      * @param {Schema[]} schemas
      */
     constructor(bytes, schemas) {
-        const tables = readTables(new Reader(bytes), schemas.map((schema) => new TableReader(schema)));
+        const tables = readTables(
+            new Reader(bytes),
+            schemas.map((schema) => new TableReader(schema)),
+        );
         const [facts] = tables.facts;
         this.bounds = { left: facts.min_x, bottom: facts.min_y, right: facts.max_x, top: facts.max_y };
         this.drivesOnLeft = facts.drives_on_left !== 0;
@@ -75,7 +78,9 @@ export class City {
         this.garages = tables.garages;
         this.spawns = pointsOf(tables.spawns);
         for (const { corners } of this.buildings) {
-            corners.forEach((corner, index) => this.#addWall([corner, corners[(index + 1) % corners.length]]));
+            corners.forEach((corner, index) =>
+                this.#addWall([corner, corners[(index + 1) % corners.length]]),
+            );
         }
     }
 

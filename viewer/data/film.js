@@ -14,8 +14,19 @@ const KEPT_STRETCHES = 12;
  */
 function bodyOf(id, tick, [x, y, headingX, headingY, vx, vy, link, kind, flags, layer, health]) {
     return {
-        id, tick, x: x / 100, y: y / 100, headingX: headingX / 100, headingY: headingY / 100,
-        vx: vx / 100, vy: vy / 100, link, kind, flags, layer, health,
+        id,
+        tick,
+        x: x / 100,
+        y: y / 100,
+        headingX: headingX / 100,
+        headingY: headingY / 100,
+        vx: vx / 100,
+        vy: vy / 100,
+        link,
+        kind,
+        flags,
+        layer,
+        health,
     };
 }
 
@@ -54,7 +65,7 @@ export class Stretch {
     #readBodies(tick, before) {
         const bodies = [];
         let next = 0;
-        for (let id = 0, entry; (entry = this.reader.varint() - 1) >= 0; ) {
+        for (let id = 0, entry; (entry = this.reader.varint() - 1) >= 0;) {
             id += Math.floor(entry / 2);
             while (next < before.length && before[next].id < id) {
                 bodies.push(before[next++]);

@@ -16,7 +16,7 @@ const NO_FRAME = { tick: 0, bodies: [], tables: {} };
  */
 export function countWhile(items, passes) {
     let low = 0;
-    for (let high = items.length; low < high; ) {
+    for (let high = items.length; low < high;) {
         const middle = (low + high) >>> 1;
         if (passes(items[middle])) {
             low = middle + 1;
@@ -45,7 +45,10 @@ function findBody(bodies, id) {
  */
 function carriedOn(body, tick, tickRate) {
     const seconds = (tick - body.tick) / tickRate;
-    return { ...body, tick, x: body.x + body.vx * seconds, y: body.y + body.vy * seconds };
+    const { id, headingX, headingY, vx, vy, link, kind, flags, layer, health } = body;
+    const [x, y] = [body.x + vx * seconds, body.y + vy * seconds];
+    // Spelt out, as a spread is slower, and this runs for every body in every picture.
+    return { id, tick, x, y, headingX, headingY, vx, vy, link, kind, flags, layer, health };
 }
 
 /**
@@ -161,6 +164,9 @@ export class Scene {
     eventsOfLast(seconds) {
         const { events, tickRate } = this.run;
         const first = countWhile(events, (event) => event.tick <= this.tick - seconds * tickRate);
-        return events.slice(first, countWhile(events, (event) => event.tick <= this.tick));
+        return events.slice(
+            first,
+            countWhile(events, (event) => event.tick <= this.tick),
+        );
     }
 }

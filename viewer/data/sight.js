@@ -18,7 +18,9 @@ const DIRECTIONS = Array.from({ length: RAYS }, (_, ray) => ({
  */
 export function eyesOf(settings) {
     const [reach, cone, near] = ["reach", "cone", "near"].map((name) => settings[`police.sight_${name}`]);
-    return reach === undefined || cone === undefined || near === undefined ? undefined : { reach, cone, near };
+    return reach === undefined || cone === undefined || near === undefined
+        ? undefined
+        : { reach, cone, near };
 }
 
 /**
@@ -57,5 +59,8 @@ export function sightOutline(city, eyes, officer) {
             stopAtWall(depths, officer, wall);
         }
     }
-    return DIRECTIONS.map(({ x, y }, ray) => ({ x: officer.x + x * depths[ray], y: officer.y + y * depths[ray] }));
+    return DIRECTIONS.map(({ x, y }, ray) => ({
+        x: officer.x + x * depths[ray],
+        y: officer.y + y * depths[ray],
+    }));
 }

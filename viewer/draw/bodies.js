@@ -180,7 +180,10 @@ function drawPerson(pen, person) {
 function drawStrip(pen, strip) {
     const half = Math.max(strip.half_length, 6 * pen.pixel);
     pen.at({ x: strip.x, y: strip.y }, { x: strip.heading_x, y: strip.heading_y }, () => {
-        const ends = [{ x: 0, y: -half }, { x: 0, y: half }];
+        const ends = [
+            { x: 0, y: -half },
+            { x: 0, y: half },
+        ];
         pen.line(ends, BLACK, 7);
         pen.context.lineCap = "butt";
         pen.line(ends, pen.palette.strip, 4, [4, 3]);
@@ -195,7 +198,9 @@ function drawStrip(pen, strip) {
 export function drawBodies(pen, scene) {
     scene.table("strips").forEach((strip) => drawStrip(pen, strip));
     const shown = scene.bodies.filter((body) => !isAboard(body) && pen.shows(body, BEAM_REACH));
-    shown.filter((body) => isInTheChase(body) && !(body.flags & Flag.DOWN)).forEach((car) => drawLight(pen, scene, car));
+    shown
+        .filter((body) => isInTheChase(body) && !(body.flags & Flag.DOWN))
+        .forEach((car) => drawLight(pen, scene, car));
     // Backward, so that the police and then the players lie on top.
     for (const body of shown.reverse()) {
         pen.context.globalAlpha = body.layer < 0 ? 0.5 : 1;

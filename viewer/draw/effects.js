@@ -9,8 +9,15 @@ const RIPPLE_SECONDS = 1.5;
 
 /** @type {Record<string, "seen" | "police" | "garage" | "player" | "strip" | undefined>} */
 const RIPPLES = {
-    crime: "player", ram: "seen", down: "seen", wrecked: "seen", arrest: "police", dispatch: "police",
-    respray: "garage", puncture: "strip", strip_laid: "strip",
+    crime: "player",
+    ram: "seen",
+    down: "seen",
+    wrecked: "seen",
+    arrest: "police",
+    dispatch: "police",
+    respray: "garage",
+    puncture: "strip",
+    strip_laid: "strip",
 };
 
 /**
@@ -19,7 +26,10 @@ const RIPPLES = {
  * @param {number} left from 1 down to 0
  */
 function drawShot(pen, { fields }, left) {
-    const [from, to] = [{ x: fields.x, y: fields.y }, { x: fields.to_x, y: fields.to_y }];
+    const [from, to] = [
+        { x: fields.x, y: fields.y },
+        { x: fields.to_x, y: fields.to_y },
+    ];
     const colour = faded(pen.palette.shot, left);
     pen.line([from, to], colour, 1.5);
     pen.circle(from, 9 * pen.pixel).fill(pen.glow(from, 9 * pen.pixel, colour, faded(colour, 0)));

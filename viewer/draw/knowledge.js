@@ -36,7 +36,9 @@ function moodOf(scene, officer) {
     if (brief?.profile === PROFILE_LEAVE) {
         return undefined;
     }
-    const sees = (brief?.flags ?? 0) & BRIEF_SEES || scene.table("sightings").some((row) => row.officer === officer.id);
+    const sees =
+        (brief?.flags ?? 0) & BRIEF_SEES ||
+        scene.table("sightings").some((row) => row.officer === officer.id);
     return sees ? "seen" : brief?.target ? "hunting" : "idle";
 }
 
@@ -82,7 +84,10 @@ export function pursuers(scene, player) {
  * @param {Body} car
  */
 function routeAhead(scene, unit, car) {
-    const points = scene.table("routes").filter((row) => row.unit === unit.id).map(({ x, y }) => ({ x, y }));
+    const points = scene
+        .table("routes")
+        .filter((row) => row.unit === unit.id)
+        .map(({ x, y }) => ({ x, y }));
     while (points.length > 1 && distance(car, points[1]) < distance(points[0], points[1])) {
         points.shift();
     }

@@ -7,7 +7,16 @@ import { clamp } from "viewer/screen/view.js";
 
 /** @typedef {Point & {width: number, height: number}} Patch In pixels, by its middle. */
 
-const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const SIDES = [
+    [0, -1],
+    [0, 1],
+    [1, 0],
+    [-1, 0],
+    [1, -1],
+    [-1, -1],
+    [1, 1],
+    [-1, 1],
+];
 const RINGS = 4;
 
 /**
@@ -28,7 +37,10 @@ export class Labels {
         this.clearance = Math.max(CAR_HALF_LENGTH / pen.pixel, 6);
         const size = 2 * this.clearance;
         /** @type {Patch[]} */
-        this.taken = [...pen.covered, ...bodies.map((body) => ({ ...pen.toPixels(body), width: size, height: size }))];
+        this.taken = [
+            ...pen.covered,
+            ...bodies.map((body) => ({ ...pen.toPixels(body), width: size, height: size })),
+        ];
     }
 
     /**
@@ -38,13 +50,14 @@ export class Labels {
      */
     #placesAround(anchor, width) {
         const [across, up] = [width / 2 + 3, LABEL_HEIGHT / 2 + 3];
-        return Array.from({ length: RINGS }, (_, ring) => this.clearance + ring * (LABEL_HEIGHT + 2)).flatMap((gap) =>
-            SIDES.map(([east, south]) => ({
-                x: clamp(anchor.x + east * (gap + across), across, this.pen.width - across),
-                y: clamp(anchor.y + south * (gap + up), up, this.pen.height - up),
-                width,
-                height: LABEL_HEIGHT + 1,
-            })),
+        return Array.from({ length: RINGS }, (_, ring) => this.clearance + ring * (LABEL_HEIGHT + 2)).flatMap(
+            (gap) =>
+                SIDES.map(([east, south]) => ({
+                    x: clamp(anchor.x + east * (gap + across), across, this.pen.width - across),
+                    y: clamp(anchor.y + south * (gap + up), up, this.pen.height - up),
+                    width,
+                    height: LABEL_HEIGHT + 1,
+                })),
         );
     }
 

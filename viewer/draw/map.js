@@ -57,7 +57,13 @@ function paintShape(pen, { ink, layer, variant, path }) {
     } else if (detailed && ink === "shadow") {
         fillPath(pen, path, palette.shadow);
     } else if (detailed) {
-        strokePath(pen, path, ink === "middle" ? palette.middle : palette.lane, 0.18, ink === "arrow" ? [] : [3, 3]);
+        strokePath(
+            pen,
+            path,
+            ink === "middle" ? palette.middle : palette.lane,
+            0.18,
+            ink === "arrow" ? [] : [3, 3],
+        );
     }
 }
 
@@ -76,8 +82,22 @@ function paintSites(pen, city) {
     }
     for (const { x, y } of city.spawns) {
         const arm = 3.5 * pen.pixel;
-        pen.line([{ x: x - arm, y }, { x: x + arm, y }], spawn, 2.5);
-        pen.line([{ x, y: y - arm }, { x, y: y + arm }], spawn, 2.5);
+        pen.line(
+            [
+                { x: x - arm, y },
+                { x: x + arm, y },
+            ],
+            spawn,
+            2.5,
+        );
+        pen.line(
+            [
+                { x, y: y - arm },
+                { x, y: y + arm },
+            ],
+            spawn,
+            2.5,
+        );
         if (pen.pixel < DETAIL) {
             pen.label("Spawn", { x, y }, spawn, 16);
         }
@@ -90,7 +110,12 @@ function paintSites(pen, city) {
  * @param {number} margin
  */
 function overlap(a, b, margin) {
-    return a.left - margin < b.right && b.left - margin < a.right && a.bottom - margin < b.top && b.bottom - margin < a.top;
+    return (
+        a.left - margin < b.right &&
+        b.left - margin < a.right &&
+        a.bottom - margin < b.top &&
+        b.bottom - margin < a.top
+    );
 }
 
 /** The map behind one picture, kept as an image. */
@@ -111,7 +136,10 @@ export class Backdrop {
     draw(pen) {
         const sheet = this.#sheet;
         const wanted = [pen.pixel, pen.width, pen.height, pen.palette.ground, devicePixelRatio].join();
-        const moved = Math.max(Math.abs(sheet.centre.x - pen.centre.x), Math.abs(sheet.centre.y - pen.centre.y));
+        const moved = Math.max(
+            Math.abs(sheet.centre.x - pen.centre.x),
+            Math.abs(sheet.centre.y - pen.centre.y),
+        );
         if (wanted !== this.#painted || moved > SPARE * pen.pixel) {
             sheet.begin(pen.centre, pen.pixel, pen.width + 2 * SPARE, pen.height + 2 * SPARE);
             this.#paint();
@@ -119,7 +147,11 @@ export class Backdrop {
         }
         const { x, y } = pen.toPixels({ x: sheet.box.left, y: sheet.box.top });
         pen.context.resetTransform();
-        pen.context.drawImage(sheet.canvas, Math.round(x * devicePixelRatio), Math.round(y * devicePixelRatio));
+        pen.context.drawImage(
+            sheet.canvas,
+            Math.round(x * devicePixelRatio),
+            Math.round(y * devicePixelRatio),
+        );
         pen.useMetres();
     }
 

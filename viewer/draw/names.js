@@ -38,7 +38,11 @@ function nameUnits(labels, scene, player) {
         if (pen.shows(car)) {
             labels.add(title(unit), car, pen.palette.police);
         } else if (target && pen.shows(target)) {
-            labels.add(`${title(unit)}, ${Math.round(distance(car, target))} m`, edgeToward(pen, car), pen.palette.police);
+            labels.add(
+                `${title(unit)}, ${Math.round(distance(car, target))} m`,
+                edgeToward(pen, car),
+                pen.palette.police,
+            );
         }
     }
     let named = 0;
@@ -56,7 +60,9 @@ function nameUnits(labels, scene, player) {
  * @param {View} view
  */
 export function drawNames(pen, scene, { player, layers }) {
-    const cast = scene.bodies.filter((body) => body.kind !== Kind.CAR && body.kind !== Kind.PEDESTRIAN && pen.shows(body));
+    const cast = scene.bodies.filter(
+        (body) => body.kind !== Kind.CAR && body.kind !== Kind.PEDESTRIAN && pen.shows(body),
+    );
     const labels = new Labels(pen, cast);
     const players = cast.filter((body) => body.kind === Kind.PLAYER);
     for (const body of players.filter((other, index) => index < MOST_OTHERS || slotOf(other.id) === player)) {
@@ -66,6 +72,10 @@ export function drawNames(pen, scene, { player, layers }) {
     nameUnits(labels, scene, player);
     const belief = layers.has("belief") && beliefOf(scene, player);
     if (belief && pen.shows(belief.known)) {
-        labels.add(`Last known, ${Math.round(distance(belief.known, belief.body))} m out`, belief.known, pen.palette.belief);
+        labels.add(
+            `Last known, ${Math.round(distance(belief.known, belief.body))} m out`,
+            belief.known,
+            pen.palette.belief,
+        );
     }
 }

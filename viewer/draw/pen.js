@@ -3,7 +3,7 @@
 import { currentPalette } from "viewer/draw/palette.js";
 
 export const LABEL_HEIGHT = 16;
-const FONT = '600 11px Inter, system-ui, sans-serif';
+const FONT = "600 11px Inter, system-ui, sans-serif";
 
 /**
  * @param {CanvasPath} path
@@ -38,7 +38,9 @@ export class Pen {
      */
     begin(centre, pixel, width, height) {
         const dot = pixel / devicePixelRatio;
-        const [columns, rows] = [width, height].map((size) => 2 * Math.ceil((size * devicePixelRatio) / 2) || 2);
+        const [columns, rows] = [width, height].map(
+            (size) => 2 * Math.ceil((size * devicePixelRatio) / 2) || 2,
+        );
         if (this.canvas.width !== columns || this.canvas.height !== rows) {
             Object.assign(this.canvas, { width: columns, height: rows });
         }

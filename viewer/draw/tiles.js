@@ -17,7 +17,18 @@ import { trace } from "viewer/draw/pen.js";
  */
 
 // In the order in which a layer is painted.
-const INKS = /** @type {const} */ (["park", "verge", "vergeEnd", "road", "roadEnd", "lane", "middle", "arrow", "shadow", "roof"]);
+const INKS = /** @type {const} */ ([
+    "park",
+    "verge",
+    "vergeEnd",
+    "road",
+    "roadEnd",
+    "lane",
+    "middle",
+    "arrow",
+    "shadow",
+    "roof",
+]);
 const TILE = 400;
 const ROOF_SHADES = 4;
 const BRIDGE_RAIL = 0.5;
@@ -87,7 +98,13 @@ class Tiler {
      */
     add(ink, layer, variant, points, anchor = points[0]) {
         const key = [ink, layer, variant, Math.floor(anchor.x / TILE), Math.floor(anchor.y / TILE)].join();
-        const shape = this.shapes.get(key) ?? { ink, layer, variant, path: new Path2D(), box: boxAround(points) };
+        const shape = this.shapes.get(key) ?? {
+            ink,
+            layer,
+            variant,
+            path: new Path2D(),
+            box: boxAround(points),
+        };
         const { left, bottom, right, top } = shape.box;
         shape.box = boxAround([{ x: left, y: bottom }, { x: right, y: top }, ...points]);
         trace(shape.path, points);
@@ -121,7 +138,13 @@ class Tiler {
         this.add("road", facts.layer, 2 * facts.half_width, points);
         [points[0], points[points.length - 1]].forEach(({ x, y }, end) => {
             const [widest, second = widest] = junctions[end ? facts.to : facts.from];
-            const [dot, radius] = [[{ x, y }, { x: x + 0.01, y }], Math.min(second, facts.half_width)];
+            const [dot, radius] = [
+                [
+                    { x, y },
+                    { x: x + 0.01, y },
+                ],
+                Math.min(second, facts.half_width),
+            ];
             if (verge > 0 && facts.layer === 0) {
                 this.add("vergeEnd", 0, 2 * (radius + verge), dot);
             }
@@ -140,13 +163,22 @@ class Tiler {
         const lanes = facts.lanes_forward + facts.lanes_backward;
         for (let lane = 1; lane < lanes && line.length > 1; lane++) {
             const offset = facts.half_width * ((2 * lane) / lanes - 1) * (drivesOnLeft ? -1 : 1);
-            this.add(lane === facts.lanes_forward ? "middle" : "lane", facts.layer, 0, alongside(line, offset));
+            this.add(
+                lane === facts.lanes_forward ? "middle" : "lane",
+                facts.layer,
+                0,
+                alongside(line, offset),
+            );
         }
         const onward = shortened(points, facts.length / 2);
         const fromTip = shortened(onward, 1.2);
         if (facts.lanes_backward === 0 && line.length > 1 && fromTip.length > 1) {
             const shaft = [onward[0], fromTip[0]];
-            this.add("arrow", facts.layer, 0, [alongside(shaft, 0.8)[0], fromTip[0], alongside(shaft, -0.8)[0]]);
+            this.add("arrow", facts.layer, 0, [
+                alongside(shaft, 0.8)[0],
+                fromTip[0],
+                alongside(shaft, -0.8)[0],
+            ]);
         }
     }
 }
@@ -164,8 +196,16 @@ export function shapesOf(city) {
     }
     tiler.addRings(city.parks, (corners, anchor) => tiler.add("park", -Infinity, 0, corners, anchor));
     tiler.addRings(city.buildings, (corners, anchor, number) => {
-        tiler.add("shadow", 0, 0, corners.map(({ x, y }) => ({ x: x + 0.9, y: y - 0.9 })), anchor);
+        tiler.add(
+            "shadow",
+            0,
+            0,
+            corners.map(({ x, y }) => ({ x: x + 0.9, y: y - 0.9 })),
+            anchor,
+        );
         tiler.add("roof", 0, (Math.imul(number, 0x9e3779b1) >>> 16) % ROOF_SHADES, corners, anchor);
     });
-    return [...tiler.shapes.values()].sort((a, b) => a.layer - b.layer || INKS.indexOf(a.ink) - INKS.indexOf(b.ink));
+    return [...tiler.shapes.values()].sort(
+        (a, b) => a.layer - b.layer || INKS.indexOf(a.ink) - INKS.indexOf(b.ink),
+    );
 }

@@ -2,7 +2,16 @@
 import { pageData } from "viewer/page/data.js";
 import { element, table } from "viewer/page/dom.js";
 import { OUTCOME_COLOURS, coursePlot, endsMap, whisker } from "viewer/experiment/plots.js";
-import { aside, card, commandText, failuresCard, figure, originCard, percentage, signed } from "viewer/experiment/words.js";
+import {
+    aside,
+    card,
+    commandText,
+    failuresCard,
+    figure,
+    originCard,
+    percentage,
+    signed,
+} from "viewer/experiment/words.js";
 
 /** @typedef {import("viewer/experiment/words.js").Value} Value */
 /** @typedef {{a: Value, b: Value, diff: Value, low: Value, high: Value, p_corrected: Value, differs: boolean}} Effect */
@@ -26,13 +35,32 @@ function verdictCard() {
     /** @type {Effect} */
     const effect = answer.metrics[answer.metric];
     const interval = `95% interval ${signed(effect.low)} to ${signed(effect.high)}${answer.until_decided ? ", always valid" : ""}`;
-    const gain = answer.pairing_gain === null ? "" : ` Unpaired arms would need ${answer.pairing_gain.toFixed(1)} times as many seeds.`;
+    const gain =
+        answer.pairing_gain === null
+            ? ""
+            : ` Unpaired arms would need ${answer.pairing_gain.toFixed(1)} times as many seeds.`;
     return element(
         "section",
         { class: "card" },
-        element("p", { class: "verdict" }, element("span", { class: `badge ${answer.verdict === "undecided" ? "warn" : "good"}` }, answer.verdict), verdictSentence()),
-        element("p", {}, `From ${figure(effect.a)} in A to ${figure(effect.b)} in B: ${signed(effect.diff)} (${interval}).`),
-        aside(`Chases still on at the end: ${percentage(answer.unfinished_share.a)} in A, ${percentage(answer.unfinished_share.b)} in B. ` + `Identical pairs: ${answer.identical_pairs}.${gain}`),
+        element(
+            "p",
+            { class: "verdict" },
+            element(
+                "span",
+                { class: `badge ${answer.verdict === "undecided" ? "warn" : "good"}` },
+                answer.verdict,
+            ),
+            verdictSentence(),
+        ),
+        element(
+            "p",
+            {},
+            `From ${figure(effect.a)} in A to ${figure(effect.b)} in B: ${signed(effect.diff)} (${interval}).`,
+        ),
+        aside(
+            `Chases still on at the end: ${percentage(answer.unfinished_share.a)} in A, ${percentage(answer.unfinished_share.b)} in B. ` +
+                `Identical pairs: ${answer.identical_pairs}.${gain}`,
+        ),
         coursePlot(course, answer.margin),
     );
 }
@@ -41,33 +69,58 @@ function verdictCard() {
 function metricRow(name) {
     /** @type {Effect} */
     const effect = answer.metrics[name];
-    const p = effect.p_corrected !== null && effect.p_corrected < 0.001 ? "< 0.001" : figure(effect.p_corrected);
-    return [element("span", { title: meanings[name] }, name), figure(effect.a), figure(effect.b), signed(effect.diff), `${signed(effect.low)} to ${signed(effect.high)}`, whisker(effect), p];
+    const p =
+        effect.p_corrected !== null && effect.p_corrected < 0.001 ? "< 0.001" : figure(effect.p_corrected);
+    return [
+        element("span", { title: meanings[name] }, name),
+        figure(effect.a),
+        figure(effect.b),
+        signed(effect.diff),
+        `${signed(effect.low)} to ${signed(effect.high)}`,
+        whisker(effect),
+        p,
+    ];
 }
 
 function metricsCard() {
     const names = [answer.metric, ...Object.keys(answer.metrics).filter((name) => name !== answer.metric)];
     const metrics = table(["Metric", "A", "B", "B − A", "95% interval", "", "p"], names.map(metricRow));
     metrics.tBodies[0].rows[0].className = "primary";
-    return card("Metrics", metrics, aside("Below the first row, p has Holm's correction for the number of metrics. A coloured interval differs from zero even so."));
+    return card(
+        "Metrics",
+        metrics,
+        aside(
+            "Below the first row, p has Holm's correction for the number of metrics. A coloured interval differs from zero even so.",
+        ),
+    );
 }
 
 function mapsCard() {
     const legend = [...Object.entries(OUTCOME_COLOURS), ["other", "var(--faint)"]].map(([outcome, colour]) =>
         element("span", {}, element("b", { style: `color: ${colour}` }, "● "), outcome),
     );
-    const arms = ["A", "B"].map((name, arm) => element("div", {}, element("h3", {}, `${name}: ${ends[arm].length} chases`), endsMap(maps[arm] ?? maps[0], ends[arm])));
+    const arms = ["A", "B"].map((name, arm) =>
+        element(
+            "div",
+            {},
+            element("h3", {}, `${name}: ${ends[arm].length} chases`),
+            endsMap(maps[arm] ?? maps[0], ends[arm]),
+        ),
+    );
     return card(
         "Where the chases ended",
         element("p", { class: "legend" }, ...legend),
         element("div", { class: "columns" }, ...arms),
-        maps.some((/** @type {{from_osm: boolean}} */ map) => map.from_osm) && aside("Map data © OpenStreetMap contributors, under the Open Database License."),
+        maps.some((/** @type {{from_osm: boolean}} */ map) => map.from_osm) &&
+            aside("Map data © OpenStreetMap contributors, under the Open Database License."),
     );
 }
 
 /** @param {Record<string, number>} endings */
 function endingsText(endings) {
-    const parts = Object.entries(endings).map(([outcome, count]) => (count === 1 ? outcome : `${outcome} × ${count}`));
+    const parts = Object.entries(endings).map(([outcome, count]) =>
+        count === 1 ? outcome : `${outcome} × ${count}`,
+    );
     return parts.join(", ") || "no chase";
 }
 
@@ -77,7 +130,11 @@ function flipsCard() {
     const words = command.filter((/** @type {string} */ word) => word !== "--json");
     const showing = (/** @type {number} */ seed) => commandText([...words, "--show", String(seed)]);
     const line = element("code", { class: "command", "aria-live": "polite" }, showing(flips[0].seed));
-    const rows = flips.map(({ seed, a, b }) => [element("button", { click: () => (line.textContent = showing(seed)) }, seed), endingsText(a), endingsText(b)]);
+    const rows = flips.map(({ seed, a, b }) => [
+        element("button", { click: () => (line.textContent = showing(seed)) }, seed),
+        endingsText(a),
+        endingsText(b),
+    ]);
     return card(
         `Seeds whose outcome flipped: ${answer.flipped}${answer.flipped > flips.length ? ` (the first ${flips.length})` : ""}`,
         element("div", { class: "flips" }, table(["Seed", "A", "B"], rows)),

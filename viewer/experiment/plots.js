@@ -7,7 +7,11 @@ import { signed } from "viewer/experiment/words.js";
 /** @typedef {[outcome: string, x: number, y: number, seed: string]} ChaseEnd */
 
 /** @type {Record<string, string>} */
-export const OUTCOME_COLOURS = { arrest: "var(--series-0)", escape: "var(--series-1)", respray: "var(--series-2)" };
+export const OUTCOME_COLOURS = {
+    arrest: "var(--series-0)",
+    escape: "var(--series-1)",
+    respray: "var(--series-2)",
+};
 
 /**
  * An interval against zero, on a scale of its own.
@@ -57,24 +61,54 @@ export function coursePlot(course, margin) {
     const [width, height, left, top, bottom] = [960, 260, 56, 10, 226];
     const last = points[points.length - 1][0];
     // The first intervals are so wide that they would flatten the rest.
-    const shown = [0, margin ?? 0, -(margin ?? 0), ...points.filter(([pairs]) => pairs >= last / 8).flatMap((point) => point.slice(2))];
-    const [low, high] = [Math.min(...shown), Math.max(...shown)].map((end, index, ends) => end + 0.08 * (end - ends[1 - index]));
+    const shown = [
+        0,
+        margin ?? 0,
+        -(margin ?? 0),
+        ...points.filter(([pairs]) => pairs >= last / 8).flatMap((point) => point.slice(2)),
+    ];
+    const [low, high] = [Math.min(...shown), Math.max(...shown)].map(
+        (end, index, ends) => end + 0.08 * (end - ends[1 - index]),
+    );
     const x = (/** @type {number} */ pairs) => left + ((width - left - 16) * pairs) / last;
-    const y = (/** @type {number} */ value) => top + ((bottom - top) * (high - Math.min(high, Math.max(low, value)))) / (high - low);
-    const line = (/** @type {number} */ column) => points.map((point) => `${x(point[0])},${y(point[column])}`);
+    const y = (/** @type {number} */ value) =>
+        top + ((bottom - top) * (high - Math.min(high, Math.max(low, value)))) / (high - low);
+    const line = (/** @type {number} */ column) =>
+        points.map((point) => `${x(point[0])},${y(point[column])}`);
     const level = (/** @type {number} */ value) => `M${left} ${y(value)}H${x(last)}`;
     return svg(
         "svg",
-        { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The difference as seeds came in" },
+        {
+            class: "plot",
+            viewBox: `0 0 ${width} ${height}`,
+            role: "img",
+            "aria-label": "The difference as seeds came in",
+        },
         ...gradations(low, high).flatMap((value) => [
             svg("path", { d: level(value), stroke: value === 0 ? "var(--text)" : "var(--line)" }),
             svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, signed(value)),
         ]),
-        ...gradations(0, last).filter(Number.isInteger).map((pairs) => svg("text", { x: x(pairs), y: bottom + 16, "text-anchor": "middle" }, pairs)),
+        ...gradations(0, last)
+            .filter(Number.isInteger)
+            .map((pairs) => svg("text", { x: x(pairs), y: bottom + 16, "text-anchor": "middle" }, pairs)),
         svg("text", { x: x(last / 2), y: height - 2, "text-anchor": "middle" }, "pairs"),
-        margin !== null && svg("path", { d: level(margin) + level(-margin), stroke: "var(--good)", "stroke-dasharray": "5 4" }),
-        svg("polygon", { points: [...line(2), ...line(3).reverse()].join(" "), fill: "var(--accent)", opacity: 0.18 }),
-        svg("polyline", { points: line(1).join(" "), fill: "none", stroke: "var(--accent)", "stroke-width": 2 }),
+        margin !== null &&
+            svg("path", {
+                d: level(margin) + level(-margin),
+                stroke: "var(--good)",
+                "stroke-dasharray": "5 4",
+            }),
+        svg("polygon", {
+            points: [...line(2), ...line(3).reverse()].join(" "),
+            fill: "var(--accent)",
+            opacity: 0.18,
+        }),
+        svg("polyline", {
+            points: line(1).join(" "),
+            fill: "none",
+            stroke: "var(--accent)",
+            "stroke-width": 2,
+        }),
     );
 }
 
@@ -102,13 +136,27 @@ export function endsMap(map, ends) {
     const roads = map.roads.map((road) => `M${road.slice(1).join(" ")}`).join("");
     return svg(
         "svg",
-        { class: "plot map", viewBox: `${(west + east - size) / 2} ${(-south - north - size) / 2} ${size} ${size}`, role: "img", "aria-label": "Where chases ended" },
+        {
+            class: "plot map",
+            viewBox: `${(west + east - size) / 2} ${(-south - north - size) / 2} ${size} ${size}`,
+            role: "img",
+            "aria-label": "Where chases ended",
+        },
         svg(
             "g",
             { transform: "scale(1 -1)" },
-            svg("path", { d: roads, fill: "none", stroke: "var(--card)", "stroke-width": Math.max(7, size / 500) }),
+            svg("path", {
+                d: roads,
+                fill: "none",
+                stroke: "var(--card)",
+                "stroke-width": Math.max(7, size / 500),
+            }),
             ...ends.map(([outcome, x, y, seed]) =>
-                svg("circle", { cx: x, cy: y, r: dot, fill: OUTCOME_COLOURS[outcome] ?? "var(--faint)", opacity: 0.75 }, svg("title", {}, `Seed ${seed}: ${outcome}`)),
+                svg(
+                    "circle",
+                    { cx: x, cy: y, r: dot, fill: OUTCOME_COLOURS[outcome] ?? "var(--faint)", opacity: 0.75 },
+                    svg("title", {}, `Seed ${seed}: ${outcome}`),
+                ),
             ),
         ),
     );

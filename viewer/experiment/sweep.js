@@ -30,7 +30,10 @@ function heatMap(metric) {
     const squares = cells.map((cell, index) => {
         const level = cell.metrics[metric];
         const heat = level.value === null ? 0 : 6 + (54 * (level.value - least)) / (most - least || 1);
-        const look = { class: index === answer.target?.cell && "best", style: `background: color-mix(in srgb, var(--accent) ${heat}%, var(--card))` };
+        const look = {
+            class: index === answer.target?.cell && "best",
+            style: `background: color-mix(in srgb, var(--accent) ${heat}%, var(--card))`,
+        };
         return element("td", look, element("b", {}, figure(level.value)), intervalText(level));
     });
     const rows = [];
@@ -41,7 +44,12 @@ function heatMap(metric) {
     return element(
         "table",
         { class: "heat" },
-        element("tr", {}, ...down.map((axis) => element("th", { rowspan: 2 }, axis.key)), element("th", { colspan: across.values.length }, across.key)),
+        element(
+            "tr",
+            {},
+            ...down.map((axis) => element("th", { rowspan: 2 }, axis.key)),
+            element("th", { colspan: across.values.length }, across.key),
+        ),
         element("tr", {}, ...across.values.map((value) => element("th", { scope: "col" }, value))),
         ...rows,
     );
@@ -49,9 +57,21 @@ function heatMap(metric) {
 
 /** @param {string} metric */
 function metricView(metric) {
-    const rows = cells.map((cell) => [cell.label, figure(cell.metrics[metric].value), intervalText(cell.metrics[metric]), percentage(cell.unfinished_share), cell.runs]);
+    const rows = cells.map((cell) => [
+        cell.label,
+        figure(cell.metrics[metric].value),
+        intervalText(cell.metrics[metric]),
+        percentage(cell.unfinished_share),
+        cell.runs,
+    ]);
     return [
-        card(meanings[metric], heatMap(metric), aside("Under each value is its 95% interval. All cells play the same seeds, so `dragnet ab` compares two more sharply.")),
+        card(
+            meanings[metric],
+            heatMap(metric),
+            aside(
+                "Under each value is its 95% interval. All cells play the same seeds, so `dragnet ab` compares two more sharply.",
+            ),
+        ),
         card("Cells", table(["Cell", metric, "95% interval", "Unfinished chases", "Runs"], rows)),
     ];
 }
@@ -65,10 +85,15 @@ function targetCard() {
             : element(
                   "p",
                   { class: "verdict" },
-                  element("span", { class: `badge ${confirmed ? "good" : "warn"}` }, confirmed ? "confirmed" : "not confirmed"),
+                  element(
+                      "span",
+                      { class: `badge ${confirmed ? "good" : "warn"}` },
+                      confirmed ? "confirmed" : "not confirmed",
+                  ),
                   cells[cell].label,
               ),
-        cell !== null && `On ${seeds} seeds not yet used, the best cell gave ${figure(fresh.value)} (${intervalText(fresh)}).`,
+        cell !== null &&
+            `On ${seeds} seeds not yet used, the best cell gave ${figure(fresh.value)} (${intervalText(fresh)}).`,
     );
 }
 
@@ -83,9 +108,14 @@ document.body.append(
         "main",
         { class: "document" },
         element("h1", {}, "Sweep"),
-        aside(`${cells.length} cells on ${answer.scenario}, each with ${answer.seeds} seeds from seed ${answer.seed}`),
+        aside(
+            `${cells.length} cells on ${answer.scenario}, each with ${answer.seeds} seeds from seed ${answer.seed}`,
+        ),
         answer.target !== null && targetCard(),
-        failuresCard(answer, cells.map((cell) => cell.label)),
+        failuresCard(
+            answer,
+            cells.map((cell) => cell.label),
+        ),
         element("label", {}, "Metric ", choice),
         view,
         originCard(answer, command),

@@ -28,7 +28,9 @@ export function percentage(share) {
  * @param {string[]} words
  */
 export function commandText(words) {
-    const quoted = words.map((word) => (/^[\w.,=/:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+    const quoted = words.map((word) =>
+        /^[\w.,=/:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,
+    );
     return ["dragnet", ...quoted].join(" ");
 }
 
@@ -69,6 +71,8 @@ export function originCard(answer, command) {
     return card(
         "How it was run",
         element("p", {}, element("code", { class: "command" }, commandText(command))),
-        aside(`${answer.ticks.toLocaleString("en")} ticks in ${answer.wall_seconds.toFixed(1)} s. Each run has a row in runs.csv.`),
+        aside(
+            `${answer.ticks.toLocaleString("en")} ticks in ${answer.wall_seconds.toFixed(1)} s. Each run has a row in runs.csv.`,
+        ),
     );
 }

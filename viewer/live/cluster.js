@@ -38,7 +38,10 @@ export class ClusterPanel {
             this.#hashesChecked = news.hashesChecked;
             this.#heard.push(news);
         }
-        if (this.#heard.length > 0 && (news.paused || performance.now() - this.#refreshedAt > REFRESH_MILLISECONDS)) {
+        if (
+            this.#heard.length > 0 &&
+            (news.paused || performance.now() - this.#refreshedAt > REFRESH_MILLISECONDS)
+        ) {
             this.#refresh(news);
             this.#heard = [];
             this.#refreshedAt = performance.now();
@@ -57,8 +60,15 @@ export class ClusterPanel {
             element("h3", {}, `Tick time, of ${(1000 / this.tickRate).toFixed(1)} ms`),
             table(["Service", "Mean, ms", "Most, ms"], [...times, whole]),
             element("h3", {}, `Hashes: ${this.check} check`),
-            table([], services.map(({ role, hash }) => [role, element("code", {}, hash), passed()])),
-            element("p", { class: "faint" }, `${hashesChecked} checked. ${CHECKS[this.check]} A mismatch ends the run.`),
+            table(
+                [],
+                services.map(({ role, hash }) => [role, element("code", {}, hash), passed()]),
+            ),
+            element(
+                "p",
+                { class: "faint" },
+                `${hashesChecked} checked. ${CHECKS[this.check]} A mismatch ends the run.`,
+            ),
         );
     }
 }

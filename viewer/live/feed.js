@@ -19,7 +19,14 @@ export class Feed {
     constructor(data, city) {
         /** @type {Run} */
         this.run = {
-            ...data, ticks: 1, published: [], events: [], heat: [], notes: [], label: "", city,
+            ...data,
+            ticks: 1,
+            published: [],
+            events: [],
+            heat: [],
+            notes: [],
+            label: "",
+            city,
             frames: { ticks: [], frame: (index) => this.#frames[index] },
         };
     }

@@ -69,12 +69,20 @@ const connection = new Connection({
     news: hear,
     closed(reason) {
         transport.playing = false;
-        showState("ended", reason || "The run is over. Its terminal says how it ended, and where its report is.");
+        showState(
+            "ended",
+            reason || "The run is over. Its terminal says how it ended, and where its report is.",
+        );
     },
 });
 const seat = data.humans.length > 0 ? new Seat(connection, view, data.humans) : undefined;
 const cluster = new ClusterPanel(data.check, view.tickRate);
-const panels = { ...(seat && { play: [seat] }), why: [whyPanel()], events: [eventsPanel()], cluster: [cluster] };
+const panels = {
+    ...(seat && { play: [seat] }),
+    why: [whyPanel()],
+    events: [eventsPanel()],
+    cluster: [cluster],
+};
 const pause = { keys: [" "], meaning: "Play or pause", act: () => transport.play(!transport.playing) };
 const screen = new Screen(view, transport, panels, seat ? PLAYING_KEYS : [pause]);
 screen.status.append(badge, remark);

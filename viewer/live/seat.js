@@ -13,8 +13,20 @@ const PLAYING_ZOOM = 150;
  * @type {Record<string, number | undefined>}
  */
 const KEY_BITS = {
-    ArrowUp: 1, KeyW: 1, ArrowDown: 2, KeyS: 2, ArrowLeft: 4, KeyA: 4, ArrowRight: 8, KeyD: 8,
-    KeyE: 16, KeyQ: 32, KeyX: 64, Space: 128, ShiftLeft: 256, ShiftRight: 256,
+    ArrowUp: 1,
+    KeyW: 1,
+    ArrowDown: 2,
+    KeyS: 2,
+    ArrowLeft: 4,
+    KeyA: 4,
+    ArrowRight: 8,
+    KeyD: 8,
+    KeyE: 16,
+    KeyQ: 32,
+    KeyX: 64,
+    Space: 128,
+    ShiftLeft: 256,
+    ShiftRight: 256,
 };
 
 /** @type {Shortcut[]} */
@@ -56,7 +68,11 @@ export class Seat {
             element("p", {}, "Step into the road ahead of one. When it slows down beside you, press E."),
             element("h3", {}, "Getting away"),
             element("p", {}, "Stay out of the officers' sight until the clock “Losing the police” runs out."),
-            element("p", {}, "Or drive into a garage unseen, and stop: a respray clears the stars. Garages are the green rings."),
+            element(
+                "p",
+                {},
+                "Or drive into a garage unseen, and stop: a respray clears the stars. Garages are the green rings.",
+            ),
         );
         addEventListener("keydown", (event) => this.#press(event, true), { capture: true });
         addEventListener("keyup", (event) => this.#press(event, false), { capture: true });
@@ -72,7 +88,10 @@ export class Seat {
     /** @param {Set<string>} codes */
     #hold(codes) {
         this.#held = codes;
-        this.connection.send("keys", [...codes].reduce((keys, code) => keys | (KEY_BITS[code] ?? 0), 0));
+        this.connection.send(
+            "keys",
+            [...codes].reduce((keys, code) => keys | (KEY_BITS[code] ?? 0), 0),
+        );
     }
 
     /**
@@ -103,7 +122,8 @@ export class Seat {
         if (this.#wantsPlayer && free !== undefined) {
             this.connection.send("take", free);
         }
-        const watching = free === undefined ? "You are watching: every human player is taken." : "You are watching.";
+        const watching =
+            free === undefined ? "You are watching: every human player is taken." : "You are watching.";
         setText(this.#state, player === NO_PLAYER ? watching : `You are player ${player}.`);
         setText(this.button, player === NO_PLAYER ? "Play" : "Only watch");
         this.button.disabled = player === NO_PLAYER && free === undefined;

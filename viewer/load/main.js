@@ -38,43 +38,71 @@ function capacitySentence() {
         return "No level passes.";
     }
     const next = levels.find((level) => level[kind] > answer.capacity);
-    return next ? `${count(answer.capacity)} ${kind} fit, and ${count(next[kind])} do not.` : `At least ${count(answer.capacity)} ${kind} fit, the most that was tried.`;
+    return next
+        ? `${count(answer.capacity)} ${kind} fit, and ${count(next[kind])} do not.`
+        : `At least ${count(answer.capacity)} ${kind} fit, the most that was tried.`;
 }
 
 function capacityCard() {
-    const notes = levels.filter((level) => level.shortage).map((level) => element("p", { class: "warn" }, `At ${count(level[kind])} ${kind}, ${level.shortage}.`));
+    const notes = levels
+        .filter((level) => level.shortage)
+        .map((level) =>
+            element("p", { class: "warn" }, `At ${count(level[kind])} ${kind}, ${level.shortage}.`),
+        );
     return card(
         "Capacity",
         element("p", { class: "verdict" }, capacitySentence()),
-        aside(`A level passes if ${answer.thresholds.join(" and ")}. The ${answer.limited_by} service takes the most time.`),
+        aside(
+            `A level passes if ${answer.thresholds.join(" and ")}. The ${answer.limited_by} service takes the most time.`,
+        ),
         ...notes,
-        levels.some((level) => level.cpu_share < 0.75) && element("p", { class: "warn" }, "For over a quarter of the ticks' time the cluster was not running: the machine was busy, or a service waits."),
+        levels.some((level) => level.cpu_share < 0.75) &&
+            element(
+                "p",
+                { class: "warn" },
+                "For over a quarter of the ticks' time the cluster was not running: the machine was busy, or a service waits.",
+            ),
     );
 }
 
 /** @param {Level} level */
 function verdictOf(level) {
-    const broken = level.failed.map((/** @type {{threshold: string}} */ failure) => failure.threshold).join(", ");
-    return element("span", { class: `badge ${level.pass ? "good" : "bad"}`, title: broken }, level.pass ? "pass" : "fail");
+    const broken = level.failed
+        .map((/** @type {{threshold: string}} */ failure) => failure.threshold)
+        .join(", ");
+    return element(
+        "span",
+        { class: `badge ${level.pass ? "good" : "bad"}`, title: broken },
+        level.pass ? "pass" : "fail",
+    );
 }
 
 function timesCard() {
     const rows = levels.map((level) => [
         ...[...KINDS, "bodies", "wanted", "units"].map((key) => count(level[key])),
-        figure(level.ticks_per_second) + (level.spread ? ` ± ${figure(level.spread.ticks_per_second.sd)}` : ""),
+        figure(level.ticks_per_second) +
+            (level.spread ? ` ± ${figure(level.spread.ticks_per_second.sd)}` : ""),
         ...["mean", "p50", "p99", "max"].map((key) => figure(level.tick_ms[key])),
         percentage(level.late_share),
         verdictOf(level),
     ]);
     return card(
         answer.realtime ? "Tick times in ms, from when each tick was due" : "Tick times in ms, flat out",
-        table([...KINDS, "bodies", "wanted", "units", "ticks/s", "mean", "p50", "p99", "max", "late", ""], rows),
-        aside("The first three columns are what was asked for, and the next three what was there, on average."),
+        table(
+            [...KINDS, "bodies", "wanted", "units", "ticks/s", "mean", "p50", "p99", "max", "late", ""],
+            rows,
+        ),
+        aside(
+            "The first three columns are what was asked for, and the next three what was there, on average.",
+        ),
     );
 }
 
 function costsCard() {
-    const rows = levels.map((level) => [count(level[kind]), ...[...costsOf(level), level.server_ms, level.bytes_per_tick / 1000, level.rss_mb].map(figure)]);
+    const rows = levels.map((level) => [
+        count(level[kind]),
+        ...[...costsOf(level), level.server_ms, level.bytes_per_tick / 1000, level.rss_mb].map(figure),
+    ]);
     return card(
         "Where a tick goes, in ms",
         table([kind, ...COSTS, "server", "kB a tick", "memory, MB"], rows),
@@ -85,20 +113,38 @@ function costsCard() {
 /** @param {Level} level */
 function courseOf(level) {
     /** @type {number[]} */
-    const course = readings.find((/** @type {Level} */ reading) => KINDS.every((key) => reading[key] === level[key])).course_ms;
-    return { name: `${count(level[kind])} ${kind}`, points: course.map((worst, index) => [(answer.hold * (index + 1)) / course.length, worst]) };
+    const course = readings.find((/** @type {Level} */ reading) =>
+        KINDS.every((key) => reading[key] === level[key]),
+    ).course_ms;
+    return {
+        name: `${count(level[kind])} ${kind}`,
+        points: course.map((worst, index) => [(answer.hold * (index + 1)) / course.length, worst]),
+    };
 }
 
 function plotCards() {
-    const plotCard = (/** @type {import("viewer/load/plots.js").Series[]} */ series, /** @type {import("viewer/load/plots.js").Axes} */ axes) => card(axes.title, ...linePlot(series, axes));
+    const plotCard = (
+        /** @type {import("viewer/load/plots.js").Series[]} */ series,
+        /** @type {import("viewer/load/plots.js").Axes} */ axes,
+    ) => card(axes.title, ...linePlot(series, axes));
     const times = ["p50", "mean", "p99", "max"].map((key) => overLevels(key, (level) => level.tick_ms[key]));
-    const memory = Object.keys(levels[0].process_rss_mb).map((name) => overLevels(name, (level) => level.process_rss_mb[name]));
+    const memory = Object.keys(levels[0].process_rss_mb).map((name) =>
+        overLevels(name, (level) => level.process_rss_mb[name]),
+    );
     const shares = levels.map((level) => ({ name: count(level[kind]), parts: costsOf(level) }));
     return [
         plotCard(times, { title: "Tick time, ms", across: kind, budget }),
-        plotCard(levels.slice(-6).map(courseOf), { title: "The worst ticks through the hold, ms", across: "simulated seconds", budget, dots: false }),
+        plotCard(levels.slice(-6).map(courseOf), {
+            title: "The worst ticks through the hold, ms",
+            across: "simulated seconds",
+            budget,
+            dots: false,
+        }),
         card(`Shares of a tick, by ${kind}`, ...shareBars(shares, COSTS)),
-        plotCard([...memory, overLevels("all", (level) => level.rss_mb)], { title: "Memory, MB", across: kind }),
+        plotCard([...memory, overLevels("all", (level) => level.rss_mb)], {
+            title: "Memory, MB",
+            across: kind,
+        }),
     ];
 }
 
@@ -115,10 +161,27 @@ function originCard() {
         "How it was run",
         element("p", {}, element("code", { class: "command" }, commandText(command))),
         ...[...machines].map((text) => element("p", {}, text)),
-        aside(`Seed ${answer.seed}, ${answer.tick_rate} ticks a second, ${answer.hold} s at each level, hashes checked by ${answer.check}.`),
+        aside(
+            `Seed ${answer.seed}, ${answer.tick_rate} ticks a second, ${answer.hold} s at each level, hashes checked by ${answer.check}.`,
+        ),
         answer.openstreetmap && aside("Map data © OpenStreetMap contributors, ODbL 1.0."),
     );
 }
 
-const grid = element("div", { class: "columns", style: "grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))" }, ...plotCards());
-document.body.append(element("main", { class: "document" }, element("h1", {}, `Load test of ${answer.scenario}`), capacityCard(), timesCard(), grid, costsCard(), originCard()));
+const grid = element(
+    "div",
+    { class: "columns", style: "grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))" },
+    ...plotCards(),
+);
+document.body.append(
+    element(
+        "main",
+        { class: "document" },
+        element("h1", {}, `Load test of ${answer.scenario}`),
+        capacityCard(),
+        timesCard(),
+        grid,
+        costsCard(),
+        originCard(),
+    ),
+);

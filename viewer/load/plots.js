@@ -20,7 +20,9 @@ function label(value) {
 
 /** @param {string[]} names */
 function legend(names) {
-    const entries = names.map((name, index) => element("span", {}, element("b", { style: `color:${colour(index)}` }, "■ "), name));
+    const entries = names.map((name, index) =>
+        element("span", {}, element("b", { style: `color:${colour(index)}` }, "■ "), name),
+    );
     return element("p", { class: "legend" }, ...entries.flatMap((entry) => [entry, " "]));
 }
 
@@ -37,9 +39,18 @@ export function linePlot(series, { title, across, budget = Infinity, dots = true
     const x = (/** @type {number} */ value) => LEFT + ((RIGHT - LEFT) * value) / widest;
     const y = (/** @type {number} */ value) => BOTTOM - ((BOTTOM - TOP) * value) / top;
     const lines = series.flatMap((line, index) => [
-        svg("polyline", { points: line.points.map(([at, value]) => `${x(at)},${y(value)}`).join(" "), fill: "none", stroke: colour(index), "stroke-width": dots ? 2 : 1.3 }),
+        svg("polyline", {
+            points: line.points.map(([at, value]) => `${x(at)},${y(value)}`).join(" "),
+            fill: "none",
+            stroke: colour(index),
+            "stroke-width": dots ? 2 : 1.3,
+        }),
         ...(dots ? line.points : []).map(([at, value]) =>
-            svg("circle", { cx: x(at), cy: y(value), r: 3.5, fill: colour(index) }, svg("title", {}, `${line.name} at ${label(at)}: ${figure(value)}`)),
+            svg(
+                "circle",
+                { cx: x(at), cy: y(value), r: 3.5, fill: colour(index) },
+                svg("title", {}, `${line.name} at ${label(at)}: ${figure(value)}`),
+            ),
         ),
     ]);
     const plot = svg(
@@ -49,9 +60,16 @@ export function linePlot(series, { title, across, budget = Infinity, dots = true
             svg("path", { d: `M${LEFT} ${y(value)}H${RIGHT}`, stroke: "var(--line)" }),
             svg("text", { x: LEFT - 6, y: y(value) + 4, "text-anchor": "end" }, label(value)),
         ]),
-        ...gradations(0, widest).map((value) => svg("text", { x: x(value), y: BOTTOM + 16, "text-anchor": "middle" }, label(value))),
+        ...gradations(0, widest).map((value) =>
+            svg("text", { x: x(value), y: BOTTOM + 16, "text-anchor": "middle" }, label(value)),
+        ),
         svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, across),
-        showsBudget && svg("path", { d: `M${LEFT} ${y(budget)}H${RIGHT}`, stroke: "var(--bad)", "stroke-dasharray": "5 4" }),
+        showsBudget &&
+            svg("path", {
+                d: `M${LEFT} ${y(budget)}H${RIGHT}`,
+                stroke: "var(--bad)",
+                "stroke-dasharray": "5 4",
+            }),
         showsBudget && svg("text", { x: LEFT + 4, y: y(budget) - 4 }, "one tick"),
         ...lines,
     );
@@ -67,14 +85,28 @@ export function shareBars(rows, partNames) {
     const pitch = Math.min(44, HEIGHT / rows.length);
     const bars = rows.flatMap(({ name, parts }, row) => {
         const scale = (RIGHT - LEFT) / parts.reduce((sum, part) => sum + part, 0);
-        const before = (/** @type {number} */ index) => parts.slice(0, index).reduce((sum, part) => sum + part, 0);
+        const before = (/** @type {number} */ index) =>
+            parts.slice(0, index).reduce((sum, part) => sum + part, 0);
         return [
             svg("text", { x: LEFT - 6, y: (row + 0.4) * pitch + 4, "text-anchor": "end" }, name),
             ...parts.map((part, index) =>
-                svg("rect", { x: LEFT + scale * before(index), y: row * pitch, width: scale * part, height: 0.8 * pitch, fill: colour(index) }, svg("title", {}, `${partNames[index]}: ${figure(part)} ms`)),
+                svg(
+                    "rect",
+                    {
+                        x: LEFT + scale * before(index),
+                        y: row * pitch,
+                        width: scale * part,
+                        height: 0.8 * pitch,
+                        fill: colour(index),
+                    },
+                    svg("title", {}, `${partNames[index]}: ${figure(part)} ms`),
+                ),
             ),
         ];
     });
     const box = `0 0 ${WIDTH} ${rows.length * pitch}`;
-    return [svg("svg", { class: "plot", viewBox: box, role: "img", "aria-label": "Shares of a tick" }, ...bars), legend(partNames)];
+    return [
+        svg("svg", { class: "plot", viewBox: box, role: "img", "aria-label": "Shares of a tick" }, ...bars),
+        legend(partNames),
+    ];
 }

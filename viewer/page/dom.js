@@ -53,7 +53,12 @@ export function svg(tag, attributes = {}, ...children) {
 export function table(headings, rows) {
     const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
     const lines = rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell))));
-    return element("table", {}, headings.length > 0 && element("thead", {}, head), element("tbody", {}, ...lines));
+    return element(
+        "table",
+        {},
+        headings.length > 0 && element("thead", {}, head),
+        element("tbody", {}, ...lines),
+    );
 }
 
 /**

@@ -53,7 +53,9 @@ export class Clock {
      */
     #stepAmong(ticks, forward) {
         const now = this.view.tick;
-        const index = forward ? countWhile(ticks, (tick) => tick <= now) : countWhile(ticks, (tick) => tick < now) - 1;
+        const index = forward
+            ? countWhile(ticks, (tick) => tick <= now)
+            : countWhile(ticks, (tick) => tick < now) - 1;
         this.playing = false;
         this.view.tick = ticks[index] ?? now;
     }
@@ -62,7 +64,10 @@ export class Clock {
     step(forward = true) {
         const longest = this.view.runs.reduce((a, b) => (b.ticks > a.ticks ? b : a));
         const scale = this.view.tickRate / longest.tickRate;
-        this.#stepAmong(longest.frames.ticks.map((tick) => tick * scale), forward);
+        this.#stepAmong(
+            longest.frames.ticks.map((tick) => tick * scale),
+            forward,
+        );
     }
 
     /** @param {boolean} forward */
@@ -73,6 +78,9 @@ export class Clock {
                 .filter((event) => event.player === player && isNotable(event))
                 .map((event) => event.tick * (tickRate / run.tickRate)),
         );
-        this.#stepAmong(ticks.sort((a, b) => a - b), forward);
+        this.#stepAmong(
+            ticks.sort((a, b) => a - b),
+            forward,
+        );
     }
 }

@@ -52,7 +52,11 @@ const SHORTCUTS = [
         meaning: `Back, on by ${LEAP_SECONDS} s`,
         act: (on) => clock.seek(view.seconds + (on ? LEAP_SECONDS : -LEAP_SECONDS)),
     },
-    { keys: ["PageUp", "PageDown"], meaning: "Last mark, next mark", act: (on) => clock.stepToMark(on === 1) },
+    {
+        keys: ["PageUp", "PageDown"],
+        meaning: "Last mark, next mark",
+        act: (on) => clock.stepToMark(on === 1),
+    },
     { keys: ["Home", "End"], meaning: "Start, end", act: (end) => clock.seek(end ? clock.length : 0) },
     { keys: ["c"], meaning: "Next chase", act: watchNextChase },
     { keys: [","], meaning: "Step back", act: () => clock.step(false) },
@@ -68,7 +72,12 @@ function makeScrubber(node) {
         const { left, width } = node.getBoundingClientRect();
         clock.seek(((event.clientX - left) / width) * clock.length);
     };
-    Object.assign(node, { tabIndex: 0, role: "slider", ariaLabel: "Timeline", ariaValueMax: clock.length.toFixed(1) });
+    Object.assign(node, {
+        tabIndex: 0,
+        role: "slider",
+        ariaLabel: "Timeline",
+        ariaValueMax: clock.length.toFixed(1),
+    });
     node.addEventListener("pointerdown", (event) => {
         node.setPointerCapture(event.pointerId);
         scrub(event);
@@ -80,7 +89,9 @@ function makeScrubber(node) {
 // An address with a time opens paused at it. Otherwise the first chase plays.
 function openAddress() {
     const fragment = new URLSearchParams(location.hash.slice(1));
-    const [first] = runs[0].chases.filter((chase) => chase.player === (numberIn(fragment, "player") ?? chase.player));
+    const [first] = runs[0].chases.filter(
+        (chase) => chase.player === (numberIn(fragment, "player") ?? chase.player),
+    );
     const asked = numberIn(fragment, "t");
     view.player = first?.player ?? 0;
     view.read(fragment);
@@ -102,7 +113,9 @@ const panels = {
     summary: runs.map(summaryPanel),
 };
 const screen = new Screen(view, clock, panels, SHORTCUTS);
-screen.status.append(element("span", { class: "faint" }, `${clockText(runs[0].ticks / view.tickRate).slice(0, -2)} long`));
+screen.status.append(
+    element("span", { class: "faint" }, `${clockText(runs[0].ticks / view.tickRate).slice(0, -2)} long`),
+);
 openAddress();
 addEventListener("hashchange", openAddress);
 setInterval(keepAddress, 500);

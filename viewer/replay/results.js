@@ -24,10 +24,18 @@ export function chasesPanel({ chases, tickRate, published }, watch) {
     const lines = chases.map(line);
     const none = published.includes("police.suspects") ? "There was no chase." : "Chases are unavailable.";
     return {
-        node: element("div", { class: "chases" }, ...lines, lines.length === 0 && element("p", { class: "faint" }, none)),
+        node: element(
+            "div",
+            { class: "chases" },
+            ...lines,
+            lines.length === 0 && element("p", { class: "faint" }, none),
+        ),
         show({ tick }, followed) {
             chases.forEach(({ player, firstTick, lastTick }, index) =>
-                lines[index].classList.toggle("current", player === followed && firstTick <= tick && tick <= lastTick),
+                lines[index].classList.toggle(
+                    "current",
+                    player === followed && firstTick <= tick && tick <= lastTick,
+                ),
             );
         },
     };
@@ -38,7 +46,11 @@ function metricText({ value, unit }) {
     if (value === null) {
         return "unavailable";
     }
-    return unit === "share" ? `${(100 * value).toFixed(0)}%` : unit === "s" ? `${value.toFixed(1)} s` : String(value);
+    return unit === "share"
+        ? `${(100 * value).toFixed(0)}%`
+        : unit === "s"
+          ? `${value.toFixed(1)} s`
+          : String(value);
 }
 
 /**
@@ -46,14 +58,32 @@ function metricText({ value, unit }) {
  * @returns {Panel}
  */
 export function summaryPanel({ metrics, summary, services }) {
-    const facts = ["state", "ticks", "bodies", "ticks_per_second", "check", "hashes_checked", "restarts", "digest"];
+    const facts = [
+        "state",
+        "ticks",
+        "bodies",
+        "ticks_per_second",
+        "check",
+        "hashes_checked",
+        "restarts",
+        "digest",
+    ];
     const node = element(
         "div",
         { class: "summary" },
         element("h3", {}, "Metrics"),
-        table([], metrics.map((metric) => [element("span", { title: metric.meaning }, metric.name), metricText(metric)])),
+        table(
+            [],
+            metrics.map((metric) => [
+                element("span", { title: metric.meaning }, metric.name),
+                metricText(metric),
+            ]),
+        ),
         element("h3", {}, "Run"),
-        table([], facts.map((name) => [name, summary[name]])),
+        table(
+            [],
+            facts.map((name) => [name, summary[name]]),
+        ),
         element("h3", {}, "Services"),
         table([], Object.entries(services)),
     );

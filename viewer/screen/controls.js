@@ -31,7 +31,11 @@ const ICONS = {
  * @param {() => void} click
  */
 export function iconButton(icon, name, click) {
-    const picture = svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[icon] }));
+    const picture = svg(
+        "svg",
+        { viewBox: "0 0 16 16", "aria-hidden": "true" },
+        svg("path", { d: ICONS[icon] }),
+    );
     return element("button", { class: `icon ${icon}`, title: name, "aria-label": name, click }, picture);
 }
 
@@ -42,7 +46,11 @@ export function iconButton(icon, name, click) {
  * @param {(value: number) => void} choose
  */
 function menu(name, values, text, choose) {
-    const node = element("select", { "aria-label": name }, ...values.map((value) => element("option", { value }, text(value))));
+    const node = element(
+        "select",
+        { "aria-label": name },
+        ...values.map((value) => element("option", { value }, text(value))),
+    );
     node.addEventListener("change", () => choose(Number(node.value)));
     return node;
 }
@@ -69,15 +77,34 @@ export class Controls {
         this.view = view;
         this.transport = transport;
         this.play = iconButton("play", "Play", () => transport.play(!transport.playing));
-        this.speed = menu("Speed", SPEEDS, (speed) => `${speed}×`, (speed) => transport.setSpeed(speed));
+        this.speed = menu(
+            "Speed",
+            SPEEDS,
+            (speed) => `${speed}×`,
+            (speed) => transport.setSpeed(speed),
+        );
         const players = Array.from({ length: view.players }, (_, player) => player);
-        this.player = menu("Player", players, (player) => `Player ${player}`, (player) => view.follow(player));
+        this.player = menu(
+            "Player",
+            players,
+            (player) => `Player ${player}`,
+            (player) => view.follow(player),
+        );
         this.follow = element("button", { click: () => view.follow(view.player) }, "Follow");
-        this.layers = LAYERS.map((layer) => element("button", { click: () => view.toggle(layer) }, capitalised(layer)));
+        this.layers = LAYERS.map((layer) =>
+            element("button", { click: () => view.toggle(layer) }, capitalised(layer)),
+        );
         this.node = element(
             "div",
             { class: "controls" },
-            element("div", {}, this.play, iconButton("step", "Step", () => transport.step()), this.speed, this.#time),
+            element(
+                "div",
+                {},
+                this.play,
+                iconButton("step", "Step", () => transport.step()),
+                this.speed,
+                this.#time,
+            ),
             element(
                 "div",
                 {},

@@ -42,8 +42,17 @@ export class Hud {
     node = element(
         "div",
         { class: "hud floating" },
-        element("div", { class: "top" }, this.#name, element("span", { class: "stars" }, this.#lit, this.#unlit), this.#state),
-        this.#heat.node, this.#cooling.node, this.#losing.node, this.#pockets,
+        element(
+            "div",
+            { class: "top" },
+            this.#name,
+            element("span", { class: "stars" }, this.#lit, this.#unlit),
+            this.#state,
+        ),
+        this.#heat.node,
+        this.#cooling.node,
+        this.#losing.node,
+        this.#pockets,
     );
 
     /**
@@ -59,11 +68,22 @@ export class Hud {
         setText(this.#lit, starsText(stars));
         setText(this.#unlit, starsText(Math.max(MOST_STARS - stars, 0)));
         const known = scene.run.published.includes("police.suspects");
-        const state = !body ? "absent" : !known ? "unavailable" : !stars ? "clean" : suspect?.seen ? "seen" : "hidden";
+        const state = !body
+            ? "absent"
+            : !known
+              ? "unavailable"
+              : !stars
+                ? "clean"
+                : suspect?.seen
+                  ? "seen"
+                  : "hidden";
         setText(this.#state, state);
         this.#state.dataset.state = state;
         const heat = suspect?.heat ?? 0;
-        this.#heat.show(known ? heat.toFixed(0) : "unavailable", heat / (scene.run.settings["police.heat_max"] ?? 1000));
+        this.#heat.show(
+            known ? heat.toFixed(0) : "unavailable",
+            heat / (scene.run.settings["police.heat_max"] ?? 1000),
+        );
         this.#showClocks(scene, stars > 0 ? suspect : undefined);
         const money = scene.row("pockets", body?.id)?.money ?? "unavailable";
         const speed = body && Math.hypot(body.vx, body.vy).toFixed(0);
@@ -84,7 +104,10 @@ export class Hud {
         /** @param {number} ticks */
         const left = (ticks) => `in ${(Math.max(ticks - unseen, 0) / run.tickRate).toFixed(1)} s`;
         const cooled = suspect.heat <= (run.settings["police.one_star"] ?? 0) ? "done" : "falling";
-        this.#cooling.show(unseen < suspect.cool_ticks ? left(suspect.cool_ticks) : cooled, unseen / suspect.cool_ticks);
+        this.#cooling.show(
+            unseen < suspect.cool_ticks ? left(suspect.cool_ticks) : cooled,
+            unseen / suspect.cool_ticks,
+        );
         this.#losing.show(left(suspect.lose_ticks), unseen / suspect.lose_ticks);
     }
 }

@@ -57,7 +57,12 @@ export class Inspector {
     /** @param {() => void} close */
     constructor(close) {
         const button = element("button", { class: "close", "aria-label": "Close", click: close }, "×");
-        this.node = element("section", { class: "inspector floating", "aria-label": "Body" }, button, this.#fields);
+        this.node = element(
+            "section",
+            { class: "inspector floating", "aria-label": "Body" },
+            button,
+            this.#fields,
+        );
     }
 
     /**

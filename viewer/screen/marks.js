@@ -3,8 +3,17 @@
 
 /** @type {Record<string, string | undefined>} */
 const MARKS = {
-    crime: "crime", stars: "stars", dispatch: "police", recruit: "police", ram: "force", shot: "force",
-    strip_laid: "force", puncture: "force", wrecked: "force", arrest: "arrest", respray: "escape",
+    crime: "crime",
+    stars: "stars",
+    dispatch: "police",
+    recruit: "police",
+    ram: "force",
+    shot: "force",
+    strip_laid: "force",
+    puncture: "force",
+    wrecked: "force",
+    arrest: "arrest",
+    respray: "escape",
 };
 
 /**

@@ -21,7 +21,9 @@ function explanation(lines) {
             {},
             element("span", { class: "sentence" }, text),
             // Several officers in a row may be out of the same range.
-            ...(settings.join() === lines[index + 1]?.settings.join() ? [] : settings).map((setting) => element("code", {}, setting)),
+            ...(settings.join() === lines[index + 1]?.settings.join() ? [] : settings).map((setting) =>
+                element("code", {}, setting),
+            ),
         ),
     ]);
 }
@@ -38,7 +40,11 @@ export function whyPanel() {
             if (showing !== shown) {
                 shown = showing;
                 const lines = explanation(rows.map((row) => wordLine(scene.run.phrasebook, row)));
-                const none = element("p", { class: "faint" }, "This page has no explanation here: see dragnet why.");
+                const none = element(
+                    "p",
+                    { class: "faint" },
+                    "This page has no explanation here: see dragnet why.",
+                );
                 node.replaceChildren(...(lines.length > 0 ? lines : [none]));
             }
         },
@@ -81,8 +87,12 @@ export function eventsPanel(seek) {
             shown = showing;
             const first = Math.max(past - EVENTS_AROUND, 0);
             const hadFocus = node.contains(document.activeElement);
-            const lines = events.slice(first, past + EVENTS_AROUND).map((event) => eventLine(event, scene, seek));
-            node.replaceChildren(...(lines.length > 0 ? lines : [element("p", { class: "faint" }, "No events.")]));
+            const lines = events
+                .slice(first, past + EVENTS_AROUND)
+                .map((event) => eventLine(event, scene, seek));
+            node.replaceChildren(
+                ...(lines.length > 0 ? lines : [element("p", { class: "faint" }, "No events.")]),
+            );
             const latest = lines[past - first - 1];
             node.scrollTop = (latest?.offsetTop ?? 0) - node.clientHeight / 2;
             if (hadFocus) {

@@ -21,7 +21,11 @@ function helpDialog(shortcuts) {
         { "aria-label": "Keys" },
         element("h2", {}, "Keys"),
         shortcutTable(shortcuts),
-        element("p", { class: "faint" }, "Drag to move, turn the wheel to zoom, and click a body for its fields."),
+        element(
+            "p",
+            { class: "faint" },
+            "Drag to move, turn the wheel to zoom, and click a body for its fields.",
+        ),
         element("form", { method: "dialog" }, element("button", {}, "Close")),
     );
 }
@@ -35,7 +39,8 @@ function framed({ run, node }, index) {
         "section",
         { class: `run-${index}` },
         run.label && element("h2", { class: "label" }, run.label),
-        run.notes.length > 0 && element("ul", { class: "notes" }, ...run.notes.map((note) => element("li", {}, note))),
+        run.notes.length > 0 &&
+            element("ul", { class: "notes" }, ...run.notes.map((note) => element("li", {}, note))),
         node,
     );
 }
@@ -96,8 +101,17 @@ export class Screen {
     #show() {
         const { view, transport } = this;
         const showing = [
-            view.fragment, view.tick, view.tab, view.runs[0].ticks, view.runs[0].events.length, transport.playing, transport.speed,
-            isDark(), innerWidth, innerHeight, devicePixelRatio,
+            view.fragment,
+            view.tick,
+            view.tab,
+            view.runs[0].ticks,
+            view.runs[0].events.length,
+            transport.playing,
+            transport.speed,
+            isDark(),
+            innerWidth,
+            innerHeight,
+            devicePixelRatio,
         ].join();
         if (showing === this.#shown) {
             return;

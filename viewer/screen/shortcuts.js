@@ -12,8 +12,20 @@ import { LAYERS, SPEEDS, clamp } from "viewer/screen/view.js";
  */
 
 /** @type {Record<string, string | undefined>} */
-const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
-const PANS = [{ x: 0, y: 1 }, { x: -1, y: 0 }, { x: 0, y: -1 }, { x: 1, y: 0 }];
+const KEY_NAMES = {
+    " ": "Space",
+    ArrowLeft: "←",
+    ArrowRight: "→",
+    ArrowUp: "↑",
+    ArrowDown: "↓",
+    Escape: "Esc",
+};
+const PANS = [
+    { x: 0, y: 1 },
+    { x: -1, y: 0 },
+    { x: 0, y: -1 },
+    { x: 1, y: 0 },
+];
 
 /**
  * @param {View} view
@@ -24,7 +36,9 @@ const PANS = [{ x: 0, y: 1 }, { x: -1, y: 0 }, { x: 0, y: -1 }, { x: 1, y: 0 }];
 export function commonShortcuts(view, transport, stage) {
     /** @param {number} which */
     const changeSpeed = (which) =>
-        transport.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(transport.speed) + (which ? 1 : -1), 0, SPEEDS.length - 1)]);
+        transport.setSpeed(
+            SPEEDS[clamp(SPEEDS.indexOf(transport.speed) + (which ? 1 : -1), 0, SPEEDS.length - 1)],
+        );
     /** @param {number} which */
     const pan = (which) => {
         const { x, y } = view.centre ?? stage.pen.centre;
@@ -38,10 +52,18 @@ export function commonShortcuts(view, transport, stage) {
         { keys: ["i", "j", "k", "l"], meaning: "Move the picture", act: pan },
         { keys: ["m"], meaning: "Whole map", act: () => view.showWholeMap() },
         { keys: ["f"], meaning: "Follow the player", act: () => view.follow(view.player) },
-        { keys: ["n"], meaning: "Next player", act: () => view.follow((view.player + 1) % (view.players || 1)) },
+        {
+            keys: ["n"],
+            meaning: "Next player",
+            act: () => view.follow((view.player + 1) % (view.players || 1)),
+        },
         { keys: ["b"], meaning: "Fields of the next body", act: () => stage.selectNext() },
         { keys: ["Escape"], meaning: "Close the fields", act: () => (view.selected = 0) },
-        { keys: ["1", "2", "3", "4", "5"], meaning: `Show or hide ${LAYERS.join(", ")}`, act: (which) => view.toggle(LAYERS[which]) },
+        {
+            keys: ["1", "2", "3", "4", "5"],
+            meaning: `Show or hide ${LAYERS.join(", ")}`,
+            act: (which) => view.toggle(LAYERS[which]),
+        },
         { keys: ["t"], meaning: "Light or dark", act: toggleTheme },
     ];
 }
@@ -50,7 +72,10 @@ export function commonShortcuts(view, transport, stage) {
 export function shortcutTable(shortcuts) {
     /** @param {string} key */
     const cap = (key) => element("kbd", {}, KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key));
-    return table([], shortcuts.map(({ keys, meaning }) => [element("span", { class: "keys" }, ...keys.map(cap)), meaning]));
+    return table(
+        [],
+        shortcuts.map(({ keys, meaning }) => [element("span", { class: "keys" }, ...keys.map(cap)), meaning]),
+    );
 }
 
 /**

@@ -23,8 +23,13 @@ const PICK_PIXELS = 14;
 
 /** @type {[layer: string | undefined, draw: (pen: Pen, scene: Scene, view: View) => void][]} */
 const PASSES = [
-    ["sight", drawSight], ["trails", drawTrails], ["routes", drawRoutes], [undefined, drawBodies],
-    [undefined, drawEffects], ["belief", drawBelief], ["names", drawNames],
+    ["sight", drawSight],
+    ["trails", drawTrails],
+    ["routes", drawRoutes],
+    [undefined, drawBodies],
+    [undefined, drawEffects],
+    ["belief", drawBelief],
+    ["names", drawNames],
 ];
 
 function osmCredit() {
@@ -56,7 +61,11 @@ export class Stage {
         this.node = element(
             "div",
             { class: "stage" },
-            this.pen.canvas, this.#hud.node, this.radar.node, this.inspector.node, this.#caption,
+            this.pen.canvas,
+            this.#hud.node,
+            this.radar.node,
+            this.inspector.node,
+            this.#caption,
             element("div", { class: "credit" }, this.#scale, run.city.fromOsm && osmCredit()),
         );
         listenToPointer(this.pen, view, (point) => this.#pick(point));
@@ -86,7 +95,12 @@ export class Stage {
         const { pen, view, node } = this;
         const scene = (this.scene = new Scene(this.run, view.tickIn(this.run)));
         this.anchor = scene.player(view.player) ?? this.anchor;
-        pen.begin(view.centre ?? this.anchor, view.across / (node.clientWidth || 1), node.clientWidth, node.clientHeight);
+        pen.begin(
+            view.centre ?? this.anchor,
+            view.across / (node.clientWidth || 1),
+            node.clientWidth,
+            node.clientHeight,
+        );
         this.#showOverlays();
         this.backdrop.draw(pen);
         for (const [layer, draw] of PASSES) {
@@ -109,7 +123,10 @@ export class Stage {
         this.#showScale();
         const [canvas, ...overlays] = [...this.node.children].map((child) => child.getBoundingClientRect());
         pen.covered = overlays.map(({ x, y, width, height }) => ({
-            x: x - canvas.x + width / 2, y: y - canvas.y + height / 2, width, height,
+            x: x - canvas.x + width / 2,
+            y: y - canvas.y + height / 2,
+            width,
+            height,
         }));
     }
 

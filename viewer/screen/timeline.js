@@ -57,9 +57,14 @@ function grid({ x, y, seconds }, run) {
 function curve({ x, y }, run, player, index) {
     const all = spells(run, player);
     const steps = all.map(({ from, heat }) => `H${x(from).toFixed(1)}V${y(heat).toFixed(1)}`).join("");
-    const seen = all.filter((spell) => spell.seen).map(({ from, to }) => `M${x(from)} ${FLOOR + 2 + 3 * index}H${x(to)}`);
+    const seen = all
+        .filter((spell) => spell.seen)
+        .map(({ from, to }) => `M${x(from)} ${FLOOR + 2 + 3 * index}H${x(to)}`);
     return [
-        svg("path", { class: `curve run-${index}`, d: `M0 ${FLOOR}${steps}H${x(run.ticks / run.tickRate)}V${FLOOR}` }),
+        svg("path", {
+            class: `curve run-${index}`,
+            d: `M0 ${FLOOR}${steps}H${x(run.ticks / run.tickRate)}V${FLOOR}`,
+        }),
         svg("path", { class: `seen run-${index}`, d: seen.join("") }),
     ];
 }
@@ -78,7 +83,11 @@ function marks({ x }, run, player, row) {
         const title = svg("title", {}, `${clock(seconds)} ${capitalised(event.text)}`);
         const radius = mark === "arrest" || mark === "escape" ? 4.5 : 2.5;
         const place = `${mark} ${Math.round(x(seconds) / 3)}`;
-        places.set(place, places.get(place) ?? svg("circle", { class: `mark ${mark}`, cx: x(seconds), cy: row, r: radius }, title));
+        places.set(
+            place,
+            places.get(place) ??
+                svg("circle", { class: `mark ${mark}`, cx: x(seconds), cy: row, r: radius }, title),
+        );
     }
     return [...places.values()];
 }
@@ -95,7 +104,12 @@ export class Timeline {
      */
     show(view, seconds) {
         const width = this.node.clientWidth;
-        const drawing = [width, view.player, seconds, ...view.runs.map((run) => Math.floor(run.ticks / run.tickRate))].join();
+        const drawing = [
+            width,
+            view.player,
+            seconds,
+            ...view.runs.map((run) => Math.floor(run.ticks / run.tickRate)),
+        ].join();
         this.#now.style.left = `${(100 * view.seconds) / seconds}%`;
         if (drawing === this.#drawn) {
             return;
@@ -104,7 +118,11 @@ export class Timeline {
         const heats = view.runs.flatMap((run) => spells(run, view.player).map((spell) => spell.heat));
         const most = 1.1 * heats.reduce((a, b) => Math.max(a, b), view.runs[0].settings[THRESHOLDS[1]] || 1);
         /** @type {Axes} */
-        const axes = { x: (time) => (time / seconds) * width, y: (heat) => FLOOR - (heat / most) * (FLOOR - TOP), seconds };
+        const axes = {
+            x: (time) => (time / seconds) * width,
+            y: (heat) => FLOOR - (heat / most) * (FLOOR - TOP),
+            seconds,
+        };
         this.#chart.replaceChildren(
             ...grid(axes, view.runs[0]),
             ...view.runs.flatMap((run, index) => curve(axes, run, view.player, index)),

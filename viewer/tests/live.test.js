@@ -6,7 +6,8 @@ import { dragnet, drawn, jsonLines, open, scene, scratch, serve } from "./suppor
 const seated = (page, text) => page.locator(".seat", { hasText: text }).waitFor();
 const moving = (page) => page.locator(".pockets", { hasText: /^([3-9]|\d\d) m\/s/ }).waitFor();
 const state = (page, text) => page.locator("header .badge", { hasText: text }).waitFor();
-const tickOf = (page) => page.evaluate(async () => (await import("viewer/live/live.js")).view.runs[0].ticks - 1);
+const tickOf = (page) =>
+    page.evaluate(async () => (await import("viewer/live/live.js")).view.runs[0].ticks - 1);
 
 async function tickAtRest(page) {
     for (let before, now; ; before = now) {
@@ -40,7 +41,9 @@ test("stealing a car by keyboard gets a star and a pursuer, and the run replays 
     const replayed = JSON.parse(dragnet("replay", "theft", "--json"));
     await page.getByRole("row", { name: `digest ${replayed.digest}` }).waitFor();
     const seconds = `${replayed.ticks / 30}`;
-    const forked = JSON.parse(dragnet("fork", "theft", "--at", "0.5", "--duration", seconds, "--out", "forked", "--json"));
+    const forked = JSON.parse(
+        dragnet("fork", "theft", "--at", "0.5", "--duration", seconds, "--out", "forked", "--json"),
+    );
     assert.equal(forked.digest, replayed.digest);
 });
 
@@ -58,7 +61,10 @@ test("several browsers play several players, and one more watches", async (t) =>
     await pages[0].close();
     await seated(pages[2], "You are player 0");
     await stop();
-    const last = (player) => jsonLines(dragnet("trace", "party")).findLast((line) => line.kind === "player" && line.player === player);
+    const last = (player) =>
+        jsonLines(dragnet("trace", "party")).findLast(
+            (line) => line.kind === "player" && line.player === player,
+        );
     assert.deepEqual([last(0).x, last(0).y], [0, -5]);
     assert.ok(last(1).y > 8.5);
 });

@@ -14,11 +14,19 @@ const time = (page) => page.locator(".time").textContent();
 
 // The colour at a place on the map, in a picture whose middle is the origin and which is 200 m across.
 function colourAt(page, x, y) {
-    return page.locator(".picture").evaluate((canvas, [east, north]) => {
-        const scale = canvas.width / 200;
-        const at = [canvas.width / 2 + east * scale, canvas.height / 2 - north * scale];
-        return [...canvas.getContext("2d").getImageData(...at, 1, 1).data.slice(0, 3)];
-    }, [x, y]);
+    return page.locator(".picture").evaluate(
+        (canvas, [east, north]) => {
+            const scale = canvas.width / 200;
+            const at = [canvas.width / 2 + east * scale, canvas.height / 2 - north * scale];
+            return [
+                ...canvas
+                    .getContext("2d")
+                    .getImageData(...at, 1, 1)
+                    .data.slice(0, 3),
+            ];
+        },
+        [x, y],
+    );
 }
 
 test("the default run's page is under 10 MB and leaves nothing out", async (t) => {
@@ -37,7 +45,10 @@ test("every body is where the trace has it, in whatever order the frames are see
     assert.ok(frames.size > 10);
     for (const [tick, traced] of [...frames].reverse()) {
         const shown = await page.evaluate(async (moment) => {
-            const [{ runs }, { Scene }] = await Promise.all([import("viewer/replay/replay.js"), import("viewer/data/scene.js")]);
+            const [{ runs }, { Scene }] = await Promise.all([
+                import("viewer/replay/replay.js"),
+                import("viewer/data/scene.js"),
+            ]);
             return JSON.stringify(new Scene(runs[0], moment).bodies);
         }, tick);
         assert.equal(JSON.parse(shown).length, traced.size);
@@ -54,9 +65,16 @@ test("the page explains in the words of dragnet why", async (t) => {
     const page = await downtown(t, "t=0");
     for (let seconds = 9, player = 0; seconds < 180; seconds += 17, player = (player + 1) % 4) {
         await goTo(page, `t=${seconds}&player=${player}`);
-        const { lines } = JSON.parse(dragnet("why", "downtown", "--player", `${player}`, "--at", `${seconds}`, "--json"));
-        assert.deepEqual(await page.locator(".sentence").allTextContents(), lines.map((line) => line.text));
-        const settings = (await page.locator(".why code").allTextContents()).map((text) => text.split(" ")[0]);
+        const { lines } = JSON.parse(
+            dragnet("why", "downtown", "--player", `${player}`, "--at", `${seconds}`, "--json"),
+        );
+        assert.deepEqual(
+            await page.locator(".sentence").allTextContents(),
+            lines.map((line) => line.text),
+        );
+        const settings = (await page.locator(".why code").allTextContents()).map(
+            (text) => text.split(" ")[0],
+        );
         assert.deepEqual(new Set(settings), new Set(lines.flatMap((line) => Object.keys(line.settings))));
     }
 });
@@ -84,8 +102,13 @@ test("the whole default run plays through without an error", async (t) => {
 test("it works from the keyboard", async (t) => {
     const page = await lookout(t, "t=0", { colorScheme: "light" });
     for (const [key, expected] of [
-        ["PageDown", "0:01.0"], ["End", "0:19.9"], ["Home", "0:00.0"], ["ArrowRight", "0:05.0"], [".", "0:05.1"],
-        [",", "0:05.0"], ["ArrowLeft", "0:00.0"],
+        ["PageDown", "0:01.0"],
+        ["End", "0:19.9"],
+        ["Home", "0:00.0"],
+        ["ArrowRight", "0:05.0"],
+        [".", "0:05.1"],
+        [",", "0:05.0"],
+        ["ArrowLeft", "0:00.0"],
     ]) {
         await press(page, key);
         assert.equal(await time(page), expected, key);
@@ -114,13 +137,23 @@ test("the mouse scrubs, selects and drags", async (t) => {
 });
 
 test("sight stops at its reach, outside its cone and behind a building", async (t) => {
-    const places = { ahead: [60, -30], near: [-15, 12], covered: [44, 50], behind: [-40, -20], far: [85, -25] };
+    const places = {
+        ahead: [60, -30],
+        near: [-15, 12],
+        covered: [44, 50],
+        behind: [-40, -20],
+        far: [85, -25],
+    };
     const page = await lookout(t, "t=5&x=0&y=0&zoom=200&hide=names");
-    const colours = () => Promise.all(Object.values(places).map(async (place) => `${await colourAt(page, ...place)}`));
+    const colours = () =>
+        Promise.all(Object.values(places).map(async (place) => `${await colourAt(page, ...place)}`));
     const shown = await colours();
     await press(page, "1");
     const hidden = await colours();
-    assert.deepEqual(Object.keys(places).filter((_, index) => shown[index] !== hidden[index]), ["ahead", "near"]);
+    assert.deepEqual(
+        Object.keys(places).filter((_, index) => shown[index] !== hidden[index]),
+        ["ahead", "near"],
+    );
 });
 
 test("the believed position is drawn apart from the true one", async (t) => {

@@ -24,11 +24,19 @@ export function scene(name) {
 }
 
 export function dragnet(...words) {
-    return execFileSync("dragnet", words, { cwd: scratch, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+    return execFileSync("dragnet", words, {
+        cwd: scratch,
+        encoding: "utf8",
+        maxBuffer: 1 << 28,
+        stdio: "pipe",
+    });
 }
 
 export function jsonLines(text) {
-    return text.trim().split("\n").map((line) => JSON.parse(line));
+    return text
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
 }
 
 // Stores a run, and gives its summary.
@@ -43,7 +51,11 @@ export async function open(test, address, options = {}) {
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => request.isNavigationRequest() || request.url().startsWith("data:") || faults.push(request.url()));
+    page.on(
+        "request",
+        (request) =>
+            request.isNavigationRequest() || request.url().startsWith("data:") || faults.push(request.url()),
+    );
     test.after(() => page.close());
     test.after(() => assert.deepEqual(faults, []));
     await page.goto(address);
@@ -57,7 +69,9 @@ export function openFile(test, path, fragment, options) {
 }
 
 export function drawn(page) {
-    return page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    return page.evaluate(
+        () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
 }
 
 export async function press(page, ...keys) {
@@ -77,7 +91,10 @@ export async function goTo(page, fragment) {
 
 // Starts a served run. `stop` interrupts it.
 export async function serve(test, folder, ...words) {
-    const child = spawn("dragnet", ["run", ...words, "--serve", "--out", folder], { cwd: scratch, stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn("dragnet", ["run", ...words, "--serve", "--out", folder], {
+        cwd: scratch,
+        stdio: ["ignore", "pipe", "ignore"],
+    });
     const exited = once(child, "exit");
     const stop = () => {
         child.kill("SIGINT");
@@ -85,7 +102,10 @@ export async function serve(test, folder, ...words) {
     };
     test.after(stop);
     const address = await new Promise((resolve, reject) => {
-        createInterface(child.stdout).on("line", (line) => line.startsWith("Live view: ") && resolve(line.split(" ")[2]));
+        createInterface(child.stdout).on(
+            "line",
+            (line) => line.startsWith("Live view: ") && resolve(line.split(" ")[2]),
+        );
         exited.then(() => reject(new Error("dragnet printed no address")));
     });
     return { address, stop };
