@@ -6,8 +6,12 @@
 #define LINGER_TIME 5.0F
 #define CAR_RADIUS 2.5F
 #define FIRST_SPACING 6.5F
-// At the start, no car is put this near to a player or a post.
-#define START_ROOM 15.0F
+// At the start, no car is put this near to a player or a police car.
+#define START_ROOM 12.0F
+// A body starts in this first share of its stride. Some ground is held back for the last ones.
+#define FILL_JITTER 0.7
+#define SPARE_STRIDES 0.5
+enum { FILL_TRIES = 64 };
 // A car appears at rest, where nothing is within this time of reaching it.
 #define APPROACH_TIME 3.0F
 #define APPROACH_REACH 80.0F
@@ -70,37 +74,30 @@ static void request_body(const Census *census, uint32_t slot, uint32_t generatio
                                                  .layer = spot->layer});
 }
 
-// The setup's players and posts have no bodies yet.
-static void expect_strangers(Strangers *strangers, const Setup *setup) {
-    for (uint32_t player = 0; player < setup->players.count; player++) {
-        if (setup->players.placed[player]) {
-            bodies_add(&strangers->bodies,
-                       (BodiesRow){.x = setup->players.x[player], .y = setup->players.y[player]});
+// The players and the police have no bodies yet, but have asked for them.
+static void expect_strangers(Strangers *strangers, const Requests *requests) {
+    for (uint32_t row = 0; row < requests->count; row++) {
+        if (requests->type[row] == REQUEST_ADD && requests->other[row] == NO_ID) {
+            bodies_add(&strangers->bodies, (BodiesRow){.x = requests->x[row], .y = requests->y[row]});
         }
     }
-    for (uint32_t post = 0; post < setup->posts.count; post++) {
-        bodies_add(&strangers->bodies, (BodiesRow){.x = setup->posts.x[post], .y = setup->posts.y[post]});
-    }
-    strangers_index(strangers);
 }
 
-// Each body gets its own share of the ground, so none is put on another.
+// Goes through the ground once, in even strides. A spot that is taken shortens the strides that are left.
 static void fill(const Census *census) {
-    enum { TRIES = 4 };
     float spacing = census->people ? 1 : FIRST_SPACING, room = census->people ? 2 * CAR_RADIUS : START_ROOM;
     Vec2 last = vec(INFINITY, INFINITY);
     uint32_t rows[STRANGER_ROOM];
-    for (uint32_t slot = 0; slot < census->wanted; slot++) {
-        double drawn = draw_share(census, slot);
-        for (int try = 0; try < TRIES; try++) {
-            Spot spot = spot_at(census, (slot + drawn + (1 - drawn) * try / TRIES) / census->wanted);
-            if (vec_distance(spot.position, last) >= spacing &&
-                !strangers_near(&census->street->strangers, spot.position, room, rows)) {
-                request_body(census, slot, 0, &spot);
-                last = spot.position;
-                break;
-            }
+    double reached = 0;
+    for (uint32_t slot = 0, try = 0; slot < census->wanted && try < FILL_TRIES * census->wanted; try++) {
+        double stride = (1 - reached) / (census->wanted - slot + SPARE_STRIDES);
+        Spot spot = spot_at(census, reached + stride * FILL_JITTER * draw_share(census, try));
+        bool free = vec_distance(spot.position, last) >= spacing && !strangers_near(&census->street->strangers, spot.position, room, rows);
+        if (free) {
+            request_body(census, slot++, 0, &spot);
+            last = spot.position;
         }
+        reached += free ? stride : stride / 4;
     }
 }
 
@@ -242,7 +239,9 @@ void population_keep_up(Population *population, Street *street, const Traffic *t
         take_round(phase == 1 ? &cars : &people, traffic, crowd);
         return;
     }
-    expect_strangers(&street->strangers, frame->setup);
+    expect_strangers(&street->strangers, &frame->player_requests);
+expect_strangers(&street->strangers, &frame->police_requests);
+strangers_index(&street->strangers);
     if (has_ground(&cars)) {
         fill(&cars);
     }

@@ -1,7 +1,7 @@
 // The crowd's tick. People think side by side; then the turns that they cross are closed to cars.
 #include "services/npc/people/crowd.h"
 
-#include "common/memory.h"
+
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,10 +84,28 @@ static inline Stroll stroll_of(const Crowd *crowd, const Street *street, uint32_
                     crowd->first_body + row};
 }
 
+FETCHER void fetch_walk(const Pedestrians *pedestrians, const Pavements *pavements, uint32_t row) {
+    if (pedestrians->gait[row] != GAIT_UNPLACED) {
+        __builtin_prefetch(&pavements->walks[pedestrians->walk[row]]);
+        __builtin_prefetch(&pavements->links[pedestrians->link[row]]);
+    }
+}
+
+FETCHER void fetch_points(const Pedestrians *pedestrians, const Pavements *pavements, uint32_t row) {
+    if (pedestrians->gait[row] != GAIT_UNPLACED) {
+        const PathPoint *points = path_points(&pavements->points, &pavements->walks[pedestrians->walk[row]].path);
+        __builtin_prefetch(&points[pedestrians->segment[row]]);
+        __builtin_prefetch(&points[pedestrians->segment[row] + 1].along);
+    }
+}
+
 static void think_due(Crowd *crowd, const Street *street, size_t first, size_t end) {
     for (size_t index = first; index < end; index++) {
-        uint32_t row = crowd->due.rows[index];
-        crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
+        if (index + 2 * FETCH_LEAD < end) {
+fetch_walk(&crowd->pedestrians, street->pavements, crowd->due.rows[index + 2 * FETCH_LEAD]);
+fetch_points(&crowd->pedestrians, street->pavements, crowd->due.rows[index + FETCH_LEAD]);
+}
+uint32_t row = crowd->due.rows[index]; crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
         Stroll stroll = stroll_of(crowd, street, row);
         pedestrian_think(&stroll);
         pedestrians_set(&crowd->pedestrians, row, stroll.self);
@@ -98,8 +116,7 @@ void crowd_think(Crowd *crowd, Street *street) {
     note_alarms(crowd, street);
     rota_list_due(&crowd->rota, crowd->pedestrians.id, crowd->pedestrians.count, &crowd->due);
     size_t count = crowd->due.count;
-    crowd->held.rows = memory_reserve(crowd->held.rows, &crowd->held.capacity, crowd->pedestrians.count + 1,
-                                      sizeof(uint32_t));
+    row_list_reserve(&crowd->held, crowd->pedestrians.count);
     uint32_t threads = street->frame->threads;
     if (threads > 1 && count >= THOUGHTS_FOR_THREADS) {
 #pragma omp parallel for num_threads(threads)

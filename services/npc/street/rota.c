@@ -13,7 +13,7 @@ Rota rota_of(const Frame *frame, float interval) {
 }
 
 void rota_list_due(const Rota *rota, const Id *ids, uint32_t count, RowList *due) {
-    due->rows = memory_reserve(due->rows, &due->capacity, count + 1, sizeof *due->rows);
+    row_list_reserve(due, count);
     due->count = 0;
     for (uint32_t row = 0, end = 0; row < count; row = end) {
         uint32_t last = row + ROTA_BLOCK - 1;
@@ -74,7 +74,11 @@ uint32_t roster_next_marked(const u8 *cells, uint32_t row, uint32_t count) {
     return row;
 }
 
+void row_list_reserve(RowList *list, size_t count) {
+    list->rows = memory_reserve(list->rows, &list->capacity, count + 1, sizeof *list->rows);
+}
+
 void row_list_add(RowList *list, uint32_t row) {
-    list->rows = memory_reserve(list->rows, &list->capacity, list->count + 1, sizeof *list->rows);
+    row_list_reserve(list, list->count + 1);
     list->rows[list->count++] = row;
 }

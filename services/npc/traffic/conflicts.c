@@ -112,7 +112,7 @@ static float clear_after(const Sweeps *sweeps, uint32_t turn, uint32_t other) {
 static void note_touch(Sweeps *sweeps, Pairs *pairs, uint32_t turn, uint32_t other, float until) {
     Piece *piece = turn_at(sweeps, other);
     if (piece->source == turn_at(sweeps, turn)->source) { // cars from one lane just follow each other
-        piece->fork = float_max(piece->fork, until);
+        piece->fork = (uint8_t)float_clamp(until + 1, piece->fork, UINT8_MAX);
         return;
     }
     pairs->items = memory_reserve(pairs->items, &pairs->capacity, pairs->count + 1, sizeof(Pair));

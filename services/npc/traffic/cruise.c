@@ -26,6 +26,17 @@
 // It makes way only for a siren that will pass it within this many metres.
 #define SIREN_SIDE 12.0F
 #define PUSHING_THROTTLE 0.5F
+// A car naps only with no stranger this far beyond what it looks at, and when it is this true to its line.
+#define NAP_ROOM 30.0F
+#define STEADY_OFFSET 0.3F
+#define STEADY_COSINE 0.998F
+// In seconds: the longest nap, and the longest for a car that waits at a junction or nears one.
+#define LONGEST_NAP 1.05F
+#define WAITING_NAP 0.55F
+#define ASKING_NAP 0.55F
+#define NAP_SPEED_GAIN 1.0F
+// A car that stands and wants less acceleration than this stays where it is.
+#define MOVING_OFF 0.4F
 #define LOST_RETRY_TIME 5.0F
 enum { MOST_PIECES_A_THOUGHT = 4 };
 
@@ -190,7 +201,8 @@ typedef struct {
     float speed;
     Leader leader;
     Lead obstacle;
-    bool makes_way;
+    bool makes_way, alone;
+ float interval; // until its next thought
 } View;
 
 static void look(View *view, const Thought *thought) {
@@ -201,27 +213,56 @@ static void look(View *view, const Thought *thought) {
     view->leader = outlook_leader(&view->outlook, thought, reach);
     uint32_t rows[STRANGER_ROOM];
     uint32_t count = strangers_near(&street->strangers, thought->position,
-                                    float_max(reach, street->traffic.siren_reach), rows);
+                                    float_max(reach, street->traffic.siren_reach) + NAP_ROOM, rows);
+view->alone = count == 0;
     view->obstacle =
         count ? outlook_obstacle(&view->outlook, thought, rows, count, reach) : (Lead){NOTHING_AHEAD, 0};
     view->makes_way =
         count && network_is_lane(street->network, thought->self.piece) && hears_a_siren(thought, rows, count);
 }
 
+static float asking_distance(float speed) {
+    return speed * (speed / (2 * CALM_BRAKING) + ASKING_TIME) + ASKING_ROOM;
+}
+
+static float look_distance(float speed, float interval) {
+    return SHORTEST_LOOK + speed * (0.2F + 1.5F * interval);
+}
+
+// For how long the same controls will do: until the next bend, the car ahead or a junction needs a thought.
+static float calm_time(const View *view, const Thought *thought) {
+    const MotoristsRow *self = &thought->self;
+    const Network *network = thought->street->network;
+    float line = outlook_length(&view->outlook);
+    Lead lead = view->leader.lead;
+    if (self->stood) {
+        bool moves_off = self->claim != NO_ROW || (lead.speed > STANDING_SPEED && lead.gap < line);
+        return moves_off ? 0 : line < PLATOON_LENGTH ? WAITING_NAP : LONGEST_NAP;
+    }
+    float speed = view->speed + NAP_SPEED_GAIN;
+    const PathPoint *points = path_points(&network->points, &network->pieces[self->piece].path);
+    float straight = points[self->segment + 1].along - self->along - look_distance(speed, 0);
+    float braking = (speed * speed - lead.speed * lead.speed) / (4 * CALM_BRAKING);
+    float room = float_min(straight, (lead.gap - QUEUE_GAP - float_max(braking, 0)) / 2);
+    float to_asking = line - asking_distance(view->speed);
+    room = to_asking > 0 ? float_min(room, to_asking + speed * thought->rota->interval) : float_min(room, speed * ASKING_NAP);
+    bool steady = fabsf(thought->place.offset) < STEADY_OFFSET && vec_dot(thought->place.direction, thought->heading) > STEADY_COSINE;
+    return steady ? float_clamp(room / speed, 0, LONGEST_NAP) : 0;
+}
+
 static float choose_acceleration(const View *view, const Thought *thought) {
     const TrafficSettings *settings = &thought->street->traffic;
-    float speed = view->speed;
-    float limit = thought->street->network->pieces[thought->self.piece].limit;
-    float share = speed / (limit * (1 - settings->speed_spread * street_temper(thought->self.id)));
+    float speed = view->speed, response = float_max(RESPONSE_TIME, view->interval);
+    float limit = thought->street->network->pieces[thought->self.piece].limit * (1 - settings->speed_spread * street_temper(thought->self.id));
+    float share = speed / limit;
     float crowded = crowding(settings, speed, view->leader.lead, QUEUE_GAP);
     if (view->obstacle.gap < NOTHING_AHEAD) {
         crowded = float_max(crowded, crowding(settings, speed, view->obstacle, OBSTACLE_GAP));
     }
     float following = settings->acceleration * (1 - share * share * share * share - crowded);
-    float allowed = float_min(outlook_bend_speed(&view->outlook, speed * RESPONSE_TIME),
-                              cruise_stopping_speed(speed, outlook_length(&view->outlook) - STOP_LINE_ROOM));
-    float acceleration =
-        float_min(following, (allowed - speed) / float_max(RESPONSE_TIME, thought->rota->interval));
+    float line = outlook_length(&view->outlook) - STOP_LINE_ROOM - speed * (response - RESPONSE_TIME);
+    float allowed = float_min(outlook_bend_speed(&view->outlook, speed * response), cruise_stopping_speed(speed, line));
+    float acceleration = float_min(following, (float_min(allowed, limit) - speed) / response);
     return view->makes_way ? float_min(acceleration, -CALM_BRAKING) : acceleration;
 }
 
@@ -236,9 +277,9 @@ static void mind_the_junction(const View *view, Thought *thought) {
     if (thought_seconds(thought, self->dawdled) > CLAIM_TIME) {
         motorist_release(self, thought->street->network);
     }
-    float asking = view->speed * (view->speed / (2 * CALM_BRAKING) + ASKING_TIME) + ASKING_ROOM;
+    
     if (leader->goes_on && !held_up && self->far_claim == NO_ROW &&
-        (line < asking || (queues && line < PLATOON_LENGTH))) {
+        (line < asking_distance(view->speed) || (queues && line < PLATOON_LENGTH))) {
         junction_approach(thought);
     }
 }
@@ -252,16 +293,29 @@ static bool is_blocked(const View *view, const Thought *thought) {
     return waits && thought_seconds(thought, self->stood) > thought->street->traffic.patience;
 }
 
+static Vec2 choose_aim(const View *view, const Thought *thought) {
+    float distance = look_distance(view->speed, view->interval);
+    if (thought->self.nap) { // any bend is for a later thought
+        Vec2 foot = vec_along(thought->position, vec_left(thought->place.direction), -thought->place.offset);
+        return vec_along(foot, thought->place.direction, distance);
+    }
+    float kerb = thought->street->frame->city->facts.drives_on_left[0] ? PULL_OVER : -PULL_OVER;
+    return outlook_point(&view->outlook, distance, view->makes_way ? kerb : 0);
+}
+
 void cruise(Thought *thought) {
     MotoristsRow *self = &thought->self;
     View view;
     look(&view, thought);
-    float kerb = thought->street->frame->city->facts.drives_on_left[0] ? PULL_OVER : -PULL_OVER;
-    float distance = SHORTEST_LOOK + view.speed * (0.2F + 1.5F * thought->rota->interval);
-    Vec2 aim = outlook_point(&view.outlook, distance, view.makes_way ? kerb : 0);
-    cruise_set_controls(thought, cruise_curvature(thought->position, thought->heading, aim),
-                        choose_acceleration(&view, thought));
     mind_the_junction(&view, thought);
+    float thoughts = view.alone && !thought->asks ? calm_time(&view, thought) / thought->rota->interval : 0;
+    self->nap = (uint8_t)float_max(thoughts - 1, 0);
+    view.interval = thought_seconds(thought, self->nap + 1U);
+    float acceleration = choose_acceleration(&view, thought);
+    if (self->stood && acceleration > MOVING_OFF) {
+        self->nap = 0;
+    }
+    cruise_set_controls(thought, cruise_curvature(thought->position, thought->heading, choose_aim(&view, thought)), self->stood && self->nap ? 0 : acceleration);
     if (self->stood && is_blocked(&view, thought)) {
         self->trouble = TROUBLE_BLOCKED;
     }

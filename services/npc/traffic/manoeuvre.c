@@ -13,7 +13,7 @@
 #define BACKING_ROOM 1.0F
 // How far ahead it checks while it moves, and how long it expects others to keep going.
 #define WATCH 10.0F
-#define WATCH_TIME 0.8F
+#define WATCH_TIME 1.5F
 // The same for a pass, which needs a gap in the traffic.
 #define PASS_REACH 45.0F
 #define PASS_TIME 6.0F
@@ -23,6 +23,7 @@
 #define GIVE_UP_TIME 15.0F
 #define SETTLED_OFFSET 0.7F
 #define SETTLED_COSINE 0.95F
+#define QUEUE_SLACK 1.5F
 #define SWERVING_COSINE 0.5F
 #define SWERVE_UNIT 0.1F
 #define SWERVE_LENGTH_UNIT 0.25F
@@ -127,17 +128,19 @@ static void give_up(Thought *thought) {
     }
 }
 
-static bool is_settled(const Thought *thought, float room) {
+static bool is_on_course(const Thought *thought) {
     bool awkward = thought->street->network->pieces[thought->self.piece].flags & PIECE_AWKWARD;
-    return room >= WATCH && !awkward && !thought->self.swerve_for &&
-           fabsf(thought->place.offset) < SETTLED_OFFSET && thought->place.along > -1 &&
-           vec_dot(thought->place.direction, thought->heading) > SETTLED_COSINE;
+    return !awkward && !thought->self.swerve_for && fabsf(thought->place.offset) < SETTLED_OFFSET &&
+           thought->place.along > -1 && vec_dot(thought->place.direction, thought->heading) > SETTLED_COSINE;
 }
 
-// A car that has only a queue or a stop line ahead of it is in no trouble.
-static float room_in_stream(const Thought *thought, const Outlook *outlook, float room) {
-    Lead leader = outlook_leader(outlook, thought, WATCH).lead;
-    return fabsf(leader.gap - room) < 1.5F ? WATCH : room;
+// A car that has only its own queue ahead of it is in no trouble.
+static bool has_open_road(const Thought *thought, const Outlook *outlook, float room) {
+    uint32_t rows[STRANGER_ROOM];
+    uint32_t count = strangers_near(&thought->street->strangers, thought->position, 2 * WATCH, rows);
+    float obstacle = outlook_obstacle(outlook, thought, rows, count, 2 * WATCH).gap;
+    float leader = outlook_leader(outlook, thought, WATCH).lead.gap;
+    return float_min(room, obstacle) >= float_min(WATCH, leader - QUEUE_SLACK);
 }
 
 static void go_ahead(Thought *thought, const Outlook *outlook, float room) {
@@ -155,17 +158,16 @@ static void go_ahead(Thought *thought, const Outlook *outlook, float room) {
 }
 
 // How far a car that is in the queue may go before it needs another turn. It asks for one that it needs.
-static float room_to_line(Thought *thought, float line) {
+static float room_to_line(Thought *thought, float line, bool waits_to_pass) {
     if (thought->self.trouble == TROUBLE_ASTRAY) {
         return NOTHING_AHEAD;
     }
-    if (!thought->self.swerve_for) {
-        motorist_release(&thought->self, thought->street->network);
+    if (waits_to_pass) { motorist_release(&thought->self, thought->street->network);
         return line;
     }
     if (line < swerve_of(&thought->self).length + RETURN_LENGTH && thought->self.far_claim == NO_ROW) {
         junction_approach(thought);
-        return thought->self.claim == NO_ROW && fabsf(thought->place.offset) < SETTLED_OFFSET ? 0 : line;
+        return thought->self.swerve_for && thought->self.claim == NO_ROW && fabsf(thought->place.offset) < SETTLED_OFFSET ? 0 : line;
     }
     return line;
 }
@@ -196,7 +198,7 @@ void manoeuvre(Thought *thought, Driving *driving) {
         return;
     }
     float room = trial_ahead(&around, swerve_of(self), WATCH);
-    if (is_settled(thought, room_in_stream(thought, &outlook, room))) {
+    if (is_on_course(thought) && has_open_road(thought, &outlook, room)) {
         self->trouble = TROUBLE_NONE;
         motorist_release(self, thought->street->network);
         cruise(thought);
@@ -207,5 +209,5 @@ void manoeuvre(Thought *thought, Driving *driving) {
     if (self->stood > 1 && room <= gap + 1 && every(thought, PLAN_TIME)) {
         plan(thought, &around, driving, room);
     }
-    go_ahead(thought, &outlook, float_min(room - gap, room_to_line(thought, line)));
+    go_ahead(thought, &outlook, float_min(room - gap, room_to_line(thought, line, waits_to_pass)));
 }

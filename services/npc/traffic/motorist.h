@@ -31,7 +31,8 @@ typedef enum {
     X(u16, troubled)                                                           \
     X(u8, dawdled) /* has stood this long with a claim */                      \
     X(u8, pushed)  /* and this long with its throttle open */                  \
-    X(u8, brake)                                                               \
+    X(u8, nap) /* it holds its controls for this many more thoughts */ \
+ X(u8, brake)                                                               \
     X(u8, placed) /* the columns above hold */                                 \
     X(u8, trouble)                                                             \
     X(u8, plea)                                                                \

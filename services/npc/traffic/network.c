@@ -131,6 +131,7 @@ static Piece *add_piece(Builder *builder, uint32_t source, float *tightest) {
     Piece *piece = &network->pieces[network->piece_count++];
     *piece = (Piece){.limit = builder->sketch.limit, .source = source};
     piece->path = sketch_finish_for_cars(&builder->sketch, &network->points, tightest);
+piece->entry_speed = path_points(&network->points, &piece->path)->speed;
     return piece;
 }
 
@@ -266,9 +267,9 @@ static bool grazes_a_wall(const Network *network, const Path *path, float tighte
 }
 
 // Cars come to it at a crawl, and feel their way through.
-static void make_awkward(Network *network, Piece *turn) {
+static void make_awkward(Piece *turn) {
     turn->flags |= PIECE_AWKWARD;
-    network->points.items[turn->path.first_point].speed = AWKWARD_SPEED;
+    turn->entry_speed = AWKWARD_SPEED;
 }
 
 // Makes the sketch a turn.
@@ -278,7 +279,7 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
     float tightest = 0;
     Piece *turn = add_piece(builder, from, &tightest);
     turn->first_exit = to;
-    turn->exit_count = 1;
+    
     network->pieces[from].exit_count++;
     float in = vec_dot(path_end_direction(points, &network->pieces[from].path),
                        path_start_direction(points, &turn->path));
@@ -286,7 +287,7 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
                         path_start_direction(points, &network->pieces[to].path));
     if (float_min(in, out) < STRAIGHT_COSINE || tightest < TIGHTEST_SWEEP ||
         grazes_a_wall(network, &turn->path, tightest)) {
-        make_awkward(network, turn);
+        make_awkward(turn);
     }
     return turn;
 }
@@ -369,7 +370,7 @@ static void lay_turning_circle(Builder *builder, Run run, uint32_t lane) {
     turn->flags |= PIECE_CIRCLE;
     bool has_parapets = !path_is_on_layer(&turn->path, 0);
     if (has_parapets || strays_onto_other_lanes(network, &turn->path, way_road(run.way))) {
-        make_awkward(builder->network, turn);
+        make_awkward(turn);
     }
 }
 

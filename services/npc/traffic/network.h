@@ -14,22 +14,26 @@
 
 enum {
     PIECE_AWKWARD = 1, // a turn that is too tight, or too near a wall, to take in one sweep
-    PIECE_CIRCLE = 4,  // a turn into the opposite lane, at a dead end
-    PIECE_UNUSED = 2,  // a lane outside the circulation, or a turn that no car takes
+    PIECE_CIRCLE = 2,  // a turn into the opposite lane, at a dead end
+    PIECE_UNUSED = 4,  // a lane outside the circulation, or a turn that no car takes
 };
 
+// Two fit a cache line.
 typedef struct {
     Path path;
     float limit;
+    float entry_speed;   // the fastest that a car may come to it
+    uint32_t source;     // a lane's road, or a turn's lane
     uint32_t first_exit; // a lane's turns are consecutive; a turn has one exit, its lane
-    uint8_t exit_count;
-    uint8_t flags;
     union {
         uint16_t room; // lane: how many cars can stand on it
         uint16_t odds; // turn: the chance, in 65,535, of this or an earlier exit of its lane
     };
-    uint32_t source; // a lane's road, or a turn's lane
-    float fork;      // turn: how far it runs close to another from the same lane
+    union {
+        uint8_t exit_count; // lane
+        uint8_t fork;       // turn: for how many metres it runs close to another from the same lane
+    };
+    uint8_t flags;
 } Piece;
 
 // A turn that comes too close to another, up to `until` along that other.

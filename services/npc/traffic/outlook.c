@@ -9,22 +9,24 @@
 // How far ahead it expects something that crosses its way to keep going.
 #define FORESIGHT 1.5F
 
-static float squared_speed_before(const PathPoint *point, float distance) {
-    return point->speed * point->speed + 2 * PLANNED_BRAKING * float_max(distance, 0);
+static float squared_speed_before(float speed, float distance) {
+    return speed * speed + 2 * PLANNED_BRAKING * float_max(distance, 0);
 }
 
 float outlook_bend_speed(const Outlook *outlook, float distance) {
     const Network *network = outlook->network;
     float squared = NOTHING_AHEAD;
     for (uint32_t index = 0; index < outlook->count; index++) {
-        const Path *path = &network->pieces[outlook->pieces[index]].path;
-        const PathPoint *points = path_points(&network->points, path);
+        const Piece *piece = &network->pieces[outlook->pieces[index]];
+        const PathPoint *points = path_points(&network->points, &piece->path);
         float along = distance - outlook->starts[index];
-        uint32_t point = index ? 0 : outlook->segment + 1;
-        squared = float_min(squared, squared_speed_before(&points[point], points[point].along - along));
-        while (point < path->segments && points[point].along < along) {
-            point++;
-            squared = float_min(squared, squared_speed_before(&points[point], points[point].along - along));
+        if (index > 0) {
+            squared = float_min(squared, squared_speed_before(piece->entry_speed, -along));
+        }
+        bool reached = index == 0 || along > 0;
+        for (uint32_t point = index ? 1 : outlook->segment + 1; reached && point <= piece->path.segments; point++) {
+            squared = float_min(squared, squared_speed_before(points[point].speed, points[point].along - along));
+            reached = points[point].along < along;
         }
     }
     return sqrtf(squared);

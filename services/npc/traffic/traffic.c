@@ -109,12 +109,17 @@ static Pending think(const Traffic *traffic, const Street *street, Seat seat) {
     }
     const MotoristsRow *self = &thought.self;
     const Holding *held = &street->occupancy.occupants[seat.occupant].holding;
-    bool same = held->piece == self->piece && held->claim == self->claim && held->berth == self->berth &&
-                !held->plea && !self->plea;
+    bool same = held->piece == self->piece && held->claim == self->claim && held->berth == self->berth && !held->plea && !self->plea;
     return same ? PENDING_NOTHING : PENDING_HOLDING;
 }
 
-static void settle_fully(const Traffic *traffic, Street *street, Seat seat, Pending pending) {
+static inline void show_progress(Street *street, Seat seat) {
+    Occupant *occupant = &street->occupancy.occupants[seat.occupant];
+    occupant->along = seat.table->along[seat.row];
+    occupant->speed = seat.table->speed[seat.row];
+}
+
+static void settle(const Traffic *traffic, Street *street, Seat seat, Pending pending) {
     Thought thought = thought_of(traffic, street, seat);
     MotoristsRow *self = &thought.self;
     thought.asks = pending == PENDING_CLAIM;
@@ -131,51 +136,127 @@ static void settle_fully(const Traffic *traffic, Street *street, Seat seat, Pend
     motorists_set(seat.table, seat.row, *self);
     Holding holding = holding_of(self, street);
     occupancy_hold(&street->occupancy, seat.occupant, &holding);
+show_progress(street, seat);
 }
 
-static inline void settle(const Traffic *traffic, Street *street, Seat seat, Pending pending) {
-    if (pending != PENDING_NOTHING) {
-        settle_fully(traffic, street, seat, pending);
-    }
-    Occupant *occupant = &street->occupancy.occupants[seat.occupant];
-    occupant->along = seat.table->along[seat.row];
-    occupant->speed = seat.table->speed[seat.row];
+// A car that naps only reckons how far it has come, which needs nothing of the network.
+static inline void doze(const Traffic *traffic, const Street *street, Seat seat) {
+    Motorists *table = seat.table;
+    float speed = car_forward_speed(&street->frame->bodies, seat.body);
+    table->along[seat.row] += (table->speed[seat.row] + speed) / 2 * traffic->rota.interval;
+    table->speed[seat.row] = speed;
+    table->stood[seat.row] = fabsf(speed) < STANDING_SPEED ? count_up(table->stood[seat.row]) : 0;
+    table->nap[seat.row]--;
 }
 
-static inline Seat due_seat(Traffic *traffic, size_t index) {
-    uint32_t row = traffic->due.rows[index];
+static inline Seat seat_of(Traffic *traffic, uint32_t row) {
     return (Seat){&traffic->motorists, row, row, traffic->first_body + row};
 }
 
+FETCHER void fetch_piece(const Street *street, uint32_t piece) {
+    if (piece != NO_ROW) {
+        __builtin_prefetch(&street->network->pieces[piece]);
+        __builtin_prefetch(&street->occupancy.cells[piece]);
+    }
+}
+
+FETCHER void fetch_pieces(const Traffic *traffic, const Street *street, uint32_t row) {
+    fetch_piece(street, traffic->motorists.piece[row]);
+    fetch_piece(street, traffic->motorists.claim[row]);
+    fetch_piece(street, traffic->motorists.berth[row]);
+    __builtin_prefetch(&street->occupancy.occupants[row]);
+}
+
+// What the pieces lead to: the points ahead, a neighbour, and the turns from the berth.
+FETCHER void fetch_details(const Traffic *traffic, const Street *street, uint32_t row) {
+    const Motorists *motorists = &traffic->motorists;
+    const Network *network = street->network;
+    if (!motorists->placed[row]) {
+        return;
+    }
+    const PathPoint *points = path_points(&network->points, &network->pieces[motorists->piece[row]].path);
+    __builtin_prefetch(&points[motorists->segment[row]]);
+    __builtin_prefetch(&points[motorists->segment[row] + 1].speed);
+    uint32_t first = street->occupancy.cells[motorists->piece[row]].first;
+    __builtin_prefetch(&street->occupancy.occupants[first - (first > 0)]);
+    uint32_t next = motorists->claim[row] == NO_ROW ? motorists->berth[row] : motorists->claim[row];
+    __builtin_prefetch(path_points(&network->points, &network->pieces[next].path));
+    uint32_t turn = network->pieces[motorists->berth[row]].first_exit;
+    fetch_piece(street, turn);
+}
+
+
+// `first` and `end` count in the list of those that are due.
 static void think_due(Traffic *traffic, const Street *street, size_t first, size_t end) {
+    const uint32_t *rows = traffic->due.rows;
+    uint32_t *awake = traffic->awake.rows + first;
+    size_t count = 0;
+    memset(traffic->pending + first, PENDING_NOTHING, end - first);
     for (size_t index = first; index < end; index++) {
-        traffic->pending[index] = think(traffic, street, due_seat(traffic, index));
+        if (traffic->motorists.nap[rows[index]]) {
+            doze(traffic, street, seat_of(traffic, rows[index]));
+        } else {
+            awake[count++] = (uint32_t)index;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * FETCH_LEAD < count) {
+            fetch_pieces(traffic, street, rows[awake[i + 2 * FETCH_LEAD]]);
+            fetch_details(traffic, street, rows[awake[i + FETCH_LEAD]]);
+        }
+        traffic->pending[awake[i]] = think(traffic, street, seat_of(traffic, rows[awake[i]]));
+    }
+}
+
+static void show_due(Traffic *traffic, Street *street, size_t first, size_t end) {
+    for (size_t index = first; index < end; index++) {
+        show_progress(street, seat_of(traffic, traffic->due.rows[index]));
+    }
+}
+
+static void think_side_by_side(Traffic *traffic, Street *street) {
+    size_t count = traffic->due.count, parts = street->frame->threads;
+    if (parts == 1 || count < THOUGHTS_FOR_THREADS) {
+        think_due(traffic, street, 0, count);
+        show_due(traffic, street, 0, count);
+        return;
+    }
+#pragma omp parallel num_threads(parts)
+    {
+#pragma omp for
+        for (size_t part = 0; part < parts; part++) {
+            think_due(traffic, street, count * part / parts, count * (part + 1) / parts);
+        }
+#pragma omp for nowait
+        for (size_t part = 0; part < parts; part++) {
+            show_due(traffic, street, count * part / parts, count * (part + 1) / parts);
+        }
+    }
+}
+
+static void think_on_patrol(Traffic *traffic, Street *street, uint32_t row) {
+    Seat seat = {&traffic->patrols, row, traffic->motorists.count + row, body_row(&street->frame->bodies, traffic->patrols.id[row])};
+    if (traffic->patrols.nap[row]) {
+        doze(traffic, street, seat);
+        show_progress(street, seat);
+    } else {
+        settle(traffic, street, seat, think(traffic, street, seat));
     }
 }
 
 void traffic_think(Traffic *traffic, Street *street) {
-    rota_list_due(&traffic->rota, traffic->motorists.id, traffic->motorists.count, &traffic->due);
-    size_t count = traffic->due.count;
-    traffic->pending =
-        memory_reserve(traffic->pending, &traffic->pending_capacity, traffic->motorists.count + 1, 1);
-    uint32_t threads = street->frame->threads;
-    if (threads > 1 && count >= THOUGHTS_FOR_THREADS) {
-#pragma omp parallel for num_threads(threads)
-        for (size_t part = 0; part < threads; part++) {
-            think_due(traffic, street, count * part / threads, count * (part + 1) / threads);
-        }
-    } else {
-        think_due(traffic, street, 0, count);
-    }
-    for (size_t index = 0; index < count; index++) {
-        settle(traffic, street, due_seat(traffic, index), traffic->pending[index]);
+    uint32_t cars = traffic->motorists.count;
+    rota_list_due(&traffic->rota, traffic->motorists.id, cars, &traffic->due);
+    row_list_reserve(&traffic->awake, cars);
+    traffic->pending = memory_reserve(traffic->pending, &traffic->pending_capacity, cars + 1, 1);
+    think_side_by_side(traffic, street);
+    uint32_t count = (uint32_t)traffic->due.count;
+    for (uint32_t index = 0; (index = roster_next_marked(traffic->pending, index, count)) < count; index++) {
+        settle(traffic, street, seat_of(traffic, traffic->due.rows[index]), traffic->pending[index]);
     }
     for (uint32_t row = 0; row < traffic->patrols.count; row++) {
-        Id car = traffic->patrols.id[row];
-        if (rota_phase_of(&traffic->rota, car) == traffic->rota.phase) {
-            Seat seat = {&traffic->patrols, row, traffic->motorists.count + row,
-                         body_row(&street->frame->bodies, car)};
-            settle(traffic, street, seat, think(traffic, street, seat));
+        if (rota_phase_of(&traffic->rota, traffic->patrols.id[row]) == traffic->rota.phase) {
+            think_on_patrol(traffic, street, row);
         }
     }
 }
@@ -204,5 +285,6 @@ void traffic_write_controls(const Traffic *traffic, const Street *street, Contro
 void traffic_free(Traffic *traffic) {
     free(traffic->patrol_cars.rows);
     free(traffic->due.rows);
-    free(traffic->pending);
+    free(traffic->awake.rows);
+free(traffic->pending);
 }
