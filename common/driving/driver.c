@@ -17,6 +17,7 @@ enum { TRIES_TO_SHOVE = 2, TRIES_TO_DETOUR = 4 };
 #define PUSH_PATIENCE 0.55F
 #define QUEUE_PATIENCE 0.8F
 #define LAWFUL_QUEUE_PATIENCE 9.0F
+#define MOST_DARING 3.0F
 #define REST_SECONDS 2.5F
 #define PARKING_REACH 10.0F
 #define RUN_UP_SHARE 0.5F // a run that is this much of the one asked for will do
@@ -43,7 +44,7 @@ static Situation size_up(Driving *driving, DriversRow *driver, uint32_t car, con
     const Bodies *bodies = &frame->bodies;
     float speed = float_max(car_forward_speed(bodies, car), 0),
           grip = car_grip(&driving->model, bodies->flags[car]);
-    float share = 0.35F + 0.55F * float_clamp(order->daring, 0, 1);
+    float share = 0.35F + 0.55F * float_clamp(order->daring, 0, MOST_DARING);
     return (Situation){.driving = driving,
                        .city = frame->city,
                        .driver = driver,
@@ -104,12 +105,14 @@ static bool start_manoeuvre(const Situation *situation, const Course *course, Ma
     driver->manoeuvre = kind;
     driver->stalled = 0;
     driver->rest = REST_SECONDS;
-    if (kind != MANOEUVRE_ONWARD) {
-        driver->corner_x = situation->order->goal.x;
-        driver->corner_y = situation->order->goal.y;
-        driver_flag(driver, DRIVER_HAS_CORNER, false);
+    bool succeeds = manoeuvre_plan(situation, course, kind, gear);
+    if (driver_is_manoeuvring(driver)) {
+        Vec2 purpose =
+            kind == MANOEUVRE_ONWARD ? course_point(course, ONWARD_LOOK, 0) : situation->order->goal;
+        driver->aim_x = purpose.x;
+        driver->aim_y = purpose.y;
     }
-    return manoeuvre_plan(situation, course, kind, gear);
+    return succeeds;
 }
 
 static void get_free(const Situation *situation, const Course *course, Gear gear) {
@@ -235,13 +238,16 @@ static void go_ahead(const Situation *situation, const Course *course) {
 static bool manoeuvre_still_serves(const Situation *situation, const Course *course) {
     const DriversRow *driver = situation->driver;
     const DriveOrder *order = situation->order;
+    Vec2 purpose = vec(driver->aim_x, driver->aim_y);
     if (driver->manoeuvre == MANOEUVRE_ONWARD) {
+        CoursePlace place = course_place(course, purpose, 3 * ONWARD_LOOK);
+        bool is_stale = fabsf(place.offset) > ONWARD_LOOK / 2 + GOAL_MOVED || place.distance < -GOAL_MOVED;
         bool is_round = driver->tries == 0 && manoeuvre_is_all_forward(driver) &&
                         facing_of(situation, course_point(course, ONWARD_LOOK, 0)) > FACING;
-        return order->top_speed > 0 && !is_round;
+        return order->top_speed > 0 && !is_round && (!is_stale || driver->detour > 0);
     }
     bool is_asked_for = driver->manoeuvre == MANOEUVRE_PARK ? order->flags & ORDER_PARK : order->run_up > 0;
-    return is_asked_for && vec_distance(order->goal, vec(driver->corner_x, driver->corner_y)) < GOAL_MOVED;
+    return is_asked_for && vec_distance(order->goal, purpose) < GOAL_MOVED;
 }
 
 static void go_on_manoeuvring(const Situation *situation, const Course *course) {
@@ -302,7 +308,7 @@ ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t ca
         return (ControlsRow){.id = driver->id, .brake = UINT8_MAX};
     }
     float curvature = driver_is_manoeuvring(driver)
-                          ? manoeuvre_curvature(driver, model)
+                          ? manoeuvre_curvature(driver, model, speed)
                           : steering_for(model, body_position(bodies, car), body_heading(bodies, car),
                                          vec(driver->aim_x, driver->aim_y));
     float acceleration = (driver->speed - speed) / float_max(PEDAL_SECONDS, driving->frame->step);

@@ -33,9 +33,9 @@ enum {
     X(u32, far_turns)                                                                     \
     X(u32, goal_road) /* the place that the turns lead to */                              \
     X(f32, goal_along)                                                                    \
-    X(f32, corner_x) /* or the goal for which it lines up or parks */                     \
+    X(f32, corner_x)                                                                      \
     X(f32, corner_y)                                                                      \
-    X(f32, aim_x) /* what it steers at */                                                 \
+    X(f32, aim_x) /* what it steers at, or manoeuvres for */                              \
     X(f32, aim_y)                                                                         \
     X(f32, speed)      /* what it wants */                                                \
     X(f32, swerve)     /* how far to the left of its usual line it has chosen to be */    \
@@ -67,11 +67,11 @@ enum {
 typedef struct {
     Vec2 goal;
     int goal_layer;
-    RouteMode mode;           // ROUTE_LAWFUL also keeps to its lane and to the limits
-    float top_speed;          // 0 stops the car
-    float arrive_speed;       // at the goal: 0 stops there, and more drives on through it
-    float daring;             // 0 to 1: how much of the tyres' grip and the brakes it uses
-    float direct_reach;       // within this it leaves the road's line and cuts across to a goal in the clear
+    RouteMode mode;     // ROUTE_LAWFUL also keeps to its lane and to the limits
+    float top_speed;    // 0 stops the car
+    float arrive_speed; // at the goal: 0 stops there, and more drives on through it
+    float daring;       // 0 to 1: how much of the tyres' grip and the brakes it uses; more overrates them
+    float direct_reach; // within this it leaves the road's line and cuts across to a goal in the clear
     float turn_round_seconds; // added to the cost of a route that starts by turning round
     float run_up;             // if not 0, a slow car that is near the goal first lines up on it from this far
     Vec2 line;                // if not zero, a unit vector: when cutting across, pass the goal along it

@@ -12,7 +12,7 @@ enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 #define CELL 0.6F
 // Costs are in metres.
 #define REVERSE_COST 0.2F
-#define GEAR_COST 2.0F
+#define GEAR_COST 4.0F
 #define WHEEL_COST 0.1F
 #define GREED 2.0F
 #define WORTH_WHILE 1.0F
@@ -27,6 +27,7 @@ enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 #define TOP_SPEED 5.5F
 #define STOPPING 6.0F
 #define LAST_CREEP 0.8F
+#define STEERING_LAG 0.1F
 #define GUARD_REACH 9.0F
 enum { GUARDED_STEPS = 4 };
 
@@ -215,8 +216,11 @@ bool manoeuvre_is_reversing(const DriversRow *driver) {
     return step_sense(driver->near_steps & STEP_MASK) < 0;
 }
 
-float manoeuvre_curvature(const DriversRow *driver, const CarModel *model) {
-    return (float)step_lock(driver->near_steps & STEP_MASK) / model->turn_radius;
+float manoeuvre_curvature(const DriversRow *driver, const CarModel *model, float speed) {
+    uint32_t step = driver->near_steps & STEP_MASK, next = driver->near_steps >> STEP_BITS & STEP_MASK;
+    bool turns_early =
+        next != 0 && step_sense(next) == step_sense(step) && driver->stepped + speed * STEERING_LAG > STEP;
+    return (float)step_lock(turns_early ? next : step) / model->turn_radius;
 }
 
 bool manoeuvre_is_all_forward(const DriversRow *driver) {

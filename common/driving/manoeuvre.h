@@ -26,7 +26,7 @@ static inline void manoeuvre_end(DriversRow *driver) {
 
 // Of the step that the car is on.
 bool manoeuvre_is_reversing(const DriversRow *driver);
-float manoeuvre_curvature(const DriversRow *driver, const CarModel *model);
+float manoeuvre_curvature(const DriversRow *driver, const CarModel *model, float speed);
 // Whether all the steps that are left go forward.
 bool manoeuvre_is_all_forward(const DriversRow *driver);
 

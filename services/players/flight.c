@@ -12,7 +12,8 @@ typedef struct {
 } Talent;
 
 static const Talent THINKING_SECONDS = {1.2F, 0.6F};
-static const Talent LINGERING_SECONDS = {40, 0};
+static const Talent LINGERING_SECONDS = {45, 4};
+static const Talent LINGERING_SPEED = {4, 9};
 static const Talent GARAGE_REACH = {0, 300};
 static const Talent STRIP_SENSE = {0.1F, 1};  // the chance that it minds the strips in a chase
 static const Talent FEARED_HEALTH = {10, 45}; // a car is given up below this
@@ -23,7 +24,7 @@ static const Talent BREATH_SECONDS = {6, 40}; // for which it can run from the p
 #define HOPELESSLY_STUCK_SECONDS 12.0F
 // With no police about, it keeps to a speed that no patrol would mind.
 #define QUIET_SPEED 17.0F
-#define LINGERING_SPEED 10.0F
+
 #define AWAY_FROM_SCENE (-0.6F)
 #define BACK_TO_SCENE 1.0F
 #define SAFE_EXIT_SPEED 6.0F
@@ -64,7 +65,7 @@ static bool plan_garage(Player *player, Standing standing, const Threats *threat
         player->bodies->flags[player->car] & BODY_IN_GARAGE) {
         return false;
     }
-    float reach = talent(player, GARAGE_REACH) * (0.5F + nerve(player, NERVE_GARAGE));
+    float reach = talent(player, GARAGE_REACH) * player->setup.skill * (0.5F + nerve(player, NERVE_GARAGE));
     bool found = false;
     for (uint32_t row = 0; row < garages->count; row++) {
         Vec2 garage = vec(garages->x[row], garages->y[row]);
@@ -113,7 +114,8 @@ static bool should_bail_out(const Player *player, Standing standing) {
 static ControlsRow drive_away(Player *player, Standing standing) {
     bots_note_headway(player);
     bool has_plan = player->mind.goal_kind == GOAL_GETAWAY || player->mind.goal_kind == GOAL_GARAGE;
-    if (!has_plan || player_is_due(player, talent(player, THINKING_SECONDS))) {
+    bool is_turning = player->world->drivers.near_steps[player->number] != 0;
+    if (!has_plan || (!is_turning && player_is_due(player, talent(player, THINKING_SECONDS)))) {
         plan_drive(player, standing);
     }
     if (should_bail_out(player, standing)) {
@@ -125,7 +127,8 @@ static ControlsRow drive_away(Player *player, Standing standing) {
         order.arrive_speed = 0;
     }
     if (!standing.seen && lookout_gap(player) == INFINITY) {
-        order.top_speed = float_min(order.top_speed, lingers(player) ? LINGERING_SPEED : QUIET_SPEED);
+        order.top_speed =
+            float_min(order.top_speed, lingers(player) ? talent(player, LINGERING_SPEED) : QUIET_SPEED);
     }
     return moving_drive(player, order);
 }

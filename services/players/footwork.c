@@ -18,6 +18,7 @@ enum { SOUND_HEALTH = 45, DIRECTIONS = 12 };
 #define RUN_DOWN 250.0F
 #define DODGE_SECONDS 2.0F
 #define DODGE_ROOM 6.0F
+#define OPEN_GROUND 3.0F // for each metre from the nearest wall
 #define KEEPING_ON 10.0F
 #define SCENE_SHARE 0.5F
 #define FAR_ENOUGH 120.0F
@@ -103,6 +104,7 @@ static float score_of(const Player *player, const Threats *threats, Vec2 directi
     const Vec2 scene = vec(player->mind.scene_x, player->mind.scene_y);
     float score = vec_distance(player->position, end) + SCENE_SHARE * vec_distance(end, scene) +
                   KEEPING_ON * vec_dot(direction, body_heading(player->bodies, player->body));
+    score -= OPEN_GROUND * player->setup.skill * city_clearance(player->frame->city, end, DASH / 2);
     if (threats->count == 0) {
         return score;
     }

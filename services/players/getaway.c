@@ -10,8 +10,8 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define HORIZON 320.0F
 #define BEND_METRES 25.0F
 #define WRONG_WAY_FACTOR 1.4F
-#define TURN_ROUND_METRES 50.0F
-#define TURN_ROUND_SECONDS 4.0F
+#define TURN_ROUND_METRES 130.0F
+#define TURN_ROUND_SECONDS 6.0F
 // The goal is far enough on that there is time to brake for whatever turn follows it.
 #define LEAST_LEAD 100.0F
 #define LEAD_SECONDS 4.5F
@@ -21,7 +21,7 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define WARY_WITHIN 70.0F
 #define PASSING_POLICE 420.0F
 #define CROSSING_STRIP 350.0F
-#define OUT_OF_SIGHT_TURN 35.0F
+#define OUT_OF_SIGHT_TURN 50.0F
 #define KEEPING_TO_PLAN 45.0F
 #define WORST_JUDGEMENT 160.0F
 #define LOITERING 100.0F // each stretch this long counts its distance from a scene that pulls
@@ -31,9 +31,13 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define REAL_TURN 0.6F
 enum { TURNS_THAT_COUNT = 2 };
 
-#define SLOWEST_SHARE 0.42F
-#define LEAST_DARING 0.35F
-#define MOST_DARING 0.95F
+#define SLOWEST_SHARE 0.35F
+#define LEAST_DARING 0.15F
+#define MOST_DARING 1.0F
+// With the police close, a driver of no skill overrates its tyres in this share of spells.
+#define WORST_MISTAKES 0.4F
+#define SPELL_SECONDS 4.0F
+#define RECKLESS_DARING 2.5F
 
 // A route, by its last way.
 typedef struct {
@@ -106,7 +110,11 @@ static void plant(Tree *tree, WayPlace place) {
                      tree->city->roads.length[way_road(place.way)] - place.travelled};
     float turning = TURN_ROUND_METRES + TURN_ROUND_SECONDS * player_speed(player);
     add_branch(tree, (Branch){.parent = NO_BRANCH}, place, player->position);
-    add_branch(tree, (Branch){.parent = NO_BRANCH, .cost = turning}, back, player->position);
+    add_branch(tree,
+               (Branch){.parent = NO_BRANCH,
+                        .cost = turning,
+                        .merit = -turning * float_max(tree->getaway->scene_pull, 0)},
+               back, player->position);
 }
 
 static bool reach_first(Tree *tree, uint32_t junction) {
@@ -169,7 +177,7 @@ static float score_of(const Tree *tree, const Branch *branch) {
     score += float_min(threats_distance(threats, end), FAR_ENOUGH);
     score -= tree->getaway->scene_pull * vec_distance(end, vec(player->mind.scene_x, player->mind.scene_y));
     score -= tree->getaway->scene_pull > 0 && branch->length < HORIZON ? 2 * HORIZON : 0;
-    score += threats->count > 0 ? OUT_OF_SIGHT_TURN * skill * (float)branch->turns : 0;
+    score += threats->count > 0 ? OUT_OF_SIGHT_TURN * (0.5F + 1.5F * skill) * (float)branch->turns : 0;
     score += branch->has_plan ? KEEPING_TO_PLAN : 0;
     score -= is_dead_end(tree->city, branch->way) ? float_max(2 * HORIZON - branch->length, 0) : 0;
     uint64_t whim = player->frame->seed + player->mind.phase_tick;
@@ -223,12 +231,16 @@ void getaway_plan(Player *player, const Getaway *getaway) {
 
 DriveOrder getaway_order(const Player *player) {
     float skill = player->setup.skill;
-    float speed = player->model->top_speed * (SLOWEST_SHARE + (1 - SLOWEST_SHARE) * skill * skill);
+    float speed = player->model->top_speed * (SLOWEST_SHARE + (1 - SLOWEST_SHARE) * skill);
+    uint32_t spell = player->frame->tick / (frame_ticks(player->frame, SPELL_SECONDS) + 1);
+    bool misjudges = lookout_gap(player) < WARY_WITHIN &&
+                     player_draw(player, DRAW_MISTAKE, spell) < WORST_MISTAKES * (1 - skill);
     return (DriveOrder){.goal = player_goal(player),
                         .goal_layer = player->mind.goal_layer,
                         .mode = ROUTE_URGENT,
                         .top_speed = speed,
                         .arrive_speed = speed,
-                        .daring = LEAST_DARING + (MOST_DARING - LEAST_DARING) * skill,
+                        .daring =
+                            misjudges ? RECKLESS_DARING : LEAST_DARING + (MOST_DARING - LEAST_DARING) * skill,
                         .turn_round_seconds = TURN_ROUND_SECONDS};
 }

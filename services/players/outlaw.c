@@ -8,8 +8,9 @@
 typedef enum { PHASE_PROWLING, PHASE_OFFENDING, PHASE_FLEEING, PHASE_LYING_LOW } Phase;
 
 #define LOOK_SECONDS 0.5F
-// For how long it looks for a car before it does without, and how long it will spend on getting to one.
-#define PROWLING_SECONDS 25.0F
+// For how long it looks for a car before it does without, at middling skill, and how long it will spend on
+// getting to one.
+#define PROWLING_SECONDS 32.0F
 #define THEFT_SECONDS 14.0F
 // For how long it uses the car or its fists before it draws the pistol.
 #define UNARMED_SECONDS 3.0F
@@ -36,7 +37,10 @@ static Phase next_phase(const Player *player, Standing standing) {
     }
     switch (phase) {
     case PHASE_PROWLING:
-        return player->drives || standing.stars > 0 || seconds > PROWLING_SECONDS ? PHASE_OFFENDING : phase;
+        return player->drives || standing.stars > 0 ||
+                       seconds > PROWLING_SECONDS * (0.5F + player->setup.skill)
+                   ? PHASE_OFFENDING
+                   : phase;
     case PHASE_FLEEING:
         return standing.stars == 0 ? PHASE_LYING_LOW : phase;
     case PHASE_LYING_LOW:

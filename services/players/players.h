@@ -102,7 +102,7 @@ enum {
     DRAW_START_ALONG,
     DRAW_WANDER,
     DRAW_WHIM,
-    DRAW_TASTE,
+    DRAW_MISTAKE,
     DRAW_NERVE,
 };
 
