@@ -210,12 +210,29 @@ size_t table_block_size(const Schema *schema, uint32_t rows) {
     return size;
 }
 
+// A column of a few rows is copied in fixed sizes, which costs far less than a call.
+static inline void copy_column(char *to, const char *from, size_t bytes) {
+    if (bytes > 16) {
+        memcpy(to, from, bytes);
+    } else if (bytes >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + bytes - 8, from + bytes - 8, 8);
+    } else if (bytes >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + bytes - 4, from + bytes - 4, 4);
+    } else {
+        to[0] = from[0];
+        to[bytes / 2] = from[bytes / 2];
+        to[bytes - 1] = from[bytes - 1];
+    }
+}
+
 void table_pack(const Table *table, void *block) {
     char *next = block;
     for (uint32_t column = 0; table->count && column < table->schema->column_count; column++) {
         size_t bytes = table->count * width_at(table, column);
         memset(next + padded(bytes) - 4, 0, 4);
-        memcpy(next, column_at(table, column), bytes);
+        copy_column(next, column_at(table, column), bytes);
         next += padded(bytes);
     }
 }
@@ -253,13 +270,16 @@ static uint64_t streamed_hash(const Table *table) {
 }
 
 uint64_t table_hash(const Table *table) {
+    if (table->count == 0) {
+        return block_hash(NULL, 0, 0);
+    }
     size_t size = table_block_size(table->schema, table->count);
     if (size > GATHERED_BYTES) {
         return streamed_hash(table);
     }
     _Alignas(64) char block[GATHERED_BYTES];
     table_pack(table, block);
-    return block_hash(size ? block : NULL, size, table->count);
+    return block_hash(block, size, table->count);
 }
 
 uint64_t hash_combine(const uint64_t *hashes, size_t count) {

@@ -144,6 +144,28 @@ static uint64_t publish(Session *session, const SessionWorld *world, Wire__Ticke
     return hash_combine(hashes, table_count);
 }
 
+// The same, with the packing of each part and the hashing of each table shared out among the threads.
+static uint64_t publish_on_threads(Session *session, const SessionWorld *world, Wire__Ticked *ticked,
+                                   size_t index) {
+    uint64_t hashes[MAX_TABLES];
+    size_t table_count = session->host.service->table_count;
+#pragma omp parallel for schedule(dynamic) num_threads(world->hosted.frame.threads)
+    for (size_t job = 0; job < table_count + ticked->n_parts; job++) {
+        if (job < table_count) {
+            hashes[job] = table_hash(hosted_table(&world->hosted, job));
+        } else {
+            const Table *rows = hosted_table(&world->hosted, ticked->parts[job - table_count]->table);
+            table_pack(rows, extend_part(&session->parts[job - table_count],
+                                         table_block_size(rows->schema, rows->count)));
+        }
+    }
+    for (size_t part = 0; part < ticked->n_parts; part++) {
+        ticked->parts[part]->rows[index] = hosted_table(&world->hosted, ticked->parts[part]->table)->count;
+        ticked->parts[part]->hashes[index] = hashes[ticked->parts[part]->table];
+    }
+    return hash_combine(hashes, table_count);
+}
+
 static bool step_world(Session *session, const Wire__Tick *tick, size_t index, Wire__Ticked *ticked,
                        Error *error) {
     SessionWorld *world = session_world(session, tick->worlds[index]);
@@ -158,7 +180,9 @@ static bool step_world(Session *session, const Wire__Tick *tick, size_t index, W
         hosted_tick(&world->hosted);
         ticked->timing->work += clock_nanoseconds() - started;
     }
-    ticked->state_hashes[index] = world->reported_hash = publish(session, world, ticked, index);
+    ticked->state_hashes[index] = world->reported_hash =
+        hosted_is_large(&world->hosted) ? publish_on_threads(session, world, ticked, index)
+                                        : publish(session, world, ticked, index);
     if (tick->with_snapshots) {
         ticked->snapshots[ticked->n_snapshots++] = hosted_snapshot(&world->hosted);
     }

@@ -15,13 +15,13 @@ typedef uint16_t Quarters __attribute__((vector_size(8)));
 typedef uint16_t WindowQuarters __attribute__((vector_size(32)));
 typedef uint64_t Window __attribute__((vector_size(32)));
 
-enum { WINDOW = 4, FEWEST_BUCKETS = 64, LISTED = 512 };
+enum { WINDOW = 4, FEWEST_BUCKETS = 64 };
 // In metres. It covers the rounding of a cell's number anywhere on the open ground.
 #define CELL_MARGIN 0.6F
 
 void neighbours_reserve(Neighbours *grid, uint32_t count) {
     uint32_t buckets = FEWEST_BUCKETS, side = 8;
-    for (; buckets < 2 * count; buckets *= 2) {
+    for (; buckets < count + count / 4; buckets *= 2) {
         side += side * 2 / 5;
     }
     grid->mask = buckets - 1;
@@ -163,8 +163,7 @@ VECTORISED static uint32_t list_crowded(const Neighbours *neighbours, Rows place
 
 static void find_meetings(World *world, Rows places, Findings *findings) {
     const Neighbours *grid = &world->shop->neighbours;
-    uint32_t listed[LISTED];
-    INVARIANT(places.end - places.first <= LISTED);
+    uint32_t listed[PIECE_ROWS];
     uint32_t count = list_crowded(grid, places, listed);
     for (uint32_t index = 0; index < count; index++) {
         uint32_t place = listed[index];

@@ -43,7 +43,7 @@ static void lay_out_work(World *world) {
         shop->people[role] = bodies_people_of(&world->bodies, role);
         shop->cars[role] = (Rows){shop->people[role - 1].end, shop->people[role].first};
     }
-    useful = useful < MOST_THREADS ? useful : MOST_THREADS;
+    useful = useful < MOST_WORKERS ? useful : MOST_WORKERS;
     shop->threads = world->frame->threads < useful ? world->frame->threads : useful;
     shop->threads += shop->threads == 0;
     table_reserve(&shop->steps.table, count);

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A piece's columns fit the processor's first caches.
-enum { PIECE_ROWS = 512 };
-
 Workshop *workshop_open(const City *city) {
     Workshop *shop = aligned_alloc(_Alignof(Workshop), sizeof *shop);
     INVARIANT(shop);
@@ -30,19 +27,18 @@ void workshop_close(Workshop *shop) {
     places_free(&shop->places);
     neighbours_free(&shop->neighbours);
     islands_free(&shop->islands);
-    for (uint32_t thread = 0; thread < MOST_THREADS; thread++) {
+    for (uint32_t thread = 0; thread < MOST_WORKERS; thread++) {
         free(shop->findings[thread].meetings.items);
         free(shop->findings[thread].unlevel.items);
     }
     free(shop);
 }
 
-// A thread keeps to the same rows from tick to tick, which keeps them in its core's cache.
+// Threads take the pieces in turn: each gets its share of the cars, and the same rows from tick to tick.
 static void do_share(World *world, uint32_t count, Chore *chore, uint32_t thread) {
-    uint32_t pieces = (count + PIECE_ROWS - 1) / PIECE_ROWS, threads = world->shop->threads;
-    for (uint32_t piece = pieces * thread / threads; piece < pieces * (thread + 1) / threads; piece++) {
-        uint32_t end = (piece + 1) * PIECE_ROWS;
-        chore(world, (Rows){piece * PIECE_ROWS, end < count ? end : count}, &world->shop->findings[thread]);
+    for (uint32_t first = thread * PIECE_ROWS; first < count; first += world->shop->threads * PIECE_ROWS) {
+        uint32_t end = first + PIECE_ROWS;
+        chore(world, (Rows){first, end < count ? end : count}, &world->shop->findings[thread]);
     }
 }
 

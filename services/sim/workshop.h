@@ -7,7 +7,8 @@
 #include "services/sim/places.h"
 #include "services/sim/roster.h"
 
-enum { MOST_THREADS = 64 };
+// Rows are worked on in pieces whose columns fit the processor's first caches.
+enum { MOST_WORKERS = 64, PIECE_ROWS = 1024 };
 
 // A body's `mode` has its flags in the lowest byte, then its actions, then its brake, then these.
 enum { MODE_ACTIONS_SHIFT = 8, MODE_BRAKE_SHIFT = 16, MODE_HELD = 1 << 24, MODE_ABOARD = 1 << 25 };
@@ -15,8 +16,9 @@ enum { MODE_ACTIONS_SHIFT = 8, MODE_BRAKE_SHIFT = 16, MODE_HELD = 1 << 24, MODE_
 // A step of each body: its controls, where it began, and the box that it sweeps if nothing is in its way.
 #define STEP_COLUMNS(X)                                                                                      \
     X(f32, stick_x)                                                                                          \
-    X(f32, stick_y) X(u32, mode) X(f32, from_x) X(f32, from_y) X(f32, from_heading_x) X(f32, from_heading_y) \
-        X(f32, swept_x) X(f32, swept_y) X(f32, half_length) X(f32, half_width)                               \
+    X(f32, stick_y)                                                                                          \
+    X(u32, mode) X(f32, from_x) X(f32, from_y) X(f32, from_heading_x) X(f32, from_heading_y) X(f32, swept_x) \
+        X(f32, swept_y) X(f32, half_length) X(f32, half_width)                                               \
             X(u32, member) /* 1 + its place among the islands' members, or 0 */
 DECLARE_TABLE(Steps, steps, STEP_COLUMNS);
 
@@ -41,7 +43,7 @@ struct Workshop {
     Neighbours neighbours;
     Islands islands;
     uint32_t threads;
-    Findings findings[MOST_THREADS];
+    Findings findings[MOST_WORKERS];
 };
 
 static inline Box swept_box(const World *world, uint32_t row) {
