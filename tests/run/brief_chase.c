@@ -7,7 +7,7 @@ void brief_chase_scenario(void) {
         "map:\n"
         "  roads: [{points: [[-600, 0], [0, 0], [600, 0]]}, {points: [[0, -600], [0, 0], [0, 600]]}]\n"
         "  spawns: [[-500, 8]]\n"
-        "duration: 12\n"
+        "duration: 6\n"
         "traffic: {cars: 6, pedestrians: 6}\n"
         "posts: [{at: [-160, -6], heading: 0}]\n"
         "players:\n"

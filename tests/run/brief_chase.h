@@ -5,7 +5,7 @@
 
 #include <criterion/criterion.h>
 
-// Writes chase.yaml in the scratch folder: 12 s on a drawn street, with a player who is wanted from 1 s on.
+// Writes chase.yaml in the scratch folder: 6 s on a drawn street, with a player who is wanted from 1 s on.
 void brief_chase_scenario(void);
 // Runs it into `folder` with these flags, and gives the digest, which lasts until the test ends.
 const char *brief_chase(const char *folder, const char *flags);

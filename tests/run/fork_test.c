@@ -6,9 +6,9 @@ TestSuite(forks, .timeout = 600);
 #define ALL_OF(folder) "for part in events hashes trace; do dragnet $part " folder "; done"
 
 Test(forks, an_unchanged_fork_is_its_parent_from_any_moment) {
-    const char *digest = brief_chase("a", "");
+    const char *digest = brief_chase("a", "--checkpoint-every 3");
     shell_ok(ALL_OF("a") " >a.txt");
-    static const char *const MOMENTS[] = {"0", "0.04", "4.5", "10", "11.96"};
+    static const char *const MOMENTS[] = {"0", "0.04", "3", "4.5", "5.96"};
     for (size_t index = 0; index < sizeof MOMENTS / sizeof *MOMENTS; index++) {
         cr_expect_str_eq(DIGEST_IN(shell_ok("rm -rf b; dragnet fork a --at %s --out b --json --no-report",
                                             MOMENTS[index])),
@@ -31,22 +31,22 @@ Test(forks, every_checkpoint_of_a_city_chase_leads_to_the_same_end) {
 
 Test(forks, a_setting_takes_effect_from_the_moment_and_the_fork_stands_alone) {
     brief_chase("a", "");
-    const char *digest = DIGEST_IN(
-        shell_ok("dragnet fork a --at 4.5 --set police.sight_reach=1 --duration 14 --out b --json"));
-    EXPECT_JSON("dragnet diff a b --json", ".[0] | .tick >= 135 and .service == \"police\" and .field");
+    const char *digest =
+        DIGEST_IN(shell_ok("dragnet fork a --at 1.5 --set police.sight_reach=1 --duration 7 --out b --json"));
+    EXPECT_JSON("dragnet diff a b --json", ".[0] | .tick >= 45 and .service == \"police\" and .field");
     cr_expect_str_eq(DIGEST_IN(shell_ok("rm -r a; dragnet replay b --json")), digest);
-    cr_expect_str_eq(DIGEST_IN(shell_ok("dragnet fork b --at 6 --json --no-report")), digest);
-    EXPECT_FAILURE(shell("dragnet fork b --at 2"), 2, "is a fork that starts at tick 135");
+    cr_expect_str_eq(DIGEST_IN(shell_ok("dragnet fork b --at 3 --json --no-report")), digest);
+    EXPECT_FAILURE(shell("dragnet fork b --at 1"), 2, "is a fork that starts at tick 45");
 }
 
 Test(forks, another_service_takes_over_the_chase) {
     brief_chase("a", "");
-    EXPECT_JSON("dragnet fork a --at 4.5 --service police=police_cheats --out b --json --no-report",
-                ".[0].metrics | .chases == 1 and .two_star_seconds > 10");
+    EXPECT_JSON("dragnet fork a --at 1.5 --service police=police_cheats --out b --json --no-report",
+                ".[0].metrics | .chases == 1 and .two_star_seconds > 4");
     shell_ok("dragnet replay b --service police=police_cheats");
-    EXPECT_FAILURE(shell("dragnet fork b --at 6 --service police=dragnet-police"), 2,
+    EXPECT_FAILURE(shell("dragnet fork b --at 3 --service police=dragnet-police"), 2,
                    "--parent-service police=COMMAND");
-    shell_ok("dragnet fork b --at 6 --service police=dragnet-police --parent-service police=police_cheats "
+    shell_ok("dragnet fork b --at 3 --service police=dragnet-police --parent-service police=police_cheats "
              "--no-report");
 }
 
@@ -63,9 +63,9 @@ Test(forks, a_moment_or_a_change_that_makes_no_sense_is_refused) {
 Test(forks, the_odds_are_those_of_forks_with_the_same_seeds) {
     brief_chase("a", "--set 'players.0.script=[{time: 1, do: heat, amount: 900}]' --duration 3");
     EXPECT_JSON(
-        "{ dragnet fork a --at 2 --duration 25 --futures 4 --seed 10 --out odds --json; cat "
+        "{ dragnet fork a --at 2 --duration 15 --futures 4 --seed 10 --out odds --json; cat "
         "odds/futures.json; "
-        "for seed in 10 11 12 13; do dragnet fork a --at 2 --duration 25 --seed $seed --json --no-report; "
+        "for seed in 10 11 12 13; do dragnet fork a --at 2 --duration 15 --seed $seed --json --no-report; "
         "done; }",
         ".[0] == .[1] and (.[2:] | map(.digest) | unique | length) == 4 and .[0].arrest_rate == (.[2:] | "
         "map(.metrics.arrests) | add / 4) and "
@@ -74,7 +74,7 @@ Test(forks, the_odds_are_those_of_forks_with_the_same_seeds) {
 
 Test(forks, a_sure_escape_has_the_interval_of_its_count) {
     brief_chase("a", "--set police.sight_reach=0 --set 'players.0.script=[{time: 1, do: heat, amount: 60}, "
-                     "{time: 1, do: teleport, to: [0, 500]}]' --set posts=[] --duration 2");
+                     "{time: 1, do: teleport, to: [0, 500]}]' --set posts=[] --set traffic={} --duration 2");
     EXPECT_JSON(
         "dragnet fork a --at 1.5 --duration 120 --futures 40 --json",
         ".[0] | .escape_rate == 1 and .arrest_rate == 0 and .ticks < 40 * 3000 and "

@@ -10,7 +10,7 @@ Test(replay, a_run_stands_alone) {
     const char *again = shell_ok("rm chase.yaml; mv a moved; chmod a-w moved moved/*; cp moved/run.db "
                                  "before; dragnet replay moved --json");
     cr_expect_str_eq(DIGEST_IN(again), digest);
-    cr_expect(contains(again, "\"hashes_checked\": 1440"), "%s", again);
+    cr_expect(contains(again, "\"hashes_checked\": 720"), "%s", again);
     cr_expect_str_eq(shell_ok("cmp before moved/run.db && chmod u+w moved && ls moved"), "run.db\n");
 }
 
@@ -92,14 +92,14 @@ Test(replay, diff_finds_nothing_in_the_ticks_that_equal_runs_share) {
 
 Test(replay, diff_names_the_tick_service_table_entity_field_and_both_values) {
     brief_chase("a", "");
-    brief_chase("b", "--service 'police=police_drifts 315'");
-    Outcome outcome = shell("dragnet diff a b --b-service 'police=police_drifts 315'");
+    brief_chase("b", "--service 'police=police_drifts 105'");
+    Outcome outcome = shell("dragnet diff a b --b-service 'police=police_drifts 105'");
     cr_expect_eq(outcome.code, 1, "%s", outcome.err);
-    cr_expect(contains(outcome.out, "tick 315 (0:10), in the police service.\n  table suspects, id "
+    cr_expect(contains(outcome.out, "tick 105 (0:03), in the police service.\n  table suspects, id "
                                     "1610612736 (player 0), field heat: "),
               "%s", outcome.out);
-    EXPECT_JSON("dragnet diff b a --json --a-service 'police=police_drifts 315'",
-                ".[0] | .tick == 315 and .field_tick == 315 and .service == \"police\" and .table == "
+    EXPECT_JSON("dragnet diff b a --json --a-service 'police=police_drifts 105'",
+                ".[0] | .tick == 105 and .field_tick == 105 and .service == \"police\" and .table == "
                 "\"suspects\" and .field == \"heat\" and (.a - .b - 1 | fabs) < 0.001");
 }
 

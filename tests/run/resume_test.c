@@ -38,7 +38,7 @@ Test(resume, after_a_full_disk) {
     brief_chase("whole", "");
     EXPECT_FAILURE(shell("prlimit --fsize=900000 dragnet run chase.yaml --check chain --realtime --out cut"),
                    5, "cannot write cut/run.db", "--resume cut");
-    EXPECT_JSON("dragnet hashes cut", "length > 0 and length < 360");
+    EXPECT_JSON("dragnet hashes cut", "length > 0 and length < 180");
     expect_resumes_as_whole();
 }
 
@@ -51,11 +51,11 @@ Test(resume, a_disk_with_no_room_at_all_leaves_no_false_run) {
 
 Test(resume, after_a_service_that_kept_failing_is_mended) {
     brief_chase("whole", "");
-    EXPECT_FAILURE(
-        shell("dragnet run chase.yaml --check chain --out cut --service 'npc=faulty npc exit@310'"), 4,
-        "tick 310", "dragnet replay cut");
+    EXPECT_FAILURE(shell("dragnet run chase.yaml --check chain --checkpoint-every 3 --out cut --service "
+                         "'npc=faulty npc exit@110'"),
+                   4, "tick 110", "dragnet replay cut");
     expect_resumes_as_whole();
-    cr_expect_str_eq(shell_ok("sqlite3 cut/run.db 'select count(*), min(tick) from notices'"), "3|310\n");
+    cr_expect_str_eq(shell_ok("sqlite3 cut/run.db 'select count(*), min(tick) from notices'"), "3|110\n");
 }
 
 Test(resume, it_changes_nothing_about_the_run) {

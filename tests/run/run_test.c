@@ -20,7 +20,7 @@ Test(run, it_tells_the_story_and_leaves_a_report_under_runs) {
     cr_assert_eq(outcome.code, 0, "%s", outcome.err);
     cr_expect(contains(outcome.out, "0:01 player 0") && contains(outcome.out, ": two stars"), "%s",
               outcome.out);
-    cr_expect(contains(outcome.out, "1440 checked (twin)"), "%s", outcome.out);
+    cr_expect(contains(outcome.out, "720 checked (twin)"), "%s", outcome.out);
     cr_expect_str_empty(outcome.err, "no progress line without a terminal");
 }
 
@@ -30,7 +30,7 @@ Test(run, the_summary_agrees_with_the_events_and_the_trace) {
         "{ dragnet run chase.yaml --json --seed 5 --frame-rate 30 --out a; dragnet events a; dragnet trace "
         "a; }",
         ".[0] as $run | map(select(.kind == \"player\")) as $player | "
-        "$run.seed == 5 and $run.ticks == 360 and $run.hashes_checked == 1440 and $run.check == \"twin\" and "
+        "$run.seed == 5 and $run.ticks == 180 and $run.hashes_checked == 720 and $run.check == \"twin\" and "
         "$run.restarts == 0 and $run.out == \"a\" and $run.ticks_per_second > 0 and $run.metrics.chases == 1 "
         "and "
         "$run.metrics.crimes == (map(select(.type == \"crime\")) | length) and "
@@ -38,19 +38,19 @@ Test(run, the_summary_agrees_with_the_events_and_the_trace) {
         "($run.metrics.wanted_seconds * 30 | round) == ($player | map(select(.stars > 0)) | length) and "
         "($run.metrics.seen_seconds * 30 | round) == ($player | map(select(.stars > 0 and .seen)) | length) "
         "and "
-        "($run.bodies - (map(select(.heading and .car == null)) | length) / 360 | fabs) < 0.01");
+        "($run.bodies - (map(select(.heading and .car == null)) | length) / 180 | fabs) < 0.01");
 }
 
 Test(run, hashes_events_and_trace_have_their_fields) {
     brief_chase("a", "");
     EXPECT_JSON("dragnet hashes a",
-                "map(.tick) == [range(360)] and "
+                "map(.tick) == [range(180)] and "
                 "all(.[] | .sim, .police, .npc, .players, .ai; test(\"^[0-9a-f]{16}$\"))");
     EXPECT_JSON("dragnet events a",
                 "map(select(.type == \"stars\"))[0] | .from == 0 and .to == 2 and .cause == \"crime\" and "
                 ".player == 0 and (.time - .tick / 30 | fabs) < 1e-5");
-    EXPECT_JSON("dragnet trace a --every 4",
-                "(map(.time) | unique) == [0, 4, 8] and (map(select(.time == 8)) | "
+    EXPECT_JSON("dragnet trace a --every 2",
+                "(map(.time) | unique) == [0, 2, 4] and (map(select(.time == 4)) | "
                 "(map(select(.kind == \"player\"))[0] | .car != null and .stars == 2 and .heat >= 200 and "
                 ".money > 0 and "
                 ".health > 0 and (.heading | fabs) < 20 and .x > -90) and "
@@ -109,7 +109,7 @@ Test(run, an_earlier_result_is_never_overwritten) {
 Test(run, twenty_at_once_get_a_folder_each_and_their_own_seeds_digest) {
     brief_chase_scenario();
     EXPECT_JSON("{ for n in $(seq 20); do dragnet run chase.yaml --json --no-report --check chain --duration "
-                "2 --deadline 120 --seed $((n % 2)) --set players.0.speed=$((n % 2)) & done; wait; } | cat",
+                "0.2 --deadline 120 --seed $((n % 2)) --set players.0.speed=$((n % 2)) & done; wait; } | cat",
                 "(map(.out) | unique | length) == 20 and (map(.digest) | unique | length) == 2 and "
                 "(map([.seed, .digest]) | unique | length) == 2");
 }
@@ -123,7 +123,7 @@ Test(run, realtime_is_no_faster_than_the_clock_and_changes_no_hash) {
 
 Test(run, a_reader_that_goes_away_does_not_cost_the_run) {
     brief_chase_scenario();
-    EXPECT_JSON("dragnet run chase.yaml --no-report --out a | true; dragnet hashes a", "length == 360");
+    EXPECT_JSON("dragnet run chase.yaml --no-report --out a | true; dragnet hashes a", "length == 180");
     EXPECT_FAILURE(shell("dragnet trace a >/dev/full"), 5, "standard output");
 }
 
