@@ -42,11 +42,14 @@ void document_release(Document *document) {
     }
 }
 
-void *document_take(Document *document, size_t size) {
+// glibc aligns an obstack by adding to a null pointer, which clang reports.
+#define USES_OBSTACK __attribute__((no_sanitize("pointer-overflow")))
+
+USES_OBSTACK void *document_take(Document *document, size_t size) {
     return memset(obstack_alloc(&document->memory, size), 0, size);
 }
 
-char *document_format(Document *document, const char *format, ...) {
+USES_OBSTACK char *document_format(Document *document, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     obstack_vprintf(&document->memory, format, arguments);

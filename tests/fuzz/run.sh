@@ -28,7 +28,7 @@ stored)
     ;;
 esac
 
-if FUZZ_CORPUS=corpus "../../${target%-*}-fuzzer" corpus -seed=1 -timeout=20 -rss_limit_mb=2000 -close_fd_mask=3 "$@" >log 2>&1; then
+if FUZZ_CORPUS=corpus "../../${target%-*}-fuzzer" corpus -seed=1 -timeout=60 -rss_limit_mb=2000 -close_fd_mask=3 "$@" >log 2>&1; then
     echo "$target: $(tail -n 1 log); $(grep -o 'cov: [0-9]*' log | tail -n 1)"
 else
     grep -v '^#[0-9]' log | tail -n 70

@@ -1,6 +1,7 @@
 // Fuzzes the readers of a stored run, which is the folder `run` in the working folder.
 //
-// An input is a table, a row, a column and that cell's new content. It goes in behind the row's checksum and
+// An input is a table, a row, a column, the command that reads the run, and that cell's new content.
+// It goes in behind the row's checksum and
 // inside the compression, as from someone who made the file on purpose. With no table, it is the whole file.
 #include "common/memory.h"
 #include "orchestrator/commands/commands.h"
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { AT_TABLE, AT_ROW, AT_COLUMN, AT_CONTENT, ROWS_SEEDED = 24 };
+enum { AT_TABLE, AT_ROW, AT_COLUMN, AT_READER, AT_CONTENT, ROWS_SEEDED = 24, READER_COUNT = 7 };
 
 // The linker's wrappers have no other way to reach it. With no input, the cells that pass become seeds.
 static struct {
@@ -35,9 +36,10 @@ static void seed_row(const Cursor *cursor) {
         Cell cell = cursor->cells[column];
         Error error;
         INVARIANT(!is_packed(&cell) || packer_unpack(&change.packer, &cursor->cells[column], &cell, &error));
-        fuzz_add_seed((uint8_t[]){cursor->table, row_of(cursor), column}, AT_CONTENT,
-                      cell.size ? cell.bytes : (const void *)&cell.integer,
-                      cell.size ? cell.size : sizeof cell.integer);
+        fuzz_add_seed(
+            (uint8_t[]){cursor->table, row_of(cursor), column, (row_of(cursor) + column) % READER_COUNT},
+            AT_CONTENT, cell.size ? cell.bytes : (const void *)&cell.integer,
+            cell.size ? cell.size : sizeof cell.integer);
     }
 }
 
@@ -86,33 +88,33 @@ bool __wrap_cursor_next(Cursor *cursor, Error *error) {
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-static void read_checkpoint(const char *folder) {
-    Error error;
+static bool read_checkpoint(int argc, char **argv, Error *error) {
     StoredCheckpoint stored = {0};
-    Store *store = store_open(folder, &error);
-    if (store) {
-        store_checkpoint(store, UINT32_MAX, &stored, &error);
-    }
+    Store *store = store_open(argv[argc - 1], error);
+    bool ok = store && store_checkpoint(store, UINT32_MAX, &stored, error);
     stored_checkpoint_free(&stored);
     store_close(store);
+    return ok;
 }
 
-static void read_run(char *folder) {
-    bool (*const commands[])(int, char **, Error *) = {command_events, command_trace,  command_hashes,
-                                                       command_why,    command_report, command_check};
-    for (size_t index = 0; index < COUNT_OF(commands); index++) {
-        Error error = {0};
-        if (!commands[index](2, (char *[]){"read", folder, NULL}, &error) && error.code != EXIT_UNMET) {
-            fuzz_expect_refusal(&error);
-        }
+static bool (*const READERS[READER_COUNT])(int, char **, Error *) = {
+    command_events, command_trace, command_hashes, command_why,
+    command_report, command_check, read_checkpoint};
+
+static void read_run(char *folder, size_t reader) {
+    Error error = {0};
+    if (!READERS[reader % READER_COUNT](2, (char *[]){"read", folder, NULL}, &error) &&
+        error.code != EXIT_UNMET) {
+        fuzz_expect_refusal(&error);
     }
-    read_checkpoint(folder);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     mkdir("whole", 0777);
-    read_run("run");
+    for (size_t reader = 0; reader < READER_COUNT; reader++) {
+        read_run("run", reader);
+    }
     return 0;
 }
 
@@ -127,7 +129,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (data[AT_TABLE] >= STORED_TABLES) {
         fuzz_write_file("whole/" RUN_FILE, data, size);
     }
-    read_run(data[AT_TABLE] < STORED_TABLES ? "run" : "whole");
+    read_run(data[AT_TABLE] < STORED_TABLES ? "run" : "whole", data[AT_READER]);
     free(change.text);
     return 0;
 }
