@@ -8,6 +8,8 @@
 
 // A long segment is tested in parts, so that each finds few roads near it.
 #define PART_LENGTH 60.0F
+// Parts of one road that are further apart than this, along it, can cross each other.
+#define LOOP_LENGTH 30.0F
 enum { MOST_NEIGHBOURS = 256 };
 
 void stretches_add(Stretches *list, float from, float to) {
@@ -63,7 +65,7 @@ Stretch stretch_near(const Part *part, Vec2 a, Vec2 b, float radius) {
     return (Stretch){part->along + float_max(near.from, 0), part->along + float_min(near.to, part->length)};
 }
 
-static void take_by_road(Stretches *taken, const City *city, const Part *part, uint32_t other,
+static void take_by_road(Stretches *taken, const City *city, const Part *part, uint32_t road, uint32_t other,
                          const Clearance *clearance) {
     float radius = city->roads.half_width[other] + clearance->margin;
     uint32_t first = city->roads.first_point[other];
@@ -72,6 +74,11 @@ static void take_by_road(Stretches *taken, const City *city, const Part *part, u
         Part shifted = *part;
         shifted.start = vec_along(part->start, vec_left(part->direction), clearance->offsets[line]);
         for (uint32_t point = first + 1; point < first + city->roads.point_count[other]; point++) {
+            const float *along = &city->points.along[point - 1];
+            if (other == road && along[0] < part->along + part->length + LOOP_LENGTH &&
+                along[1] > part->along - LOOP_LENGTH) {
+                continue;
+            }
             Stretch near = stretch_near(&shifted, road_point_position(&city->points, point - 1),
                                         road_point_position(&city->points, point), radius);
             if (near.from <= near.to) {
@@ -95,8 +102,8 @@ static void take_by_neighbours(Stretches *taken, const City *city, uint32_t road
                                 MOST_NEIGHBOURS);
     for (uint32_t i = 0; i < count; i++) {
         bool counts = (city->roads.flags[near[i]] & clearance->flags) == clearance->flags;
-        if (near[i] != road && counts && roads_can_meet(&city->roads, road, near[i])) {
-            take_by_road(taken, city, part, near[i], clearance);
+        if (counts && roads_can_meet(&city->roads, road, near[i])) {
+            take_by_road(taken, city, part, road, near[i], clearance);
         }
     }
 }

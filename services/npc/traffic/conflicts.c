@@ -11,6 +11,7 @@
 #define MOST_SWING 0.6F
 // How far past the last close place a car's centre must be for its tail to be clear.
 #define TAIL_ROOM 2.0F
+#define FORK_SLACK 3.5F
 #define GRID_CELL 40.0F
 
 // The turns as rows of discs.
@@ -109,14 +110,27 @@ static float clear_after(const Sweeps *sweeps, uint32_t turn, uint32_t other) {
     return 0;
 }
 
-static void note_touch(Sweeps *sweeps, Pairs *pairs, uint32_t turn, uint32_t other, float until) {
-    Piece *piece = turn_at(sweeps, other);
-    if (piece->source == turn_at(sweeps, turn)->source) { // cars from one lane just follow each other
-        piece->fork = (uint8_t)float_clamp(until + 1, piece->fork, UINT8_MAX);
-        return;
-    }
+static void add_conflict(const Sweeps *sweeps, Pairs *pairs, uint32_t turn, uint32_t other, float until) {
     pairs->items = memory_reserve(pairs->items, &pairs->capacity, pairs->count + 1, sizeof(Pair));
     pairs->items[pairs->count++] = (Pair){turn, {sweeps->network->lane_count + other, until}};
+}
+
+static void lengthen_fork(Piece *turn, float until) {
+    turn->fork = (uint8_t)float_clamp(until + 1, turn->fork, UINT8_MAX);
+}
+
+// Cars from one lane just follow each other, unless their turns part and meet again.
+static void note_touch(Sweeps *sweeps, Pairs *pairs, uint32_t a, uint32_t b, float b_until) {
+    float a_until = clear_after(sweeps, a, b);
+    bool forks = turn_at(sweeps, a)->source == turn_at(sweeps, b)->source;
+    if (forks) {
+        lengthen_fork(turn_at(sweeps, a), a_until);
+        lengthen_fork(turn_at(sweeps, b), b_until);
+    }
+    if (!forks || fabsf(a_until - b_until) > FORK_SLACK) {
+        add_conflict(sweeps, pairs, a, b, b_until);
+        add_conflict(sweeps, pairs, b, a, a_until);
+    }
 }
 
 static void compare_turns(Sweeps *sweeps, Pairs *pairs, uint32_t a, uint32_t b) {
@@ -129,7 +143,6 @@ static void compare_turns(Sweeps *sweeps, Pairs *pairs, uint32_t a, uint32_t b) 
     float until = clear_after(sweeps, b, a);
     if (until > 0) {
         note_touch(sweeps, pairs, a, b, until);
-        note_touch(sweeps, pairs, b, a, clear_after(sweeps, a, b));
     }
 }
 

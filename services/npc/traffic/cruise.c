@@ -115,7 +115,9 @@ static void find_a_place(Thought *thought) {
         return;
     }
     cruise_relocate(thought, thought->heading);
-    if (self->placed && !is_off_course(thought)) {
+    // One that is already driving through a junction is taken to have the right of way.
+    bool belongs = network_is_lane(thought->street->network, self->piece) || !self->stood;
+    if (self->placed && belongs && !is_off_course(thought)) {
         self->trouble = TROUBLE_NONE;
     }
 }
@@ -202,7 +204,7 @@ typedef struct {
     Leader leader;
     Lead obstacle;
     bool makes_way, alone;
- float interval; // until its next thought
+    float interval; // until its next thought
 } View;
 
 static void look(View *view, const Thought *thought) {
@@ -214,7 +216,7 @@ static void look(View *view, const Thought *thought) {
     uint32_t rows[STRANGER_ROOM];
     uint32_t count = strangers_near(&street->strangers, thought->position,
                                     float_max(reach, street->traffic.siren_reach) + NAP_ROOM, rows);
-view->alone = count == 0;
+    view->alone = count == 0;
     view->obstacle =
         count ? outlook_obstacle(&view->outlook, thought, rows, count, reach) : (Lead){NOTHING_AHEAD, 0};
     view->makes_way =
@@ -245,15 +247,18 @@ static float calm_time(const View *view, const Thought *thought) {
     float braking = (speed * speed - lead.speed * lead.speed) / (4 * CALM_BRAKING);
     float room = float_min(straight, (lead.gap - QUEUE_GAP - float_max(braking, 0)) / 2);
     float to_asking = line - asking_distance(view->speed);
-    room = to_asking > 0 ? float_min(room, to_asking + speed * thought->rota->interval) : float_min(room, speed * ASKING_NAP);
-    bool steady = fabsf(thought->place.offset) < STEADY_OFFSET && vec_dot(thought->place.direction, thought->heading) > STEADY_COSINE;
+    room = to_asking > 0 ? float_min(room, to_asking + speed * thought->rota->interval)
+                         : float_min(room, speed * ASKING_NAP);
+    bool steady = fabsf(thought->place.offset) < STEADY_OFFSET &&
+                  vec_dot(thought->place.direction, thought->heading) > STEADY_COSINE;
     return steady ? float_clamp(room / speed, 0, LONGEST_NAP) : 0;
 }
 
 static float choose_acceleration(const View *view, const Thought *thought) {
     const TrafficSettings *settings = &thought->street->traffic;
     float speed = view->speed, response = float_max(RESPONSE_TIME, view->interval);
-    float limit = thought->street->network->pieces[thought->self.piece].limit * (1 - settings->speed_spread * street_temper(thought->self.id));
+    float limit = thought->street->network->pieces[thought->self.piece].limit *
+                  (1 - settings->speed_spread * street_temper(thought->self.id));
     float share = speed / limit;
     float crowded = crowding(settings, speed, view->leader.lead, QUEUE_GAP);
     if (view->obstacle.gap < NOTHING_AHEAD) {
@@ -261,7 +266,8 @@ static float choose_acceleration(const View *view, const Thought *thought) {
     }
     float following = settings->acceleration * (1 - share * share * share * share - crowded);
     float line = outlook_length(&view->outlook) - STOP_LINE_ROOM - speed * (response - RESPONSE_TIME);
-    float allowed = float_min(outlook_bend_speed(&view->outlook, speed * response), cruise_stopping_speed(speed, line));
+    float allowed =
+        float_min(outlook_bend_speed(&view->outlook, speed * response), cruise_stopping_speed(speed, line));
     float acceleration = float_min(following, (float_min(allowed, limit) - speed) / response);
     return view->makes_way ? float_min(acceleration, -CALM_BRAKING) : acceleration;
 }
@@ -277,7 +283,7 @@ static void mind_the_junction(const View *view, Thought *thought) {
     if (thought_seconds(thought, self->dawdled) > CLAIM_TIME) {
         motorist_release(self, thought->street->network);
     }
-    
+
     if (leader->goes_on && !held_up && self->far_claim == NO_ROW &&
         (line < asking_distance(view->speed) || (queues && line < PLATOON_LENGTH))) {
         junction_approach(thought);
@@ -315,7 +321,9 @@ void cruise(Thought *thought) {
     if (self->stood && acceleration > MOVING_OFF) {
         self->nap = 0;
     }
-    cruise_set_controls(thought, cruise_curvature(thought->position, thought->heading, choose_aim(&view, thought)), self->stood && self->nap ? 0 : acceleration);
+    cruise_set_controls(thought,
+                        cruise_curvature(thought->position, thought->heading, choose_aim(&view, thought)),
+                        self->stood && self->nap ? 0 : acceleration);
     if (self->stood && is_blocked(&view, thought)) {
         self->trouble = TROUBLE_BLOCKED;
     }

@@ -128,9 +128,11 @@ static void give_up(Thought *thought) {
     }
 }
 
+// One that is astray on a turn has not claimed it, so it goes on with care until it reaches a lane.
 static bool is_on_course(const Thought *thought) {
-    bool awkward = thought->street->network->pieces[thought->self.piece].flags & PIECE_AWKWARD;
-    return !awkward && !thought->self.swerve_for && fabsf(thought->place.offset) < SETTLED_OFFSET &&
+    bool belongs = thought->self.trouble == TROUBLE_BLOCKED ||
+                   network_is_lane(thought->street->network, thought->self.piece);
+    return belongs && !thought->self.swerve_for && fabsf(thought->place.offset) < SETTLED_OFFSET &&
            thought->place.along > -1 && vec_dot(thought->place.direction, thought->heading) > SETTLED_COSINE;
 }
 
@@ -162,12 +164,16 @@ static float room_to_line(Thought *thought, float line, bool waits_to_pass) {
     if (thought->self.trouble == TROUBLE_ASTRAY) {
         return NOTHING_AHEAD;
     }
-    if (waits_to_pass) { motorist_release(&thought->self, thought->street->network);
+    if (waits_to_pass) {
+        motorist_release(&thought->self, thought->street->network);
         return line;
     }
     if (line < swerve_of(&thought->self).length + RETURN_LENGTH && thought->self.far_claim == NO_ROW) {
         junction_approach(thought);
-        return thought->self.swerve_for && thought->self.claim == NO_ROW && fabsf(thought->place.offset) < SETTLED_OFFSET ? 0 : line;
+        return thought->self.swerve_for && thought->self.claim == NO_ROW &&
+                       fabsf(thought->place.offset) < SETTLED_OFFSET
+                   ? 0
+                   : line;
     }
     return line;
 }

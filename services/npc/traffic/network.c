@@ -17,7 +17,9 @@
 #define SHARP_COSINE 0.6F
 #define SHARP_LENGTH 6.0F
 #define STRAIGHT_COSINE 0.75F
-#define TIGHTEST_SWEEP 3.9F
+// Of the angle between two roads: no room is made to turn from one into the other if it is sharper.
+#define SHARPEST_TURN_COSINE 0.65F
+#define TIGHTEST_SWEEP 4.25F
 #define AWKWARD_SPEED 2.0F
 #define WALL_ROOM (CAR_HALF_WIDTH + 0.2F)
 enum { MOST_LEGS = 96, MOST_TARGETS = 8, MOST_EXITS = 32 };
@@ -85,6 +87,24 @@ static void take_sharp_bends(Stretches *taken, const City *city, uint32_t road) 
     }
 }
 
+// How much of a way's start the junction takes. The sharper a turn into it, the longer its arc.
+static float junction_room(const City *city, Way way, float outer) {
+    uint32_t junction = way_start(city, way);
+    if (is_dead_end(city, junction)) {
+        return DEAD_END_ROOM;
+    }
+    Vec2 direction = way_spot(city, way, SHARP_LENGTH).direction;
+    float room = JUNCTION_SLACK;
+    for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
+        float cosine = vec_dot(direction, way_spot(city, city->exits[i], SHARP_LENGTH).direction);
+        if (cosine < SHARPEST_TURN_COSINE && city->roads.flags[way_road(city->exits[i])] & ROAD_TRAFFIC) {
+            room =
+                float_max(room, (outer + PATH_RADIUS + 1) * sqrtf(float_max(1 + cosine, 0) / (1 - cosine)));
+        }
+    }
+    return room;
+}
+
 static void find_stretches(Builder *builder) {
     const City *city = builder->city;
     const Roads *roads = &city->roads;
@@ -96,10 +116,8 @@ static void find_stretches(Builder *builder) {
                 (float)(roads->lanes_forward[road] + roads->lanes_backward[road] - 1) * LANE_WIDTH / 2;
             Clearance clearance = {{-outer, outer}, CAR_HALF_WIDTH, JUNCTION_SLACK, ROAD_TRAFFIC};
             float length = roads->length[road];
-            stretches_add(&taken, 0, is_dead_end(city, roads->from[road]) ? DEAD_END_ROOM : JUNCTION_SLACK);
-            stretches_add(&taken,
-                          length - (is_dead_end(city, roads->to[road]) ? DEAD_END_ROOM : JUNCTION_SLACK),
-                          length);
+            stretches_add(&taken, 0, junction_room(city, 2 * road, outer));
+            stretches_add(&taken, length - junction_room(city, 2 * road + 1, outer), length);
             stretches_add_taken(&taken, city, road, &clearance, widest);
             take_sharp_bends(&taken, city, road);
             stretches_add_rest(&builder->network->stretches, &taken, length, &LANE_SIZES);
@@ -131,7 +149,7 @@ static Piece *add_piece(Builder *builder, uint32_t source, float *tightest) {
     Piece *piece = &network->pieces[network->piece_count++];
     *piece = (Piece){.limit = builder->sketch.limit, .source = source};
     piece->path = sketch_finish_for_cars(&builder->sketch, &network->points, tightest);
-piece->entry_speed = path_points(&network->points, &piece->path)->speed;
+    piece->entry_speed = path_points(&network->points, &piece->path)->speed;
     return piece;
 }
 
@@ -279,7 +297,7 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
     float tightest = 0;
     Piece *turn = add_piece(builder, from, &tightest);
     turn->first_exit = to;
-    
+
     network->pieces[from].exit_count++;
     float in = vec_dot(path_end_direction(points, &network->pieces[from].path),
                        path_start_direction(points, &turn->path));
