@@ -13,6 +13,11 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define LEAST_GAP 0.5F
 #define RACER_PASSING 2.5F // how much faster it passes a racing car with no room to spare
 #define RACER_KEEPS 0.65F  // the share of its speed that one in front is trusted to keep
+#define STEERING_LAG 0.15F
+#define PERSON_BERTH 0.3F
+#define PAVEMENT_SPEED 18.0F
+#define KERB_SLACK 1.2F
+#define WALL_DODGING_SPEED 4.0F
 #define LAWFUL_PATIENCE 6.0F
 // A line is judged by the speed that would need only this much braking, so a swerve comes before the brakes.
 #define EASY_BRAKING 2.0F
@@ -113,8 +118,9 @@ typedef struct {
     float offsets[LINES];
     float speeds[LINES]; // that are safe
     float merits[LINES]; // the speeds that are easy
-    float slope;         // of the car's heading across the course
-    float pace;          // at which the car is taken to go
+    bool is_walled[LINES];
+    float slope; // of the car's heading across the course
+    float pace;  // at which the car is taken to go
     bool usual_is_parked_on;
 } Lines;
 
@@ -129,7 +135,9 @@ static void limit_lines(Lines *lines, float low, float high, float speed, float 
 // The line to take in order to be at `offset` after `distance`: a car gets to a new line only by degrees.
 static float line_to_reach(const Lines *lines, const Situation *situation, const Course *course, float offset,
                            float distance) {
-    float share = float_clamp((distance + CAR_HALF_LENGTH) / (1.6F * situation->aim_distance), 0.25F, 1);
+    float run = float_max(distance + CAR_HALF_LENGTH - STEERING_LAG * situation->speed, 0),
+          aims = run / situation->aim_distance;
+    float share = float_clamp(1.2F * aims * aims / (1.4F + aims * aims), 0.1F, 1);
     float drift = lines->slope * (distance + CAR_HALF_LENGTH) * (1 - share) * (1 - share);
     return course->offset + (offset - course->offset - drift) / share;
 }
@@ -188,16 +196,26 @@ static bool is_in_band(const Band *band, float offset) {
     return offset >= band->low && offset <= band->high;
 }
 
+// Whether the car is on that line already, or further out than it.
+static bool is_held(const Course *course, const Band *band, float offset) {
+    return offset >= float_min(band->usual, course->offset - SWERVE_STEP / 2) &&
+           offset <= float_max(band->usual, course->offset + SWERVE_STEP / 2);
+}
+
 static void charge_for_swerving(Lines *lines, const Situation *situation, const Course *course,
                                 const Band *band) {
+    // A slow car has little speed to gain, and must still find it worth while to go round.
+    float weight = float_min(0.3F + lines->pace / 20, 1);
     for (int i = 0; i < LINES; i++) {
         float offset = lines->offsets[i], swerve = offset - band->usual;
         float cost = SWERVE_COST * fabsf(swerve) + CHANGE_COST * fabsf(swerve - situation->driver->swerve) +
                      (course->on_road && !is_in_band(band, offset) ? OFF_BAND_COST : 0);
-        // A slow car has little speed to gain, and must still find it worth while to go round.
-        cost *= float_min(0.3F + lines->pace / 20, 1);
-        lines->merits[i] =
-            fabsf(offset) > band->reach && i != SWERVE_STEPS ? -INFINITY : lines->merits[i] - cost;
+        float too_fast = float_max(situation->speed - lines->speeds[i], 0);
+        bool is_allowed = fabsf(offset) <= band->reach || is_held(course, band, offset);
+        lines->merits[i] = is_allowed ? lines->merits[i] - cost * weight - too_fast : -INFINITY;
+        if (course->on_road && (offset < band->low - KERB_SLACK || offset > band->high + KERB_SLACK)) {
+            lines->speeds[i] = float_min(lines->speeds[i], PAVEMENT_SPEED);
+        }
     }
 }
 
@@ -217,17 +235,26 @@ static bool misses_walls(const Situation *situation, const Course *course, float
             ground_is_clear(situation->city, aim, course_point(course, far, offset), CAR_BERTH + 0.1F));
 }
 
-// The best line that has no wall on it. Lines further out than one that has are given up with it.
+// The best line that has no wall on it. Lines further out than one that has are given up with it. A line
+// that the car is on stays open at a lower speed, as to swing back may be worse.
 static int best_open_line(Lines *lines, const Situation *situation, const Course *course, const Band *band) {
+    float before_wall = speed_before(0, situation->aim_distance, situation->braking);
     for (int tries = 0;; tries++) {
-        int best = best_line(lines);
+        int best = best_line(lines), outward = best > SWERVE_STEPS ? 1 : -1;
         float offset = lines->offsets[best];
-        if (best == SWERVE_STEPS || is_in_band(band, offset) ||
+        if (best == SWERVE_STEPS || is_in_band(band, offset) || lines->is_walled[best] ||
             (tries < WALL_TRIES && misses_walls(situation, course, offset))) {
             return best;
         }
-        for (int i = best; i >= 0 && i<LINES; i += best> SWERVE_STEPS ? 1 : -1) {
-            lines->merits[i] = -INFINITY;
+        for (int i = best; i >= 0 && i < LINES; i += outward) {
+            bool stays_open =
+                is_held(course, band, lines->offsets[i]) && situation->speed > WALL_DODGING_SPEED;
+            lines->merits[i] -= !stays_open ? INFINITY
+                                : lines->is_walled[i]
+                                    ? 0
+                                    : float_max(situation->speed - before_wall, 0) + OFF_BAND_COST;
+            lines->speeds[i] = float_min(lines->speeds[i], before_wall);
+            lines->is_walled[i] = true;
         }
     }
 }
@@ -278,7 +305,8 @@ float hazards_speed_on_arc(const Hazards *hazards, const Situation *situation, V
         float pace = vec_dot(tangent, hazard->velocity), gap = along - extent.x - CAR_HALF_LENGTH;
         float meeting = float_min(float_max(gap, 0) / float_max(situation->speed - pace, 1), 1);
         across += vec_cross(tangent, hazard->velocity) * meeting;
-        if (fabsf(across) < extent.y + CAR_HALF_WIDTH && gap > -CAR_HALF_LENGTH) {
+        if (fabsf(across) < extent.y + CAR_HALF_WIDTH + (hazard->kind == HAZARD_PERSON ? PERSON_BERTH : 0) &&
+            gap > -CAR_HALF_LENGTH) {
             float spare = gap - LEAST_GAP - THINK_SECONDS * float_max(situation->speed - pace, 0);
             speed = float_min(speed, speed_behind(situation->speed, pace, spare, braking));
         }

@@ -1,7 +1,7 @@
 // What a bot knows of the police. It sees no further than a player does, and never through a building.
 #include "services/players/lookout.h"
 
-#define WORST_EYES 70.0F
+#define WORST_EYES 45.0F
 #define BEST_EYES 200.0F
 // A siren this near is heard round a corner, by a bot of the highest skill.
 #define BEST_EARS 70.0F
@@ -47,7 +47,7 @@ static void keep_if_near(Nearest *nearest, uint32_t row, float distance) {
 
 static Nearest nearest_police(const Player *player) {
     uint32_t rows[CROWD];
-    float eyes = WORST_EYES + (BEST_EYES - WORST_EYES) * player->setup.skill;
+    float eyes = WORST_EYES + (BEST_EYES - WORST_EYES) * player->setup.skill * player->setup.skill;
     uint32_t count = grid_near(police_grid(player), player->position, eyes, rows, CROWD);
     Nearest nearest = {.count = 0};
     for (uint32_t i = 0; i < count; i++) {
