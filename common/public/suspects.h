@@ -48,11 +48,12 @@ typedef enum {
     REASON_DISPATCH_BLOCKED,   // has waited a: the spots that are out of sight are taken
 
     // At three stars (N1).
-    REASON_STRIP_LAID = 40, // the strip `subject` lies a metres away
-    REASON_STRIP_NO_CAR,    // is on foot, or a passenger
-    REASON_STRIP_SLOW,      // drives at speed a, no faster than strip_speed
-    REASON_STRIP_INTERVAL,  // a left of strip_interval
-    REASON_STRIP_NO_ROAD,   // is not driving along a road, or it ends too soon
+    REASON_STRIP_LAID = 40,  // the strip `subject` lies a metres away
+    REASON_STRIP_NO_CAR,     // is on foot, or a passenger
+    REASON_STRIP_SLOW,       // drives at speed a, no faster than strip_speed
+    REASON_STRIP_INTERVAL,   // a left of strip_interval
+    REASON_STRIP_NO_ROAD,    // is not driving along a road, or it ends too soon
+    REASON_STRIP_IN_THE_WAY, // the police car `subject` is too near the place to steer round a strip
 } ReasonCode;
 
 // Why things stand as they do for a player, who is given by their body. The rows are in no set order.

@@ -40,6 +40,12 @@ static bool police_knocked_down(const Checker *checker, int32_t player, bool by_
     return false;
 }
 
+// Met head on, the player may have been the faster, and so be blamed for the wreck.
+static bool was_wrecked_in_a_ram(const Checker *checker, int32_t player) {
+    return checker->accounts[player].rammed_tick == checker->tick &&
+           event_about(&checker->acts, EVENT_WRECKED, player) != NO_ROW;
+}
+
 static Answer is_fit_for_standing_arrest(const Checker *checker, const Account *account) {
     const Rulebook *rules = &checker->rules;
     Pose pose = pose_for_police(checker, account->body);
@@ -54,7 +60,8 @@ static void judge_grounds(Checker *checker, const EventsRow *arrest, uint32_t st
     const Account *account = &checker->accounts[player];
     if (arrest->kind != ARREST_STANDING) {
         judge(checker, RULE_A2, player,
-              police_knocked_down(checker, player, arrest->kind == ARREST_CAR, arrest->kind == ARREST_SHOT),
+              police_knocked_down(checker, player, arrest->kind == ARREST_CAR, arrest->kind == ARREST_SHOT) ||
+                  (arrest->kind == ARREST_CAR && was_wrecked_in_a_ram(checker, player)),
               "an arrest by %s, with no such knock-down by the police", event_word(arrest));
         return;
     }
@@ -83,9 +90,11 @@ static void judge_spawn(Checker *checker, const EventsRow *arrest) {
           nearest.y);
     Pose pose = pose_at(checker, checker->accounts[arrest->player].body, checker->tick);
     if (!isinf(pose.slack)) {
-        judge(checker, RULE_A3, arrest->player,
-              vec_distance(pose.position, chosen) <= NEAR_SPAWN + pose.slack && pose.is_down != SURELY,
-              "after the arrest the player is not standing at the spawn");
+        judge(
+            checker, RULE_A3, arrest->player,
+            vec_distance(pose.position, chosen) <= NEAR_SPAWN + pose.slack &&
+                (pose.is_down != SURELY || event_about(&checker->sim, EVENT_DOWN, arrest->player) != NO_ROW),
+            "after the arrest the player is not standing at the spawn");
     }
 }
 

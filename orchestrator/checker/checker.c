@@ -61,6 +61,7 @@ static Account new_account(void) {
                      .chase_tick = NEVER,
                      .turn_tick = NEVER,
                      .ram_stars_tick = NEVER,
+                     .swerve_tick = NEVER,
                      .speeding_tick = NEVER,
                      .strip_tick = NEVER,
                      .rammed_tick = NEVER,
@@ -173,7 +174,7 @@ void checker_take_frame(Checker *checker, const Frame *frame) {
     checker->before.present = TABLE_BIT(BODIES);
 }
 
-void checker_take_tick(Checker *checker, const Frame *frame) {
+void checker_take_events(Checker *checker, const Frame *frame) {
     const Events *tables[] = {&frame->police_events, &frame->sim_events};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (uint32_t row = 0; row < tables[i]->count; row++) {
@@ -181,7 +182,6 @@ void checker_take_tick(Checker *checker, const Frame *frame) {
             checker_take_event(checker, frame->tick, &event);
         }
     }
-    checker_take_frame(checker, frame);
 }
 
 void checker_close(Checker *checker, uint32_t ticks, Findings *findings) {

@@ -61,6 +61,9 @@ typedef struct {
     // The time for which pursuing units, with their driver aboard, were over 40 m from their player; and
     // the part of it in which they had made under 3 m in the last 10 s.
     double pursuit_seconds, stuck_seconds;
+    // Hard hits on the car of a player with one star who had just swerved or braked. Without that, it is a
+    // ram.
+    uint32_t accidents;
     double traffic_speed; // the mean over the last minute; NAN with no traffic
 } Findings;
 
@@ -75,7 +78,7 @@ Checker *checker_open(const City *city, const Settings *settings, uint32_t tick_
 // In order of time, with a tick's events before its frame. A frame's own tables of events are not read.
 void checker_take_event(Checker *checker, uint32_t tick, const EventsRow *event);
 void checker_take_frame(Checker *checker, const Frame *frame);
-// The frame's events, and then the frame.
-void checker_take_tick(Checker *checker, const Frame *frame);
+// Takes the events in a frame's own tables, and nothing else of it.
+void checker_take_events(Checker *checker, const Frame *frame);
 // Judges the rest of a run of so many ticks, and frees the checker.
 void checker_close(Checker *checker, uint32_t ticks, Findings *findings);

@@ -100,16 +100,6 @@ static Answer drove(const Checker *checker, Id player, Id car) {
     return frames == 2 ? SURELY : UNSURE;
 }
 
-typedef struct {
-    Id car, other;
-    float closing, other_closing;
-} Impact;
-
-static Impact impact_of(const Events *acts, uint32_t row, int side) {
-    return side ? (Impact){acts->target[row], acts->actor[row], acts->b[row], acts->a[row]}
-                : (Impact){acts->actor[row], acts->target[row], acts->a[row], acts->b[row]};
-}
-
 static bool has_impact_behind_it(const Checker *checker, const EventsRow *crime) {
     const Events *acts = &checker->acts;
     for (uint32_t row = 0; row < acts->count; row++) {
@@ -195,9 +185,7 @@ static void judge_impact(Checker *checker, Impact impact) {
     if (player == NO_PLAYER || player >= MAX_PLAYERS || impact.other == NO_ID) {
         return;
     }
-    float least = checker->rules.crash_speed;
-    if (impact.closing > impact.other_closing && impact.closing > least &&
-        impact.closing + impact.other_closing > least && drove(checker, driver, impact.car) == SURELY &&
+    if (impact_is_hard(checker, impact) && drove(checker, driver, impact.car) == SURELY &&
         is_free_to_act(checker, player)) {
         judge(checker, RULE_H4, player,
               is_charged(checker, player, crime_of_hitting(impact.other), impact.other),
@@ -211,7 +199,8 @@ static void note_rams(Checker *checker) {
         for (int side = 0; side < 2 && acts->type[row] == EVENT_COLLISION && acts->player[row] != NO_PLAYER;
              side++) {
             Impact impact = impact_of(acts, row, side);
-            if (id_owner(impact.car) == ROLE_POLICE && impact.closing > impact.other_closing) {
+            if (id_owner(impact.car) == ROLE_POLICE &&
+                impact.closing > float_min(impact.other_closing, checker->rules.crash_speed)) {
                 checker->accounts[acts->player[row]].rammed_tick = checker->tick;
             }
         }

@@ -60,7 +60,8 @@ bool frames_are_close(const Checker *checker) {
 static Pose pose_between(const Checker *checker, uint32_t first_row, uint32_t last_row, uint32_t tick) {
     const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
     Pose first = pose_in(early, first_row), last = pose_in(late, last_row);
-    if (first.layer != last.layer) {
+    bool changed_seat = id_is_person(early->id[first_row]) && early->link[first_row] != late->link[last_row];
+    if (first.layer != last.layer || changed_seat) {
         return unknown_pose();
     }
     float gap = gap_seconds(checker);
@@ -149,7 +150,7 @@ Answer officer_sees(const Checker *checker, Id officer, Pose target, Looking loo
         return sees;
     }
     sees = both(sees, answer(eyes.layer == target.layer));
-    if (looking == LOOKING_AHEAD) {
+    if (looking == LOOKING_AHEAD && checker->rules.sight_cone < 360) {
         sees = both(sees, faces(&checker->rules, eyes, target));
     }
     return sees == SURELY_NOT || eyes.layer < 0

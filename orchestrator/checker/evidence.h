@@ -39,6 +39,23 @@ static inline Pose pose_for_police(const Checker *checker, Id body) {
     return pose_at(checker, body, checker->tick - 1);
 }
 
+// A collision, from the side (0 or 1) of one of the two in it.
+typedef struct {
+    Id car, other;
+    float closing, other_closing;
+} Impact;
+
+static inline Impact impact_of(const Events *acts, uint32_t row, int side) {
+    return side ? (Impact){acts->target[row], acts->actor[row], acts->b[row], acts->a[row]}
+                : (Impact){acts->actor[row], acts->target[row], acts->a[row], acts->b[row]};
+}
+
+// Whether `car` closed faster than the other, and the gap closed at over crash_speed.
+static inline bool impact_is_hard(const Checker *checker, Impact impact) {
+    return impact.closing > impact.other_closing &&
+           float_min(impact.closing, impact.closing + impact.other_closing) > checker->rules.crash_speed;
+}
+
 typedef enum { LOOKING_AHEAD, LOOKING_AROUND } Looking;
 
 // Whether the officer is on duty and sees the target, from no farther than `reach` (S1).

@@ -20,6 +20,7 @@ typedef struct {
     int64_t clock_tick;            // when the clocks last started
     int64_t chase_tick, turn_tick; // of the first star, and of the last unit's turn in this chase
     int64_t ram_stars_tick;        // the last with two stars or more
+    int64_t swerve_tick;           // the last frame at which the player was turning, braking or speeding up
     int64_t speeding_tick, strip_tick, rammed_tick;
     int64_t standing_since; // surely fit for a standing arrest since then
     int64_t unfit_tick;     // surely not fit then
@@ -28,11 +29,12 @@ typedef struct {
     double fines; // since the last frame
 } Account;
 
-#define UNIT_RECORD_COLUMNS(X)                                                                \
-    X(u32, id)                                                                                \
-    X(i32, player) X(u32, turn_tick) X(u32, release_tick) X(u32, search_tick) X(u8, released) \
-        X(u8, was_lost)    /* wrecked or stolen in the last frame */                          \
-        X(u8, was_held)    /* a player has been in its car since its release */               \
+#define UNIT_RECORD_COLUMNS(X)                                                  \
+    X(u32, id)                                                                  \
+    X(i32, player)                                                              \
+    X(u32, turn_tick) X(u32, release_tick) X(u32, search_tick) X(u8, released)  \
+        X(u8, was_lost)    /* wrecked or stolen in the last frame */            \
+        X(u8, was_held)    /* a player has been in its car since its release */ \
         X(u32, free_since) /* the frame since which it could have been removed, or 0 */
 DECLARE_TABLE(UnitRecords, unit_records, UNIT_RECORD_COLUMNS);
 

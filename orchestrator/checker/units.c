@@ -3,6 +3,8 @@
 
 // A ram that was begun at two stars cannot be called off at once.
 #define BRAKING_TIME 3.0F
+// A car that has changed its velocity no faster than this for BRAKING_TIME leaves no excuse for hitting it.
+#define STEADY_ACCELERATION 1.0F
 // A removal is overdue when it could have been made for this long, with this much to spare.
 #define PATIENCE 1.0F
 #define PLAIN_MARGIN 10.0F
@@ -132,6 +134,45 @@ static void note_police_event(Checker *checker, const EventsRow *event) {
     }
 }
 
+static bool is_after(const Checker *checker, Id car, int32_t player) {
+    const Units *units = &checker->before.units;
+    for (uint32_t row = 0; row < units->count; row++) {
+        if (units->car[row] == car) {
+            return units->player[row] == player;
+        }
+    }
+    return false;
+}
+
+static void judge_hit(Checker *checker, int32_t player, Impact impact) {
+    const Account *account = &checker->accounts[player];
+    const Bodies *bodies = &checker->before.bodies;
+    uint32_t row = body_row(bodies, account->body);
+    if (row == NO_ROW || bodies->link[row] != impact.other || !impact_is_hard(checker, impact) ||
+        !is_after(checker, impact.car, player) || !frames_are_close(checker) ||
+        is_within(checker, account->ram_stars_tick, BRAKING_TIME)) {
+        return;
+    }
+    bool is_accident = is_within(checker, account->swerve_tick, BRAKING_TIME);
+    checker->findings.accidents += is_accident;
+    judge(checker, RULE_U3, player, is_accident,
+          "at one star, a unit runs into a car that keeps its course, at %.1f m/s",
+          impact.closing + impact.other_closing);
+}
+
+static void note_swerves(Checker *checker) {
+    const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
+    float most = STEADY_ACCELERATION * (float)seconds_since(checker, checker->before.tick);
+    for (int32_t player = 0; player < checker->player_end; player++) {
+        Account *account = &checker->accounts[player];
+        uint32_t first = body_row(early, account->body), last = body_row(late, account->body);
+        if (first == NO_ROW || last == NO_ROW ||
+            vec_distance(body_velocity(early, first), body_velocity(late, last)) > most) {
+            account->swerve_tick = checker->tick;
+        }
+    }
+}
+
 void judge_units(Checker *checker) {
     for (uint32_t row = 0; row < checker->police.count; row++) {
         EventsRow event = events_get(&checker->police, row);
@@ -143,6 +184,10 @@ void judge_units(Checker *checker) {
             judge(checker, RULE_U3, player,
                   player == NO_PLAYER || checker->accounts[player].stars == MOST_STARS,
                   "an officer shoots at a player with fewer than three stars");
+        } else if (checker->sim.type[row] == EVENT_COLLISION && checker->sim.target[row] != NO_ID &&
+                   player != NO_PLAYER) {
+            judge_hit(checker, player, impact_of(&checker->sim, row, 0));
+            judge_hit(checker, player, impact_of(&checker->sim, row, 1));
         }
     }
     for (int32_t player = 0; player < checker->player_end; player++) {
@@ -285,6 +330,7 @@ void judge_units_in_frame(Checker *checker) {
             judge_unit_on_duty(checker, record, unit, car);
         }
     }
+    note_swerves(checker);
     judge_rounds(checker);
     judge_held_cars(checker);
 }

@@ -32,16 +32,15 @@ static void forget_old_trails(Checker *checker) {
     trails->count = kept;
 }
 
-// Adds the place to the unit's trail, and gives whether all of a full trail lies near it.
+// Adds the place to the unit's trail, and gives whether the trail is full and starts near it.
 static bool extend_trail(Checker *checker, uint32_t unit, Vec2 place) {
     Trails *trails = &checker->trails;
-    uint32_t row = table_lower_bound(&trails->table, unit);
-    bool is_stuck = row < trails->count && trails->unit[row] == unit &&
-                    has_waited(checker, trails->tick[row], STUCK_SECONDS - 0.5F);
-    for (; row < trails->count && trails->unit[row] == unit; row++) {
-        is_stuck &= vec_distance(vec(trails->x[row], trails->y[row]), place) < STUCK_DISTANCE;
-    }
-    trails_insert(trails, row, (TrailsRow){unit, checker->tick, place.x, place.y});
+    uint32_t first = table_lower_bound(&trails->table, unit);
+    bool is_stuck = first < trails->count && trails->unit[first] == unit &&
+                    has_waited(checker, trails->tick[first], STUCK_SECONDS - 0.5F) &&
+                    vec_distance(vec(trails->x[first], trails->y[first]), place) < STUCK_DISTANCE;
+    trails_insert(trails, table_lower_bound(&trails->table, unit + 1),
+                  (TrailsRow){unit, checker->tick, place.x, place.y});
     return is_stuck;
 }
 

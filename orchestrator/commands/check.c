@@ -24,10 +24,11 @@ static void print_json(const Findings *findings, uint32_t tick_rate) {
     for (size_t i = 0; i < findings->kept_count; i++) {
         json_array_append_new(first, breach_json(&findings->kept[i], tick_rate));
     }
-    summary_print_json(json_pack(
-        "{sI so so so so so}", "breaches", (json_int_t)findings->breach_count, "first", first, "rules", rules,
-        "pursuit_seconds", summary_number(findings->pursuit_seconds), "stuck_seconds",
-        summary_number(findings->stuck_seconds), "traffic_speed", summary_number(findings->traffic_speed)));
+    summary_print_json(
+        json_pack("{sI so so so so sI so}", "breaches", (json_int_t)findings->breach_count, "first", first,
+                  "rules", rules, "pursuit_seconds", summary_number(findings->pursuit_seconds),
+                  "stuck_seconds", summary_number(findings->stuck_seconds), "accidents",
+                  (json_int_t)findings->accidents, "traffic_speed", summary_number(findings->traffic_speed)));
 }
 
 static void print_text(const Findings *findings, uint32_t tick_rate) {
@@ -40,6 +41,10 @@ static void print_text(const Findings *findings, uint32_t tick_rate) {
     if (findings->pursuit_seconds > 0) {
         printf("Pursuing units were stuck for %.0f of %.0f s.\n", findings->stuck_seconds,
                findings->pursuit_seconds);
+    }
+    if (findings->accidents > 0) {
+        printf("Accidents between a unit and a player with one star who swerved or braked: %u.\n",
+               findings->accidents);
     }
     if (!isnan(findings->traffic_speed)) {
         printf("Traffic averaged %.1f m/s in the last minute.\n", findings->traffic_speed);

@@ -21,7 +21,8 @@ static bool check_piece(Hearing *hearing, const Piece *piece, Findings *findings
     while (ok && world_next_tick(world) < piece->plan.ticks) {
         ok = hearing_step(hearing, error);
         if (ok) {
-            checker_take_tick(checker, world_frame(world));
+            checker_take_events(checker, world_frame(world));
+            checker_take_frame(checker, world_frame(world));
         }
     }
     checker_close(checker, ok ? piece->plan.ticks : 0, findings);

@@ -89,7 +89,9 @@
     X(strips, strip_no_car, "", "No strip is laid for a player who is not driving.")                        \
     X(strips, strip_slow, "strip_speed", "No strip is laid: {speed} m/s is too slow.")                      \
     X(strips, strip_interval, "strip_interval", "The next strip may be laid in {left} s.")                  \
-    X(strips, strip_no_road, "strip_nearest", "No strip is laid: there is not enough road ahead.")
+    X(strips, strip_no_road, "strip_nearest", "No strip is laid: there is not enough road ahead.")          \
+    X(strips, strip_in_the_way, "strip_lead",                                                               \
+      "No strip is laid yet: a police car is about to cross the place.")
 
 #define WHY_LINE_ENUM(topic, code, ...) WHY_##code,
 typedef enum { WHY_LINES(WHY_LINE_ENUM) WHY_CODE_COUNT } WhyCode;

@@ -23,6 +23,7 @@ static void explain_reason(const Inquiry *inquiry, ReasonsRow reason) {
     case REASON_STRIP_SLOW:        SAY(inquiry, strip_slow, a); break;
     case REASON_STRIP_INTERVAL:    SAY(inquiry, strip_interval, a); break;
     case REASON_STRIP_NO_ROAD:     SAY(inquiry, strip_no_road); break;
+    case REASON_STRIP_IN_THE_WAY:  SAY(inquiry, strip_in_the_way); break;
     default: break;
     }
     // clang-format on

@@ -184,5 +184,5 @@ void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *
     }
     explain_respray(&inquiry, &past->respray);
     explain_arrest(&inquiry, &past->arrest);
-    why_explain_reasons(&inquiry, REASON_STRIP_LAID, REASON_STRIP_NO_ROAD);
+    why_explain_reasons(&inquiry, REASON_STRIP_LAID, REASON_STRIP_IN_THE_WAY);
 }

@@ -46,15 +46,31 @@ static bool fired_in_this_step(const Events *events, Id officer) {
     return false;
 }
 
+static bool was_rammed_in_this_step(const Book *book, Id player) {
+    for (uint32_t i = 0; i < book->events.count; i++) {
+        if (book->events.type[i] == EVENT_RAM && book->events.player[i] == id_player(player)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The sim blames a wreck on the faster car, which in a ram from ahead may be the player's own.
+static bool is_police_work(const Book *book, const EventsRow *down) {
+    return (id_is_officer(down->actor) && down->kind != HARM_PUNCH) ||
+           (down->kind == HARM_WRECK && was_rammed_in_this_step(book, down->target));
+}
+
 static void arrest_if_knocked_down(Book *book, const Frame *frame, uint32_t suspect) {
     const Events *events = &frame->sim_events;
     for (uint32_t i = 0; i < events->count; i++) {
-        if (events->type[i] != EVENT_DOWN || events->target[i] != book->suspects.id[suspect] ||
-            !id_is_officer(events->actor[i]) || events->kind[i] == HARM_PUNCH) {
+        EventsRow event = events_get(events, i);
+        if (event.type != EVENT_DOWN || event.target != book->suspects.id[suspect] ||
+            !is_police_work(book, &event)) {
             continue;
         }
-        bool shot = events->kind[i] == HARM_SHOT ||
-                    (events->kind[i] == HARM_WRECK && fired_in_this_step(events, events->actor[i]));
+        bool shot = event.kind == HARM_SHOT || (event.kind == HARM_WRECK && id_is_officer(event.actor) &&
+                                                fired_in_this_step(events, event.actor));
         police_arrest(&book->police, frame, suspect, shot ? ARREST_SHOT : ARREST_CAR);
     }
 }

@@ -87,6 +87,7 @@ typedef struct {
     CrimeSettings crimes;
     SightSettings sight;
     GoalSettings goals;
+    TailSettings tail;
 
     Desk *desk;    // shared by all worlds, and good for one tick
     Eyesight eyes; // made from the settings at the first tick that needs them

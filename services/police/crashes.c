@@ -35,19 +35,28 @@ static bool was_in(const Frame *frame, Id player, Id car) {
     return (row != NO_ROW && frame->bodies.link[row] == car) || crash_driver_of(frame, car) == player;
 }
 
+static bool is_out_to_ram(const Book *book, const Frame *frame, uint32_t unit, Id car) {
+    return book->desk->units.at[unit].suspect != NO_ROW &&
+           (book->units.profile[unit] != PROFILE_TAIL || book->tail.rams) &&
+           was_in(frame, book->duties.suspect[unit], car);
+}
+
+// A unit that drives at its player head on has rammed them, whichever of the two was the faster.
 static void note_ram(Book *book, const Frame *frame, Crash crash, Vec2 place) {
     uint32_t unit = unit_of_officer(book, frame, crash_driver_of(frame, crash.car));
-    if (unit == NO_ROW || crash.other == NO_ID || crash.closing <= crash.other_closing) {
+    if (unit == NO_ROW || crash.other == NO_ID || crash.closing <= book->settings.crash_speed) {
         return;
     }
-    uint32_t rammed = suspect_row(book, crash_driver_of(frame, crash.other));
-    if (rammed != NO_ROW && crash.closing > book->settings.crash_speed) {
-        book->files.excused_until[rammed] = frame->tick + frame_ticks(frame, book->settings.ram_grace);
+    bool is_ram = is_out_to_ram(book, frame, unit, crash.other) &&
+                  crash.closing + crash.other_closing > book->settings.crash_speed;
+    uint32_t hit = suspect_row(book, crash_driver_of(frame, crash.other));
+    if (hit != NO_ROW && (is_ram || crash.closing > crash.other_closing)) {
+        book->files.excused_until[hit] =
+            frame->tick + frame_ticks(frame, float_max(book->settings.ram_grace, frame->step));
     }
-    Id quarry = book->duties.suspect[unit];
-    if (book->desk->units.at[unit].suspect != NO_ROW && crash_was_caused(book, crash) &&
-        was_in(frame, quarry, crash.other)) {
-        book_report(book, quarry, place, (EventsRow){.type = EVENT_RAM, .actor = book->units.id[unit]});
+    if (is_ram) {
+        book_report(book, book->duties.suspect[unit], place,
+                    (EventsRow){.type = EVENT_RAM, .actor = book->units.id[unit]});
     }
 }
 

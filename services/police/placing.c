@@ -63,6 +63,16 @@ static bool is_clear_of_bodies(const Bodies *bodies, Placing placing, float room
     return true;
 }
 
+static bool is_clear_of_strips(const Strips *strips, Placing placing) {
+    for (uint32_t row = 0; row < strips->count; row++) {
+        if (vec_distance(vec(strips->x[row], strips->y[row]), placing.position) <
+            strips->half_length[row] + RUN_UP) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool placing_is_free(const Book *book, const Frame *frame, Placing placing, float room) {
     const Requests *requests = &book->requests;
     for (uint32_t row = 0; row < requests->count; row++) {
@@ -71,7 +81,8 @@ bool placing_is_free(const Book *book, const Frame *frame, Placing placing, floa
             return false;
         }
     }
-    return is_clear_of_buildings(frame->city, placing) && is_clear_of_bodies(&frame->bodies, placing, room);
+    return is_clear_of_buildings(frame->city, placing) && is_clear_of_strips(&frame->strips, placing) &&
+           is_clear_of_bodies(&frame->bodies, placing, room);
 }
 
 bool police_may_appear(Police *police, const Frame *frame, Placing placing) {

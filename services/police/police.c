@@ -81,6 +81,7 @@ static const SettingGroup SETTINGS[] = {
     {"police.", sight_settings_specs, offsetof(Book, sight)},
     {"police.", goal_settings_specs, offsetof(Book, goals)},
     {"police.crimes.", crime_settings_specs, offsetof(Book, crimes)},
+    {"npc.profiles.tail.", tail_settings_specs, offsetof(Book, tail)},
 };
 
 const Service POLICE_SERVICE = {

@@ -49,6 +49,10 @@
     X(fine_three, COUNT, 400, 0, 1e6, "The fine for an arrest at three stars")
 DECLARE_SETTINGS(PoliceSettings, police_settings, POLICE_SETTINGS);
 
+// Borrowed from the NPC service: without it, a hit by a unit that is tailing is an accident and no ram.
+#define BORROWED_TAIL_SETTINGS(X) X(rams, FLAG, 0, 0, 1, "Whether the profile rams")
+DECLARE_SETTINGS(TailSettings, tail_settings, BORROWED_TAIL_SETTINGS);
+
 #define CRIME_SETTINGS(X)                                                        \
     X(hit_car, HEAT, 2, 0, 1e6, "Heat for driving into a car")                   \
     X(punch, HEAT, 5, 0, 1e6, "Heat for a punch")                                \

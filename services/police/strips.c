@@ -13,6 +13,8 @@ enum { MISSES_TO_TURN_AWAY = 3 };
 #define WELL_PAST (CAR_HALF_LENGTH + 1)
 // How near the strip a player is to be passing it, and not on another leg of a winding road.
 #define ALONGSIDE 8.0F
+// What an officer at speed needs to get round a strip.
+#define WARNING_TIME 2.5F
 
 void police_lay_strip(Police *police, const Frame *frame, uint32_t suspect, Placing placing,
                       float half_length) {
@@ -85,7 +87,23 @@ static void tend_strip(Book *book, const Frame *frame, uint32_t suspect) {
     }
 }
 
-static bool lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float speed) {
+// A police car that would be on the strip before its driver could steer round it (N3), or NO_ID.
+static Id police_car_in_the_way(const Bodies *bodies, Placing placing, float half_length) {
+    Rows cars = bodies_cars_of(bodies, ROLE_POLICE);
+    for (uint32_t row = cars.first; row < cars.end; row++) {
+        Vec2 now = body_position(bodies, row);
+        Vec2 soon = vec_along(now, body_velocity(bodies, row), WARNING_TIME);
+        Vec2 nearest = vec_mix(now, soon, segment_nearest_share(now, soon, placing.position));
+        if (id_is_officer(bodies->link[row]) && bodies->layer[row] == placing.layer &&
+            body_speed(bodies, row) > CRAWL &&
+            vec_distance(nearest, placing.position) < half_length + CAR_HALF_LENGTH) {
+            return bodies->id[row];
+        }
+    }
+    return NO_ID;
+}
+
+static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float speed) {
     const PoliceSettings *settings = &book->settings;
     const City *city = frame->city;
     float lead = float_clamp(speed * settings->strip_lead, settings->strip_nearest, settings->strip_farthest);
@@ -93,16 +111,20 @@ static bool lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float sp
     // The strip shows in the coming frame, by which time the player has moved on.
     if (!course_find(book->desk, frame, suspect_body(book, suspect), &place) ||
         !course_advance(city, &place, lead + speed * frame->step)) {
-        return false;
+        book_explain(book, suspect, REASON_STRIP_NO_ROAD, NO_ID, 0, 0);
+        return;
     }
     RoadSpot spot = way_spot(city, place.way, place.travelled);
     uint32_t road = way_road(place.way);
-    police_lay_strip(&book->police, frame, suspect,
-                     (Placing){spot.position, spot.direction, city->roads.layer[road]},
-                     city->roads.half_width[road]);
+    Placing placing = {spot.position, spot.direction, city->roads.layer[road]};
+    Id car = police_car_in_the_way(&frame->bodies, placing, city->roads.half_width[road]);
+    if (car != NO_ID) {
+        book_explain(book, suspect, REASON_STRIP_IN_THE_WAY, car, 0, 0);
+        return;
+    }
+    police_lay_strip(&book->police, frame, suspect, placing, city->roads.half_width[road]);
     book_explain(book, suspect, REASON_STRIP_LAID, book->files.strip[suspect],
                  vec_distance(spot.position, suspect_true_position(book, frame, suspect)), 0);
-    return true;
 }
 
 static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
@@ -117,8 +139,8 @@ static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
     } else if (book->files.had_strip[suspect] && since < interval) {
         book_explain(book, suspect, REASON_STRIP_INTERVAL, NO_ID, ticks_in_seconds(frame, interval - since),
                      0);
-    } else if (!lay_ahead(book, frame, suspect, speed)) {
-        book_explain(book, suspect, REASON_STRIP_NO_ROAD, NO_ID, 0, 0);
+    } else {
+        lay_ahead(book, frame, suspect, speed);
     }
 }
 

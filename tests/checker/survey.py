@@ -44,9 +44,10 @@ def report_map(name: str, results: list[dict[str, Any]]) -> bool:
     breaches = sum(result["breaches"] for result in results)
     pursuit = sum(result["pursuit_seconds"] for result in results)
     stuck_share = sum(result["stuck_seconds"] for result in results) / max(pursuit, 1)
+    accidents = sum(result["accidents"] for result in results)
     speed = results[0]["traffic_speed"] or 0
     print(f"{pathlib.Path(name).name}: {len(results)} runs, {breaches} breaches; units stuck {stuck_share:.2%} "
-          f"of {pursuit:.0f} s; traffic at {speed:.1f} m/s after ten minutes")
+          f"of {pursuit:.0f} s; {accidents} accidents at one star; traffic at {speed:.1f} m/s after ten minutes")
     return bool(breaches == 0 and stuck_share < MOST_STUCK_SHARE and speed > LEAST_TRAFFIC_SPEED)
 
 

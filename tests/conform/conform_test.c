@@ -56,12 +56,12 @@ Test(conform, a_police_that_keeps_state_outside_its_tables_fails) {
 }
 
 Test(conform, a_police_that_spawns_in_view_fails) {
-    const char *out = expect_failure("police police-spawns-in-view", "FAIL rules");
+    const char *out = expect_failure("police police_spawns_in_view", "FAIL rules");
     cr_assert(contains(out, "U2 at tick") && contains(out, "pass independence"), "%s", out);
 }
 
 Test(conform, a_police_that_cheats_fails) {
-    expect_failure("police police-cheats", "FAIL no-cheating");
+    expect_failure("police police_cheats", "FAIL no-cheating");
 }
 
 Test(conform, a_service_that_dies_or_has_another_role_fails_and_the_rest_is_skipped) {

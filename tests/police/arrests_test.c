@@ -68,6 +68,16 @@ Test(arrests, a2_a_wanted_player_whom_the_police_knock_down_is_arrested) {
     cr_assert(last_of(EVENT_ARREST).row.kind == ARREST_SHOT && count_of(EVENT_RESPAWNED) == 0);
 }
 
+Test(arrests, a2_a_car_that_is_wrecked_in_a_ram_from_ahead_is_the_polices_work) {
+    stand_by_the_post(50, 200, "");
+    Id car = stage_give_car(PLAYER(0));
+    await(EVENT_RECRUIT, 3);
+    stage_happen(
+        (EventsRow){.type = EVENT_COLLISION, .actor = car, .target = first_brief().car, .a = 15, .b = 12});
+    knock_down(PLAYER(0), HARM_WRECK);
+    cr_assert_eq(last_of(EVENT_ARREST).row.kind, ARREST_CAR);
+}
+
 Test(arrests, a2_a_clean_bystander_is_never_arrested) {
     stand_by_the_post(500, 20, "");
     knock_down(first_brief().id, HARM_SHOT);

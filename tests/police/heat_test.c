@@ -169,6 +169,21 @@ Test(heat, h4_being_rammed_never_raises_heat) {
     cr_assert_eq(count_of(EVENT_RAM), 1);
 }
 
+static void meet_head_on(float heat) {
+    stage_set(40, 0, ROAD_AND_HOUSE ONE_POST "police: {ram_grace: 0, " STEADY "}");
+    Id car = stage_give_car(PLAYER(0));
+    stage_heat(PLAYER(0), heat);
+    await(EVENT_RECRUIT, 3);
+    stage_act(collision(car, first_brief().car, 15, 12));
+}
+
+Test(heat, h4_a_ram_from_ahead_is_no_crime_though_the_player_was_the_faster) {
+    meet_head_on(200);
+    cr_assert(suspect_of(0).heat == 200 && count_of(EVENT_RAM) == 1);
+    meet_head_on(60);
+    cr_assert(suspect_of(0).heat == 105 && count_of(EVENT_RAM) == 0, "a unit that tails is not ramming");
+}
+
 Test(heat, h4_to_be_shoved_over_the_limit_is_not_speeding) {
     stage_set(10, 0, ROAD_AND_HOUSE ONE_POST "police: {" STEADY "}");
     Id car = stage_give_car(PLAYER(0));

@@ -67,6 +67,16 @@ Test(strips, n1_strips_come_an_interval_apart) {
     cr_assert_eq(await(EVENT_STRIP_LAID, 20).tick - first, 450);
 }
 
+Test(strips, n3_a_strip_is_not_laid_just_before_a_police_car) {
+    stage_set(0, 0, ROAD_AND_HOUSE "posts: [{at: [130, 2]}]\npolice: {" NO_UNITS "}");
+    stage_push(first_brief().car, -20, 0);
+    stage_push(stage_give_car(PLAYER(0)), 20, 0);
+    stage_heat(PLAYER(0), 600);
+    cr_assert_eq(reason_of(REASON_STRIP_IN_THE_WAY).subject, first_brief().car);
+    await(EVENT_STRIP_LAID, 2);
+    cr_assert_lt(body_of(first_brief().car).x, the_strip().x - CAR_HALF_LENGTH);
+}
+
 Test(strips, n2_a_strip_is_picked_up_once_passed_and_not_before) {
     Id car = flee(CROSSROADS, 20, 600);
     float line = the_strip().x;

@@ -119,6 +119,20 @@ Test(units, u3_the_profile_follows_the_stars_up_and_down) {
     cr_assert_eq(first_brief().profile, PROFILE_TAIL);
 }
 
+static size_t rams_reported(float heat) {
+    stage_set(500, 0, ROAD_AND_HOUSE);
+    Id car = stage_give_car(PLAYER(0));
+    stage_heat(PLAYER(0), heat);
+    await(EVENT_DISPATCH, 3);
+    stage_act((EventsRow){.type = EVENT_COLLISION, .actor = first_brief().car, .target = car, .a = 9});
+    return count_of(EVENT_RAM);
+}
+
+Test(units, u3_a_hit_is_a_ram_only_by_a_profile_that_rams) {
+    cr_assert_eq(rams_reported(200), 1);
+    cr_assert_eq(rams_reported(50), 0);
+}
+
 Test(units, u4_cars_have_the_pursuit_tune_at_three_stars_only) {
     Id car = unit_numbered(send_units(200, "stuck_time: 999")).car;
     cr_assert_not(body_of(car).flags & BODY_TUNED);
