@@ -6,9 +6,8 @@
 #define BERTH 0.15F
 #define PERSON_BERTH 0.4F
 #define GRAZE 0.02F
-#define CLEAR_OF_JUNCTION 10.0F
-#define PARAPET_HALF_LENGTH 8.0F
-enum { WALL_ROOM = 28 };
+#define PARAPET_BERTH 0.4F
+enum { WALL_ROOM = 28, ROAD_ROOM = 16 };
 
 // Less than 0 where they overlap.
 static float gap_between(Pose car, const Obstacle *obstacle, float seconds) {
@@ -48,20 +47,49 @@ static void add_buildings(Clutter *clutter, const Situation *situation, float re
     }
 }
 
-static void add_parapets(Clutter *clutter, const Situation *situation, const Course *course) {
-    const City *city = situation->city;
-    const Leg *leg = course_leg(course, 0);
-    if (!course->on_road || -leg->way_starts < CLEAR_OF_JUNCTION ||
-        way_length(city, leg->way) + leg->way_starts < CLEAR_OF_JUNCTION) {
-        return;
+static float beyond_decks(const Clutter *clutter, Vec2 point) {
+    float least = clutter->deck_count > 0 ? INFINITY : 0;
+    for (uint32_t i = 0; i < clutter->deck_count; i++) {
+        const Deck *deck = &clutter->decks[i];
+        Vec2 nearest = vec_mix(deck->from, deck->to, segment_nearest_share(deck->from, deck->to, point));
+        least = float_min(least, vec_distance(nearest, point) - deck->half_width);
     }
-    float width = city->roads.half_width[way_road(leg->way)] + PAVEMENT_WIDTH;
-    for (int side = -1; side <= 1; side += 2) {
-        add(clutter, situation,
-            (Obstacle){.pose = {course_point(course, 0, (float)side * width), leg->direction},
-                       .half_length = PARAPET_HALF_LENGTH,
-                       .berth = BERTH});
+    return least;
+}
+
+static void add_deck(Clutter *clutter, const Situation *situation, uint32_t road, float reach) {
+    const Roads *roads = &situation->city->roads;
+    bool is_own = roads->layer[road] == situation->layer;
+    for (uint32_t i = 1; i < roads->point_count[road] && clutter->deck_count < DECK_ROOM; i++) {
+        uint32_t point = roads->first_point[road] + i;
+        Deck deck = {road_point(situation->city, point - 1), road_point(situation->city, point),
+                     roads->half_width[road] + (is_own ? PAVEMENT_WIDTH - PARAPET_BERTH : -CAR_HALF_WIDTH)};
+        Vec2 nearest =
+            vec_mix(deck.from, deck.to, segment_nearest_share(deck.from, deck.to, situation->position));
+        if (vec_distance(nearest, situation->position) < reach) {
+            clutter->decks[clutter->deck_count++] = deck;
+        }
     }
+}
+
+static bool is_on_course(const Course *course, uint32_t road) {
+    bool is_on = false;
+    for (uint32_t i = 0; course->on_road && i < course->count; i++) {
+        is_on |= way_road(course->legs[i].way) == road;
+    }
+    return is_on;
+}
+
+// The roads of its own layer, and those that its course goes on to.
+static void add_decks(Clutter *clutter, const Situation *situation, const Course *course, float reach) {
+    uint32_t roads[ROAD_ROOM];
+    uint32_t count = roads_near(situation->city, situation->position, reach, roads, ROAD_ROOM);
+    for (uint32_t i = 0; i < count; i++) {
+        if (situation->city->roads.layer[roads[i]] == situation->layer || is_on_course(course, roads[i])) {
+            add_deck(clutter, situation, roads[i], reach);
+        }
+    }
+    clutter->overhang = float_max(beyond_decks(clutter, situation->position) + GRAZE, 0);
 }
 
 static void add_bodies(Clutter *clutter, const Situation *situation, float reach) {
@@ -98,11 +126,15 @@ static void add_strips(Clutter *clutter, const Situation *situation, float reach
 }
 
 void clutter_gather(Clutter *clutter, const Situation *situation, const Course *course, float reach) {
-    clutter->count = 0;
-    if (situation->layer == 0) {
+    clutter->count = clutter->deck_count = 0;
+    clutter->overhang = 0;
+    if (situation->layer != 0) {
+        add_decks(clutter, situation, course, reach);
+    }
+    if (situation->layer == 0 ||
+        (course->on_road &&
+         situation->city->roads.layer[way_road(course_leg(course, CAR_HALF_LENGTH)->way)] == 0)) {
         add_buildings(clutter, situation, reach);
-    } else {
-        add_parapets(clutter, situation, course);
     }
     add_strips(clutter, situation, reach + 2 * LANE_WIDTH);
     add_bodies(clutter, situation, reach + CAR_HALF_LENGTH);
@@ -115,7 +147,7 @@ bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target) {
             return false;
         }
     }
-    return true;
+    return beyond_decks(clutter, pose.position) <= clutter->overhang;
 }
 
 bool clutter_stops(const Clutter *clutter, Pose pose, float seconds) {

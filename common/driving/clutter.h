@@ -3,7 +3,7 @@
 
 #include "common/driving/course.h"
 
-enum { CLUTTER_ROOM = 48 };
+enum { CLUTTER_ROOM = 48, DECK_ROOM = 24 };
 
 typedef struct {
     Vec2 position, heading;
@@ -18,12 +18,20 @@ typedef struct {
     bool is_target;
 } Obstacle;
 
+// A piece of road that a car on a bridge or in a tunnel may have its centre on.
 typedef struct {
-    uint32_t count;
+    Vec2 from, to;
+    float half_width;
+} Deck;
+
+typedef struct {
+    uint32_t count, deck_count; // with no decks, it may go anywhere
+    float overhang;             // by which it is off them already
     Obstacle items[CLUTTER_ROOM];
+    Deck decks[DECK_ROOM];
 } Clutter;
 
-// All within `reach` of the car. The course gives the parapets of a bridge or a tunnel.
+// All within `reach` of the car. The course tells whether it is about to come to the ground.
 void clutter_gather(Clutter *clutter, const Situation *situation, const Course *course, float reach);
 // Whether a car fits at `pose` with a berth to spare. The order's `touch` counts unless `hits_target`.
 bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target);

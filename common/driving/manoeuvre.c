@@ -13,7 +13,7 @@ enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 // Costs are in metres.
 #define REVERSE_COST 0.2F
 #define GEAR_COST 4.0F
-#define WHEEL_COST 0.1F
+#define WHEEL_COST 0.3F
 #define GREED 2.0F
 #define WORTH_WHILE 1.0F
 #define ONWARD 8.0F
@@ -168,7 +168,7 @@ static uint32_t explore(Plan *plan, Gear gear) {
             break;
         }
         for (uint32_t step = 1; step <= STEP_KINDS && plan->nodes[index].depth < 2 * MOST_STEPS; step++) {
-            if (gear == GEAR_ANY || plan->nodes[index].depth > 1 ||
+            if (gear == GEAR_ANY || plan->nodes[index].depth > 1 + plan->situation->driver->tries / 2 ||
                 (gear == GEAR_REVERSE) == (step_sense(step) < 0)) {
                 try_step(plan, index, step);
             }
