@@ -1,10 +1,7 @@
 // The crowd's tick. People think side by side; then the turns that they cross are closed to cars.
 #include "services/npc/people/crowd.h"
 
-
-
 #include <stdlib.h>
-#include <string.h>
 
 #define THOUGHT_INTERVAL 0.34F
 // How far a blow or a fall alarms, as a share of a shot's reach.
@@ -93,7 +90,8 @@ FETCHER void fetch_walk(const Pedestrians *pedestrians, const Pavements *pavemen
 
 FETCHER void fetch_points(const Pedestrians *pedestrians, const Pavements *pavements, uint32_t row) {
     if (pedestrians->gait[row] != GAIT_UNPLACED) {
-        const PathPoint *points = path_points(&pavements->points, &pavements->walks[pedestrians->walk[row]].path);
+        const PathPoint *points =
+            path_points(&pavements->points, &pavements->walks[pedestrians->walk[row]].path);
         __builtin_prefetch(&points[pedestrians->segment[row]]);
         __builtin_prefetch(&points[pedestrians->segment[row] + 1].along);
     }
@@ -102,10 +100,11 @@ FETCHER void fetch_points(const Pedestrians *pedestrians, const Pavements *pavem
 static void think_due(Crowd *crowd, const Street *street, size_t first, size_t end) {
     for (size_t index = first; index < end; index++) {
         if (index + 2 * FETCH_LEAD < end) {
-fetch_walk(&crowd->pedestrians, street->pavements, crowd->due.rows[index + 2 * FETCH_LEAD]);
-fetch_points(&crowd->pedestrians, street->pavements, crowd->due.rows[index + FETCH_LEAD]);
-}
-uint32_t row = crowd->due.rows[index]; crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
+            fetch_walk(&crowd->pedestrians, street->pavements, crowd->due.rows[index + 2 * FETCH_LEAD]);
+            fetch_points(&crowd->pedestrians, street->pavements, crowd->due.rows[index + FETCH_LEAD]);
+        }
+        uint32_t row = crowd->due.rows[index];
+        crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
         Stroll stroll = stroll_of(crowd, street, row);
         pedestrian_think(&stroll);
         pedestrians_set(&crowd->pedestrians, row, stroll.self);
@@ -137,14 +136,8 @@ void crowd_think(Crowd *crowd, Street *street) {
 
 void crowd_write_controls(const Crowd *crowd, Controls *controls) {
     const Pedestrians *pedestrians = &crowd->pedestrians;
-    uint32_t first = controls->count, count = pedestrians->count;
-    if (count == 0) {
-        return;
-    }
-    table_resize(&controls->table, first + count);
-    memcpy(controls->id + first, pedestrians->id, count * sizeof(u32));
-    memcpy(controls->stick_x + first, pedestrians->stick_x, count * sizeof(f32));
-    memcpy(controls->stick_y + first, pedestrians->stick_y, count * sizeof(f32));
+    roster_append_controls(controls, pedestrians->id, pedestrians->stick_x, pedestrians->stick_y, NULL,
+                           pedestrians->count);
 }
 
 void crowd_free(Crowd *crowd) {

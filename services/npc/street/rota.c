@@ -74,6 +74,26 @@ uint32_t roster_next_marked(const u8 *cells, uint32_t row, uint32_t count) {
     return row;
 }
 
+void roster_append_controls(Controls *controls, const Id *ids, const f32 *stick_x, const f32 *stick_y,
+                            const u8 *brakes, uint32_t count) {
+    if (count == 0) {
+        return;
+    }
+    uint32_t first = controls->count;
+    table_reserve(&controls->table, first + count);
+    controls->count += count;
+    memcpy(controls->id + first, ids, count * sizeof *ids);
+    memcpy(controls->stick_x + first, stick_x, count * sizeof *stick_x);
+    memcpy(controls->stick_y + first, stick_y, count * sizeof *stick_y);
+    memset(controls->target + first, 0, count * sizeof *controls->target);
+    memset(controls->actions + first, 0, count);
+    if (brakes) {
+        memcpy(controls->brake + first, brakes, count);
+    } else {
+        memset(controls->brake + first, 0, count);
+    }
+}
+
 void row_list_reserve(RowList *list, size_t count) {
     list->rows = memory_reserve(list->rows, &list->capacity, count + 1, sizeof *list->rows);
 }

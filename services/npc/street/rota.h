@@ -33,6 +33,10 @@ bool roster_match(Table *table, const Id *ids, uint32_t count);
 // The first row from `row` on whose cell is not zero, or `count`.
 uint32_t roster_next_marked(const u8 *cells, uint32_t row, uint32_t count);
 
+// Appends a row of controls for each id. `brakes` may be NULL.
+void roster_append_controls(Controls *controls, const Id *ids, const f32 *stick_x, const f32 *stick_y,
+                            const u8 *brakes, uint32_t count);
+
 void row_list_reserve(RowList *list, size_t count);
 void row_list_add(RowList *list, uint32_t row);
 

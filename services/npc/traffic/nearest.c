@@ -12,6 +12,7 @@
 #define EXACT_FIT 0.5F
 // In metres of distance: what counts against a piece.
 #define TURNING_ROUND_COST 8.0F
+#define SPEEDING_COST 0.1F // for each m/s
 #define UNUSED_COST 15.0F
 #define OTHER_LAYER_COST 40.0F
 #define WALL_COST 60.0F
@@ -52,6 +53,7 @@ void network_index_turns(Network *network) {
 typedef struct {
     const Network *network;
     Vec2 position, heading;
+    float speed;
     int layer;
     uint32_t best;
     float best_cost;
@@ -63,7 +65,9 @@ static void consider(Search *search, uint32_t index) {
     const Piece *piece = &network->pieces[index];
     float distance = 0;
     PathPlace place = path_nearest(&network->points, &piece->path, search->position, &distance);
-    float cost = distance + TURNING_ROUND_COST * (1 - vec_dot(place.direction, search->heading)) / 2 +
+    float too_fast = search->speed - path_points(&network->points, &piece->path)[place.segment + 1].speed;
+    float cost = distance + SPEEDING_COST * float_max(too_fast, 0) +
+                 TURNING_ROUND_COST * (1 - vec_dot(place.direction, search->heading)) / 2 +
                  (piece->flags & PIECE_UNUSED ? UNUSED_COST : 0) +
                  (path_is_on_layer(&piece->path, search->layer) ? 0 : OTHER_LAYER_COST);
     if (cost < search->best_cost && distance > EXACT_FIT && search->layer == 0) {
@@ -94,8 +98,9 @@ static void consider_within(Search *search, float reach) {
     }
 }
 
-uint32_t network_nearest(const Network *network, Vec2 position, Vec2 heading, int layer, PathPlace *place) {
-    Search search = {network, position, heading, layer, .best = NO_ROW, .best_cost = INFINITY};
+uint32_t network_nearest(const Network *network, Vec2 position, Vec2 heading, float speed, int layer,
+                         PathPlace *place) {
+    Search search = {network, position, heading, speed, layer, .best = NO_ROW, .best_cost = INFINITY};
     for (size_t i = 0; i < COUNT_OF(SEARCH_REACHES); i++) {
         consider_within(&search, SEARCH_REACHES[i]);
         if (search.best_cost <= SEARCH_REACHES[i] || (search.best != NO_ROW && i > 0)) {

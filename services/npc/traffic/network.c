@@ -406,13 +406,25 @@ static void lay_turns(Builder *builder, Run run) {
     }
 }
 
-static void lay_for_road(Builder *builder, uint32_t road, void (*lay)(Builder *, Run)) {
-    for (uint32_t stretch = builder->network->first_stretch[road];
-         stretch < builder->network->first_stretch[road + 1]; stretch++) {
+static void lay_lanes_of_road(Builder *builder, uint32_t road) {
+    const uint32_t *first = &builder->network->first_stretch[road];
+    for (uint32_t stretch = first[0]; stretch < first[1]; stretch++) {
         for (Way way = 2 * road; way <= 2 * road + 1; way++) {
             if (carries_traffic(builder->city, way)) {
-                lay(builder, (Run){way, stretch});
+                lay_lanes(builder, (Run){way, stretch});
             }
+        }
+    }
+}
+
+// A junction's turns are looked at together, so they are kept together.
+static void lay_turns_toward(Builder *builder, uint32_t junction) {
+    const City *city = builder->city;
+    for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
+        Way way = way_reversed(city->exits[i]);
+        const uint32_t *first = &builder->network->first_stretch[way_road(way)];
+        for (uint32_t stretch = first[0]; stretch < first[1] && carries_traffic(city, way); stretch++) {
+            lay_turns(builder, (Run){way, stretch});
         }
     }
 }
@@ -424,12 +436,12 @@ void network_lay_pieces(Network *network) {
     network->first_lane = memory_zeroed(roads + 1, sizeof(uint32_t));
     find_stretches(&builder);
     for (uint32_t road = 0; road < roads; road++) {
-        lay_for_road(&builder, road, lay_lanes);
+        lay_lanes_of_road(&builder, road);
         network->first_lane[road + 1] = network->piece_count;
     }
     network->lane_count = network->piece_count;
-    for (uint32_t road = 0; road < roads; road++) {
-        lay_for_road(&builder, road, lay_turns);
+    for (uint32_t junction = 0; junction < network->city->junctions.count; junction++) {
+        lay_turns_toward(&builder, junction);
     }
     free(builder.sketch.corners);
 }

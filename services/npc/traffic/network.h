@@ -66,8 +66,10 @@ void network_plan_circulation(Network *network);
 void network_find_conflicts(Network *network);
 void network_index_turns(Network *network);
 
-// The piece that a car with this heading can best join, and its place there. NO_ROW if none is near.
-uint32_t network_nearest(const Network *network, Vec2 position, Vec2 heading, int layer, PathPlace *place);
+// The piece that a car with this heading and speed can best join, and its place there. NO_ROW if none is
+// near.
+uint32_t network_nearest(const Network *network, Vec2 position, Vec2 heading, float speed, int layer,
+                         PathPlace *place);
 
 static inline bool network_is_lane(const Network *network, uint32_t piece) {
     return piece < network->lane_count;

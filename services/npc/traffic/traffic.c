@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "services/npc/traffic/cruise.h"
+#include "services/npc/traffic/fetch.h"
 #include "services/npc/traffic/junctions.h"
 #include "services/npc/traffic/manoeuvre.h"
 
@@ -109,7 +110,8 @@ static Pending think(const Traffic *traffic, const Street *street, Seat seat) {
     }
     const MotoristsRow *self = &thought.self;
     const Holding *held = &street->occupancy.occupants[seat.occupant].holding;
-    bool same = held->piece == self->piece && held->claim == self->claim && held->berth == self->berth && !held->plea && !self->plea;
+    bool same = held->piece == self->piece && held->claim == self->claim && held->berth == self->berth &&
+                !held->plea && !self->plea;
     return same ? PENDING_NOTHING : PENDING_HOLDING;
 }
 
@@ -136,7 +138,7 @@ static void settle(const Traffic *traffic, Street *street, Seat seat, Pending pe
     motorists_set(seat.table, seat.row, *self);
     Holding holding = holding_of(self, street);
     occupancy_hold(&street->occupancy, seat.occupant, &holding);
-show_progress(street, seat);
+    show_progress(street, seat);
 }
 
 // A car that naps only reckons how far it has come, which needs nothing of the network.
@@ -153,39 +155,6 @@ static inline Seat seat_of(Traffic *traffic, uint32_t row) {
     return (Seat){&traffic->motorists, row, row, traffic->first_body + row};
 }
 
-FETCHER void fetch_piece(const Street *street, uint32_t piece) {
-    if (piece != NO_ROW) {
-        __builtin_prefetch(&street->network->pieces[piece]);
-        __builtin_prefetch(&street->occupancy.cells[piece]);
-    }
-}
-
-FETCHER void fetch_pieces(const Traffic *traffic, const Street *street, uint32_t row) {
-    fetch_piece(street, traffic->motorists.piece[row]);
-    fetch_piece(street, traffic->motorists.claim[row]);
-    fetch_piece(street, traffic->motorists.berth[row]);
-    __builtin_prefetch(&street->occupancy.occupants[row]);
-}
-
-// What the pieces lead to: the points ahead, a neighbour, and the turns from the berth.
-FETCHER void fetch_details(const Traffic *traffic, const Street *street, uint32_t row) {
-    const Motorists *motorists = &traffic->motorists;
-    const Network *network = street->network;
-    if (!motorists->placed[row]) {
-        return;
-    }
-    const PathPoint *points = path_points(&network->points, &network->pieces[motorists->piece[row]].path);
-    __builtin_prefetch(&points[motorists->segment[row]]);
-    __builtin_prefetch(&points[motorists->segment[row] + 1].speed);
-    uint32_t first = street->occupancy.cells[motorists->piece[row]].first;
-    __builtin_prefetch(&street->occupancy.occupants[first - (first > 0)]);
-    uint32_t next = motorists->claim[row] == NO_ROW ? motorists->berth[row] : motorists->claim[row];
-    __builtin_prefetch(path_points(&network->points, &network->pieces[next].path));
-    uint32_t turn = network->pieces[motorists->berth[row]].first_exit;
-    fetch_piece(street, turn);
-}
-
-
 // `first` and `end` count in the list of those that are due.
 static void think_due(Traffic *traffic, const Street *street, size_t first, size_t end) {
     const uint32_t *rows = traffic->due.rows;
@@ -200,9 +169,10 @@ static void think_due(Traffic *traffic, const Street *street, size_t first, size
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 * FETCH_LEAD < count) {
-            fetch_pieces(traffic, street, rows[awake[i + 2 * FETCH_LEAD]]);
-            fetch_details(traffic, street, rows[awake[i + FETCH_LEAD]]);
+        if (i + 3 * FETCH_LEAD < count) {
+            fetch_pieces(&traffic->motorists, street, rows[awake[i + 3 * FETCH_LEAD]]);
+            fetch_ways(&traffic->motorists, street, rows[awake[i + 2 * FETCH_LEAD]]);
+            fetch_junction(&traffic->motorists, street, rows[awake[i + FETCH_LEAD]]);
         }
         traffic->pending[awake[i]] = think(traffic, street, seat_of(traffic, rows[awake[i]]));
     }
@@ -235,7 +205,8 @@ static void think_side_by_side(Traffic *traffic, Street *street) {
 }
 
 static void think_on_patrol(Traffic *traffic, Street *street, uint32_t row) {
-    Seat seat = {&traffic->patrols, row, traffic->motorists.count + row, body_row(&street->frame->bodies, traffic->patrols.id[row])};
+    Seat seat = {&traffic->patrols, row, traffic->motorists.count + row,
+                 body_row(&street->frame->bodies, traffic->patrols.id[row])};
     if (traffic->patrols.nap[row]) {
         doze(traffic, street, seat);
         show_progress(street, seat);
@@ -271,20 +242,13 @@ void traffic_write_controls(const Traffic *traffic, const Street *street, Contro
                                .brake = patrols->brake[row]};
         controls_insert(controls, table_lower_bound(&controls->table, control.id), control);
     }
-    uint32_t first = controls->count, count = motorists->count;
-    if (count == 0) {
-        return;
-    }
-    table_resize(&controls->table, first + count);
-    memcpy(controls->id + first, motorists->id, count * sizeof(u32));
-    memcpy(controls->stick_x + first, motorists->stick_x, count * sizeof(f32));
-    memcpy(controls->stick_y + first, motorists->stick_y, count * sizeof(f32));
-    memcpy(controls->brake + first, motorists->brake, count);
+    roster_append_controls(controls, motorists->id, motorists->stick_x, motorists->stick_y, motorists->brake,
+                           motorists->count);
 }
 
 void traffic_free(Traffic *traffic) {
     free(traffic->patrol_cars.rows);
     free(traffic->due.rows);
     free(traffic->awake.rows);
-free(traffic->pending);
+    free(traffic->pending);
 }
