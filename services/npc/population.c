@@ -92,7 +92,8 @@ static void fill(const Census *census) {
     for (uint32_t slot = 0, try = 0; slot < census->wanted && try < FILL_TRIES * census->wanted; try++) {
         double stride = (1 - reached) / (census->wanted - slot + SPARE_STRIDES);
         Spot spot = spot_at(census, reached + stride * FILL_JITTER * draw_share(census, try));
-        bool free = vec_distance(spot.position, last) >= spacing && !strangers_near(&census->street->strangers, spot.position, room, rows);
+        bool free = vec_distance(spot.position, last) >= spacing &&
+                    !strangers_near(&census->street->strangers, spot.position, room, rows);
         if (free) {
             request_body(census, slot++, 0, &spot);
             last = spot.position;
@@ -206,7 +207,7 @@ static void take_round(Census *census, const Traffic *traffic, const Crowd *crow
             present -= !retire(census, census->bodies.first + index, present <= census->wanted);
         }
     }
-    // The setup of a fork may ask for fewer. Cars that players have left go first, when they have lingered.
+    // There are too many when players have left cars behind, or when the setup of a fork asks for fewer.
     for (uint32_t index = count; index-- > census->wanted && present > census->wanted &&
                                  census->requests->count < 2 * census->most_tries;) {
         if (!is_spent(census, traffic, crowd, index)) {
@@ -240,8 +241,8 @@ void population_keep_up(Population *population, Street *street, const Traffic *t
         return;
     }
     expect_strangers(&street->strangers, &frame->player_requests);
-expect_strangers(&street->strangers, &frame->police_requests);
-strangers_index(&street->strangers);
+    expect_strangers(&street->strangers, &frame->police_requests);
+    strangers_index(&street->strangers);
     if (has_ground(&cars)) {
         fill(&cars);
     }

@@ -4,7 +4,7 @@
 // line from the end of one walk to the start of another: round a corner, or across a road.
 #pragma once
 
-#include "services/npc/traffic/network.h"
+#include "services/npc/network/network.h"
 
 typedef struct {
     Path path;

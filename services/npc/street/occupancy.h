@@ -4,8 +4,8 @@
 // the order in which it was filled.
 #pragma once
 
+#include "services/npc/network/network.h"
 #include "services/npc/street/rota.h"
-#include "services/npc/traffic/network.h"
 
 // How pressing a wait is: 0 is no plea.
 enum { PLEA_LEVELS = 5 };

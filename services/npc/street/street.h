@@ -22,10 +22,11 @@ DECLARE_SETTINGS(TrafficSettings, traffic_settings, TRAFFIC_SETTINGS);
     X(flee_time, SECONDS, 8, 0, 600, "For how long they run")
 DECLARE_SETTINGS(PedestrianSettings, pedestrian_settings, PEDESTRIAN_SETTINGS);
 
-// With fewer thoughts than this in a tick, threads cost more than they save.
+// With fewer bodies than this due in a tick, threads cost more than they save.
 enum { THOUGHTS_FOR_THREADS = 1024 };
 
-// In a large city a thought is mostly a wait for memory, so what it needs is fetched this many thoughts ahead.
+// In a large city a thought is mostly a wait for memory, so what it needs is fetched this many thoughts
+// ahead.
 enum { FETCH_LEAD = 4 };
 // GCC drops the call of a function that only prefetches, unless it is inlined.
 #define FETCHER static inline __attribute__((always_inline))

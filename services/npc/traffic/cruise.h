@@ -6,14 +6,9 @@
 // How far short of an obstacle a car stops, to have room to go round it.
 #define OBSTACLE_GAP 5.0F
 
-// Brings `self` and `place` up to date with the car's body. Returns whether it is in trouble.
-bool cruise_take_bearings(Thought *thought);
-// Sets the controls of a car that is in no trouble. Any thread may call these two.
+// Sets the controls of a car that is in no trouble, and has taken its bearings. Any thread may call it.
 void cruise(Thought *thought);
 
-// Shared with manoeuvres.
-// Looks for the piece that suits `heading` best, and makes for it.
-void cruise_relocate(Thought *thought, Vec2 heading);
 // The curvature that takes a car to `aim`, by pure pursuit.
 float cruise_curvature(Vec2 position, Vec2 heading, Vec2 aim);
 // The fastest from which a car stops calmly within `distance`.

@@ -3,6 +3,7 @@
 
 #include "common/city/roads.h"
 #include "common/memory.h"
+#include "services/npc/traffic/bearings.h"
 #include "services/npc/traffic/cruise.h"
 #include "services/npc/traffic/junctions.h"
 #include "services/npc/traffic/trial.h"
@@ -120,7 +121,7 @@ static void give_up(Thought *thought) {
     bool turns_back = thought->self.trouble == TROUBLE_BLOCKED;
     MotoristsRow before = thought->self;
     PathPlace place = thought->place;
-    cruise_relocate(thought, vec_scale(thought->heading, turns_back ? -1 : 1));
+    bearings_relocate(thought, vec_scale(thought->heading, turns_back ? -1 : 1));
     bool on_lane = network_is_lane(thought->street->network, before.piece);
     if (turns_back && on_lane && thought->self.piece == before.piece) { // a one-way street
         thought->self = before;

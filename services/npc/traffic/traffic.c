@@ -2,6 +2,7 @@
 #include "services/npc/traffic/traffic.h"
 
 #include "common/memory.h"
+#include "services/npc/traffic/bearings.h"
 #include "services/npc/traffic/cruise.h"
 #include "services/npc/traffic/fetch.h"
 #include "services/npc/traffic/junctions.h"
@@ -100,7 +101,7 @@ static inline Thought thought_of(const Traffic *traffic, const Street *street, S
 // Writes only the car's own row.
 static Pending think(const Traffic *traffic, const Street *street, Seat seat) {
     Thought thought = thought_of(traffic, street, seat);
-    if (cruise_take_bearings(&thought)) {
+    if (bearings_take(&thought)) {
         return PENDING_MANOEUVRE;
     }
     cruise(&thought);
@@ -125,8 +126,7 @@ static void settle(const Traffic *traffic, Street *street, Seat seat, Pending pe
     Thought thought = thought_of(traffic, street, seat);
     MotoristsRow *self = &thought.self;
     thought.asks = pending == PENDING_CLAIM;
-    if (pending == PENDING_MANOEUVRE && cruise_take_bearings(&thought) &&
-        self->trouble != TROUBLE_ABANDONED) {
+    if (pending == PENDING_MANOEUVRE && bearings_take(&thought) && self->trouble != TROUBLE_ABANDONED) {
         manoeuvre(&thought, &street->driving);
     }
     if (thought.asks) {

@@ -1,6 +1,6 @@
 // Gives each turn its odds, so that cars that choose at random stay spread over the city for good.
 #include "common/memory.h"
-#include "services/npc/traffic/network.h"
+#include "services/npc/network/network.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -60,8 +60,7 @@ typedef struct {
 void network_build(Network *network, const City *city);
 void network_free(Network *network);
 
-// The steps of network_build, in order.
-void network_lay_pieces(Network *network);
+// The last steps of network_build, in order.
 void network_plan_circulation(Network *network);
 void network_find_conflicts(Network *network);
 void network_index_turns(Network *network);

@@ -1,7 +1,7 @@
 // Finds which turns come too close to be driven at the same time. Only their shapes decide.
 #include "common/grid.h"
 #include "common/memory.h"
-#include "services/npc/traffic/network.h"
+#include "services/npc/network/network.h"
 
 #include <stdlib.h>
 

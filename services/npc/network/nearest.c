@@ -2,7 +2,7 @@
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "common/memory.h"
-#include "services/npc/traffic/network.h"
+#include "services/npc/network/network.h"
 
 #include <stdlib.h>
 
