@@ -85,7 +85,8 @@ def players(machine: Machine) -> Figures:
     yield Figure("a wanted player among 25, us a tick", cost(few))
     yield Figure("a wanted player among 250, us a tick", cost(many))
     yield Figure("growth of the cost of a wanted player", cost(many) / cost(few), at_most=1.5)
-    yield Figure("250 players: p99 over p50 of a tick's CPU time", many["cpu_ms"]["p99"] / many["cpu_ms"]["p50"], at_most=3)
+    cpu = many["cpu_ms"]
+    yield Figure("250 players: p99 over p50 of a tick's CPU time", cpu["p99"] / cpu["p50"], at_most=3)
     most = machine.dragnet("load", "--players=1000", "--hold=3")["levels"][0]
     yield Figure("1,000 players: wanted, on average", most["wanted"], at_least=950)
     yield Figure("1,000 players: units out", most["units"])
@@ -111,7 +112,10 @@ def threads(machine: Machine) -> Figures:
 
 def storing(machine: Machine) -> Figures:
     """Storing a run at the default frame rate"""
-    runs = {"the default run": ("--duration=60",), "250 players": ("rush", "--set=players.0.count=250", "--duration=25")}
+    runs = {
+        "the default run": ("--duration=60",),
+        "250 players": ("rush", "--set=players.0.count=250", "--duration=25"),
+    }
     for name, words in runs.items():
         run = partial(run_rate, machine, *words)
         bare, stored = machine.medians(partial(run, "--frame-rate=0", "--checkpoint-every=0"), run)

@@ -56,7 +56,8 @@ class SumoPeer:
         routes = folder / "cars.rou.xml"
         side = max(20, math.isqrt(cars // CARS_A_JUNCTION))
         grid = ["--grid", f"--grid.number={side}", f"--grid.length={BLOCK}", "--default.lanenumber=2"]
-        subprocess.run(["netgenerate", *QUIET, *grid, "--no-turnarounds", "-o", self.network], check=True, capture_output=True)
+        making = ["netgenerate", *QUIET, *grid, "--no-turnarounds", f"--output-file={self.network}"]
+        subprocess.run(making, check=True, capture_output=True)
         write_routes(self.network, cars, routes)
         saving = [f"--save-state.times={WARM_UP:.3f}", f"--save-state.files={self.state}"]
         warming = [f"--route-files={routes}", f"--step-length={WARM_UP_STEP:.3f}", f"--end={WARM_UP + 1:.3f}"]

@@ -23,8 +23,8 @@ static bool check_table(const Table *table, const char *name, Error *error) {
         const float *values = table_column(table, column);
         for (uint32_t row = 0; row < table->count; row++) {
             if (!(fabsf(values[row]) <= MAX_COORDINATE)) {
-                return fail(error, EXIT_USAGE, "row %u of the map's %s has %s %g; the limit is %.0f", row, name,
-                            table->schema->columns[column].name, values[row], MAX_COORDINATE);
+                return fail(error, EXIT_USAGE, "row %u of the map's %s has %s %g; the limit is %.0f", row,
+                            name, table->schema->columns[column].name, values[row], MAX_COORDINATE);
             }
         }
     }
@@ -43,12 +43,14 @@ static const char *line_fault(const City *city, uint32_t row, RoadsRow road) {
         return "does not run from its first junction to its second";
     }
     for (uint32_t point = road.first_point; point <= last; point++) {
-        if (points->road[point] != row || !bounds_hold(city_bounds(city), road_point_position(points, point))) {
+        if (points->road[point] != row ||
+            !bounds_hold(city_bounds(city), road_point_position(points, point))) {
             return "has a point that is another road's, or out of bounds";
         }
     }
     for (uint32_t point = road.first_point; point < last; point++) {
-        float length = vec_distance(road_point_position(points, point), road_point_position(points, point + 1));
+        float length =
+            vec_distance(road_point_position(points, point), road_point_position(points, point + 1));
         float step = points->along[point + 1] - points->along[point];
         if (length <= 0 || step < 0 || fabsf(step - length) > LENGTH_TOLERANCE * (10 + length)) {
             return "has a repeated point, or a wrong distance along it";
@@ -73,7 +75,7 @@ static const char *road_fault(const City *city, uint32_t row, uint32_t first_poi
     if (road.limit <= 0 || road.half_width <= 0) {
         return "has no speed limit or no width";
     }
-    if (road.rank > RANK_HIGHWAY || (road.flags & ~(ROAD_TRAFFIC | ROAD_PAVEMENT | ROAD_ROUNDABOUT))) {
+    if (road.rank > RANK_HIGHWAY || (road.flags & ~(ROAD_TRAFFIC | ROAD_PAVEMENT))) {
         return "has an unknown rank or flag";
     }
     return line_fault(city, row, road);
@@ -143,7 +145,8 @@ bool city_check(const City *city, Error *error) {
     const CityFacts *facts = &city->facts;
     if (facts->count != 1 || facts->min_x[0] > facts->max_x[0] || facts->min_y[0] > facts->max_y[0] ||
         facts->drives_on_left[0] > 1 || facts->from_osm[0] > 1) {
-        return fail(error, EXIT_USAGE, "the map's facts must be one row, with bounds in order and flags of 0 or 1");
+        return fail(error, EXIT_USAGE,
+                    "the map's facts must be one row, with bounds in order and flags of 0 or 1");
     }
     for (uint32_t garage = 0; garage < city->garages.count; garage++) {
         if (city->garages.radius[garage] <= 0) {

@@ -26,7 +26,6 @@ typedef enum { RANK_ALLEY, RANK_STREET, RANK_AVENUE, RANK_HIGHWAY } RoadRank;
 enum {
     ROAD_TRAFFIC = 1, // in the part where every road can be reached from every other, obeying one-way streets
     ROAD_PAVEMENT = 2, // has room to walk on both sides, just beyond its half width
-    ROAD_ROUNDABOUT = 4,
 };
 
 // A road is a line of two or more points from one junction to another. Its carriageway, centred on

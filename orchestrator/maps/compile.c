@@ -34,8 +34,7 @@ RoadStyle road_style_of(const City *city, uint32_t road) {
                        .lanes = row.lanes_forward,
                        .oneway = row.lanes_backward == 0,
                        .layer = row.layer,
-                       .rank = row.rank,
-                       .roundabout = row.flags & ROAD_ROUNDABOUT};
+                       .rank = row.rank};
 }
 
 static uint32_t junction_at(Splitter *splitter, uint32_t point) {
@@ -57,8 +56,7 @@ static void add_road(Splitter *splitter, uint32_t first, uint32_t last, RoadStyl
                      .lanes_forward = style.lanes,
                      .lanes_backward = style.oneway ? 0 : style.lanes,
                      .layer = style.layer,
-                     .rank = style.rank,
-                     .flags = style.roundabout ? ROAD_ROUNDABOUT : 0};
+                     .rank = style.rank};
     road.from = junction_at(splitter, first);
     road.to = junction_at(splitter, last);
     for (uint32_t point = first; point <= last; point++) {

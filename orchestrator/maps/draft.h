@@ -13,7 +13,6 @@ typedef struct {
     bool oneway;   // in the order of the points
     int8_t layer;
     uint8_t rank; // a RoadRank
-    bool roundabout;
 } RoadStyle;
 
 // By RoadRank; ends with NULL.

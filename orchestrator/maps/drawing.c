@@ -24,9 +24,9 @@ static json_t *road(const City *city, uint32_t row) {
     RoadStyle style = road_style_of(city, row);
     json_t *line =
         points(city->points.x, city->points.y, city->roads.first_point[row], city->roads.point_count[row]);
-    return json_pack("{so so sb si si ss so*}", "points", line, "limit", number(style.limit), "oneway",
-                     style.oneway, "lanes", style.lanes, "layer", style.layer, "rank", RANK_NAMES[style.rank],
-                     "roundabout", style.roundabout ? json_true() : NULL);
+    return json_pack("{so so sb si si ss}", "points", line, "limit", number(style.limit), "oneway",
+                     style.oneway, "lanes", style.lanes, "layer", style.layer, "rank",
+                     RANK_NAMES[style.rank]);
 }
 
 static json_t *outline(const City *city, const Rings *rings, uint32_t ring) {

@@ -144,7 +144,7 @@ static Site site_near(const Settler *settler, RoadSpot spot, float offset) {
 }
 
 static void settle_mapped(Settler *settler, Vec2 position) {
-    RoadSpot spot;
+    RoadSpot spot = {0};
     if (!nearest_frontage(settler, position, &spot)) {
         settler->draft->left_out.unreachable_places++;
         return;

@@ -135,7 +135,7 @@ static void draw_footer(const Canvas *canvas, Vec2 picture) {
     }
     draw_key_entry(out, INK_COUNT, GARAGE_COLOUR, "garage");
     draw_key_entry(out, INK_COUNT + 1, SPAWN_COLOUR, "spawn");
-    double bar = pow(10, floor(log10(300 * canvas->pixel)));
+    double bar = pow(10, floor(log10(300.0 * canvas->pixel)));
     fprintf(out, "<rect y=\"21\" width=\"%.1f\" height=\"4\"/><text x=\"%.1f\" y=\"28\">%g m</text>\n",
             bar / canvas->pixel, bar / canvas->pixel + 8, bar);
     if (canvas->city->facts.from_osm[0]) {

@@ -39,10 +39,14 @@ static bool read_line(Drawing *drawing, const Node *list, const char *key) {
 
 static bool read_road(Drawing *drawing, const Node *road) {
     const Node *points = NULL, *limit = NULL, *oneway = NULL, *lanes = NULL, *layer = NULL;
-    const Node *rank = NULL, *roundabout = NULL;
-    const Field fields[] = {
-        {"points", &points}, {"limit", &limit}, {"oneway", &oneway},         {"lanes", &lanes},
-        {"layer", &layer},   {"rank", &rank},   {"roundabout", &roundabout}, {0}};
+    const Node *rank = NULL;
+    const Field fields[] = {{"points", &points},
+                            {"limit", &limit},
+                            {"oneway", &oneway},
+                            {"lanes", &lanes},
+                            {"layer", &layer},
+                            {"rank", &rank},
+                            {0}};
     Error *error = drawing->error;
     RoadStyle style = DEFAULT_ROAD_STYLE;
     int32_t lane_count = style.lanes, level = 0, rank_number = style.rank;
@@ -52,8 +56,7 @@ static bool read_road(Drawing *drawing, const Node *road) {
         !read_flag(oneway, "oneway", &style.oneway, error) ||
         !read_integer(lanes, "lanes", 1, MAX_LANES, &lane_count, error) ||
         !read_integer(layer, "layer", INT8_MIN, INT8_MAX, &level, error) ||
-        !read_word(rank, "rank", RANK_NAMES, &rank_number, error) ||
-        !read_flag(roundabout, "roundabout", &style.roundabout, error)) {
+        !read_word(rank, "rank", RANK_NAMES, &rank_number, error)) {
         return false;
     }
     style.lanes = (uint8_t)lane_count;

@@ -139,9 +139,8 @@ static int8_t layer_of(const Tags *tags) {
 static RoadStyle style_of(const Tags *tags, const RoadClass *kind) {
     RoadStyle style = {.limit = limit_of(tags->values[TAG_MAXSPEED], kind->limit),
                        .layer = layer_of(tags),
-                       .rank = (uint8_t)kind->rank,
-                       .roundabout = is_one_of(tags, TAG_JUNCTION, "roundabout circular")};
-    bool is_implied = style.roundabout || kind->rank == RANK_HIGHWAY;
+                       .rank = (uint8_t)kind->rank};
+    bool is_implied = is_one_of(tags, TAG_JUNCTION, "roundabout circular") || kind->rank == RANK_HIGHWAY;
     style.oneway = is_one_of(tags, TAG_ONEWAY, "yes true 1 -1 reverse") ||
                    (is_implied && !is_one_of(tags, TAG_ONEWAY, "no false 0 reversible alternating"));
     long lanes = number_of(tags, TAG_LANES) / (style.oneway ? 1 : 2);
