@@ -1,0 +1,36 @@
+# The Python SDK (sdk/python.md), built into the same prefix as the C SDK, and the linters of all Python.
+PYTHON_HOME := lib/python3/dist-packages
+PYTHON_SDK := $(BUILD)/sdk/$(PYTHON_HOME)/dragnet
+PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/_*.py)) py.typed dragnet_pb2.py dragnet_pb2.pyi
+
+.PHONY: python-sdk install-python uninstall-python lint-python
+all test-needs: python-sdk
+install: install-python
+uninstall: uninstall-python
+lint: lint-python
+
+python-sdk: $(PYTHON_FILES:%=$(PYTHON_SDK)/%) $(BUILD)/dragnet-python
+
+$(PYTHON_SDK)/dragnet_pb2.py $(PYTHON_SDK)/dragnet_pb2.pyi &: proto/dragnet.proto
+	@mkdir -p $(@D)
+	@protoc -Iproto --python_out=$(@D) --pyi_out=$(@D) $<
+
+$(PYTHON_SDK)/%: sdk/python/dragnet/%
+	@install -D -m 644 $< $@
+
+$(BUILD)/dragnet-python: sdk/dragnet-python
+	@install -D -m 755 $< $(BUILD)/sdk/bin/dragnet-python
+	@ln -sf sdk/bin/dragnet-python $@
+
+install-python: python-sdk
+	@install -D -m 755 -t "$(DESTDIR)$(PREFIX)/bin" sdk/dragnet-python
+	@install -D -m 644 -t "$(DESTDIR)$(PREFIX)/$(PYTHON_HOME)/dragnet" $(PYTHON_FILES:%=$(PYTHON_SDK)/%)
+
+uninstall-python:
+	@rm -rf "$(DESTDIR)$(PREFIX)/bin/dragnet-python" "$(DESTDIR)$(PREFIX)/$(PYTHON_HOME)/dragnet"
+
+# The SDK is checked as built, for it imports its generated module.
+lint-python: python-sdk
+	@/usr/bin/python3 -m flake8 $(wildcard bench packaging scripts sdk tests)
+	@/usr/bin/python3 -m mypy --cache-dir $(BUILD)/mypy $(PYTHON_SDK) sdk/python/setup.py \
+	    $(wildcard sdk/examples/*.py scripts/*.py) bench
