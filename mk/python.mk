@@ -3,7 +3,7 @@ PYTHON_HOME := lib/python3/dist-packages
 PYTHON_SDK := $(BUILD)/sdk/$(PYTHON_HOME)/dragnet
 PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/_*.py)) py.typed dragnet_pb2.py dragnet_pb2.pyi
 
-.PHONY: python-sdk install-python uninstall-python lint-python
+.PHONY: python-sdk install-python uninstall-python test-examples lint-python
 all test-needs: python-sdk
 install: install-python
 uninstall: uninstall-python
@@ -28,6 +28,9 @@ install-python: python-sdk
 
 uninstall-python:
 	@rm -rf "$(DESTDIR)$(PREFIX)/bin/dragnet-python" "$(DESTDIR)$(PREFIX)/$(PYTHON_HOME)/dragnet"
+
+test-examples: $(PROGRAMS) python-sdk
+	@$(TEST_ENVIRONMENT) timeout 900 tests/sdk/examples.sh
 
 # The SDK is checked as built, for it imports its generated module.
 lint-python: python-sdk

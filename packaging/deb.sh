@@ -3,13 +3,16 @@
 set -eu
 cd "$1/package"
 root=debian/dragnet
-strip "$root"/usr/bin/*
+programs=$(find "$root/usr/bin" -type f ! -name dragnet-python)
+# shellcheck disable=SC2086
+strip $programs
 strip --strip-debug "$root"/usr/lib/*.a
 gzip -9n "$root/usr/share/man/man1/dragnet.1"
 
 # dpkg-shlibdeps reads nothing from this file, but wants it there.
 touch debian/control
-libraries=$(dpkg-shlibdeps -O "$root"/usr/bin/*)
+# shellcheck disable=SC2086
+libraries=$(dpkg-shlibdeps -O $programs)
 mkdir "$root/DEBIAN"
 cat >"$root/DEBIAN/control" <<END
 Package: dragnet
@@ -20,10 +23,14 @@ Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}
+Recommends: python3-numpy, python3-protobuf, python3-xxhash, python3-zmq
 Suggests: libzmq3-dev, libprotobuf-c-dev, libxxhash-dev, pkg-config, slurm-client
 Description: police of an open-world crime game, as a simulation cluster
  Runs deterministic police chases on generated or real cities, replays them,
  load-tests the cluster, and compares services or settings by A/B test.
 END
 chmod -R u=rwX,go=rX "$root"
+# Python leaves compiled files beside the SDK, which dpkg does not know of.
+printf '#!/bin/sh\nrm -rf /usr/lib/python3/dist-packages/dragnet/__pycache__\n' >"$root/DEBIAN/prerm"
+chmod 755 "$root/DEBIAN/prerm"
 dpkg-deb --root-owner-group -Zzstd --build "$root" ..

@@ -12,7 +12,7 @@
 // read the tree visit it each time.
 enum { MAX_REPEATED = 4000000 };
 
-static const char STANDARD_TAGS[] = "tag:yaml.org,2002:";
+static const char STANDARD_TAGS[] = "tag:yaml.org,2002:", NO_BREAK_SPACE[] = "\xC2\xA0";
 
 // A node, with what it would come to if its aliases were written out.
 typedef struct {
@@ -197,6 +197,20 @@ static uint32_t line_at(const char *text, size_t offset) {
     return line;
 }
 
+// Names what a paste leaves on the faulty line, and the eye does not see as a fault.
+static const char *hint_for_line(const char *text, size_t size, size_t line) {
+    const char *start = text, *end = memchr(text, '\n', size);
+    for (; end && line > 0; line--) {
+        start = end + 1;
+        end = memchr(start, '\n', size - (size_t)(start - text));
+    }
+    size_t length = end ? (size_t)(end - start) : size - (size_t)(start - text);
+    if (memmem(start, length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE))) {
+        return "; that line has a no-break space: type a plain one";
+    }
+    return memmem(start, length, "```", 3) ? "; delete the lines of backticks" : "";
+}
+
 static bool refuse_syntax(Builder *builder, const yaml_parser_t *parser, const char *text, size_t size) {
     Node node = {.source = builder->source, .line = (uint32_t)parser->problem_mark.line + 1};
     const char *problem = parser->problem ? parser->problem : "out of memory";
@@ -213,6 +227,8 @@ static bool refuse_syntax(Builder *builder, const yaml_parser_t *parser, const c
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
         error_append(builder->error, "; indent with spaces, not tabs");
     }
+    size_t line = parser->context ? parser->context_mark.line : parser->problem_mark.line;
+    error_append(builder->error, "%s", hint_for_line(text, size, line));
     return false;
 }
 

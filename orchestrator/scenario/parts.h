@@ -17,6 +17,7 @@ struct Scenario {
     const char *name;
     Node root;
     const Override *overrides;
+    bool is_builtin;
 };
 
 #define SCENARIO_KEYS(X) \

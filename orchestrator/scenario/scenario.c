@@ -52,13 +52,20 @@ Scenario *scenario_open(const char *name_or_path, Error *error) {
             fprintf(stderr, "warning: '%s' is the built-in scenario; for the file, write ./%s\n", name_or_path,
                     name_or_path);
         }
-        return scenario_parse(text, strlen(text), name_or_path, error);
+        Scenario *scenario = scenario_parse(text, strlen(text), name_or_path, error);
+        INVARIANT(scenario);
+        scenario->is_builtin = true;
+        return scenario;
     }
     if (!exists && !strchr(name_or_path, '/')) {
         error_prefix(error, "no such file, and ");
         return NULL;
     }
-    return scenario_read(name_or_path, "scenario", MAX_SCENARIO_BYTES, error);
+    Scenario *scenario = scenario_read(name_or_path, "scenario", MAX_SCENARIO_BYTES, error);
+    if (scenario && scenario->root.kind == NODE_EMPTY) {
+        fprintf(stderr, "warning: %s is empty, which gives a city with no one in it\n", name_or_path);
+    }
+    return scenario;
 }
 
 Scenario *scenario_copy(Scenario *scenario) {

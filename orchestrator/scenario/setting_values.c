@@ -23,6 +23,7 @@ typedef struct {
     Settings *settings;
     uint32_t *lines; // in a file, where each setting was given so far, or 0; NULL for flags, where the last wins
     Error *error;
+    bool skips_unknown; // in a built-in scenario, which the user cannot fit to a swapped service
 } Assigner;
 
 // A name that lacks its prefix, or has the wrong one, is nearer than any misspelling.
@@ -69,6 +70,10 @@ static bool assign_one(const Assigner *assigner, const char *name, const Node *p
     while (index < count && strcasecmp(assigner->settings->items[index].name, name) != 0) {
         index++;
     }
+    if (index == count && assigner->skips_unknown) {
+        fprintf(stderr, "warning: %s is left out, as its service does not declare it\n", name);
+        return true;
+    }
     if (index == count) {
         return refuse_name(assigner, name, place);
     }
@@ -82,13 +87,31 @@ static bool assign_one(const Assigner *assigner, const char *name, const Node *p
     return read_setting(value, &assigner->settings->items[index], assigner->error);
 }
 
+static const char *without_any_role(const char *name) {
+    const char *dot = strncasecmp(name, ANY_ROLE, strlen(ANY_ROLE)) == 0 ? strchr(name, '.') : NULL;
+    return dot ? dot + 1 : name;
+}
+
+// Such as `police.crimes`.
+static bool is_group(const Settings *settings, const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < settings->count; i++) {
+        if (strncasecmp(settings->items[i].name, name, length) == 0 && settings->items[i].name[length] == '.') {
+            return true;
+        }
+    }
+    return false;
+}
+
 // `place` is the node that holds the name.
 static bool assign(const Assigner *assigner, const char *name, const Node *place, const Node *value) {
     bool is_section = is_settings_key(name) && !strchr(name, '.');
     if (value->kind != NODE_MAPPING) {
-        const char *prefixed = strncasecmp(name, ANY_ROLE, strlen(ANY_ROLE)) == 0 ? strchr(name, '.') : NULL;
         return is_section ? expect_mapping(value, name, assigner->error)
-                          : assign_one(assigner, prefixed ? prefixed + 1 : name, place, value);
+                          : assign_one(assigner, without_any_role(name), place, value);
+    }
+    if (value->count == 0 && !is_section && !is_group(assigner->settings, without_any_role(name))) {
+        return assign_one(assigner, without_any_role(name), place, value);
     }
     for (uint32_t i = 0; i < value->count; i += 2) {
         char inner[NAME_LETTERS];
@@ -101,8 +124,9 @@ static bool assign(const Assigner *assigner, const char *name, const Node *place
     return true;
 }
 
-static bool assign_from_file(const Node *root, Settings *settings, Error *error) {
-    Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error};
+static bool assign_from_file(const Scenario *scenario, Settings *settings, Error *error) {
+    const Node *root = &scenario->root;
+    Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error, scenario->is_builtin};
     bool ok = true;
     for (uint32_t i = 0; ok && i < root->count; i += 2) {
         const Node *key = &root->items[i];
@@ -113,14 +137,14 @@ static bool assign_from_file(const Node *root, Settings *settings, Error *error)
 }
 
 static bool assign_from_flags(const Override *override, Settings *settings, Error *error) {
-    Assigner assigner = {settings, NULL, error};
+    Assigner assigner = {settings, NULL, error, false};
     return !override || (assign_from_flags(override->earlier, settings, error) &&
                          assign(&assigner, override->name, &override->value, &override->value));
 }
 
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error) {
     Sections sections;
-    return scenario_sections(scenario, &sections, error) && assign_from_file(&scenario->root, settings, error) &&
+    return scenario_sections(scenario, &sections, error) && assign_from_file(scenario, settings, error) &&
            assign_from_flags(scenario->overrides, settings, error);
 }
 

@@ -334,9 +334,9 @@ class ShortPolice(Police):
         if suspect.seen:
             unit.task, unit.goal = Task.PURSUE, known
         elif unit.task != Task.SEARCH and abs(car.position - known) < 15:
-            spots = frame.city.road_spots(known, 60, 150)
+            places = [spot.position for spot in frame.city.road_spots(known, 60, 150)] or [known]
             unit.task, duty.since = Task.SEARCH, frame.tick
-            unit.goal = spots[int(frame.random("search", unit.id, frame.tick) * len(spots))].position if spots else known
+            unit.goal = places[int(frame.random("search", unit.id, frame.tick) * len(places))]
             self.report(EventType.SEARCH, unit.player, car.position, actor=unit.id)
         elif unit.task != Task.SEARCH or not suspect.unseen_ticks or frame.tick - duty.since >= frame.ticks(15):
             unit.task, unit.goal = Task.RESPOND, known

@@ -5,7 +5,7 @@
 //   kill, freeze, spin, exit    on taking the request      kill-late, freeze-late   with half the reply sent
 //   kill-after                  after the reply            slow                     sleeps for half a second
 //   clock, global               from that tick on, its state takes in the time, or a count outside its tables
-//   damage, wrong-tick, garbage, short, nan                spoil the reply
+//   damage, wrong-tick, garbage, short, nan, oversize      spoil the reply
 //   bad-input                   spoils what it is sent     no-snapshots, version    change its hello
 //   stray                       before the tick, changes a cell: the file `plant` says "TICK TABLE COLUMN
 //   ROW",
@@ -164,6 +164,9 @@ static void spoil_reply(Envelope *reply, const char *moment) {
         header->ticked->ticks[0]--;
     } else if (strikes("short", moment)) {
         zmq_msg_close(&reply->frames[--reply->count]);
+    } else if (strikes("oversize", moment)) {
+        zmq_msg_close(&reply->frames[1]);
+        zmq_msg_init_data(&reply->frames[1], memory_zeroed(LARGEST_FRAME + 1, 1), LARGEST_FRAME + 1, NULL, NULL);
     } else if (strikes("damage", moment) || strikes("nan", moment)) {
         // The first cell of the second column, which in the largest table is a float.
         uint8_t *block = largest_part(reply, &frame);

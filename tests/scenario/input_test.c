@@ -86,6 +86,10 @@ Test(input, each_mistake_is_named_with_its_line) {
         {"seed: 1 # caf\xE9\n", "2: not YAML text in UTF-8"},
         {"---\nseed: 2", "3: a second YAML document"},
         {"map: !include other.yaml", "the tag '!include'"},
+        {"seed:\xC2\xA0" "1\nduration: 2", "no-break space"},
+        {"```", "delete the lines of backticks"},
+        {"police: {crmies: {}}", "2: unknown setting 'police.crmies'"},
+        {"police: {sight_reach: {}}", "police.sight_reach: expected a number"},
         {"players: &all [*all]", "'*all' has no finished anchor"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {

@@ -1,0 +1,12 @@
+// Writing and running Python services in a test.
+#pragma once
+
+#include "tests/support/small_run.h"
+
+#define EXAMPLES "$DRAGNET_SOURCE/sdk/examples/"
+#define SERVICE(role, file) " --service \"" role "=dragnet-python " file "\""
+
+// Writes mine.py: a police with this class body, on a ring road whose north side is one-way, eastward.
+void write_police(const char *body);
+// Runs it for three ticks.
+Outcome run_police(const char *flags);
