@@ -143,8 +143,20 @@ static void keep_reply(Peers *peers, Peer *peer, Wire__Reply *reply, uint64_t no
     peer->state = PEER_IDLE;
 }
 
+static bool is_oversize(Envelope *envelope) {
+    for (size_t frame = 0; frame < envelope->count; frame++) {
+        if (zmq_msg_size(&envelope->frames[frame]) > LARGEST_FRAME) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool take_message(Peers *peers, uint64_t now, Error *error) {
     Peer *peer = sender_of(peers, &peers->incoming.frames[0]);
+    if (is_oversize(&peers->incoming)) {
+        return !peer || broke_protocol(peers, peer, "it is over the limit of 256 MiB for one message", error);
+    }
     Wire__Reply *reply = envelope_decode(&peers->incoming, 1, &wire__reply__descriptor);
     bool is_hello = reply && reply->body_case == WIRE__REPLY__BODY_HELLO;
     if (!peer) {

@@ -75,7 +75,9 @@ static bool prepare_role(Peers *peers, Role role, Error *error) {
 // An address in the abstract space leaves no file behind, however we end. Only our own user may connect.
 static bool open_socket(Peers *peers, Error *error) {
     int timeout = TEND_MS, linger = 0;
-    int64_t largest = LARGEST_FRAME;
+    // ZeroMQ drops an oversize frame without a word. A local one is let in, so that it can be refused by
+    // name; the limit that is set after the bind holds for later binds, on TCP.
+    int64_t largest_local = 8LL * LARGEST_FRAME, largest = LARGEST_FRAME;
     uid_t user = geteuid();
     uint64_t random[2];
     if (getrandom(random, sizeof random, 0) != sizeof random) {
@@ -87,9 +89,10 @@ static bool open_socket(Peers *peers, Error *error) {
     peers->socket = zmq_socket(peers->context, ZMQ_ROUTER);
     if (!peers->socket || zmq_setsockopt(peers->socket, ZMQ_RCVTIMEO, &timeout, sizeof timeout) ||
         zmq_setsockopt(peers->socket, ZMQ_LINGER, &linger, sizeof linger) ||
-        zmq_setsockopt(peers->socket, ZMQ_MAXMSGSIZE, &largest, sizeof largest) ||
+        zmq_setsockopt(peers->socket, ZMQ_MAXMSGSIZE, &largest_local, sizeof largest_local) ||
         zmq_setsockopt(peers->socket, ZMQ_IPC_FILTER_UID, &user, sizeof user) ||
-        zmq_bind(peers->socket, peers->endpoint)) {
+        zmq_bind(peers->socket, peers->endpoint) ||
+        zmq_setsockopt(peers->socket, ZMQ_MAXMSGSIZE, &largest, sizeof largest)) {
         return fail(error, EXIT_SERVICE, "cannot open the cluster's socket: %s", zmq_strerror(errno));
     }
     return true;

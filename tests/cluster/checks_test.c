@@ -60,6 +60,11 @@ Test(checks, chain_catches_a_reply_for_the_wrong_tick) {
                    "npc service answered for tick 16 during tick 17");
 }
 
+Test(checks, a_message_past_256_mib_is_refused_by_name) {
+    EXPECT_FAILURE(run_with_fault(ROLE_POLICE, "chain", "oversize@17"), 4, "police service", "tick 17",
+                   "256 MiB");
+}
+
 Test(checks, nonsense_ends_the_run_and_names_its_sender) {
     EXPECT_FAILURE(run_with_fault(ROLE_POLICE, "chain", "garbage@17"), 4, "police service", "tick 17",
                    "cannot be decoded");

@@ -117,7 +117,7 @@ class City:
         return Search(goal, one_way).run(start, self._exits)
 
     def _on_layer(self, pieces: Indexes, layer: int | None) -> Indexes:
-        return pieces if layer is None else pieces[self._piece_layers[pieces] == layer]
+        return pieces if layer is None else pieces.compress(self._piece_layers[pieces] == layer)
 
     def _spot(self, piece: int, share: float) -> RoadSpot:
         road, span = self.roads[self._piece_roads[piece]], self._pieces.spans.item(piece)

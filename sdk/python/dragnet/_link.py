@@ -81,7 +81,7 @@ def converse(session: Session, socket: Socket, refusals: Socket) -> str:
             continue
         request = wire.Request.FromString(header)
         if request.HasField("stop"):
-            return request.stop.refusal
+            return str(request.stop.refusal)
         reply = session.answer(request, parts)
 
 
