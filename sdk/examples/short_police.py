@@ -1,7 +1,7 @@
-"""A whole police in one file, which keeps the rules of docs/rules.md with their default numbers.
+"""A whole police in one file, which passes the checker of docs/rules.md. Most of its numbers are fixed at the defaults.
 
-It is plainer than the stock police: units make straight for the player, strips lie only dead ahead, a stuck unit is
-not replaced, and it gives `why` no reasons.
+It is plainer than the stock police: units make straight for the player and do not box them in, strips lie only dead
+ahead, a stuck unit is not replaced, and it gives `why` no reasons.
 
     dragnet ab --b-service 'police=dragnet-python sdk/examples/short_police.py'
 """

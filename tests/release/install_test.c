@@ -16,6 +16,10 @@ Test(install, an_installed_copy_runs_from_any_folder_and_uninstalls_to_nothing) 
         shell_json("mkdir elsewhere; ln -s \"$PWD/a root/opt/x/bin/dragnet\" elsewhere/link; cd elsewhere\n"
                    "PATH=/usr/bin:/bin ./link run chase --duration 5 --json");
     cr_assert_eq(json_integer_value(json_object_get(summary, "ticks")), 150);
+    shell_ok("ln -s \"$PWD/a root/opt/x/bin/dragnet-python\" python; cp 'a "
+             "root'/opt/x/share/doc/dragnet/sdk/examples/* .\n"
+             "elsewhere/link run standstill.yaml --set 'expect=[]' --duration 1 --service 'sim=./python "
+             "minimal_sim.py'");
     const char *page = shell_ok("cat 'a root/opt/x/share/man/man1/dragnet.1'");
     cr_assert(contains(page, ".SS dragnet sweep") && contains(page, "\\-\\-until\\-decided"));
     cr_assert_str_empty(shell_ok(MAKE "uninstall >/dev/null; find 'a root' -type f"));

@@ -35,6 +35,17 @@ Test(service, a_fork_goes_on_from_a_snapshot_with_the_same_hashes) {
                      shell_ok("dragnet hashes whole | tail -n 1"));
 }
 
+Test(service, a_fork_can_switch_only_to_a_service_with_no_private_state) {
+    write_police(
+        "  def tick(self, frame): print('wanted', [suspect.stars for suspect in self.suspects.values()])");
+    shell_ok("dragnet run " EXAMPLES
+             "standstill.yaml --set 'expect=[]' --duration 3 --no-report --out stock");
+    const char *fork = "dragnet fork stock --at 2 --check chain --no-report" SERVICE("police", "mine.py");
+    EXPECT_FAILURE(shell("%s", fork), 0, "[police] wanted [1]");
+    write_police(DRIFTER);
+    EXPECT_FAILURE(shell("%s", fork), 2, "it has private state");
+}
+
 Test(service, a_mistake_is_named_with_a_traceback) {
     const char *const cases[][2] = {
         {"  def tick(self, frame): 1 / 0", "mine.py\", line 8, in tick"},

@@ -1,5 +1,6 @@
 """A service's answers to the orchestrator's requests."""
 import time
+import traceback
 from collections.abc import Sequence
 
 from . import dragnet_pb2 as wire
@@ -14,6 +15,14 @@ LARGEST_FRAME = 256 << 20
 
 class Damaged(Refused):
     """A table that is not what its writer sent."""
+
+
+def print_traceback(error: Exception) -> None:
+    """Starts at the user's code, if that has a part in it."""
+    start = error.__traceback__
+    while start and start.tb_frame.f_globals.get("__package__") == __package__:
+        start = start.tb_next
+    traceback.print_exception(type(error), error, start or error.__traceback__)
 
 
 def split_part(title: str, part: wire.Part, data: bytes) -> dict[int, Block]:
@@ -48,7 +57,11 @@ class Session:
             return frames
         except Refused as refusal:
             failure = wire.Failure(kind="DAMAGED" if isinstance(refusal, Damaged) else "REFUSED", message=str(refusal))
-            return [wire.Reply(serial=request.serial, failure=failure).SerializeToString()]
+        except Exception as error:
+            # Were the process to die of it, the orchestrator would restart it, only to meet the same error.
+            print_traceback(error)
+            failure = wire.Failure(message=f"{type(error).__name__}: {error}")
+        return [wire.Reply(serial=request.serial, failure=failure).SerializeToString()]
 
     def carry_out(self, request: wire.Request, parts: Sequence[bytes], reply: wire.Reply) -> list[bytes]:
         kind = request.WhichOneof("body")
