@@ -31,6 +31,8 @@ typedef struct {
 
 // The line through `goal` along the unit vector `direction`.
 void course_straight(Course *course, const Situation *situation, Vec2 goal, Vec2 direction, float end_speed);
+// How far ahead a course along roads is laid: far enough to stop in.
+float course_length(const Situation *situation);
 // The centre line of a route and of the road straight on from it, for a car `travelled` along its first way.
 void course_along_route(Course *course, const Situation *situation, const Route *route, float travelled);
 // Counts distances from `place` instead, where the car turns out to be.

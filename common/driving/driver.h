@@ -92,5 +92,6 @@ static inline bool driver_is_manoeuvring(const DriversRow *driver) {
     return driver->near_steps != 0;
 }
 
-// The ways that it means to take, from the one that it is on. None unless it follows a route.
-Route driver_route(const City *city, const DriversRow *driver);
+// The ways that it means to take, from the one that it is on, for at least `metres` if it knows that far.
+// None unless it follows a route.
+Route driver_route(const City *city, const DriversRow *driver, float metres);

@@ -1,13 +1,18 @@
 // Finding a driver's neighbours, without those that it may not know of.
 #include "common/driving/driving.h"
 
-// A few looks cost less as passes over all the bodies than a grid costs to build.
-enum { LOOKS_WITHOUT_GRID = 10 };
+#include "common/vectors.h"
+
+// For a few drivers, passes over all the bodies cost less than a grid costs to build.
+enum { MOST_WITHOUT_GRID = 48, SCAN_ROWS = 32 };
 #define GRID_CELL 32.0F
 
-void driving_begin(Driving *driving, const Frame *frame) {
+void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers) {
     driving->frame = frame;
-    driving->looks = 0;
+    driving->has_grid = drivers > MOST_WITHOUT_GRID;
+    if (driving->has_grid) {
+        grid_build(&driving->grid, &frame->bodies, (Rows){0, frame->bodies.count}, GRID_CELL);
+    }
 }
 
 void driving_free(Driving *driving) {
@@ -39,23 +44,30 @@ static bool is_unseen(const Frame *frame, uint32_t row) {
     return false;
 }
 
+// A bit for each of at most SCAN_ROWS rows that is within reach.
+VECTORISED static uint32_t rows_in_reach(const float *x, const float *y, uint32_t count, Vec2 point, float reach) {
+    uint32_t bits = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        bits |= (uint32_t)(vec_distance_squared(vec(x[row], y[row]), point) <= reach * reach) << row;
+    }
+    return bits;
+}
+
 static uint32_t scan(const Bodies *bodies, Vec2 point, float reach, uint32_t rows[NEIGHBOUR_ROOM]) {
     uint32_t count = 0;
-    for (uint32_t row = 0; row < bodies->count && count < NEIGHBOUR_ROOM; row++) {
-        rows[count] = row;
-        count += vec_distance_squared(body_position(bodies, row), point) <= reach * reach;
+    for (uint32_t first = 0; first < bodies->count; first += SCAN_ROWS) {
+        uint32_t length = bodies->count - first < SCAN_ROWS ? bodies->count - first : SCAN_ROWS;
+        uint32_t bits = rows_in_reach(bodies->x + first, bodies->y + first, length, point, reach);
+        for (; bits != 0 && count < NEIGHBOUR_ROOM; bits &= bits - 1) {
+            rows[count++] = first + (uint32_t)__builtin_ctz(bits);
+        }
     }
     return count;
 }
 
-uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]) {
+uint32_t driving_look(const Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]) {
     const Bodies *bodies = &driving->frame->bodies;
-    if (driving->looks == LOOKS_WITHOUT_GRID) {
-        grid_build(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
-    }
-    uint32_t found = driving->looks++ < LOOKS_WITHOUT_GRID
-                         ? scan(bodies, point, reach, rows)
-                         : grid_near(&driving->grid, point, reach, rows, NEIGHBOUR_ROOM);
+    uint32_t found = driving->has_grid ? grid_near(&driving->grid, point, reach, rows, NEIGHBOUR_ROOM) : scan(bodies, point, reach, rows);
     uint32_t count = 0;
     for (uint32_t i = 0; i < found; i++) {
         uint32_t row = rows[i];

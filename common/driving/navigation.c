@@ -22,24 +22,41 @@ enum {
 #define DETOUR_SECONDS 20.0F
 #define SHORT_OF_GAP 4.0F // it leaves a way that is too narrow for it free for those on foot
 
-Route driver_route(const City *city, const DriversRow *driver) {
+static uint64_t turns_of(const DriversRow *driver) {
+    return (uint64_t)driver->far_turns << 32 | driver->near_turns;
+}
+
+static void keep_turns(DriversRow *driver, Way way, uint64_t turns, uint32_t count) {
+    driver->way = way;
+    driver->near_turns = (uint32_t)turns;
+    driver->far_turns = (uint32_t)(turns >> 32);
+    driver->turn_count = (uint8_t)count;
+}
+
+Route driver_route(const City *city, const DriversRow *driver, float metres) {
     if (!(driver->flags & DRIVER_ROUTED)) {
         return (Route){0};
     }
-    Route route = {
-        .ways = {driver->way}, .count = driver->turn_count + 1U, .arrives = driver->flags & DRIVER_ARRIVES};
-    uint64_t turns = (uint64_t)driver->far_turns << 32 | driver->near_turns;
-    for (uint32_t i = 1; i < route.count; i++, turns >>= TURN_BITS) {
-        route.ways[i] = city->exits[city->first_exit[way_end(city, route.ways[i - 1])] + (turns & TURN_MASK)];
+    Route route = {.ways = {driver->way}, .count = 1};
+    metres += driver->travelled;
+    for (uint64_t turns = turns_of(driver); route.count <= driver->turn_count && metres > 0; turns >>= TURN_BITS) {
+        Way way = route.ways[route.count - 1];
+        metres -= way_length(city, way);
+        route.ways[route.count++] = city->exits[city->first_exit[way_end(city, way)] + (turns & TURN_MASK)];
     }
+    route.arrives = (driver->flags & DRIVER_ARRIVES) && route.count > driver->turn_count;
     return route;
 }
 
-// Keeps the route from its way `first` on.
-static void keep_route(const City *city, DriversRow *driver, const Route *route, uint32_t first) {
-    uint64_t turns = 0;
-    uint32_t next = first + 1;
-    for (; next < route->count; next++) {
+// Drops the ways before `first` from the driver's own route.
+static void pass_ways(DriversRow *driver, const Route *route, uint32_t first) {
+    keep_turns(driver, route->ways[first], turns_of(driver) >> TURN_BITS >> (TURN_BITS * (first - 1)), driver->turn_count - first);
+}
+
+static void keep_route(const City *city, DriversRow *driver, const Route *route) {
+ uint64_t turns = 0;
+ uint32_t next = 1;
+for (; next < route->count; next++) {
         const Way *exits = &city->exits[city->first_exit[way_start(city, route->ways[next])]];
         uint64_t exit = 0;
         while (exits[exit] != route->ways[next]) {
@@ -48,13 +65,10 @@ static void keep_route(const City *city, DriversRow *driver, const Route *route,
         if (exit > TURN_MASK) {
             break;
         }
-        turns |= exit << (TURN_BITS * (next - first - 1));
+        turns |= exit << (TURN_BITS * (next - 1));
     }
-    driver->way = route->ways[first];
-    driver->near_turns = (uint32_t)turns;
-    driver->far_turns = (uint32_t)(turns >> 32);
-    driver->turn_count = (uint8_t)(next - first - 1);
-    driver_flag(driver, DRIVER_ROUTED, true);
+    keep_turns(driver, route->ways[0], turns, next - 1);
+driver_flag(driver, DRIVER_ROUTED, true);
     driver_flag(driver, DRIVER_ARRIVES, route->arrives && next == route->count);
 }
 
@@ -137,7 +151,7 @@ static void plan_route(const Situation *situation) {
         return;
     }
     RouteQuestion question = question_for(situation, &goal);
-    Route old = driver_route(city, driver), route = router_find(situation->driving->router, &question);
+    Route old = driver_route(city, driver, course_length(situation)), route = router_find(situation->driving->router, &question);
     if (route.count == 0) {
         lose_place(driver);
         return;
@@ -147,7 +161,7 @@ static void plan_route(const Situation *situation) {
     } else {
         driver->travelled = way_length(city, driver->way) - driver->travelled;
     }
-    keep_route(city, driver, &route, 0);
+    keep_route(city, driver, &route);
     driver->goal_road = goal.road;
     driver->goal_along = goal.along;
 }
@@ -167,9 +181,9 @@ static void advance(const Situation *situation, const Route *route, const Course
     } else if (course->to_stop < AT_ROAD_END && index + 1 < route->count &&
                route->ways[index + 1] == way_reversed(leg->way)) {
         driver->travelled = way_length(city, leg->way) - driver->travelled;
-        keep_route(city, driver, route, index + 1);
+        pass_ways(driver, route, index + 1);
     } else if (index > 0) {
-        keep_route(city, driver, route, index);
+        pass_ways(driver, route, index);
     }
 }
 
@@ -188,7 +202,7 @@ static bool follow_roads(const Situation *situation, Course *course) {
         vec_distance(situation->position, situation->order->goal) < 2 * RAISED_DIRECT) {
         plan_route(situation);
     }
-    Route route = driver_route(situation->city, driver);
+    Route route = driver_route(situation->city, driver, course_length(situation));
     if (route.count == 0) {
         return false;
     }

@@ -107,7 +107,7 @@ static void take_turn(Player *player) {
 static void players_tick(void *state, const Frame *frame) {
     PlayersWorld *world = state;
     fit_to_setup(world, frame);
-    driving_begin(&world->driving, frame);
+    driving_begin(&world->driving, frame, frame->setup->players.count);
     world->police_are_gridded = false;
     table_resize(&world->controls.table, 0);
     note_events(world, frame);

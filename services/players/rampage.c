@@ -23,6 +23,7 @@ enum { MOST_STARS = 3 };
 // Out of sight it slows and turns back, since an escape would send its units home.
 #define UNSEEN_SPEED 10.0F
 #define BACK_TO_SCENE 1.0F
+#define LEAST_SKILL 0.8F
 #define CAR_ROOM 5.0F
 
 static void keep_stars_up(const Player *player, Standing standing) {
@@ -83,6 +84,8 @@ static ControlsRow drive(Player *player, Standing standing) {
 
 ControlsRow rampage_play(Player *player) {
     Standing standing = bots_standing(player);
+ // An arrest sends its units home, so it drives well whatever its skill.
+ player->setup.skill = float_max(player->setup.skill, LEAST_SKILL);
     if (standing.seen || standing.stars < MOST_STARS) {
         player->mind.scene_x = player->position.x;
         player->mind.scene_y = player->position.y;

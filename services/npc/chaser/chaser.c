@@ -143,10 +143,14 @@ static void take_turn(Officer *officer, Controls *controls) {
     drivers_set(&officer->chase->drivers, officer->row, officer->driver);
 }
 
+static bool is_only_riding(const Frame *frame, uint32_t brief, uint32_t body) {
+ return !(frame->briefs.flags[brief] & BRIEF_DRIVER) && body_is_aboard(&frame->bodies, body) && body_speed(&frame->bodies, body) >= HALTED_SPEED;
+}
+
 void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
     const Briefs *briefs = &frame->briefs;
     const Bodies *bodies = &frame->bodies;
-    driving_begin(&chase->driving, frame);
+    driving_begin(&chase->driving, frame, chase->chasers.count / 2);
     if (routes_are_due(frame)) {
         table_resize(&chase->routes.table, 0);
     }
@@ -159,8 +163,13 @@ void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
             body < bodies->count && bodies->id[body] == briefs->id[brief] && !body_is_down(bodies, body);
         if (is_up && briefs->task[brief] != TASK_PATROL && briefs->task[brief] != TASK_PARK) {
             enrol(chase, row, briefs->id[brief]);
-            Officer officer = officer_of(chase, frame, row++, brief, body);
-            take_turn(&officer, controls);
+            if (is_only_riding(frame, brief, body)) {
+ chasers_set(&chase->chasers, row, (ChasersRow){.id = briefs->id[brief]});
+} else {
+ Officer officer = officer_of(chase, frame, row, brief, body);
+ take_turn(&officer, controls);
+}
+row++;
         }
     }
     while (chase->chasers.count > row) {

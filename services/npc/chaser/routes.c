@@ -26,7 +26,7 @@ static void add_way(const Officer *officer, Way way, float from, float to, uint3
 void routes_add(const Officer *officer) {
     const City *city = officer->frame->city;
     const DriversRow *driver = &officer->driver;
-    Route route = driver_route(city, driver);
+    Route route = driver_route(city, driver, INFINITY);
     if (driver->mode != DRIVE_ROAD || route.count == 0) {
         if (driver->speed > 0) {
             add_point(officer, vec(driver->aim_x, driver->aim_y));
