@@ -252,7 +252,8 @@ static bool manoeuvre_still_serves(const Situation *situation, const Course *cou
 
 static void go_on_manoeuvring(const Situation *situation, const Course *course) {
     DriversRow *driver = situation->driver;
-    driver->speed = manoeuvre_speed(situation, course);
+    driver->speed = float_min(manoeuvre_speed(situation, course),
+                              situation_is_patient(situation) ? SHOVING_SPEED : INFINITY);
     driver->rest = REST_SECONDS;
     bool is_stalled = body_speed(&situation->driving->frame->bodies, situation->row) < STALL_SPEED;
     driver->stalled = is_stalled ? driver->stalled + situation->elapsed : 0;

@@ -4,15 +4,13 @@
 #include "common/vectors.h"
 
 // For a few drivers, passes over all the bodies cost less than a grid costs to build.
-enum { MOST_WITHOUT_GRID = 48, SCAN_ROWS = 32 };
+enum { MOST_WITHOUT_GRID = 48, MOST_SCANS = 24, SCAN_ROWS = 32 };
 #define GRID_CELL 32.0F
 
 void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers) {
     driving->frame = frame;
-    driving->has_grid = drivers > MOST_WITHOUT_GRID;
-    if (driving->has_grid) {
-        grid_build(&driving->grid, &frame->bodies, (Rows){0, frame->bodies.count}, GRID_CELL);
-    }
+    driving->scans_left = drivers > MOST_WITHOUT_GRID ? 0 : MOST_SCANS;
+    driving->has_grid = false;
 }
 
 void driving_free(Driving *driving) {
@@ -45,7 +43,8 @@ static bool is_unseen(const Frame *frame, uint32_t row) {
 }
 
 // A bit for each of at most SCAN_ROWS rows that is within reach.
-VECTORISED static uint32_t rows_in_reach(const float *x, const float *y, uint32_t count, Vec2 point, float reach) {
+VECTORISED static uint32_t rows_in_reach(const float *x, const float *y, uint32_t count, Vec2 point,
+                                         float reach) {
     uint32_t bits = 0;
     for (uint32_t row = 0; row < count; row++) {
         bits |= (uint32_t)(vec_distance_squared(vec(x[row], y[row]), point) <= reach * reach) << row;
@@ -65,9 +64,16 @@ static uint32_t scan(const Bodies *bodies, Vec2 point, float reach, uint32_t row
     return count;
 }
 
-uint32_t driving_look(const Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]) {
+uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]) {
     const Bodies *bodies = &driving->frame->bodies;
-    uint32_t found = driving->has_grid ? grid_near(&driving->grid, point, reach, rows, NEIGHBOUR_ROOM) : scan(bodies, point, reach, rows);
+    if (driving->scans_left > 0) {
+        driving->scans_left--;
+    } else if (!driving->has_grid) {
+        grid_build(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
+        driving->has_grid = true;
+    }
+    uint32_t found = driving->has_grid ? grid_near(&driving->grid, point, reach, rows, NEIGHBOUR_ROOM)
+                                       : scan(bodies, point, reach, rows);
     uint32_t count = 0;
     for (uint32_t i = 0; i < found; i++) {
         uint32_t row = rows[i];

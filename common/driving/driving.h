@@ -15,15 +15,16 @@ typedef struct {
     bool blind_to_the_unseen;
 
     const Frame *frame;
-    bool has_grid; // this tick
+    uint32_t scans_left; // in this tick, before it builds the grid
+    bool has_grid;
     Grid grid;
 } Driving;
 
-// Call it each tick before anyone drives or walks, with about how many will. They read the frame's
+// Call it each tick before anyone drives or walks, with how many are sure to. They read the frame's
 // bodies and strips.
 void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers);
 void driving_free(Driving *driving);
 
 // Lists the rows of the cars, and of the people on foot, within `reach` on `layer`. Returns how many.
 enum { NEIGHBOUR_ROOM = 256 };
-uint32_t driving_look(const Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]);
+uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]);

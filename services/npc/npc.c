@@ -72,7 +72,7 @@ static void close_world(void *memory) {
 static void survey(NpcWorld *world, const Frame *frame) {
     Street *street = &world->street;
     street->frame = frame;
-    driving_begin(&street->driving, frame);
+    driving_begin(&street->driving, frame, 0);
     bool renumbered = traffic_muster(&world->traffic, street);
     renumbered |= crowd_muster(&world->crowd, street);
     if (renumbered || !street->occupancy.cells) {
@@ -110,7 +110,8 @@ const Service NPC_SERVICE = {
     .role = ROLE_NPC,
     .name = "dragnet-npc",
     .behaviour = 1,
-    .reads = CHASER_READS | TABLE_BIT(BODIES) | TABLE_BIT(BRIEFS) | TABLE_BIT(SIM_EVENTS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS),
+    .reads = CHASER_READS | TABLE_BIT(BODIES) | TABLE_BIT(BRIEFS) | TABLE_BIT(SIM_EVENTS) |
+             TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS),
     .world_size = sizeof(NpcWorld),
     .tables = TABLES,
     .table_count = COUNT_OF(TABLES),

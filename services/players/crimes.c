@@ -68,6 +68,7 @@ static ControlsRow brawl(Player *player, uint32_t victim) {
 static ControlsRow run_over(Player *player, uint32_t victim) {
     DriveOrder order = wander_by_car(player);
     order.mode = ROUTE_URGENT;
+    order.flags = 0;
     order.daring = ROAMING_DARING;
     order.top_speed = float_min(order.top_speed, ROAMING_SPEED);
     if (victim != NO_ROW) {

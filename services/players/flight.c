@@ -14,6 +14,7 @@ typedef struct {
 static const Talent THINKING_SECONDS = {1.2F, 0.6F};
 static const Talent LINGERING_SECONDS = {45, 4};
 static const Talent LINGERING_SPEED = {4, 9};
+static const Talent NERVE_SECONDS = {10, 70}; // for which it bears being tailed at one star
 static const Talent GARAGE_REACH = {0, 300};
 static const Talent STRIP_SENSE = {0.1F, 1};  // the chance that it minds the strips in a chase
 static const Talent FEARED_HEALTH = {10, 45}; // a car is given up below this
@@ -25,6 +26,7 @@ static const Talent BREATH_SECONDS = {6, 40}; // for which it can run from the p
 // With no police about, it keeps to a speed that no patrol would mind.
 #define QUIET_SPEED 17.0F
 
+#define FALTERING_SPEED 5.0F
 #define AWAY_FROM_SCENE (-0.6F)
 #define BACK_TO_SCENE 1.0F
 #define SAFE_EXIT_SPEED 6.0F
@@ -36,7 +38,7 @@ static const Talent BREATH_SECONDS = {6, 40}; // for which it can run from the p
 #define WINDED_SHARE 0.5F
 #define BREATH_REGAINED 0.5F
 
-enum { NERVE_LINGERING, NERVE_STRIPS, NERVE_GARAGE, NERVES };
+enum { NERVE_LINGERING, NERVE_STRIPS, NERVE_GARAGE, NERVE_TAILED, NERVES };
 
 static float talent(const Player *player, Talent range) {
     return range.worst + (range.best - range.worst) * player->setup.skill;
@@ -111,6 +113,14 @@ static bool should_bail_out(const Player *player, Standing standing) {
            player->mind.stuck > (is_boxed ? talent(player, STUCK_SECONDS) : HOPELESSLY_STUCK_SECONDS);
 }
 
+// One who cannot shake off a tail loses heart, and slows until it is boxed in.
+static bool falters(Player *player, Standing standing) {
+    float step = player->frame->step;
+    player->mind.tailed =
+        float_max(player->mind.tailed + (standing.stars == 1 && standing.seen ? step : -step), 0);
+    return player->mind.tailed > talent(player, NERVE_SECONDS) * (0.5F + nerve(player, NERVE_TAILED));
+}
+
 static ControlsRow drive_away(Player *player, Standing standing) {
     bots_note_headway(player);
     bool has_plan = player->mind.goal_kind == GOAL_GETAWAY || player->mind.goal_kind == GOAL_GARAGE;
@@ -129,6 +139,10 @@ static ControlsRow drive_away(Player *player, Standing standing) {
     if (!standing.seen && lookout_gap(player) == INFINITY) {
         order.top_speed =
             float_min(order.top_speed, lingers(player) ? talent(player, LINGERING_SPEED) : QUIET_SPEED);
+    }
+    if (falters(player, standing)) {
+        order.top_speed = FALTERING_SPEED;
+        order.flags |= ORDER_NO_PASSING;
     }
     return moving_drive(player, order);
 }

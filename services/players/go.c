@@ -163,7 +163,7 @@ static ControlsRow drive_along(const Player *player, Leg leg, float speed) {
     float wanted = speed_allowed(player, leg, speed, pace);
     float curvature = 2 * vec_cross(heading, aim) / float_max(vec_dot(aim, aim), ARRIVED);
     bool is_behind = vec_dot(heading, aim) < 0;
-    bool is_astern = vec_dot(heading, vec_unit(aim)) < -ASKEW;
+    bool is_astern = vec_dot(heading, vec_unit(aim)) < (speed < 0 ? 0 : -ASKEW);
     if (is_astern && leg.left < REVERSING_REACH && speed < REVERSING_SPEED) {
         return drive_at(player, -float_min(wanted, REVERSING_SPEED), curvature);
     }

@@ -24,6 +24,7 @@ static void begin(Player *player, Phase phase) {
     player->mind.scene_x = player->position.x;
     player->mind.scene_y = player->position.y;
     player->mind.winded = 0;
+    player->mind.tailed = 0;
     bots_forget(player);
 }
 

@@ -39,27 +39,28 @@ typedef enum {
 } Motion;
 
 // What a bot has in mind.
-#define MIND_COLUMNS(X)                                                    \
-    X(u32, id)                                                             \
-    X(u32, car)      /* that it drove in the last tick, or NO_ID */        \
-    X(u32, last_car) /* that it got out of, and does not want back */      \
-    X(u32, target)   /* the car that it means to take */                   \
-    X(u32, victim)                                                         \
-    X(u32, phase_tick) /* when the phase began */                          \
-    X(u32, goal_tick)  /* when the goal was chosen */                      \
-    X(u32, goal_way)   /* the way that the goal is on */                   \
-    X(f32, goal_along) /* how far along it, for one who strolls */         \
-    X(f32, goal_x)                                                         \
-    X(f32, goal_y)                                                         \
-    X(f32, scene_x) /* where it believes that the police last placed it */ \
-    X(f32, scene_y)                                                        \
-    X(f32, threat_x) /* the nearest of the police, when it last saw any */ \
-    X(f32, threat_y)                                                       \
-    X(u32, threat_tick) /* when that was; 0 if not yet in this chase */    \
-    X(f32, stuck)       /* seconds for which its car has got nowhere */    \
-    X(f32, winded)      /* seconds for which it has run from the police */ \
-    X(i8, goal_layer)                                                      \
-    X(u8, goal_kind)                                                       \
+#define MIND_COLUMNS(X)                                                          \
+    X(u32, id)                                                                   \
+    X(u32, car)      /* that it drove in the last tick, or NO_ID */              \
+    X(u32, last_car) /* that it got out of, and does not want back */            \
+    X(u32, target)   /* the car that it means to take */                         \
+    X(u32, victim)                                                               \
+    X(u32, phase_tick) /* when the phase began */                                \
+    X(u32, goal_tick)  /* when the goal was chosen */                            \
+    X(u32, goal_way)   /* the way that the goal is on */                         \
+    X(f32, goal_along) /* how far along it, for one who strolls */               \
+    X(f32, goal_x)                                                               \
+    X(f32, goal_y)                                                               \
+    X(f32, scene_x) /* where it believes that the police last placed it */       \
+    X(f32, scene_y)                                                              \
+    X(f32, threat_x) /* the nearest of the police, when it last saw any */       \
+    X(f32, threat_y)                                                             \
+    X(u32, threat_tick) /* when that was; 0 if not yet in this chase */          \
+    X(f32, stuck)       /* seconds for which its car has got nowhere */          \
+    X(f32, tailed)      /* seconds for which it has been followed at one star */ \
+    X(f32, winded)      /* seconds for which it has run from the police */       \
+    X(i8, goal_layer)                                                            \
+    X(u8, goal_kind)                                                             \
     X(u8, phase)
 DECLARE_TABLE(Minds, minds, MIND_COLUMNS);
 

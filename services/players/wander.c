@@ -95,6 +95,7 @@ DriveOrder wander_by_car(Player *player) {
                         .top_speed = speed,
                         .arrive_speed = speed,
                         .daring = CAREFUL_DARING,
+                        .flags = ORDER_NO_SHOVING,
                         .turn_round_seconds = TURN_ROUND_SECONDS};
 }
 

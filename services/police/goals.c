@@ -56,22 +56,29 @@ static RoadSpot spot_along_streets(const City *city, WayPlace place, float dista
     return way_spot(city, place.way, distance);
 }
 
+// The way in which a unit passes a place without turning round there.
+static Vec2 heading_through(const Book *book, const Frame *frame, uint32_t unit, Vec2 place) {
+    uint32_t leader = police_leader(&book->police, unit);
+    Vec2 rest = vec_sub(place, body_position(&frame->bodies, leader));
+    return vec_length(rest) > 2 * ARRIVED ? vec_unit(rest) : body_heading(&frame->bodies, leader);
+}
+
 // On its first leg each unit of the squad, by its `rank`, takes another of the streets that lay ahead of
-// the player. Later legs go any way, back and forth through the last known position.
+// the player, or of itself if the player's way is not known. Later legs go back through the last known
+// position, and on by any turns.
 static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect, uint32_t rank) {
     uint32_t leg = book->plans.legs[unit]++;
     uint64_t bits = random_bits(frame->seed, DRAW_SEARCH, id_slot(book->suspects.id[suspect]), leg);
     Vec2 known = suspect_known_position(book, suspect), velocity = suspect_known_velocity(book, suspect);
     bool is_hot = leg == 0 && vec_length(velocity) > MOVING;
-    Vec2 heading = is_hot ? vec_unit(velocity) : vec_from_angle((float)(bits >> 56) * (float)(2 * PI / 256));
-    heading = vec_scale(heading, !is_hot && rank % 2 ? -1 : 1);
+    Vec2 heading = is_hot ? vec_unit(velocity) : heading_through(book, frame, unit, known);
     float reach = book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE : 1);
     Order order = {TASK_SEARCH, vec_along(known, heading, reach / 2), book->suspects.known_layer[suspect],
                    PLACE_REAR};
     WayPlace place;
     if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH), &place)) {
         RoadSpot spot =
-            spot_along_streets(frame->city, place, reach, is_hot ? rank : (uint32_t)bits + rank / 2);
+            spot_along_streets(frame->city, place, reach, leg == 0 ? rank : (uint32_t)bits + rank);
         order.goal = spot.position;
         order.layer = frame->city->roads.layer[spot.road];
     }

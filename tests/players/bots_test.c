@@ -18,8 +18,10 @@ Test(bots, citizens_get_about_and_commit_no_crime) {
 
 Test(bots, an_outlaw_earns_its_stars_by_real_crimes_and_starts_again) {
     for (int stars = 1; stars <= 3; stars++) {
-        Scene *scene = scene_from("city: {size: 800}\ntraffic: {cars: 60, pedestrians: 100}\n"
-                                  "police: {units_one: 0, units_two: 0, units_three: 0}\nplayers: [{bot: outlaw, stars: %d}]", stars);
+        Scene *scene = scene_from(
+            "city: {size: 800}\ntraffic: {cars: 60, pedestrians: 100}\n"
+            "police: {units_one: 0, units_two: 0, units_three: 0}\nplayers: [{bot: outlaw, stars: %d}]",
+            stars);
         int times = 0;
         while (times < 2 && scene_run_until(scene, EVENT_STARS, 120)) {
             EventsRow change = scene_event(scene, EVENT_STARS, -1).row;
@@ -32,9 +34,10 @@ Test(bots, an_outlaw_earns_its_stars_by_real_crimes_and_starts_again) {
 }
 
 Test(bots, an_outlaw_who_is_not_seen_takes_a_respray) {
-    Scene *scene = scene_from("map: {roads: [{points: [[-1000, 0], [1000, 0]]}], garages: [{at: [120, 14], radius: 6}]}\n"
-                              "police: {units_two: 0}\nplayers: [{bot: outlaw, stars: 2, skill: 1, at: [0, -2], car: true,"
-                              "script: [{time: 0, do: heat, amount: 300}]}]");
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-1000, 0], [1000, 0]]}], garages: [{at: [120, 14], radius: 6}]}\n"
+        "police: {units_two: 0}\nplayers: [{bot: outlaw, stars: 2, skill: 1, at: [0, -2], car: true,"
+        "script: [{time: 0, do: heat, amount: 300}]}]");
     cr_assert(scene_run_until(scene, EVENT_RESPRAY, 20));
     cr_assert_eq(scene_suspect(scene, 0).stars, 0);
     scene_free(scene);
@@ -43,9 +46,12 @@ Test(bots, an_outlaw_who_is_not_seen_takes_a_respray) {
 static size_t punctures_at(float skill) {
     size_t punctures = 0;
     for (int seed = 1; seed <= 8; seed++) {
-        Scene *scene = scene_from("seed: %d\ncity: {size: 800}\npolice: {units_three: 0, cool_delay: 99}\n"
-                                  "players: [{bot: outlaw, stars: 3, skill: %g, car: true, script: [{time: 0, do: heat, amount: 800}]}]", seed, skill);
-        scene_run(scene, 40);
+        Scene *scene = scene_from(
+            "seed: %d\ncity: {size: 800}\npolice: {units_three: 0, cool_delay: 99, lose_three: 99}\n"
+            "players: [{bot: outlaw, stars: 3, skill: %g, car: true, script: [{time: 0, do: heat, amount: "
+            "800}]}]",
+            seed, skill);
+        scene_run(scene, 90);
         punctures += scene_count(scene, EVENT_PUNCTURE);
         scene_free(scene);
     }
@@ -54,12 +60,13 @@ static size_t punctures_at(float skill) {
 
 Test(bots, a_skilled_outlaw_dodges_the_strips_that_a_poor_one_hits) {
     cr_assert_leq(punctures_at(1), 1);
-    cr_assert_geq(punctures_at(0), 3);
+    cr_assert_geq(punctures_at(0.25F), 3);
 }
 
 Test(bots, rampage_keeps_three_stars_and_its_units_out) {
     enum { PLAYERS = 8, SECONDS = 60 };
-    Scene *scene = scene_from("city: {size: 1500}\ntraffic: {cars: 100}\nplayers: [{bot: rampage, count: %d, car: true}]", PLAYERS);
+    Scene *scene = scene_from(
+        "city: {size: 1500}\ntraffic: {cars: 100}\nplayers: [{bot: rampage, count: %d, car: true}]", PLAYERS);
     scene_run(scene, 25);
     uint32_t at_three = 0, units = 0;
     for (int second = 0; second < SECONDS; second++) {
