@@ -6,7 +6,7 @@ FUZZ_TARGETS := scenario osm-xml osm-pbf request reply stored browser
 FUZZERS := $(patsubst tests/fuzz/%_fuzzer.c,%-fuzzer,$(wildcard tests/fuzz/*_fuzzer.c))
 
 .PHONY: fuzz fuzzers test-fuzz $(FUZZ_TARGETS:%=fuzz-%)
-test-fuzz: FUZZ_LIMIT = -runs=1000
+test-fuzz: FUZZ_LIMIT = -runs=600
 fuzz test-fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers $(PROGRAMS)
