@@ -8,12 +8,12 @@
 enum { BLOCK = 200, EDGE = 2 * BLOCK, SETBACK = 12, WING = 30 };
 
 #define CAST                                                                                             \
-    "posts: [{at: [30, -6], heading: 0}, {at: [-30, -206], heading: 180}]\n"                             \
+    "posts: [{at: [30, -6], heading: 0}, {at: [-290, -206], heading: 180}]\n"                            \
     "players:\n"                                                                                         \
-    "  - {at: [35, -7], script: [{time: 1, do: heat, amount: 60}]}\n"                                    \
+    "  - {at: [35, -7], script: [{time: 1, do: heat, amount: 10}]}\n"                                    \
     "  - {at: [300, 300], join: 2, script: [{time: 3, do: heat, amount: 600}]}\n"                        \
     "  - {at: [-390, -202], car: true, speed: 28, script: [{time: 0, do: go, to: [[390, -202]], speed: " \
-    "28}, {time: 11, do: heat, amount: 600}]}\n"                                                         \
+    "28}, {time: 4, do: heat, amount: 600}]}\n"                                                          \
     "  - {at: [206, 100], script: [{time: 50, do: leave}]}\n"                                            \
     "  - {at: [-290, 398], car: true, script: [{time: 1, do: heat, amount: 200}, {time: 1, do: go, to: " \
     "[[-260, 396]], speed: 12}]}\n"                                                                      \
@@ -27,7 +27,7 @@ enum { BLOCK = 200, EDGE = 2 * BLOCK, SETBACK = 12, WING = 30 };
     "}]}]\n"
 
 static const char *const PIECES[] = {
-    [PIECE_BUSY_TOWN] = "duration: 12\ntraffic: {cars: 12, pedestrians: 12, patrols: 2}\n" CAST
+    [PIECE_BUSY_TOWN] = "duration: 8\ntraffic: {cars: 12, pedestrians: 12, patrols: 2}\n" CAST
                         "  - {bot: outlaw, stars: 2}\n  - {bot: citizen}\n",
     [PIECE_SCRIPTED_TOWN] = "duration: 60\n" CAST,
     [PIECE_CITY] = "city: {size: 1000}\nduration: 45\ntraffic: {cars: 40, pedestrians: 60, patrols: 4}\n"
