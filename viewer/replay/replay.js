@@ -114,7 +114,7 @@ const panels = {
 };
 const screen = new Screen(view, clock, panels, SHORTCUTS);
 screen.status.append(
-    element("span", { class: "faint" }, `${clockText(runs[0].ticks / view.tickRate).slice(0, -2)} long`),
+    element("span", { class: "faint" }, `${clockText(clock.length + 1 / view.tickRate).slice(0, -2)} long`),
 );
 openAddress();
 addEventListener("hashchange", openAddress);
