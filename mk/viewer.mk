@@ -5,6 +5,7 @@ NODE_MODULES := viewer/node_modules/.package-lock.json
 format-viewer: $(NODE_MODULES)
 	@cd viewer && npx prettier --log-level warn --write '**/*.{js,css}'
 
+lint: lint-viewer
 lint-viewer: $(NODE_MODULES)
 	@cd viewer && npx prettier --log-level warn --check '**/*.{js,css}' && npx eslint --max-warnings 0 . && npx tsc
 

@@ -69,7 +69,7 @@ function metricView(metric) {
             meanings[metric],
             heatMap(metric),
             aside(
-                "Under each value is its 95% interval. All cells play the same seeds, so `dragnet ab` compares two more sharply.",
+                "Under each value is its 95% interval. All cells play the same seeds, so an A/B test compares two more sharply.",
             ),
         ),
         card("Cells", table(["Cell", metric, "95% interval", "Unfinished chases", "Runs"], rows)),

@@ -1,0 +1,46 @@
+// The pages of an A/B test and of a sweep, against their JSON.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { dragnet, openFile, scratch } from "./support.js";
+
+const name = "<img src=x onerror=alert(1)> it's.yaml";
+copyFileSync(join(process.env.DRAGNET_SOURCE, "tests/experiments/quick.yaml"), join(scratch, name));
+
+async function assertClean(page) {
+    assert.doesNotMatch(await page.locator("main").innerText(), /NaN|undefined|Infinity/);
+    assert.equal(await page.locator("img").count(), 0);
+}
+
+test("an A/B page has the verdict, a dot for each ending, and a command that shows a flipped seed", async (t) => {
+    const answer = JSON.parse(
+        dragnet("ab", name, "--b-set=police.sight_reach=0", "--seeds=8", "--out=ab", "--json"),
+    );
+    const page = await openFile(t, "ab/report.html", "");
+    await assertClean(page);
+    assert.equal(await page.locator(".verdict .badge").innerText(), answer.verdict);
+    const { chases, unfinished } = answer.metrics;
+    assert.equal(
+        await page.locator(".map circle").count(),
+        8 * (chases.a - unfinished.a + chases.b - unfinished.b),
+    );
+
+    await page.locator(".flips button").last().click();
+    execSync(await page.locator(".command").first().innerText(), { cwd: scratch, stdio: "pipe" });
+    assert.ok(existsSync(join(scratch, `ab/seed-${answer.flips.at(-1).seed}/compare.html`)));
+});
+
+test("a sweep's heat map has each cell in its place, for the metric that is chosen", async (t) => {
+    const grid = ["--vary=duration=2,3", "--vary=traffic.cars=0,2,4", "--target=wanted_seconds=2.5..3.5"];
+    const answer = JSON.parse(dragnet("sweep", name, ...grid, "--seeds=2", "--out=sweep", "--json"));
+    const page = await openFile(t, "sweep/report.html", "");
+    await assertClean(page);
+    assert.equal(await page.locator(".heat tr:last-child .best").count(), 1);
+    await page.locator("select").selectOption("one_star_seconds");
+    assert.deepEqual(
+        await page.locator(".heat b").allInnerTexts(),
+        answer.cells.map((cell) => cell.metrics.one_star_seconds.value.toFixed(3)),
+    );
+});
