@@ -185,9 +185,10 @@ def ab(machine: Machine) -> Figures:
     yield Figure("the floor, ticks a second", floor)
     yield Figure("one job over the floor", one / floor, at_least=3)
     yield Figure("two jobs over one", two / one, at_least=1.7)
-    few, many = (max(sampled_memory(machine, *words, f"--seeds={seeds}", "--jobs=1")) for seeds in (64, 256))
-    yield Figure("memory with 64 seeds, MB", few)
-    yield Figure("memory with 256 seeds, MB", many)
+    brief = (*words, "--duration=3", "--jobs=1")
+    few, many = (max(sampled_memory(machine, *brief, f"--seeds={seeds}")) for seeds in (100, 1000))
+    yield Figure("memory with 100 seeds, MB", few)
+    yield Figure("memory with 1,000 seeds, MB", many)
     yield Figure("growth, %", 100 * (many / few - 1), at_most=10)
 
 

@@ -33,6 +33,15 @@ Census census_take(const Frame *frame) {
         .units = frame->present & TABLE_BIT(UNITS) ? (double)units : NAN};
 }
 
+size_t census_table_bytes(const Frame *frame) {
+    size_t bytes = 0;
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        const Table *rows = frame_table(frame, table);
+        bytes += table_block_size(rows->schema, rows->count);
+    }
+    return bytes;
+}
+
 double census_units_due(const Rig *rig) {
     const Setting *each = settings_find(&rig->settings, "police.units_three");
     uint32_t bots = 0;

@@ -9,6 +9,8 @@ typedef struct {
 } Census;
 
 Census census_take(const Frame *frame);
+// The size of all its public tables, as they travel.
+size_t census_table_bytes(const Frame *frame);
 // The units that the rampage bots call for at three stars; 0 if the police have no such setting.
 double census_units_due(const Rig *rig);
 // Whether this many are close enough to what is due.

@@ -25,7 +25,7 @@ typedef struct {
     uint64_t digest, started, finished, cpu_used;
     Histogram wall, cpu;
     uint64_t course[COURSE_POINTS]; // the worst tick in each stretch of the hold
-    double services[ROLE_COUNT], hashing, transport, bots, busy, bytes;
+    double services[ROLE_COUNT], hashing, transport, bots, busy, bytes, table_bytes;
     Census census;
     Footprint peak;
     double first_memory, last_memory;
@@ -119,6 +119,7 @@ static void note_tick(const Rig *rig, Sums *sums, uint64_t duration) {
     sums->late += duration > NANOSECONDS_A_SECOND / rig->tick_rate;
     sums->census = (Census){sums->census.bodies + census.bodies, sums->census.wanted + census.wanted,
                             sums->census.units + census.units};
+    sums->table_bytes += (double)census_table_bytes(world_frame(rig->world));
     sums->ticks++;
 }
 
@@ -184,14 +185,14 @@ static json_t *means_of(const Rig *rig, const Sums *sums) {
     json_t *memory = by_role(sums->peak.services, 1);
     json_object_set_new(memory, "orchestrator", json_real(sums->peak.orchestrator));
     return json_pack(
-        "{so so so sf so sf sf sf sf sf so sf sf}", "bodies", summary_number(sums->census.bodies / ticks),
+        "{so so so sf so sf sf sf sf sf sf so sf sf}", "bodies", summary_number(sums->census.bodies / ticks),
         "wanted", summary_number(sums->census.wanted / ticks), "units",
         summary_number(sums->census.units / ticks), "late_share", sums->late / ticks, "service_ms",
         by_role(sums->services, per_tick_ms), "transport_ms", sums->transport / per_tick_ms, "hashing_ms",
         sums->hashing / per_tick_ms, "server_ms", fmax(0, sums->busy - sums->bots) / per_tick_ms,
-        "bytes_per_tick", sums->bytes / ticks, "rss_mb", sums->peak.total, "process_rss_mb", memory,
-        "rss_growth_mb", sums->last_memory - sums->first_memory, "warm_up_seconds",
-        (double)sums->warm_up_ticks / rig->tick_rate);
+        "bytes_per_tick", sums->table_bytes / ticks, "socket_bytes_per_tick", sums->bytes / ticks, "rss_mb",
+        sums->peak.total, "process_rss_mb", memory, "rss_growth_mb", sums->last_memory - sums->first_memory,
+        "warm_up_seconds", (double)sums->warm_up_ticks / rig->tick_rate);
 }
 
 static json_t *course_of(const Sums *sums) {
