@@ -25,31 +25,32 @@ enum {
 };
 
 // All that a driver remembers. Keep a row for each, and zero all but the id on taking another car.
-#define DRIVER_COLUMNS(X)                                                                 \
-    X(u32, id) /* who drives: the controls are in this name */                            \
-    X(u32, way)                                                                           \
-    X(f32, travelled)                                                                     \
-    X(u32, near_turns) /* the exit to take at each junction ahead, four bits each */      \
-    X(u32, far_turns)                                                                     \
-    X(u32, goal_road) /* the place that the turns lead to */                              \
-    X(f32, goal_along)                                                                    \
-    X(f32, corner_x)                                                                      \
-    X(f32, corner_y)                                                                      \
-    X(f32, aim_x) /* what it steers at, or manoeuvres for */                              \
-    X(f32, aim_y)                                                                         \
-    X(f32, speed)      /* what it wants */                                                \
-    X(f32, swerve)     /* how far to the left of its usual line it has chosen to be */    \
-    X(f32, stalled)    /* seconds without the headway that it wants */                    \
-    X(u32, near_steps) /* of its manoeuvre, three bits each; 0 if it is in none */        \
-    X(u32, far_steps)                                                                     \
-    X(f32, stepped)     /* metres of the first of them that are done */                   \
-    X(f32, rest)        /* seconds before it will line up or park again */                \
-    X(f32, detour)      /* seconds for which it will not turn back to a blocked street */ \
-    X(u32, closed_road) /* that street */                                                 \
-    X(u8, turn_count)                                                                     \
-    X(u8, tries) /* at backing out, since it last got going */                            \
-    X(u8, manoeuvre)                                                                      \
-    X(u8, mode)                                                                           \
+#define DRIVER_COLUMNS(X)                                                                                 \
+    X(u32, id) /* who drives: the controls are in this name */                                            \
+    X(u32, way)                                                                                           \
+    X(f32, travelled)                                                                                     \
+    X(u32, near_turns) /* the exit to take at each junction ahead, four bits each */                      \
+    X(u32, far_turns)                                                                                     \
+    X(u32, goal_road) /* the place that the turns lead to */                                              \
+    X(f32, goal_along)                                                                                    \
+    X(f32, corner_x)                                                                                      \
+    X(f32, corner_y)                                                                                      \
+    X(f32, aim_x) /* what it steers at, or manoeuvres for */                                              \
+    X(f32, aim_y)                                                                                         \
+    X(f32, speed)      /* what it wants */                                                                \
+    X(f32, swerve)     /* how far to the left of its usual line it has chosen to be */                    \
+    X(f32, stalled)    /* seconds without the headway that it wants */                                    \
+    X(u32, near_steps) /* of its manoeuvre, three bits each; 0 if it is in none */                        \
+    X(u32, far_steps)                                                                                     \
+    X(f32, stepped)     /* metres of the first of them that are done */                                   \
+    X(f32, rest)        /* seconds before it will line up or park again */                                \
+    X(f32, detour)      /* seconds for which it will not turn back to a blocked street */                 \
+    X(f32, short_cut)   /* seconds for which it will cross open ground; below 0, before it looks again */ \
+    X(u32, closed_road) /* that street */                                                                 \
+    X(u8, turn_count)                                                                                     \
+    X(u8, tries) /* at backing out, since it last got going */                                            \
+    X(u8, manoeuvre)                                                                                      \
+    X(u8, mode)                                                                                           \
     X(u8, flags)
 DECLARE_TABLE(Drivers, drivers, DRIVER_COLUMNS);
 

@@ -20,6 +20,11 @@ enum {
 #define CORNER_SPEED 5.0F
 #define SQUARE_TURN_SPEED 11.0F
 #define DETOUR_SECONDS 20.0F
+// Open ground is taken where the roads need longer than this start and pace over it would.
+#define SHORT_CUT_START 8.0F
+#define SHORT_CUT_PACE 9.0F
+#define SHORT_CUT_REACH 300.0F
+#define SHORT_CUT_REST 3.0F
 #define SHORT_OF_GAP 4.0F // it leaves a way that is too narrow for it free for those on foot
 
 static uint64_t turns_of(const DriversRow *driver) {
@@ -39,7 +44,8 @@ Route driver_route(const City *city, const DriversRow *driver, float metres) {
     }
     Route route = {.ways = {driver->way}, .count = 1};
     metres += driver->travelled;
-    for (uint64_t turns = turns_of(driver); route.count <= driver->turn_count && metres > 0; turns >>= TURN_BITS) {
+    for (uint64_t turns = turns_of(driver); route.count <= driver->turn_count && metres > 0;
+         turns >>= TURN_BITS) {
         Way way = route.ways[route.count - 1];
         metres -= way_length(city, way);
         route.ways[route.count++] = city->exits[city->first_exit[way_end(city, way)] + (turns & TURN_MASK)];
@@ -50,13 +56,14 @@ Route driver_route(const City *city, const DriversRow *driver, float metres) {
 
 // Drops the ways before `first` from the driver's own route.
 static void pass_ways(DriversRow *driver, const Route *route, uint32_t first) {
-    keep_turns(driver, route->ways[first], turns_of(driver) >> TURN_BITS >> (TURN_BITS * (first - 1)), driver->turn_count - first);
+    keep_turns(driver, route->ways[first], turns_of(driver) >> TURN_BITS >> (TURN_BITS * (first - 1)),
+               driver->turn_count - first);
 }
 
 static void keep_route(const City *city, DriversRow *driver, const Route *route) {
- uint64_t turns = 0;
- uint32_t next = 1;
-for (; next < route->count; next++) {
+    uint64_t turns = 0;
+    uint32_t next = 1;
+    for (; next < route->count; next++) {
         const Way *exits = &city->exits[city->first_exit[way_start(city, route->ways[next])]];
         uint64_t exit = 0;
         while (exits[exit] != route->ways[next]) {
@@ -68,7 +75,7 @@ for (; next < route->count; next++) {
         turns |= exit << (TURN_BITS * (next - 1));
     }
     keep_turns(driver, route->ways[0], turns, next - 1);
-driver_flag(driver, DRIVER_ROUTED, true);
+    driver_flag(driver, DRIVER_ROUTED, true);
     driver_flag(driver, DRIVER_ARRIVES, route->arrives && next == route->count);
 }
 
@@ -138,6 +145,20 @@ static bool route_still_serves(const DriversRow *driver, const RoadSpot *goal) {
            fabsf(driver->goal_along - goal->along) < GOAL_DRIFT;
 }
 
+static void consider_short_cut(const Situation *situation, const Route *route) {
+    const DriveOrder *order = situation->order;
+    float distance = vec_distance(situation->position, order->goal),
+          seconds = SHORT_CUT_START + distance / SHORT_CUT_PACE;
+    if (order->mode == ROUTE_URGENT && situation->layer == 0 && order->goal_layer == 0 &&
+        distance < SHORT_CUT_REACH && route->seconds > seconds + order->turn_round_seconds &&
+        situation->driver->short_cut == 0 && situation->driver->detour == 0) {
+        bool arrives =
+            ground_path(&(Ground){.city = situation->city}, situation->position, order->goal, CAR_BERTH)
+                .arrives;
+        situation->driver->short_cut = arrives ? seconds : -SHORT_CUT_REST;
+    }
+}
+
 static void plan_route(const Situation *situation) {
     const City *city = situation->city;
     DriversRow *driver = situation->driver;
@@ -151,11 +172,13 @@ static void plan_route(const Situation *situation) {
         return;
     }
     RouteQuestion question = question_for(situation, &goal);
-    Route old = driver_route(city, driver, course_length(situation)), route = router_find(situation->driving->router, &question);
+    Route old = driver_route(city, driver, course_length(situation)),
+          route = router_find(situation->driving->router, &question);
     if (route.count == 0) {
         lose_place(driver);
         return;
     }
+    consider_short_cut(situation, &route);
     if (route.ways[0] == driver->way) {
         overshoot_late_turn(situation, &old, &route);
     } else {
@@ -306,13 +329,30 @@ static bool rejoin_road(const Situation *situation, Course *course) {
     return true;
 }
 
+static bool takes_short_cut(const Situation *situation) {
+    DriversRow *driver = situation->driver;
+    if (driver->short_cut <= 0) {
+        driver->short_cut = float_min(driver->short_cut + situation->elapsed, 0);
+        return false;
+    }
+    bool has_failed = (driver->flags & DRIVER_NO_WAY) || driver->detour > 0 || situation->layer != 0;
+    bool is_there = vec_distance(situation->position, situation->order->goal) < 2 * LEAST_DIRECT;
+    driver->short_cut =
+        has_failed || is_there ? -SHORT_CUT_REST : float_max(driver->short_cut - situation->elapsed, 0);
+    if (driver->detour == 0) {
+        lose_place(driver);
+    }
+    return !has_failed;
+}
+
 static DriveMode choose_course(const Situation *situation, Course *course) {
     if (may_cut_across(situation)) {
         lose_place(situation->driver);
+        situation->driver->short_cut = 0;
         cut_across(situation, course);
         return DRIVE_DIRECT;
     }
-    if (!follow_roads(situation, course) || roads_are_done(situation, course)) {
+    if (takes_short_cut(situation) || !follow_roads(situation, course) || roads_are_done(situation, course)) {
         cross_ground(situation, course, situation->order->goal, situation->order->arrive_speed);
         return DRIVE_GROUND;
     }

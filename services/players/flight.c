@@ -12,7 +12,7 @@ typedef struct {
 } Talent;
 
 static const Talent THINKING_SECONDS = {1.2F, 0.6F};
-static const Talent LINGERING_SECONDS = {45, 4};
+static const Talent LINGERING_SECONDS = {55, 4};
 static const Talent LINGERING_SPEED = {4, 9};
 static const Talent NERVE_SECONDS = {10, 70}; // for which it bears being tailed at one star
 static const Talent GARAGE_REACH = {0, 300};

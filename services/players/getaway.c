@@ -35,7 +35,7 @@ enum { TURNS_THAT_COUNT = 2 };
 #define LEAST_DARING 0.15F
 #define MOST_DARING 1.0F
 // With the police close, a driver of no skill overrates its tyres in this share of spells.
-#define WORST_MISTAKES 0.4F
+#define WORST_MISTAKES 0.5F
 #define SPELL_SECONDS 4.0F
 #define RECKLESS_DARING 2.5F
 

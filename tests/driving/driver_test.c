@@ -111,6 +111,17 @@ Test(driver, takes_another_street_when_one_is_blocked) {
     scene_free(scene);
 }
 
+Test(driver, crosses_open_ground_only_if_it_is_urgent_and_the_roads_go_far_round) {
+    for (RouteMode mode = 0; mode < ROUTE_MODES; mode++) {
+        Scene *scene = scene_from(
+            "map: {roads: [{points: [[0, 0], [500, 0], [500, 120], [0, 120]]}], spawns: [[0, 0]],"
+            "buildings: [[[0, 40], [60, 40], [60, 60], [0, 60]]]}\nplayers: [{at: [20, -2], car: true}]");
+        assert_arrives(send_to(scene, vec(20, 120), mode), 120);
+        cr_assert_eq(scene_time(scene) < 25, mode == ROUTE_URGENT, "%g s", scene_time(scene));
+        scene_free(scene);
+    }
+}
+
 Test(driver, a_car_and_a_walker_find_the_way_into_a_yard) {
     for (int car = 0; car <= 1; car++) {
         Scene *scene = scene_from(

@@ -4,6 +4,7 @@
 #define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
 #define SEARCH_SPEED 20.0F
 #define SEARCH_TURN_SECONDS 6.0F // so that it goes round a block where it can
+#define WARM_SECONDS 12.0F       // after losing a car, for which it searches flat out
 #define HOT_TRAIL 1.25F          // times the speed that the player was last seen at
 #define LEAVING_DARING 0.4F
 #define LEAVING_TURN_SECONDS 15.0F
@@ -86,7 +87,8 @@ DriveOrder errands_order(Officer *officer) {
     DriveOrder order = officer_order(officer);
     float trail_speed = HOT_TRAIL * vec_length(officer->target_velocity);
     if (officer->brief.task == TASK_SEARCH) {
-        order.top_speed = float_min(order.top_speed, float_max(SEARCH_SPEED, trail_speed));
+        bool is_warm = officer->mind.timer < WARM_SECONDS && !officer_target_is_on_foot(officer);
+        order.top_speed = is_warm ? order.top_speed : float_min(order.top_speed, SEARCH_SPEED);
         order.group = officer->brief.unit;
         order.turn_round_seconds = SEARCH_TURN_SECONDS;
     }
