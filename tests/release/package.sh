@@ -10,4 +10,6 @@ dragnet --version
 dragnet run chase --json --out chase | jq -e '.metrics | .chases > 0 and .dispatches > 0' >/dev/null
 dragnet replay chase >/dev/null
 test -s chase/report.html
+examples=/usr/share/doc/dragnet/sdk/examples
+dragnet run $examples/standstill.yaml --service "npc=python3 $examples/minimal_npc.py" >/dev/null
 echo "The installed package ran a chase and replayed it."
