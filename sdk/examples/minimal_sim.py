@@ -45,7 +45,9 @@ class MinimalSim(Sim):
 
     def apply(self, request: Request) -> None:
         body = self.bodies.get(request.id)
-        if request.type == RequestType.ADD and not body:
+        if request.type == RequestType.ADD and body:
+            self.refuse(request, Refusal.OCCUPIED)
+        elif request.type == RequestType.ADD:
             self.add(request)
         elif not body:
             self.refuse(request, Refusal.UNKNOWN)
