@@ -189,14 +189,19 @@ static bool step_world(Session *session, const Wire__Tick *tick, size_t index, W
     return true;
 }
 
-static void note_shelved(const Session *session, Wire__Ticked *ticked) {
-    for (size_t part = 0; part < ticked->n_parts; part++) {
-        if (session->parts[part].shelved) {
-            ticked->parts[part]->shelf_offset =
-                (uint32_t)(session->parts[part].shelved - session->shelves.memory);
-            ticked->parts[part]->shelf_size = (uint32_t)session->parts[part].size;
+// Says where the shelved parts are, and leaves out those with no rows, which most ticks have several of.
+static void finish_parts(const Session *session, Wire__Ticked *ticked) {
+    size_t kept = 0;
+    for (size_t index = 0; index < ticked->n_parts; index++) {
+        const PartBuffer *buffer = &session->parts[index];
+        Wire__Part *part = ticked->parts[kept] = ticked->parts[index];
+        if (buffer->shelved) {
+            part->shelf_offset = (uint32_t)(buffer->shelved - session->shelves.memory);
+            part->shelf_size = (uint32_t)buffer->size;
         }
+        kept += buffer->size > 0;
     }
+    ticked->n_parts = kept;
 }
 
 static bool add_parts(Session *session, size_t count, Envelope *reply, Error *error) {
@@ -204,8 +209,8 @@ static bool add_parts(Session *session, size_t count, Envelope *reply, Error *er
         if (session->parts[part].size > LARGEST_FRAME) {
             return fail(error, EXIT_SERVICE, "a table is over the limit of 256 MiB for one message");
         }
-        zmq_msg_t *frame = envelope_add(reply);
-        if (session->parts[part].size && !session->parts[part].shelved) {
+        zmq_msg_t *frame = session->parts[part].size ? envelope_add(reply) : NULL;
+        if (frame && !session->parts[part].shelved) {
             zmq_msg_init_data(frame, session->parts[part].bytes, session->parts[part].size, NULL, NULL);
         }
     }
@@ -228,7 +233,8 @@ bool session_tick(Session *session, const Wire__Request *header, Envelope *reque
     for (size_t index = 0; sound && index < tick->n_worlds; index++) {
         sound = step_world(session, tick, index, &ticked, error);
     }
-    note_shelved(session, &ticked);
+    size_t part_count = ticked.n_parts;
+    finish_parts(session, &ticked);
     uint64_t finished = clock_nanoseconds();
     timing.hashing = finished - first_world - timing.work;
     timing.total = finished - timing.started;
@@ -237,7 +243,7 @@ bool session_tick(Session *session, const Wire__Request *header, Envelope *reque
     answer.serial = header->serial;
     answer.body_case = WIRE__REPLY__BODY_TICKED;
     answer.ticked = &ticked;
-    sound = sound && session_reply(&answer, reply, error) && add_parts(session, ticked.n_parts, reply, error);
+    sound = sound && session_reply(&answer, reply, error) && add_parts(session, part_count, reply, error);
     for (size_t index = 0; index < ticked.n_snapshots; index++) {
         bundle_free(ticked.snapshots[index]);
     }

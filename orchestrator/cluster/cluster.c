@@ -104,6 +104,10 @@ Cluster *cluster_start(const ClusterOptions *options, Error *error) {
     if (options->placement == PLACE_AUTO) {
         cores_claim(&cluster->cores, options->threads ? options->threads : 1);
     }
+    // Not with a remote service, which would then often miss the news that its key was refused.
+    if (options->placement == PLACE_AUTO && !memchr(options->remote, true, sizeof options->remote)) {
+        cores_take_turns(&cluster->cores);
+    }
     if (!peers_open(&cluster->peers, options, error) || !persist(cluster, attempt_start, NULL, error)) {
         cluster_stop(cluster);
         return NULL;

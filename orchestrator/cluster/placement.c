@@ -47,12 +47,20 @@ void cores_claim(CoreClaim *claim, uint32_t count) {
     claim->pinned = claim->lock_count == count && sched_setaffinity(0, sizeof chosen, &chosen) == 0;
 }
 
+void cores_take_turns(CoreClaim *claim) {
+    claim->batched = sched_getscheduler(0) == SCHED_OTHER &&
+                     sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) == 0;
+}
+
 void cores_release(CoreClaim *claim) {
     if (claim->pinned) {
         sched_setaffinity(0, sizeof claim->before, &claim->before);
     }
+    if (claim->batched) {
+        sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    }
     while (claim->lock_count) {
         close(claim->locks[--claim->lock_count]);
     }
-    claim->pinned = false;
+    claim->pinned = claim->batched = false;
 }

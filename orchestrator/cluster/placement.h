@@ -8,7 +8,7 @@
 
 // A zeroed claim holds nothing.
 typedef struct {
-    bool pinned;
+    bool pinned, batched;
     cpu_set_t before;
     int locks[CPU_SETSIZE];
     uint32_t lock_count;
@@ -17,4 +17,6 @@ typedef struct {
 // Pins this thread, and so all that it starts from now on, to the `count` cores that the fewest clusters
 // hold.
 void cores_claim(CoreClaim *claim, uint32_t count);
+// Makes each thread that is woken wait for its waker to finish, which saves switches between them.
+void cores_take_turns(CoreClaim *claim);
 void cores_release(CoreClaim *claim);

@@ -116,14 +116,51 @@ static bool lists_batch(const Batch *batch, const uint32_t *worlds, size_t count
     return same;
 }
 
+static bool has_part(const Wire__Ticked *ticked, uint32_t table) {
+    size_t index = 0;
+    while (index < ticked->n_parts && ticked->parts[index]->table != table) {
+        index++;
+    }
+    return index < ticked->n_parts;
+}
+
+// Gives each public table that a reply left out a part with no rows, and an empty frame.
+static void add_empty_parts(const Batch *batch, Peer *peer) {
+    const Declaration *declaration = &batch->cluster->peers.declarations[peer->role];
+    Wire__Ticked *ticked = peer->reply->ticked;
+    Arena *arena = &peer->envelope.arena;
+    Wire__Part empty = WIRE__PART__INIT;
+    empty.n_worlds = empty.n_rows = empty.n_hashes = batch->count;
+    empty.worlds = ticked->worlds;
+    empty.rows = arena_take(arena, batch->count, sizeof(uint32_t));
+    empty.hashes = arena_take(arena, batch->count, sizeof(uint64_t));
+    for (size_t index = 0; index < batch->count; index++) {
+        empty.rows[index] = 0;
+        empty.hashes[index] = index == 0 ? block_hash(NULL, 0, 0) : empty.hashes[0];
+    }
+    Wire__Part **parts = arena_take(arena, ticked->n_parts + declaration->public_count, sizeof(Wire__Part *));
+    for (size_t index = 0; index < ticked->n_parts; index++) {
+        parts[index] = ticked->parts[index];
+    }
+    ticked->parts = parts;
+    for (empty.table = 0; empty.table < declaration->table_count; empty.table++) {
+        if (declaration->public_as[empty.table] != PUBLIC_COUNT && !has_part(ticked, empty.table)) {
+            parts[ticked->n_parts] = arena_take(arena, 1, sizeof empty);
+            *parts[ticked->n_parts++] = empty;
+            envelope_add(&peer->envelope);
+        }
+    }
+}
+
 // What is wrong with the form of a reply, or NULL.
-static const char *form_fault(const Batch *batch, const Peer *peer) {
+static const char *form_fault(const Batch *batch, Peer *peer) {
     const Declaration *declaration = &batch->cluster->peers.declarations[peer->role];
     const Wire__Ticked *ticked = peer->reply->ticked;
     if (!lists_batch(batch, ticked->worlds, ticked->n_worlds) || ticked->n_ticks != batch->count ||
         ticked->n_entry_hashes != batch->count || ticked->n_state_hashes != batch->count) {
         return "it does not have a tick and two hashes for each world of the batch";
     }
+    add_empty_parts(batch, peer);
     if (ticked->n_parts != declaration->public_count ||
         peer->envelope.count != FIRST_PART_FRAME + ticked->n_parts) {
         return "it does not have one part and one frame for each public table";
