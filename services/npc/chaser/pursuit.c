@@ -22,7 +22,7 @@
 #define SPINNING_SPEED 8.0F // a slower car does not spin, and is hit squarely
 #define KNOCKING_SPEED 5.5F // a little more than knocks a person down
 #define RUN_UP_SECONDS 4.0F
-#define RUN_UP_SHARE 0.65F // of ram_speed
+#define RUN_UP_SHARE 0.55F // of ram_speed
 #define PUSHING_SECONDS 1.5F
 #define PARKING_SPEED 5.0F
 #define DROPPING_SPEED 6.0F // by which it falls back from a moving car
