@@ -63,11 +63,12 @@ Test(forks, a_moment_or_a_change_that_makes_no_sense_is_refused) {
 Test(forks, the_odds_are_those_of_forks_with_the_same_seeds) {
     brief_chase("a", "--set 'players.0.script=[{time: 1, do: heat, amount: 900}]' --duration 3");
     EXPECT_JSON(
-        "{ dragnet fork a --at 2 --duration 15 --futures 4 --seed 10 --out odds --json; cat "
+        "{ dragnet fork a --at 2 --duration 25 --futures 4 --seed 10 --out odds --json; cat "
         "odds/futures.json; "
-        "for seed in 10 11 12 13; do dragnet fork a --at 2 --duration 15 --seed $seed --json --no-report; "
+        "for seed in 10 11 12 13; do dragnet fork a --at 2 --duration 25 --seed $seed --json --no-report; "
         "done; }",
-        ".[0] == .[1] and (.[2:] | map(.digest) | unique | length) == 4 and .[0].arrest_rate == (.[2:] | "
+        ".[0] == .[1] and .[0].arrest_rate > 0 and (.[2:] | map(.digest) | unique | length) == 4 and "
+        ".[0].arrest_rate == (.[2:] | "
         "map(.metrics.arrests) | add / 4) and "
         "(.[0].chases | length == 1 and .[0].player == 0 and (.[0].outcomes | map(.count) | add) == 4)");
 }
