@@ -184,7 +184,9 @@ Level pairs_level(const Pairs *pairs, Method method) {
 }
 
 double level_chance(Level level, double low, double high) {
-    double error = (level.high - level.low) / (2 * gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2));
+    // One side may have been cut short at a bound.
+    double error = fmax(level.high - level.value, level.value - level.low) /
+                   gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2);
     return isfinite(error)
                ? gsl_cdf_gaussian_P(high - level.value, error) - gsl_cdf_gaussian_P(low - level.value, error)
                : 0;

@@ -229,3 +229,7 @@ Test(statistics, one_arms_share_agrees_with_scipys_wilson_interval) {
     expect_near(figures, 0, ours.low, 1e-8);
     expect_near(figures, 1, ours.high, 1e-8);
 }
+
+Test(statistics, an_interval_cut_short_at_zero_does_not_make_its_cell_look_surer) {
+    cr_assert_gt(level_chance((Level){3, 0, 20}, 2.5, 3.5), level_chance((Level){2, 0, 19}, 2.5, 3.5));
+}
