@@ -37,7 +37,7 @@ typedef struct {
 
 static bool has_ground(const Census *census) {
     return census->people ? census->street->pavements->walk_count > 0
-                          : census->street->network->lane_totals != NULL;
+                          : network_circulates(census->street->network);
 }
 
 // The spot that is `share` of the way through all the lanes, or all the walks.

@@ -258,13 +258,50 @@ static void meet_parapet(World *world, uint32_t row, Look deck) {
     bodies->vy[row] -= outward.y * speed;
 }
 
+static bool has_road_on(const City *city, uint32_t junction, int layer) {
+    bool has = false;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        has |= city->roads.layer[way_road(city->exits[exit])] == layer;
+    }
+    return has;
+}
+
+// Just past a ramp, a body that has cut the corner onto the next road's carriageway takes that road's layer.
+static inline bool try_way_off(uint32_t junction, void *context) {
+    Look *look = context;
+    const City *city = look->world->frame->city;
+    float reach = look->world->shop->levels.radii[junction] + DECK_REACH;
+    if (vec_distance(look->position, junction_position(city, junction)) > reach ||
+        !has_road_on(city, junction, look->layer)) {
+        return true;
+    }
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        int layer = (int)city->roads.layer[way_road(city->exits[exit])];
+        RoadSpot spot;
+        if (layer != look->layer && road_nearest(city, look->position, layer, reach, &spot) &&
+            spot.distance < city->roads.half_width[spot.road]) {
+            look->found = spot.road;
+        }
+    }
+    return look->found == NO_ROW;
+}
+
+static bool leave_deck(World *world, uint32_t row) {
+    Look look = look_from(world, row, 0);
+    cells_visit(&world->shop->levels.ramps, patch_around(look.position, 0), try_way_off, &look);
+    if (look.found != NO_ROW) {
+        change_layer(world, row, (int)world->frame->city->roads.layer[look.found]);
+    }
+    return world->bodies.layer[row] != look.layer;
+}
+
 // Returns how far the body can go before it may be at the edge.
 static float keep_on_deck(World *world, uint32_t row) {
     Look look = look_from(world, row, DECK_REACH);
     cells_visit(&world->shop->levels.decks, patch_around(look.position, 0), try_deck, &look);
     if (look.found == NO_ROW) {
         change_layer(world, row, 0);
-    } else if (look.least > 0) {
+    } else if (look.least > 0 && !leave_deck(world, row)) {
         meet_parapet(world, row, look);
     }
     return -look.least;

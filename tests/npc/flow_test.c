@@ -99,6 +99,12 @@ Test(flow, takes_turns_where_a_road_crosses_itself) {
     cr_expect_gt(survey.car_speed, 4);
 }
 
+Test(flow, the_gentlest_drivers_still_pull_away) {
+    Scene *scene = scene_from("{map: {roads: [{points: [[-500, 0], [500, 0]]}]}, traffic: {cars: 6},"
+                              " npc: {traffic: {acceleration: 0.1}}, sim: {acceleration: 0.1}}");
+    cr_expect_gt(survey_unharmed(scene, 120).car_speed, 2);
+}
+
 Test(flow, a_post_stays_parked) {
     Scene *scene = scene_from("{map: {roads: [{points: [[-300, 0], [300, 0]]}]}, posts: [{at: [0, -6]}], "
                               "traffic: {cars: 8, pedestrians: 20}}");

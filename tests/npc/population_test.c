@@ -1,5 +1,5 @@
 // The counts of cars and pedestrians hold, and no one sees a body come or go.
-#include "common/city/walls.h"
+
 #include "tests/npc/survey.h"
 
 #include <criterion/criterion.h>
@@ -17,28 +17,6 @@ Test(population, all_are_there_from_the_first_tick_among_players_and_patrols) {
     }
 }
 
-static bool is_in_view(const Frame *frame, Vec2 point) {
-    Rows players = bodies_people_of(&frame->bodies, ROLE_PLAYERS);
-    for (uint32_t row = players.first; row < players.end; row++) {
-        Vec2 eye = body_position(&frame->bodies, row);
-        if (vec_distance(eye, point) < 200 && city_line_is_clear(frame->city, eye, point)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Checks this tick's requests against the frame that they were made from. Counts removals of cars and people.
-static void check_requests(const Frame *before, const Requests *requests, int removed[2]) {
-    for (uint32_t row = 0; row < requests->count; row++) {
-        bool removes = requests->type[row] == REQUEST_REMOVE;
-        Vec2 place = removes ? body_position(&before->bodies, body_row(&before->bodies, requests->id[row]))
-                             : vec(requests->x[row], requests->y[row]);
-        cr_assert_not(is_in_view(before, place), "at %.0f, %.0f", place.x, place.y);
-        removed[id_is_person(requests->id[row])] += removes;
-    }
-}
-
 static uint32_t count_with(const Bodies *bodies, Rows rows, uint8_t flag) {
     uint32_t count = 0;
     for (uint32_t row = rows.first; row < rows.end; row++) {
@@ -47,29 +25,59 @@ static uint32_t count_with(const Bodies *bodies, Rows rows, uint8_t flag) {
     return count;
 }
 
-Test(population, wrecks_and_the_dead_are_replaced_out_of_sight) {
-    Scene *scene =
-        scene_from("{map: city, city: {size: 900}, traffic: {cars: 120, pedestrians: 300},"
-                   " players: [{bot: rampage, count: 3, car: true}, {bot: outlaw, count: 3, stars: 3}]}");
-    scene_step(scene);
+static void expect_out_of_sight(const Scene *scene, Vec2 place) {
+    BodiesRow player = scene_player(scene, 0);
+    cr_assert_gt(vec_distance(place, vec(player.x, player.y)), 195, "at %.1f s", scene_time(scene));
+}
+
+// Steps to `until`, on open ground. Returns the most bodies that were down at once.
+static uint32_t watch_comings_and_goings(Scene *scene, double until) {
     const Frame *frame = scene_frame(scene);
-    Frame before = {.city = frame->city};
-    table_init(&before.bodies.table, bodies_schema());
-    int removed[2] = {0};
-    while (scene_time(scene) < 300) {
-        table_copy(&before.bodies.table, &frame->bodies.table);
+    Bodies before;
+    table_init(&before.table, bodies_schema());
+    uint32_t most = 0;
+    while (scene_time(scene) < until) {
+        table_copy(&before.table, &frame->bodies.table);
         scene_step(scene);
-        check_requests(&before, &frame->npc_requests, removed);
-        cr_assert_geq(npc_cars(scene), 118);
-        cr_assert_leq(npc_cars(scene), 135);
-        cr_assert_geq(npc_people(scene), 298);
-        cr_assert_leq(npc_people(scene), 300);
+        const Requests *requests = &frame->npc_requests;
+        for (uint32_t row = 0; row < requests->count; row++) {
+            bool adds = requests->type[row] == REQUEST_ADD;
+            expect_out_of_sight(scene, adds ? vec(requests->x[row], requests->y[row])
+                                            : body_position(&before, body_row(&before, requests->id[row])));
+        }
+        Rows own = {bodies_cars_of(&frame->bodies, ROLE_NPC).first, frame->bodies.count};
+        uint32_t down = count_with(&frame->bodies, own, BODY_DOWN);
+        most = down > most ? down : most;
     }
-    cr_expect_gt(removed[0], 0);
-    cr_expect_gt(removed[1], 0);
-    cr_expect_lt(count_with(&frame->bodies, bodies_cars_of(&frame->bodies, ROLE_NPC), BODY_DOWN), 6);
-    table_free(&before.bodies.table);
+    table_free(&before.table);
+    return most;
+}
+
+// The player drives the wrong way at 40 m/s, `y` from the middle of the road, stays a minute, and leaves.
+static void expect_replacing(const char *traffic, float y) {
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-600, 0], [600, 0]]}]}\ntraffic: {%s}\n"
+                   "police: {units_one: 0, units_two: 0, units_three: 0}\nsim: {crash_damage: 20}\n"
+                   "players: [{at: [-100, %g], car: true, speed: 40, script: [{time: 0, do: go, to: [[100, "
+                   "%g]], speed: 40},"
+                   " {time: 60, do: teleport, to: [0, 900]}]}]",
+                   traffic, y, y);
+    scene_step(scene);
+    uint32_t bodies = npc_cars(scene) + npc_people(scene);
+    watch_comings_and_goings(scene, 50);
+    cr_expect_gt(watch_comings_and_goings(scene, 59), 0, "what is in sight stays");
+    watch_comings_and_goings(scene, 80);
+    cr_expect_eq(watch_comings_and_goings(scene, 81), 0);
+    cr_expect_eq(npc_cars(scene) + npc_people(scene), bodies);
     scene_free(scene);
+}
+
+Test(population, wrecks_are_replaced_out_of_sight) {
+    expect_replacing("cars: 20", 1.75F);
+}
+
+Test(population, the_dead_are_replaced_out_of_sight) {
+    expect_replacing("pedestrians: 100", 4.25F);
 }
 
 Test(population, a_stolen_car_is_replaced_and_goes_once_it_is_left_behind) {

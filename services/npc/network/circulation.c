@@ -1,21 +1,13 @@
-// Gives each turn its odds, so that cars that choose at random stay spread over the city for good.
+// Finds the lanes that cars can circulate on for ever, and marks the rest as unused.
 #include "common/memory.h"
 #include "services/npc/network/network.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // With less of the lanes than this in circulation, awkward turns are used too.
 #define LEAST_COVER 0.25
 // A circuit with less lane than this gets no cars, unless it is the longest.
 #define SHORTEST_CIRCUIT 1000.0F
-// A turn keeps at least this share of an even chance, however the balance falls.
-#define LEAST_CHANCE 0.08F
-#define STRAIGHT_ON_LIKING 2.0F
-enum { BALANCING_ROUNDS = 24 };
-
-// The traffic of one lane, by RoadRank.
-static const float RANK_FLOWS[] = {0.25F, 1, 1.1F, 1.4F};
 
 typedef struct {
     uint32_t order, lowest; // of discovery, from 1
@@ -134,84 +126,9 @@ static void open_ways_back(Network *network) {
     }
 }
 
-static float lane_flow(const Network *network, uint32_t lane) {
-    const Piece *piece = &network->pieces[lane];
-    return piece->flags & PIECE_UNUSED ? 0 : RANK_FLOWS[network->city->roads.rank[piece->source]];
-}
-
-// Scales the flows of the turns so that those into each lane, or out of it, add up to the lane's own.
-static void scale_flows(const Network *network, float *flows, float *sums, bool into) {
-    memset(sums, 0, network->lane_count * sizeof *sums);
-    for (uint32_t turn = network->lane_count; turn < network->piece_count; turn++) {
-        sums[into ? network->pieces[turn].first_exit : network->pieces[turn].source] += flows[turn];
-    }
-    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
-        sums[lane] = sums[lane] > 1e-9F ? lane_flow(network, lane) / sums[lane] : 0;
-    }
-    for (uint32_t turn = network->lane_count; turn < network->piece_count; turn++) {
-        flows[turn] *= sums[into ? network->pieces[turn].first_exit : network->pieces[turn].source];
-    }
-}
-
-static float turn_liking(const Network *network, const Piece *turn) {
-    const PathPoints *points = &network->points;
-    float straightness =
-        vec_dot(path_start_direction(points, &turn->path), path_end_direction(points, &turn->path));
-    return turn->flags & PIECE_UNUSED ? 0 : 1 + STRAIGHT_ON_LIKING * float_max(straightness, -0.3F);
-}
-
-static void set_odds(Network *network, uint32_t lane, float *flows) {
-    uint32_t first = network->pieces[lane].first_exit, end = first + network->pieces[lane].exit_count;
-    float least = LEAST_CHANCE * float_max(lane_flow(network, lane), RANK_FLOWS[0]) /
-                  float_max((float)(end - first), 1);
-    float total = 0;
-    for (uint32_t turn = first; turn < end; turn++) {
-        total += network->pieces[turn].flags & PIECE_UNUSED ? 0 : float_max(flows[turn], least);
-        flows[turn] = total;
-    }
-    for (uint32_t turn = first; turn < end; turn++) {
-        network->pieces[turn].odds = (uint16_t)(flows[turn] / total * UINT16_MAX);
-    }
-}
-
-// Sinkhorn's balancing: as many cars then leave each lane as enter it, so none fills up over time.
-static void balance_turns(Network *network) {
-    float *flows = memory_zeroed(network->piece_count, sizeof *flows);
-    float *sums = memory_zeroed(network->lane_count, sizeof *sums);
-    for (uint32_t turn = network->lane_count; turn < network->piece_count; turn++) {
-        flows[turn] = turn_liking(network, &network->pieces[turn]);
-    }
-    for (int round = 0; round < BALANCING_ROUNDS; round++) {
-        scale_flows(network, flows, sums, true);
-        scale_flows(network, flows, sums, false);
-    }
-    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
-        set_odds(network, lane, flows);
-    }
-    free(flows);
-    free(sums);
-}
-
-static void total_lanes(Network *network) {
-    network->lane_totals = memory_zeroed(network->lane_count, sizeof(double));
-    double total = 0;
-    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
-        total += lane_flow(network, lane) * network->pieces[lane].path.length;
-        network->lane_totals[lane] = total;
-    }
-}
-
-void network_plan_circulation(Network *network) {
-    if (network->lane_count == 0) {
-        return;
-    }
-    double cover = mark_circulation(network, PIECE_AWKWARD);
-    if (cover < LEAST_COVER) {
-        cover = mark_circulation(network, 0);
+void network_find_circulation(Network *network) {
+    if (network->lane_count > 0 && mark_circulation(network, PIECE_AWKWARD) < LEAST_COVER) {
+        mark_circulation(network, 0);
     }
     open_ways_back(network);
-    balance_turns(network);
-    if (cover > 0) {
-        total_lanes(network);
-    }
 }

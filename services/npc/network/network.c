@@ -32,8 +32,9 @@ void network_build(Network *network, const City *city) {
     builder_lay_lanes(&builder);
     builder_lay_turns(&builder);
     free(builder.sketch.corners);
-    network_plan_circulation(network);
+    network_find_circulation(network);
     network_find_conflicts(network);
+    network_plan_flows(network);
     network_index_turns(network);
 }
 

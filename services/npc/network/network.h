@@ -54,21 +54,26 @@ typedef struct {
     uint32_t *first_stretch;   // by road, and one more
     uint32_t *first_near_turn; // by road, and one more
     uint32_t *near_turns;      // the turns that may come near each road, or its pavements
-    double *lane_totals; // running totals of each lane's share of the cars; NULL if there is no circulation
+    double *lane_totals;       // running totals of each lane's share of the cars
 } Network;
 
 void network_build(Network *network, const City *city);
 void network_free(Network *network);
 
 // The last steps of network_build, in order.
-void network_plan_circulation(Network *network);
+void network_find_circulation(Network *network);
 void network_find_conflicts(Network *network);
+void network_plan_flows(Network *network);
 void network_index_turns(Network *network);
 
 // The piece that a car with this heading and speed can best join, and its place there. NO_ROW if none is
 // near.
 uint32_t network_nearest(const Network *network, Vec2 position, Vec2 heading, float speed, int layer,
                          PathPlace *place);
+
+static inline bool network_circulates(const Network *network) {
+    return network->lane_count > 0 && network->lane_totals[network->lane_count - 1] > 0;
+}
 
 static inline bool network_is_lane(const Network *network, uint32_t piece) {
     return piece < network->lane_count;

@@ -17,7 +17,7 @@
 #define PERSON_TURN_RADIUS 0.3F
 // How far inside a corner a fast car may cut, in metres, and how hard it corners, in m/s2.
 #define CORNER_CUT 0.4F
-#define CORNERING 2.8F
+#define CORNERING 3.4F
 // An arc gets a point for each so much of the tangent of half its angle.
 #define ARC_STEP 0.2F
 enum { MOST_ARC_STEPS = 8, MOST_SEGMENTS = 60000 };

@@ -8,7 +8,7 @@
 #include "services/npc/street/strangers.h"
 
 #define TRAFFIC_SETTINGS(X)                                                                          \
-    X(acceleration, ACCELERATION, 2.2, 0.1, 10, "How briskly traffic pulls away")                    \
+    X(acceleration, ACCELERATION, 2.6, 0.1, 10, "How briskly traffic pulls away")                    \
     X(headway, SECONDS, 1.1, 0.5, 10, "The time gap that traffic keeps to the car ahead")            \
     X(speed_spread, FACTOR, 0.12, 0, 0.9, "The slowest driver keeps this share under the limit")     \
     X(siren_reach, METRES, 45, 0, 200, "From how far traffic makes way for a siren")                 \

@@ -30,8 +30,8 @@
 #define WAITING_NAP 0.55F
 #define ASKING_NAP 0.55F
 #define NAP_SPEED_GAIN 1.0F
-// A car that stands and wants less acceleration than this stays where it is.
-#define MOVING_OFF 0.4F
+// A car that stands, and wants less than this share of its acceleration, stays where it is.
+#define MOVING_OFF 0.18F
 
 float cruise_curvature(Vec2 position, Vec2 heading, Vec2 aim) {
     Vec2 apart = vec_sub(aim, position);
@@ -205,7 +205,7 @@ void cruise(Thought *thought) {
     self->nap = (uint8_t)float_max(thoughts - 1, 0);
     view.interval = thought_seconds(thought, self->nap + 1U);
     float acceleration = choose_acceleration(&view, thought);
-    if (self->stood && acceleration > MOVING_OFF) {
+    if (self->stood && acceleration > MOVING_OFF * thought->street->traffic.acceleration) {
         self->nap = 0;
     }
     cruise_set_controls(thought,

@@ -2,10 +2,10 @@
 #include "services/npc/traffic/junctions.h"
 
 // The seconds of waiting at which each level of plea starts.
-static const float PLEA_TIMES[PLEA_LEVELS] = {5, 14, 26, 40, 55};
+static const float PLEA_TIMES[PLEA_LEVELS] = {7, 18, 30, 44, 60};
 // A car that has stood this long at a full lane tries another. That is what breaks a ring of full lanes.
 #define REROUTE_TIME 3.0F
-#define CROWDING_MARGIN 0.2F
+#define CROWDING_MARGIN 0.1F
 enum { OTHER_CHOICES = 3 };
 
 TurnState junction_state(const Street *street, uint32_t turn, uint32_t plea) {

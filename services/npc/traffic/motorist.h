@@ -31,8 +31,8 @@ typedef enum {
     X(u16, troubled)                                                           \
     X(u8, dawdled) /* has stood this long with a claim */                      \
     X(u8, pushed)  /* and this long with its throttle open */                  \
-    X(u8, nap) /* it holds its controls for this many more thoughts */ \
- X(u8, brake)                                                               \
+    X(u8, nap)     /* it holds its controls for this many more thoughts */     \
+    X(u8, brake)                                                               \
     X(u8, placed) /* the columns above hold */                                 \
     X(u8, trouble)                                                             \
     X(u8, plea)                                                                \
@@ -62,7 +62,9 @@ static inline float thought_seconds(const Thought *thought, uint32_t thoughts) {
 
 // It presses against something that it has not seen.
 static inline bool motorist_is_stalled(const Thought *thought) {
-    return thought->self.pushed > 1 && thought_seconds(thought, thought->self.pushed) > STALL_TIME;
+    return thought->self.pushed > 1 &&
+           thought_seconds(thought, thought->self.pushed) >
+               STALL_TIME + STANDING_SPEED / thought->street->driving.model.acceleration;
 }
 
 // The turn that it means to take from its berth, or NO_ROW.
