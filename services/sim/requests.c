@@ -65,7 +65,8 @@ static Verdict add_aboard(World *world, const RequestsRow *request) {
     if (car == NO_ROW) {
         return REFUSED_UNKNOWN;
     }
-    if (body_is_down(&world->bodies, car) || seats_of(world, car).count == CAR_SEATS) {
+    if (body_is_down(&world->bodies, car) ||
+        (seats_have_driver(world, car) && !seats_have_room_to_ride(world, car))) {
         return REFUSED_OCCUPIED;
     }
     seats_seat(world, add_at(world, request, world_box(world, car)), car, !seats_have_driver(world, car));
@@ -114,9 +115,8 @@ static Verdict remove_body(World *world, uint32_t row) {
     if (id_is_person(id)) {
         seats_vacate(world, row);
     } else {
-        Seats seats = seats_of(world, row);
-        for (uint32_t seat = 0; seat < seats.count; seat++) {
-            seats_put_out(world, seats.rows[seat]);
+        for (Seats seats = seats_of(world, row); seats.count > 0; seats = seats_of(world, row)) {
+            seats_put_out(world, seats.rows[0]);
         }
     }
     if (id_player(id) != NO_PLAYER) {

@@ -26,6 +26,10 @@ bool seats_have_driver(const World *world, uint32_t car) {
     return world->bodies.link[car] != NO_ID || (world->bodies.flags[car] & BODY_CIVILIAN);
 }
 
+bool seats_have_room_to_ride(World *world, uint32_t car) {
+    return seats_of(world, car).count - (world->bodies.link[car] != NO_ID) < CAR_SEATS - 1;
+}
+
 void seats_follow(World *world, uint32_t person, uint32_t car) {
     Bodies *bodies = &world->bodies;
     bodies->x[person] = bodies->x[car];
@@ -195,8 +199,7 @@ void seats_enter(World *world, uint32_t person, Id target, bool as_driver) {
         return;
     }
     uint32_t car = bodies->kind[person] == BODY_PEDESTRIAN ? NO_ROW : car_meant(world, person, target);
-    if (car == NO_ROW ||
-        (!as_driver && seats_of(world, car).count - (bodies->link[car] != NO_ID) >= CAR_SEATS - 1)) {
+    if (car == NO_ROW || (!as_driver && !seats_have_room_to_ride(world, car))) {
         return;
     }
     bool hijacked = as_driver && seats_have_driver(world, car);

@@ -13,6 +13,8 @@ typedef struct {
 Seats seats_of(World *world, uint32_t car);
 bool seats_have_driver(const World *world, uint32_t car);
 
+bool seats_have_room_to_ride(World *world, uint32_t car);
+
 // The seat must be free.
 void seats_seat(World *world, uint32_t person, uint32_t car, bool as_driver);
 // Gives a person their car's position, heading, velocity and layer.

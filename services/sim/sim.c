@@ -106,6 +106,17 @@ static bool link_holds(const Bodies *bodies, uint32_t row) {
     return id_owner(bodies->id[person]) != ROLE_NPC && bodies->link[person] == bodies->id[car];
 }
 
+static void adopt_motion(Bodies *bodies, uint32_t row) {
+    Vec2 heading = vec_unit(body_heading(bodies, row));
+    float share = FASTEST_SPEED / float_max(body_speed(bodies, row), FASTEST_SPEED);
+    bodies->x[row] = float_clamp(bodies->x[row], -MAX_COORDINATE, MAX_COORDINATE);
+    bodies->y[row] = float_clamp(bodies->y[row], -MAX_COORDINATE, MAX_COORDINATE);
+    bodies->heading_x[row] = heading.x;
+    bodies->heading_y[row] = heading.y;
+    bodies->vx[row] *= share;
+    bodies->vy[row] *= share;
+}
+
 // Another sim's cars stop spinning, and its garage visits and thefts start afresh.
 static void adopt(void *memory, const Frame *frame) {
     World *world = memory;
@@ -120,6 +131,12 @@ static void adopt(void *memory, const Frame *frame) {
         bodies->link[row] = link_holds(bodies, row) ? bodies->link[row] : NO_ID;
         if (!body_is_car(bodies, row)) {
             adopt_person(world, bodies_get(bodies, row));
+        }
+        adopt_motion(bodies, row);
+    }
+    for (uint32_t row = 0; row < bodies->count; row++) {
+        if (body_is_aboard(bodies, row)) {
+            seats_follow(world, row, body_row(bodies, bodies->link[row]));
         }
     }
 }

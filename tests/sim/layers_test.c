@@ -83,6 +83,17 @@ Test(layers, a_parapet_keeps_a_car_on_its_bridge) {
     yard_close(yard);
 }
 
+Test(layers, a_car_may_cut_the_corner_from_a_ramp_onto_the_next_road) {
+    Yard *yard = yard_open(
+        "map: {spawns: [[0, 9]], roads: [{points: [[-99, 0], [0, 0]], layer: 1}, {points: [[0, 0], [0, 3]]},"
+        " {points: [[0, 3], [-12, 3]]}, {points: [[-12, 3], [-12, 99]]}]}");
+    add_on_layer(yard, civilian(0), vec(-12, 0), 90, 8, 1);
+    drive(yard, civilian(0), 0.2F, 0);
+    yard_run(yard, 3);
+    cr_assert(body(yard, civilian(0)).layer == 0 && body(yard, civilian(0)).y > 20);
+    yard_close(yard);
+}
+
 Test(layers, a_slip_road_lifts_only_the_car_that_takes_it) {
     Yard *yard = yard_open("map: {spawns: [[0, -55]], roads: [{points: [[-200, 0], [0, 0], [400, 0]]}, "
                            "{points: [[0, 0], [400, -70]], layer: 1}]}");

@@ -1,6 +1,7 @@
 // Seeded mayhem: crowds of bodies under random controls and requests, and what must hold all the same.
 #include "common/random.h"
 #include "tests/sim/yard.h"
+#include "tests/support/shell.h"
 
 // Blocks with sharp, hollow and thin corners, a dead end, and a bridge, all inside a walled court.
 #define COURT                                                                                               \
@@ -90,9 +91,8 @@ static Box shrunk(const World *world, uint32_t row, float by) {
     return box;
 }
 
-static void check_walls(const Yard *yard, uint32_t row) {
-    const World *world = yard->world;
-    const City *city = yard->host.city;
+static void check_walls(const World *world, uint32_t row) {
+    const City *city = world->frame->city;
     Box box = shrunk(world, row, 0.03F);
     Wall walls[64];
     bool is_car = body_is_car(&world->bodies, row), touches = city_building_at(city, box.centre) != NO_ROW;
@@ -101,7 +101,7 @@ static void check_walls(const Yard *yard, uint32_t row) {
         touches |= box_touches_line(box, walls[wall].from, walls[wall].to);
     }
     MUST(!touches, "body %x is in a building at (%g, %g) in tick %u", world->bodies.id[row], box.centre.x,
-         box.centre.y, yard->hosted.frame.tick);
+         box.centre.y, world->frame->tick);
 }
 
 static void check_links(const Bodies *bodies, uint32_t row) {
@@ -135,7 +135,7 @@ static void check_world(const Yard *yard) {
                  (fabsf(bodies->x[row]) < 60 && fabsf(bodies->y[row]) < 60),
              "a body is out");
         if (bodies->layer[row] == 0) {
-            check_walls(yard, row);
+            check_walls(yard->world, row);
         }
         if (bodies->link[row] != NO_ID) {
             check_links(bodies, row);
@@ -161,6 +161,23 @@ Test(mayhem, no_body_is_ever_in_a_building_or_in_another) {
         }
         yard_close(mayhem.yard);
     }
+}
+
+Test(mayhem, no_chase_in_a_real_city_ends_in_a_building) {
+    Scene *scene = scene_from(
+        "map: %s\ntraffic: {cars: 100, pedestrians: 100}\nplayers: [{bot: rampage, count: 12, car: true}]",
+        real_map("london.osm.pbf"));
+    for (int tick = 0; tick < 1800; tick++) {
+        scene_step(scene);
+        const World *world = scene_world(scene, ROLE_SIM);
+        for (uint32_t row = 0; row < world->bodies.count; row++) {
+            if (world->bodies.layer[row] == 0) {
+                check_walls(world, row);
+            }
+        }
+    }
+    cr_assert_gt(scene_count(scene, EVENT_COLLISION), 10, "too tame a test");
+    scene_free(scene);
 }
 
 Test(mayhem, cold_caches_change_nothing) {
