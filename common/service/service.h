@@ -39,4 +39,4 @@ typedef struct {
 int service_main(const Service *service, int argc, char **argv);
 
 // The stock services.
-extern __attribute__((weak)) const Service SIM_SERVICE, POLICE_SERVICE, NPC_SERVICE, PLAYERS_SERVICE;
+extern const Service SIM_SERVICE, POLICE_SERVICE, NPC_SERVICE, PLAYERS_SERVICE;

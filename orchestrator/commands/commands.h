@@ -24,6 +24,5 @@
     X(settings, "List every setting")                                        \
     X(keygen, "Make a key pair for services on other hosts")
 
-#define COMMAND_FUNCTION(name, summary) \
-    __attribute__((weak)) bool command_##name(int argc, char **argv, Error *error);
+#define COMMAND_FUNCTION(name, summary) bool command_##name(int argc, char **argv, Error *error);
 COMMANDS(COMMAND_FUNCTION)

@@ -97,11 +97,6 @@ static void open_worlds(Scene *scene) {
     Settings settings = {0};
     Error error = {0};
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!scene->hosts[role].service) {
-            static Service absent[ROLE_COUNT];
-            absent[role] = (Service){.role = role, .world_size = 1};
-            host_init(&scene->hosts[role], &absent[role]);
-        }
         host_declare_settings(&scene->hosts[role], &settings);
     }
     REQUIRE(scenario_settings(scene->scenario, &settings, &error), "%s", error.message);
