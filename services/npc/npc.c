@@ -110,8 +110,7 @@ const Service NPC_SERVICE = {
     .role = ROLE_NPC,
     .name = "dragnet-npc",
     .behaviour = 1,
-    .reads = CHASER_READS | TABLE_BIT(BODIES) | TABLE_BIT(BRIEFS) | TABLE_BIT(SIM_EVENTS) |
-             TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS),
+    .reads = CHASER_READS | TABLE_BIT(SIM_EVENTS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS),
     .world_size = sizeof(NpcWorld),
     .tables = TABLES,
     .table_count = COUNT_OF(TABLES),
