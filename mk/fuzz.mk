@@ -12,8 +12,16 @@ fuzz test-fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers $(PROGRAMS)
 	@tests/fuzz/run.sh $(BUILD) $* $(FUZZ_LIMIT)
 
+# Clang's pointer-overflow check also reports a null pointer plus zero, which is how an empty array ends, and
+# glibc's obstacks. gcc's does not, and stays on in `make test-sanitized`.
 fuzzers:
-	@$(MAKE) -s $(FUZZERS:%=$(BUILD)/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang OPT=-O1 SANITIZE=fuzzer-no-link,address,undefined
+	@$(MAKE) -s $(FUZZERS:%=$(BUILD)/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang OPT=-O1 \
+	    SANITIZE=fuzzer-no-link,address,undefined CFLAGS='-gline-tables-only -fno-sanitize=pointer-overflow'
+
+# The rules parse nothing, and tracing their comparisons would take most of a fuzzer's time.
+ifneq ($(findstring fuzzer,$(SANITIZE)),)
+$(SERVICE_OBJECTS) $(call objects_in,common/driving): private ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
+endif
 
 # Calls that a fuzzer takes over.
 $(BUILD)/scenario-fuzzer: WRAPPED := generate_city

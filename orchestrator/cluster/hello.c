@@ -77,6 +77,8 @@ static bool read_wish(Declaration *declaration, char *title, Error *error) {
             declaration->reads[declaration->read_count++] = table;
             return true;
         }
+    }
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
         suggestion_offer(&near, public_table_title(table));
     }
     return fail(error, EXIT_SERVICE, "it asks to read '%.64s', which is no public table%s",

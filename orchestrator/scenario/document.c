@@ -42,14 +42,11 @@ void document_release(Document *document) {
     }
 }
 
-// glibc aligns an obstack by adding to a null pointer, which clang reports.
-#define USES_OBSTACK __attribute__((no_sanitize("pointer-overflow")))
-
-USES_OBSTACK void *document_take(Document *document, size_t size) {
+void *document_take(Document *document, size_t size) {
     return memset(obstack_alloc(&document->memory, size), 0, size);
 }
 
-USES_OBSTACK char *document_format(Document *document, const char *format, ...) {
+char *document_format(Document *document, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     obstack_vprintf(&document->memory, format, arguments);

@@ -58,9 +58,7 @@ static Scene *scene_of(Scenario *scenario) {
             "%s", error.message);
     frame_init(&scene->frame, &scene->city, &scene->setup, plan.seed);
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (stock[role]) {
-            host_init(&scene->hosts[role], stock[role]);
-        }
+        host_init(&scene->hosts[role], stock[role]);
     }
     return scene;
 }
