@@ -11,8 +11,6 @@ static const TableSet FLEETING = TABLE_BIT(SIM_EVENTS) | TABLE_BIT(POLICE_EVENTS
                                  TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS) |
                                  TABLE_BIT(NPC_REQUESTS);
 
-enum { LARGE_WORLD_ROWS = 50000 };
-
 void host_init(Host *host, const Service *service) {
     INVARIANT(service->table_count <= MAX_TABLES);
     *host = (Host){.service = service};
@@ -86,24 +84,9 @@ void hosted_tick(HostedWorld *world) {
     world->frame.tick++;
 }
 
-bool hosted_is_large(const HostedWorld *world) {
-    size_t rows = 0;
-    for (size_t index = 0; world->frame.threads > 1 && index < world->host->service->table_count; index++) {
-        rows += hosted_table(world, index)->count;
-    }
-    return rows >= LARGE_WORLD_ROWS;
-}
-
 uint64_t hosted_hash(const HostedWorld *world) {
     uint64_t hashes[MAX_TABLES];
     size_t count = world->host->service->table_count;
-    if (hosted_is_large(world)) {
-#pragma omp parallel for schedule(dynamic) num_threads(world->frame.threads)
-        for (size_t index = 0; index < count; index++) {
-            hashes[index] = table_hash(hosted_table(world, index));
-        }
-        return hash_combine(hashes, count);
-    }
     for (size_t index = 0; index < count; index++) {
         hashes[index] = table_hash(hosted_table(world, index));
     }

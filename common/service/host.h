@@ -29,8 +29,6 @@ void hosted_open(HostedWorld *world, const Host *host, const Setup *setup, const
                  uint64_t seed);
 void hosted_close(HostedWorld *world);
 void hosted_tick(HostedWorld *world);
-// Whether it has threads, and enough rows that hashing them is worth waking those.
-bool hosted_is_large(const HostedWorld *world);
 uint64_t hosted_hash(const HostedWorld *world);
 Bundle *hosted_snapshot(const HostedWorld *world);
 // From a checked snapshot; a foreign one holds another implementation's public tables.

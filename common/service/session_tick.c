@@ -8,6 +8,8 @@
 
 // A part that was smaller than this in the last tick goes in a frame.
 enum { SMALLEST_SHELVED = 1024 };
+// With fewer rows than this in all, hashing them is not worth waking a thread.
+enum { LARGE_WORLD_ROWS = 50000 };
 
 static bool open_batch(Session *session, const Wire__Tick *tick, Error *error) {
     if (tick->n_ticks != tick->n_worlds) {
@@ -61,16 +63,49 @@ static bool view_parts(Session *session, const Wire__Tick *tick, Envelope *reque
     return true;
 }
 
-static bool check_inputs(const Session *session, const SessionWorld *world, Error *error) {
-    for (size_t read = 0; read < session->read_count; read++) {
-        PublicTable table = session->reads[read];
-        const Table *rows = frame_table(&world->hosted.frame, table);
-        if (rows->count && block_hash(table_column(rows, 0), table_block_size(rows->schema, rows->count),
-                                      rows->count) != world->input_hashes[table]) {
-            return fail(error, EXIT_DESYNC, "%s arrived damaged: it does not hash to what its writer sent",
-                        public_table_title(table));
+static bool is_large(const HostedWorld *world) {
+    size_t rows = 0;
+    for (size_t index = 0; world->frame.threads > 1 && index < world->host->service->table_count; index++) {
+        rows += hosted_table(world, index)->count;
+    }
+    return rows >= LARGE_WORLD_ROWS;
+}
+
+// The hash of one of the world's tables or, past those, of one that it reads.
+static uint64_t arrival_hash(const Session *session, const SessionWorld *world, size_t job) {
+    size_t table_count = session->host.service->table_count;
+    if (job < table_count) {
+        return table_hash(hosted_table(&world->hosted, job));
+    }
+    PublicTable table = session->reads[job - table_count];
+    const Table *rows = frame_table(&world->hosted.frame, table);
+    return rows->count
+               ? block_hash(table_column(rows, 0), table_block_size(rows->schema, rows->count), rows->count)
+               : world->input_hashes[table];
+}
+
+// Checks the world's inputs, and gives its state hash.
+static bool check_arrival(const Session *session, const SessionWorld *world, uint64_t *state_hash,
+                          Error *error) {
+    uint64_t hashes[MAX_TABLES + PUBLIC_COUNT] = {0};
+    size_t table_count = session->host.service->table_count, jobs = table_count + session->read_count;
+    if (is_large(&world->hosted)) {
+#pragma omp parallel for schedule(dynamic) num_threads(world->hosted.frame.threads)
+        for (size_t job = 0; job < jobs; job++) {
+            hashes[job] = arrival_hash(session, world, job);
+        }
+    } else {
+        for (size_t job = 0; job < jobs; job++) {
+            hashes[job] = arrival_hash(session, world, job);
         }
     }
+    for (size_t read = 0; read < session->read_count; read++) {
+        if (hashes[table_count + read] != world->input_hashes[session->reads[read]]) {
+            return fail(error, EXIT_DESYNC, "%s arrived damaged: it does not hash to what its writer sent",
+                        public_table_title(session->reads[read]));
+        }
+    }
+    *state_hash = hash_combine(hashes, table_count);
     return true;
 }
 
@@ -169,20 +204,19 @@ static uint64_t publish_on_threads(Session *session, const SessionWorld *world, 
 static bool step_world(Session *session, const Wire__Tick *tick, size_t index, Wire__Ticked *ticked,
                        Error *error) {
     SessionWorld *world = session_world(session, tick->worlds[index]);
-    if (!check_inputs(session, world, error)) {
+    if (!check_arrival(session, world, &ticked->entry_hashes[index], error)) {
         return false;
     }
     // Its own count, so that a skipped or doubled tick shows.
     ticked->ticks[index] = world->hosted.frame.tick;
-    ticked->entry_hashes[index] = hosted_hash(&world->hosted);
     if (ticked->entry_hashes[index] == world->reported_hash && ticked->ticks[index] == tick->ticks[index]) {
         uint64_t started = clock_nanoseconds();
         hosted_tick(&world->hosted);
         ticked->timing->work += clock_nanoseconds() - started;
     }
     ticked->state_hashes[index] = world->reported_hash =
-        hosted_is_large(&world->hosted) ? publish_on_threads(session, world, ticked, index)
-                                        : publish(session, world, ticked, index);
+        is_large(&world->hosted) ? publish_on_threads(session, world, ticked, index)
+                                 : publish(session, world, ticked, index);
     if (tick->with_snapshots) {
         ticked->snapshots[ticked->n_snapshots++] = hosted_snapshot(&world->hosted);
     }

@@ -31,6 +31,7 @@ void neighbours_reserve(Neighbours *grid, uint32_t count) {
         memory_reserve(grid->row_outlines, &grid->row_outline_capacity, count, sizeof(uint64_t));
     grid->row_buckets =
         memory_reserve(grid->row_buckets, &grid->row_bucket_capacity, count, sizeof(uint32_t));
+    grid->banded = memory_reserve(grid->banded, &grid->banded_capacity, count, sizeof(uint32_t));
     grid->outlines = memory_reserve(grid->outlines, &grid->outline_capacity, room, sizeof(uint64_t));
     grid->entries = memory_reserve(grid->entries, &grid->entry_capacity, room, sizeof(Entry));
     grid->starts =
@@ -80,33 +81,60 @@ VECTORISED static void choose_buckets(World *world, Rows rows, Findings *finding
     }
 }
 
-static void sort_rows(Neighbours *neighbours, uint32_t count) {
-    const Neighbours grid = *neighbours;
-    uint32_t buckets = grid.mask + 1, total = 0;
-    memset(grid.starts, 0, (buckets + 1) * sizeof *grid.starts);
+// Each thread sorts, and then searches, one band of the buckets.
+static Rows band_of(const Workshop *shop, uint32_t thread) {
+    uint64_t buckets = shop->neighbours.mask + 1;
+    return (Rows){(uint32_t)(buckets * thread / shop->threads),
+                  (uint32_t)(buckets * (thread + 1) / shop->threads)};
+}
+
+// The places in the grid's order that a band's bodies take.
+VECTORISED static Rows places_of_band(const uint32_t *row_buckets, uint32_t count, Rows band) {
+    uint32_t first = 0, end = 0;
     for (size_t row = 0; row < count; row++) {
-        grid.starts[grid.row_buckets[row]]++;
+        first += row_buckets[row] < band.first;
+        end += row_buckets[row] < band.end;
     }
-    for (size_t bucket = 0; bucket <= buckets; bucket++) {
+    return (Rows){first, end};
+}
+
+static void sort_band(World *world, uint32_t thread, void *context) {
+    (void)context;
+    const Neighbours grid = world->shop->neighbours;
+    Rows band = band_of(world->shop, thread),
+         places = places_of_band(grid.row_buckets, world->bodies.count, band);
+    uint32_t *rows = grid.banded, next = places.first, total = places.first;
+    for (uint32_t row = 0; next < places.end; row++) {
+        rows[next] = row;
+        next += grid.row_buckets[row] - band.first < band.end - band.first;
+    }
+    memset(grid.starts + band.first, 0, (band.end - band.first) * sizeof *grid.starts);
+    for (size_t index = places.first; index < places.end; index++) {
+        grid.starts[grid.row_buckets[rows[index]]]++;
+    }
+    for (size_t bucket = band.first; bucket < band.end; bucket++) {
         total += grid.starts[bucket];
         grid.starts[bucket] = total;
     }
-    for (uint32_t row = 0; row < count; row++) {
-        uint32_t bucket = grid.row_buckets[row], place = --grid.starts[bucket];
+    for (size_t index = places.first; index < places.end; index++) {
+        uint32_t row = rows[index], bucket = grid.row_buckets[row], place = --grid.starts[bucket];
         grid.outlines[place] = grid.row_outlines[row];
         grid.entries[place] = (Entry){row, bucket};
     }
-    neighbours->solid = grid.starts[buckets];
+    if (band.end > grid.mask) {
+        grid.starts[band.end] = places.end;
+    }
 }
 
 static void repeat_first_buckets(Neighbours *grid) {
-    uint32_t repeated = grid->stride + 2, count = grid->starts[repeated];
+    uint32_t repeated = grid->stride + 2, count = grid->starts[repeated],
+             solid = grid->starts[grid->mask + 1];
     for (uint32_t bucket = 1; bucket <= repeated; bucket++) {
-        grid->starts[grid->mask + 1 + bucket] = grid->solid + grid->starts[bucket];
+        grid->starts[grid->mask + 1 + bucket] = solid + grid->starts[bucket];
     }
-    memcpy(grid->outlines + grid->solid, grid->outlines, count * sizeof *grid->outlines);
-    memcpy(grid->entries + grid->solid, grid->entries, count * sizeof *grid->entries);
-    memset(grid->outlines + grid->solid + count, 0, 2 * WINDOW * sizeof *grid->outlines);
+    memcpy(grid->outlines + solid, grid->outlines, count * sizeof *grid->outlines);
+    memcpy(grid->entries + solid, grid->entries, count * sizeof *grid->entries);
+    memset(grid->outlines + solid + count, 0, 2 * WINDOW * sizeof *grid->outlines);
 }
 
 bool neighbours_can_collide(const World *world, uint32_t one, uint32_t other) {
@@ -173,6 +201,16 @@ static void find_meetings(World *world, Rows places, Findings *findings) {
     }
 }
 
+static void search_band(World *world, uint32_t thread, void *context) {
+    (void)context;
+    const uint32_t *starts = world->shop->neighbours.starts;
+    Rows band = band_of(world->shop, thread);
+    for (uint32_t first = starts[band.first], end = starts[band.end]; first < end; first += PIECE_ROWS) {
+        find_meetings(world, (Rows){first, first + PIECE_ROWS < end ? first + PIECE_ROWS : end},
+                      &world->shop->findings[thread]);
+    }
+}
+
 void neighbours_find(World *world) {
     Workshop *shop = world->shop;
     Neighbours *grid = &shop->neighbours;
@@ -181,9 +219,9 @@ void neighbours_find(World *world) {
         grid->cell = float_max(grid->cell, shop->findings[thread].widest + CELL_MARGIN);
     }
     workshop_share(world, world->bodies.count, choose_buckets);
-    sort_rows(grid, world->bodies.count);
+    workshop_each_thread(world, sort_band, NULL);
     repeat_first_buckets(grid);
-    workshop_share(world, grid->solid, find_meetings);
+    workshop_each_thread(world, search_band, NULL);
 }
 
 const KeyList *neighbours_in(World *world, Box box) {
@@ -213,6 +251,7 @@ void neighbours_free(Neighbours *grid) {
     free(grid->row_outlines);
     free(grid->outlines);
     free(grid->row_buckets);
+    free(grid->banded);
     free(grid->starts);
     free(grid->entries);
 }

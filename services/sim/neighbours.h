@@ -12,11 +12,12 @@ typedef struct {
 // last, so that the cells to the east and north of any cell are always farther on.
 typedef struct {
     float cell;
-    uint32_t mask, stride, solid;
+    uint32_t mask, stride;
     uint64_t *row_outlines, *outlines; // boxes square to the axes, packed: by row, and in the grid's order
-    uint32_t *row_buckets, *starts;
+    uint32_t *row_buckets, *banded, *starts;
     Entry *entries;
-    size_t row_outline_capacity, outline_capacity, row_bucket_capacity, start_capacity, entry_capacity;
+    size_t row_outline_capacity, outline_capacity, row_bucket_capacity, banded_capacity, start_capacity,
+        entry_capacity;
 } Neighbours;
 
 // A step calls these in turn. The last finds the meetings of bodies.

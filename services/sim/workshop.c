@@ -34,22 +34,34 @@ void workshop_close(Workshop *shop) {
     free(shop);
 }
 
-// Threads take the pieces in turn: each gets its share of the cars, and the same rows from tick to tick.
-static void do_share(World *world, uint32_t count, Chore *chore, uint32_t thread) {
-    for (uint32_t first = thread * PIECE_ROWS; first < count; first += world->shop->threads * PIECE_ROWS) {
-        uint32_t end = first + PIECE_ROWS;
-        chore(world, (Rows){first, end < count ? end : count}, &world->shop->findings[thread]);
-    }
-}
-
-void workshop_share(World *world, uint32_t count, Chore *chore) {
+void workshop_each_thread(World *world, Turn *turn, void *context) {
     uint32_t threads = world->shop->threads;
     if (threads == 1) {
-        do_share(world, count, chore, 0);
+        turn(world, 0, context);
         return;
     }
 #pragma omp parallel for num_threads(threads) schedule(static, 1)
     for (uint32_t thread = 0; thread < threads; thread++) {
-        do_share(world, count, chore, thread);
+        turn(world, thread, context);
     }
+}
+
+typedef struct {
+    uint32_t count;
+    Chore *chore;
+} Share;
+
+// Threads take the pieces in turn: each gets its share of the cars, and the same rows from tick to tick.
+static void do_share(World *world, uint32_t thread, void *context) {
+    const Share *share = context;
+    for (uint32_t first = thread * PIECE_ROWS; first < share->count;
+         first += world->shop->threads * PIECE_ROWS) {
+        uint32_t end = first + PIECE_ROWS;
+        share->chore(world, (Rows){first, end < share->count ? end : share->count},
+                     &world->shop->findings[thread]);
+    }
+}
+
+void workshop_share(World *world, uint32_t count, Chore *chore) {
+    workshop_each_thread(world, do_share, &(Share){count, chore});
 }

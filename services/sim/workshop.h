@@ -14,11 +14,12 @@ enum { MOST_WORKERS = 64, PIECE_ROWS = 1024 };
 enum { MODE_ACTIONS_SHIFT = 8, MODE_BRAKE_SHIFT = 16, MODE_HELD = 1 << 24, MODE_ABOARD = 1 << 25 };
 
 // A step of each body: its controls, where it began, and the box that it sweeps if nothing is in its way.
-#define STEP_COLUMNS(X)                                                                                      \
-    X(f32, stick_x)                                                                                          \
-    X(f32, stick_y)                                                                                          \
-    X(u32, mode) X(f32, from_x) X(f32, from_y) X(f32, from_heading_x) X(f32, from_heading_y) X(f32, swept_x) \
-        X(f32, swept_y) X(f32, half_length) X(f32, half_width)                                               \
+#define STEP_COLUMNS(X)                                                                         \
+    X(f32, stick_x)                                                                             \
+    X(f32, stick_y)                                                                             \
+    X(u32, mode)                                                                                \
+    X(f32, from_x) X(f32, from_y) X(f32, from_heading_x) X(f32, from_heading_y) X(f32, swept_x) \
+        X(f32, swept_y) X(f32, half_length) X(f32, half_width)                                  \
             X(u32, member) /* 1 + its place among the islands' members, or 0 */
 DECLARE_TABLE(Steps, steps, STEP_COLUMNS);
 
@@ -59,6 +60,9 @@ static inline uint64_t meeting_of(uint32_t one, uint32_t other) {
 
 Workshop *workshop_open(const City *city);
 void workshop_close(Workshop *shop);
+
+typedef void Turn(World *world, uint32_t thread, void *context);
+void workshop_each_thread(World *world, Turn *turn, void *context);
 
 typedef void Chore(World *world, Rows rows, Findings *findings);
 // Runs the chore over `count` rows, piece by piece, on the workshop's threads.
