@@ -1,7 +1,10 @@
 // Writes an event's fields from the declaration of its type.
 #include "orchestrator/analysis/event_json.h"
 
-#include "orchestrator/analysis/summary.h"
+#include "common/ids.h"
+#include "orchestrator/output/json.h"
+
+#include <math.h>
 
 static json_t *field_json(const EventsRow *event, const EventField *field) {
     double value = event_value(event, field);
@@ -15,12 +18,12 @@ static json_t *field_json(const EventsRow *event, const EventField *field) {
     case FIELD_WORD:
         return json_string(event_word(event));
     default:
-        return summary_number(round(value * 1e3) / 1e3);
+        return number_json(round(value * 1e3) / 1e3);
     }
 }
 
 json_t *tick_time_json(uint32_t tick, uint32_t tick_rate) {
-    return summary_number(round(tick * 1e6 / tick_rate) / 1e6);
+    return number_json(round(tick * 1e6 / tick_rate) / 1e6);
 }
 
 json_t *event_json(uint32_t tick, uint32_t tick_rate, const EventsRow *event) {

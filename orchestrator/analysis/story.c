@@ -130,9 +130,20 @@ static bool follow(const Story *story, Thread *thread, const EventsRow *event) {
     }
 }
 
-void story_feed(Story *story, uint32_t tick, const EventsRow *event) {
+// Tells a line that was waiting for more of its tick's events.
+static void flush(Story *story) {
+    for (Thread *thread = story->threads; thread < story->threads + FOLLOWED_PLAYERS; thread++) {
+        if (thread->has_crime && thread->crime.kind != CRIME_HIT_CAR &&
+            is_news(story, thread, thread->crime.kind)) {
+            tell(story, &thread->crime);
+        }
+        thread->has_crime = false;
+    }
+}
+
+static void feed(Story *story, uint32_t tick, const EventsRow *event) {
     if (tick != story->tick) {
-        story_flush(story);
+        flush(story);
         story->tick = tick;
     }
     if (event->player < 0) {
@@ -146,23 +157,13 @@ void story_feed(Story *story, uint32_t tick, const EventsRow *event) {
     }
 }
 
-void story_flush(Story *story) {
-    for (Thread *thread = story->threads; thread < story->threads + FOLLOWED_PLAYERS; thread++) {
-        if (thread->has_crime && thread->crime.kind != CRIME_HIT_CAR &&
-            is_news(story, thread, thread->crime.kind)) {
-            tell(story, &thread->crime);
-        }
-        thread->has_crime = false;
-    }
-}
-
 void story_feed_frame(Story *story, const Frame *frame) {
     const Events *const sources[] = {&frame->police_events, &frame->sim_events};
     for (size_t source = 0; source < COUNT_OF(sources); source++) {
         for (uint32_t row = 0; row < sources[source]->count; row++) {
             EventsRow event = events_get(sources[source], row);
-            story_feed(story, frame->tick, &event);
+            feed(story, frame->tick, &event);
         }
     }
-    story_flush(story);
+    flush(story);
 }

@@ -24,10 +24,6 @@ typedef struct Story Story;
 // A story joins a crime to the stars that it brought, and leaves out small events and repeats. With many
 // players it follows the first few, and tells only how the others' chases end; with very many, not even that.
 Story *story_new(const Setup *setup, StoryListener *listener, void *context);
-// Takes every event in order: each tick's police events, then the sim's.
-void story_feed(Story *story, uint32_t tick, const EventsRow *event);
-// Tells a line that was waiting for more of its tick's events.
-void story_flush(Story *story);
-// Feeds a frame's events, and flushes.
+// Takes every frame in order: its police events, then the sim's.
 void story_feed_frame(Story *story, const Frame *frame);
 void story_free(Story *story);

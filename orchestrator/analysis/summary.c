@@ -2,32 +2,14 @@
 #include "orchestrator/analysis/summary.h"
 
 #include "orchestrator/analysis/story.h"
+#include "orchestrator/output/json.h"
 
 #include <inttypes.h>
-
-json_t *summary_number(double value) {
-    if (!isfinite(value)) {
-        return json_null();
-    }
-    return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value) : json_real(value);
-}
-
-json_t *summary_text(const char *text) {
-    json_t *string = json_string(text);
-    if (string) {
-        return string;
-    }
-    Words ascii = words_of("%s", text);
-    for (char *letter = ascii.text; *letter; letter++) {
-        *letter = (unsigned char)*letter < 128 ? *letter : '?';
-    }
-    return json_string(ascii.text);
-}
 
 json_t *summary_metrics_json(const Tally *tally) {
     json_t *metrics = json_object();
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        json_object_set_new(metrics, METRIC_SPECS[metric].name, summary_number(metric_value(tally, metric)));
+        json_object_set_new(metrics, METRIC_SPECS[metric].name, number_json(metric_value(tally, metric)));
     }
     return metrics;
 }
@@ -45,23 +27,17 @@ json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const c
     json_object_set_new(summary, "seed", json_integer((json_int_t)facts->seed));
     json_object_set_new(summary, "state", json_string(run_state_name(progress->state)));
     json_object_set_new(summary, "ticks", json_integer(progress->ticks));
-    json_object_set_new(summary, "wall_seconds", summary_number(round(progress->wall_seconds * 1e6) / 1e6));
+    json_object_set_new(summary, "wall_seconds", number_json(round(progress->wall_seconds * 1e6) / 1e6));
     json_object_set_new(summary, "ticks_per_second",
-                        summary_number(round(ticks_per_second(progress) * 100) / 100));
-    json_object_set_new(summary, "bodies", summary_number(round(mean_bodies(&progress->tally) * 100) / 100));
+                        number_json(round(ticks_per_second(progress) * 100) / 100));
+    json_object_set_new(summary, "bodies", number_json(round(mean_bodies(&progress->tally) * 100) / 100));
     json_object_set_new(summary, "check", json_string(run_check_name(facts->check)));
     json_object_set_new(summary, "hashes_checked", json_integer((json_int_t)progress->hashes_checked));
     json_object_set_new(summary, "restarts", json_integer(progress->restarts));
-    json_object_set_new(summary, "out", summary_text(folder));
-    json_object_set_new(summary, "digest", json_sprintf("%016" PRIx64, progress->digest));
+    json_object_set_new(summary, "out", text_json(folder));
+    json_object_set_new(summary, "digest", hash_json(progress->digest));
     json_object_set_new(summary, "metrics", summary_metrics_json(&progress->tally));
     return summary;
-}
-
-void summary_print_json(json_t *object) {
-    json_dumpf(object, stdout, JSON_REAL_PRECISION(SUMMARY_DIGITS));
-    putchar('\n');
-    json_decref(object);
 }
 
 // Such as "1 crime", "2 crimes" or "crimes unavailable".

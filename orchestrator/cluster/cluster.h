@@ -9,6 +9,8 @@
 #include "common/settings.h"
 #include "orchestrator/cluster/checkpoint.h"
 
+enum { DEFAULT_DEADLINE = 10 }; // seconds
+
 typedef enum { CHECK_CHAIN, CHECK_TWIN } Check;
 
 typedef enum {

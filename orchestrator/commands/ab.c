@@ -3,8 +3,8 @@
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/trial.h"
 #include "orchestrator/experiments/comparison.h"
-#include "orchestrator/experiments/figures.h"
 #include "orchestrator/experiments/show.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/suggest.h"
 
 #include <stdlib.h>

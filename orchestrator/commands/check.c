@@ -1,17 +1,18 @@
 // `dragnet check`: judges a stored run against the rules.
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/checker/checker.h"
 #include "orchestrator/commands/arguments.h"
 #include "orchestrator/commands/commands.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/store/store.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 static json_t *breach_json(const Breach *breach, uint32_t tick_rate) {
     return json_pack("{ss sI so so so}", "rule", rule_label(breach->rule), "tick", (json_int_t)breach->tick,
-                     "time", summary_number((double)breach->tick / tick_rate), "player",
+                     "time", number_json((double)breach->tick / tick_rate), "player",
                      breach->player == NO_PLAYER ? json_null() : json_integer(breach->player), "text",
-                     summary_text(breach->text));
+                     text_json(breach->text));
 }
 
 static void print_json(const Findings *findings, uint32_t tick_rate) {
@@ -24,11 +25,11 @@ static void print_json(const Findings *findings, uint32_t tick_rate) {
     for (size_t i = 0; i < findings->kept_count; i++) {
         json_array_append_new(first, breach_json(&findings->kept[i], tick_rate));
     }
-    summary_print_json(
+    print_json_line(
         json_pack("{sI so so so so sI so}", "breaches", (json_int_t)findings->breach_count, "first", first,
-                  "rules", rules, "pursuit_seconds", summary_number(findings->pursuit_seconds),
-                  "stuck_seconds", summary_number(findings->stuck_seconds), "accidents",
-                  (json_int_t)findings->accidents, "traffic_speed", summary_number(findings->traffic_speed)));
+                  "rules", rules, "pursuit_seconds", number_json(findings->pursuit_seconds), "stuck_seconds",
+                  number_json(findings->stuck_seconds), "accidents", (json_int_t)findings->accidents,
+                  "traffic_speed", number_json(findings->traffic_speed)));
 }
 
 static void print_text(const Findings *findings, uint32_t tick_rate) {

@@ -2,9 +2,9 @@
 #include "orchestrator/conform/conform.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/launch.h"
+#include "orchestrator/output/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static void report(void *context, const char *test, ConformVerdict verdict, cons
     sheet->failed += verdict == VERDICT_FAIL;
     if (sheet->tests) {
         json_array_append_new(sheet->tests, json_pack("{ss ss so}", "name", test, "verdict", WORDS[verdict],
-                                                      "detail", summary_text(detail)));
+                                                      "detail", text_json(detail)));
     } else {
         print_line(test, verdict == VERDICT_FAIL ? "FAIL" : WORDS[verdict], detail);
     }
@@ -64,7 +64,7 @@ static bool run_tests(ConformOptions *options, bool json, Error *error) {
     options->context = &sheet;
     bool ok = conform_run(options, error);
     if (ok && json) {
-        summary_print_json(json_pack("{sb sO}", "pass", sheet.failed == 0, "tests", sheet.tests));
+        print_json_line(json_pack("{sb sO}", "pass", sheet.failed == 0, "tests", sheet.tests));
     }
     json_decref(sheet.tests);
     return ok &&

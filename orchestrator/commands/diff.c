@@ -3,10 +3,11 @@
 
 #include "orchestrator/analysis/event_json.h"
 #include "orchestrator/analysis/story.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/launch.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/store/store.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,7 @@ static void note_change(json_t *changes, const char *name, json_t *a, json_t *b)
 }
 
 static json_t *service_json(const ServiceInfo *service) {
-    return summary_text(words_of("%s, behaviour %u", service->name, service->behaviour).text);
+    return text_json(words_of("%s, behaviour %u", service->name, service->behaviour).text);
 }
 
 // How the seeds, services and settings differ, by name.
@@ -44,7 +45,7 @@ static json_t *changes_json(Store *runs[SIDES]) {
         const Setting *own = &settings->items[index],
                       *other = settings_find(store_settings(runs[SIDE_B]), own->name);
         if (other) {
-            note_change(changes, own->name, summary_number(own->value), summary_number(other->value));
+            note_change(changes, own->name, number_json(own->value), number_json(other->value));
         }
     }
     return changes;
@@ -60,7 +61,7 @@ static json_t *side_event_json(Store *runs[SIDES], const Diff *diff, int side) {
 static json_t *value_json(const char *text) {
     char *end = NULL;
     double value = strtod(text, &end);
-    return *end || !isfinite(value) ? json_string(text) : summary_number(value);
+    return *end || !isfinite(value) ? json_string(text) : number_json(value);
 }
 
 static json_t *diff_json(Store *runs[SIDES], const Diff *diff) {
@@ -76,18 +77,17 @@ static json_t *diff_json(Store *runs[SIDES], const Diff *diff) {
     const Difference *field = &diff->field;
     if (diff->has_field) {
         json_object_update_new(
-            json,
-            json_pack("{sI so so so? so so so}", "field_tick", (json_int_t)diff->field_tick, "table",
-                      summary_text(field->table), "entity", summary_text(field->entity), "id",
-                      field->has_id ? json_integer(field->id) : NULL, "field", summary_text(field->field),
-                      "a", value_json(field->a), "b", value_json(field->b)));
+            json, json_pack("{sI so so so? so so so}", "field_tick", (json_int_t)diff->field_tick, "table",
+                            text_json(field->table), "entity", text_json(field->entity), "id",
+                            field->has_id ? json_integer(field->id) : NULL, "field", text_json(field->field),
+                            "a", value_json(field->a), "b", value_json(field->b)));
     }
     return json;
 }
 
 static void print_value(const char *before, const json_t *value, const char *after) {
     fputs(before, stdout);
-    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(SUMMARY_DIGITS));
+    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(ANSWER_DIGITS));
     fputs(after, stdout);
 }
 
@@ -165,7 +165,7 @@ static bool compare(Store *runs[SIDES], const Request *request, Error *error) {
     // What is known is printed even when the field cannot be found.
     bool ok = !diff.parted || diff_field(runs, options, &diff, error);
     if (request->json) {
-        summary_print_json(diff_json(runs, &diff));
+        print_json_line(diff_json(runs, &diff));
     } else {
         print_diff(runs, &diff);
     }

@@ -1,11 +1,12 @@
 // `dragnet events`: prints a stored run's events.
 #include "orchestrator/analysis/event_json.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/listing.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/store/store.h"
 
 static bool print_event(void *context, uint32_t tick, const EventsRow *event) {
-    summary_print_json(event_json(tick, store_facts(context)->tick_rate, event));
+    print_json_line(event_json(tick, store_facts(context)->tick_rate, event));
     return !ferror(stdout);
 }
 

@@ -1,9 +1,11 @@
 // `dragnet fork`: goes on from a moment of a stored run.
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/run_flags.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/output/results_folder.h"
 #include "orchestrator/run/futures.h"
+#include "orchestrator/store/store.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -27,7 +29,7 @@ static bool store_futures(const Futures *futures, const char *folder, Error *err
     char *path = memory_format("%s/" FUTURES_FILE, folder);
     json_t *json = futures_json(futures, folder);
     FILE *file = fopen(path, "wx");
-    bool ok = file && json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION(SUMMARY_DIGITS)) == 0;
+    bool ok = file && json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS)) == 0;
     ok = (file && fclose(file) == 0 && ok) ||
          fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
     json_decref(json);
@@ -45,13 +47,13 @@ static bool fork_futures(Store *parent, const Request *request, RunOptions *opti
     options->cluster.check = flags->cluster.check ? options->cluster.check : CHECK_CHAIN;
     Fork fork = {0};
     Futures futures = {0};
-    bool ok = launch_check_folder(flags->out, error) &&
+    bool ok = results_folder_check(flags->out, error) &&
               fork_open(&fork, parent, &request->plan, &options->cluster, error);
-    char *folder = ok ? launch_folder(flags->out, "futures", error) : NULL;
+    char *folder = ok ? results_folder_make(flags->out, "futures", error) : NULL;
     ok = folder && futures_run(&futures, &fork, request->futures, error) &&
          store_futures(&futures, folder, error);
     if (ok && flags->json) {
-        summary_print_json(futures_json(&futures, folder));
+        print_json_line(futures_json(&futures, folder));
     } else if (ok) {
         futures_print(stdout, &futures);
         printf("\nStored   %s/" FUTURES_FILE "\n", folder);

@@ -11,8 +11,6 @@
 #include "orchestrator/commands/arguments.h"
 #include "orchestrator/scenario/scenario.h"
 
-enum { DEFAULT_DEADLINE = 10 };
-
 // --map, --seed, --duration and --set.
 typedef struct {
     const char *map, *seed, *duration;
@@ -43,10 +41,3 @@ void cluster_flags_free(ClusterFlags *flags);
 bool cluster_flags_options(const ClusterFlags *flags, Check check, ClusterOptions *options, Error *error);
 // Puts each ROLE=COMMAND of a flag such as --a-service into `options`, over what is there.
 bool launch_services(const Texts *services, const char *flag, ClusterOptions *options, Error *error);
-
-// Whether --out can be used: it is NULL, or names nothing or an empty folder. If not, EXIT_USAGE.
-bool launch_check_folder(const char *out, Error *error);
-// Makes the folder for results, and gives its path, which the caller frees; NULL on failure. It is `out`,
-// checked as above, or else a new folder under runs/ named for `label` and the time, which no other
-// process gets. Create files in it exclusively: two commands may have been given the same `out`.
-char *launch_folder(const char *out, const char *label, Error *error);

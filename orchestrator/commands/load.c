@@ -1,13 +1,14 @@
 // dragnet load: measures tick times as the load grows.
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/launch.h"
-#include "orchestrator/experiments/figures.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/load/campaign.h"
 #include "orchestrator/load/output.h"
 #include "orchestrator/load/result.h"
+#include "orchestrator/output/file.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/store/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -169,25 +170,25 @@ static json_t *make_answer(const Campaign *campaign) {
     json_t *answer = results_conclude(results, campaign->levels.varied);
     json_decref(results);
     for (size_t row = 0; row < campaign->threshold_count; row++) {
-        json_array_append_new(thresholds, summary_text(campaign->thresholds[row].text));
+        json_array_append_new(thresholds, text_json(campaign->thresholds[row].text));
     }
     json_object_update_new(
         answer, json_pack("{so so sI si so sb ss sO? sb so}", "thresholds", thresholds, "scenario",
-                          summary_text(rig->plan.name), "seed", (json_int_t)rig->plan.seed, "tick_rate",
-                          (int)rig->tick_rate, "hold", summary_number(campaign->method.hold), "realtime",
+                          text_json(rig->plan.name), "seed", (json_int_t)rig->plan.seed, "tick_rate",
+                          (int)rig->tick_rate, "hold", number_json(campaign->method.hold), "realtime",
                           campaign->method.realtime, "check", run_check_name(rig->options.check), "machine",
                           json_object_get(json_array_get(campaign->journal.readings, 0), "machine"),
                           "openstreetmap", rig->least_size == 0 && rig->city.facts.from_osm[0], "out",
-                          summary_text(campaign->journal.folder)));
+                          text_json(campaign->journal.folder)));
     return answer;
 }
 
 static bool store_answer(const Journal *journal, const json_t *answer, Error *error) {
-    char *json = json_dumps(answer, JSON_INDENT(2) | JSON_REAL_PRECISION(SUMMARY_DIGITS)),
-         *csv = load_csv(answer);
+    char *json = memory_format("%s/load.json", journal->folder);
+    char *csv = memory_format("%s/load.csv", journal->folder);
     char *page = memory_format("%s/" PAGE_FILE, journal->folder);
-    bool ok = journal_write_file(journal, "load.json", json, error) &&
-              journal_write_file(journal, "load.csv", csv, error) &&
+    bool ok = file_write_json(json, answer, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error) &&
+              load_write_csv(answer, csv, error) &&
               load_write_page(answer, journal->command, journal->readings, page, error);
     free(page);
     free(csv);
@@ -227,7 +228,7 @@ static void show(const Request *request, json_t *answer) {
                     text_in(level, "shortage"));
         }
     }
-    summary_print_json(json_incref(answer));
+    print_json_line(json_incref(answer));
 }
 
 // What was measured before a failure or a signal is reported too.

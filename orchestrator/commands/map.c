@@ -3,10 +3,9 @@
 #include "orchestrator/commands/launch.h"
 #include "orchestrator/maps/describe.h"
 #include "orchestrator/maps/warnings.h"
+#include "orchestrator/output/file.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 // The default of police.spawn_min. No service runs here to declare it.
@@ -51,14 +50,12 @@ static bool write_picture(const City *city, const MapFlags *flags, Error *error)
     if (is_same_file(flags->svg, flags->map)) {
         return fail(error, EXIT_USAGE, "--svg %s would overwrite the map itself", flags->svg);
     }
-    FILE *file = fopen(flags->svg, "we");
-    bool ok = file != NULL;
-    if (ok) {
-        map_write_svg(city, file);
-        ok = !ferror(file);
-        ok = fclose(file) == 0 && ok;
+    NewFile file;
+    if (!new_file_open(&file, flags->svg, error)) {
+        return false;
     }
-    return ok || fail(error, EXIT_STORAGE, "cannot write %s: %s", flags->svg, strerror(errno));
+    map_write_svg(city, file.stream);
+    return new_file_close(&file, error);
 }
 
 static void print_json(const City *city, const LeftOut *left_out, bool with_geometry) {

@@ -2,12 +2,13 @@
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/run_flags.h"
+#include "orchestrator/output/json.h"
 
 static void print_summary(const Store *store, const RunOptions *options, const RunProgress *progress) {
     RunFacts facts = *store_facts(store);
     facts.check = options->cluster.check;
     if (!options->story) {
-        summary_print_json(summary_json(&facts, progress, options->out ? options->out : store_folder(store)));
+        print_json_line(summary_json(&facts, progress, options->out ? options->out : store_folder(store)));
         return;
     }
     putchar('\n');

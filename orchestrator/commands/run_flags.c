@@ -3,6 +3,7 @@
 
 #include "orchestrator/analysis/expectation.h"
 #include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/report/report.h"
 
 #include <signal.h>
@@ -59,7 +60,7 @@ bool run_flags_options(const RunFlags *flags, const RunFacts *stored, RunOptions
 static void print_summary(const Store *store, const RunFlags *flags) {
     const char *folder = store_folder(store);
     if (flags->json) {
-        summary_print_json(summary_json(store_facts(store), store_progress(store), folder));
+        print_json_line(summary_json(store_facts(store), store_progress(store), folder));
         return;
     }
     putchar('\n');

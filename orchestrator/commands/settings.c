@@ -1,6 +1,7 @@
 // dragnet settings: lists what the services declare, as text, JSON or a page of the manual.
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/launch.h"
+#include "orchestrator/output/json.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -80,22 +81,18 @@ static void print_markdown(const Settings *settings) {
 }
 
 static json_t *value_json(const Setting *setting, double value) {
-    if (is_flag(setting)) {
-        return json_boolean(value != 0);
-    }
-    return value == floor(value) && fabs(value) < 0x1p53 ? json_integer((json_int_t)value) : json_real(value);
+    return is_flag(setting) ? json_boolean(value != 0) : number_json(value);
 }
 
 static void print_json(const Settings *settings) {
     json_t *list = json_array();
     for (size_t i = 0; i < settings->count; i++) {
         const Setting *setting = &settings->items[i];
-        json_array_append_new(list, json_pack("{ss so* so* so* so* so*}", "name", setting->name, "unit",
-                                              json_string(setting->unit), "default",
-                                              value_json(setting, setting->default_value), "minimum",
-                                              value_json(setting, setting->minimum), "maximum",
-                                              value_json(setting, setting->maximum), "meaning",
-                                              json_string(setting->meaning)));
+        json_array_append_new(
+            list, json_pack("{ss so so so so so}", "name", setting->name, "unit", text_json(setting->unit),
+                            "default", value_json(setting, setting->default_value), "minimum",
+                            value_json(setting, setting->minimum), "maximum",
+                            value_json(setting, setting->maximum), "meaning", text_json(setting->meaning)));
     }
     json_t *whole = json_pack("{so}", "settings", list);
     json_dumpf(whole, stdout, JSON_REAL_PRECISION(SHOWN_DIGITS));

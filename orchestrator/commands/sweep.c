@@ -2,8 +2,8 @@
 #include "common/memory.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/trial.h"
-#include "orchestrator/experiments/figures.h"
 #include "orchestrator/experiments/grid.h"
+#include "orchestrator/output/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,11 @@
 // The shared part of `ab` and `sweep`.
 #include "orchestrator/commands/trial.h"
 
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/experiments/answer.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/output/results_folder.h"
 
 enum { MOST_JOBS = 512 };
 
@@ -54,16 +56,16 @@ bool trial_parse(Trial *trial, Usage usage, const Option *own, int argc, char **
 
 static void complete_question(Trial *trial) {
     Question *question = &trial->question;
-    question->scenario = summary_text(trial->design.arms[0].plan.name);
+    question->scenario = text_json(trial->design.arms[0].plan.name);
     question->first_seed = trial->design.first_seed;
     question->seeds = question->seeds ? question->seeds : DEFAULT_SEEDS;
     question->command = json_array();
     for (int index = 0; index < trial->experiment.argc; index++) {
-        json_array_append_new(question->command, summary_text(trial->experiment.argv[index]));
+        json_array_append_new(question->command, text_json(trial->experiment.argv[index]));
     }
     question->labels = json_array();
     for (size_t arm = 0; arm < trial->design.arm_count; arm++) {
-        json_array_append_new(question->labels, summary_text(trial->design.arms[arm].label));
+        json_array_append_new(question->labels, text_json(trial->design.arms[arm].label));
     }
 }
 
@@ -91,7 +93,7 @@ static bool submit(Trial *trial, TrialFiller *fill, json_t **answer, Error *erro
 bool trial_run(Trial *trial, TrialFiller *fill, json_t **answer, Error *error) {
     bool may_resume = trial->task_flags.task || (trial->out && ledger_exists(trial->out));
     if (!task_flags_check(&trial->task_flags, &trial->experiment.on_slurm, error) ||
-        !(may_resume || launch_check_folder(trial->out, error)) || !design_prepare(&trial->design, error)) {
+        !(may_resume || results_folder_check(trial->out, error)) || !design_prepare(&trial->design, error)) {
         return false;
     }
     interrupt_catch();

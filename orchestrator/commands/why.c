@@ -1,8 +1,9 @@
 // dragnet why: explains a player's stars, clocks, sightings and units at a moment of a stored run.
 #include "orchestrator/why/why.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/commands/arguments.h"
 #include "orchestrator/commands/commands.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/store/store.h"
 #include "orchestrator/why/wording.h"
 
 #include <ctype.h>
@@ -72,8 +73,8 @@ static void print_answer(const Store *store, const Question *question, uint32_t 
         json_array_append_new(worded, why_line_json(why_lines_get(lines, row), store_settings(store)));
     }
     if (question->json) {
-        summary_print_json(json_pack("{si sI sf so}", "player", (int)question->player, "tick",
-                                     (json_int_t)tick, "time", time, "lines", worded));
+        print_json_line(json_pack("{si sI sf so}", "player", (int)question->player, "tick", (json_int_t)tick,
+                                  "time", time, "lines", worded));
         return;
     }
     printf("Player %u at %.2f s (tick %u)\n", question->player, time, tick);

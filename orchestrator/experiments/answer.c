@@ -2,12 +2,12 @@
 #include "orchestrator/experiments/answer.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/experiments/comparison.h"
 #include "orchestrator/experiments/csv.h"
-#include "orchestrator/experiments/figures.h"
 #include "orchestrator/experiments/grid.h"
 #include "orchestrator/experiments/page_assets.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/report/report.h"
 
 #include <stdlib.h>
@@ -41,8 +41,8 @@ static bool follow_course(void *context, uint32_t number, const RunResult *arms)
     if (pairs->count >= course->next || !goes_on || number + 1 == question->seeds) {
         course->next = pairs->count * spacing;
         json_array_append_new(course->points,
-                              json_pack("[oooo]", finite_json(pairs->count), finite_json(effect.diff),
-                                        finite_json(effect.low), finite_json(effect.high)));
+                              json_pack("[oooo]", number_json(pairs->count), number_json(effect.diff),
+                                        number_json(effect.low), number_json(effect.high)));
     }
     return goes_on;
 }
@@ -82,14 +82,14 @@ json_t *answer_give(const Question *question, Ledger *ledger, const char *folder
     json_t *seconds = ledger_fact(ledger, "wall_seconds");
     json_object_update_new(answer, json_pack("{sO sI sf so}", "scenario", question->scenario, "seed",
                                              (json_int_t)question->first_seed, "wall_seconds",
-                                             json_number_value(seconds), "out", summary_text(folder)));
+                                             json_number_value(seconds), "out", text_json(folder)));
     json_decref(seconds);
     if (!write_files(question, ledger, answer, folder, error)) {
         json_decref(answer);
         return NULL;
     }
     if (as_json) {
-        summary_print_json(json_incref(answer));
+        print_json_line(json_incref(answer));
     } else {
         (question->axes ? grid_print : comparison_print)(answer);
         printf("\n%.0f ticks in %.1f s. The page is %s/" REPORT_FILE ", and the runs are in " CSV_FILE

@@ -2,11 +2,11 @@
 #include "orchestrator/experiments/batch.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/cluster/placement.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/json.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -47,13 +47,12 @@ static void give_result(const Batch *batch, const Play *play) {
     Tally tally = metrics_tally(play->metrics);
     json_t *sums = json_array();
     for (Sum sum = 0; sum < SUM_COUNT; sum++) {
-        json_array_append_new(sums, summary_number(tally.sums[sum]));
+        json_array_append_new(sums, number_json(tally.sums[sum]));
     }
     double tick_rate = batch->design->arms[play->ticket.arm].setup.world.tick_rate[0];
     give(batch, play->ticket,
-         json_pack("{so so so so}", "digest", json_sprintf("%016" PRIx64, play->digest), "outputs",
-                   json_sprintf("%016" PRIx64, play->outputs), "sums", sums, "chases",
-                   chases_json(metrics_chases(play->metrics), tick_rate)));
+         json_pack("{so so so so}", "digest", hash_json(play->digest), "outputs", hash_json(play->outputs),
+                   "sums", sums, "chases", chases_json(metrics_chases(play->metrics), tick_rate)));
 }
 
 static bool join(Batch *batch, Ticket ticket, Error *error) {
@@ -120,7 +119,7 @@ static void play_alone(Batch *batch, Ticket ticket) {
         ok = step(batch, &error);
     }
     if (!ok && batch->count && !interrupt_requested()) {
-        give(batch, ticket, json_pack("{si so}", "code", error.code, "failure", summary_text(error.message)));
+        give(batch, ticket, json_pack("{si so}", "code", error.code, "failure", text_json(error.message)));
     }
     if (!ok) {
         clear(batch);

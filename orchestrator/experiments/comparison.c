@@ -2,7 +2,7 @@
 #include "orchestrator/experiments/comparison.h"
 
 #include "common/memory.h"
-#include "orchestrator/experiments/figures.h"
+#include "orchestrator/output/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static json_t *endings_json(const Tally *tally) {
     for (size_t index = 0; index < COUNT_OF(ENDINGS); index++) {
         if (tally->sums[ENDINGS[index].sum] > 0) {
             json_object_set_new(endings, chase_outcome_name(ENDINGS[index].outcome),
-                                finite_json(tally->sums[ENDINGS[index].sum]));
+                                number_json(tally->sums[ENDINGS[index].sum]));
         }
     }
     return endings;
@@ -88,18 +88,18 @@ static json_t *metrics_json(const Comparison *comparison) {
         Effect effect = effect_on(comparison, metric);
         double corrected = metric == primary ? effect.p : adjusted[metric];
         json_object_set_new(metrics, METRIC_SPECS[metric].name,
-                            json_pack("{so so so so so so so sb ss}", "a", finite_json(effect.a), "b",
-                                      finite_json(effect.b), "diff", finite_json(effect.diff), "low",
-                                      finite_json(effect.low), "high", finite_json(effect.high), "p",
-                                      finite_json(effect.p), "p_corrected", finite_json(corrected), "differs",
+                            json_pack("{so so so so so so so sb ss}", "a", number_json(effect.a), "b",
+                                      number_json(effect.b), "diff", number_json(effect.diff), "low",
+                                      number_json(effect.low), "high", number_json(effect.high), "p",
+                                      number_json(effect.p), "p_corrected", number_json(corrected), "differs",
                                       corrected < FALSE_ALARM_RATE, "unit", METRIC_SPECS[metric].unit));
     }
     return metrics;
 }
 
 static json_t *unfinished_json(const Tally *totals) {
-    return json_pack("{so so}", "a", finite_json(totals[0].sums[SUM_UNFINISHED] / totals[0].sums[SUM_CHASES]),
-                     "b", finite_json(totals[1].sums[SUM_UNFINISHED] / totals[1].sums[SUM_CHASES]));
+    return json_pack("{so so}", "a", number_json(totals[0].sums[SUM_UNFINISHED] / totals[0].sums[SUM_CHASES]),
+                     "b", number_json(totals[1].sums[SUM_UNFINISHED] / totals[1].sums[SUM_CHASES]));
 }
 
 static json_t *more_seeds_json(const Comparison *comparison) {
@@ -107,7 +107,7 @@ static json_t *more_seeds_json(const Comparison *comparison) {
     const Pairs *pairs = &comparison->metrics[question->metric];
     double needed =
         pairs_needed(pairs, metric_method(question->metric, question->until_decided), question->margin);
-    return verdict(comparison) == VERDICT_UNDECIDED ? finite_json(needed - pairs->count) : json_null();
+    return verdict(comparison) == VERDICT_UNDECIDED ? number_json(needed - pairs->count) : json_null();
 }
 
 json_t *comparison_answer(const Question *question, Ledger *ledger) {
@@ -119,11 +119,11 @@ json_t *comparison_answer(const Question *question, Ledger *ledger) {
         (json_int_t)(comparison.seeds - comparison.failures.seeds), "metric",
         METRIC_SPECS[question->metric].name, "seeds", comparison.seeds, "identical_pairs",
         comparison.identical, "verdict", verdict_name(verdict(&comparison)), "until_decided",
-        question->until_decided, "margin", finite_json(question->margin > 0 ? question->margin : NAN),
+        question->until_decided, "margin", number_json(question->margin > 0 ? question->margin : NAN),
         "seeds_asked", question->seeds, "unfinished_share", unfinished_json(comparison.totals),
-        "pairing_gain", finite_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds",
+        "pairing_gain", number_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds",
         more_seeds_json(&comparison), "ticks",
-        finite_json(comparison.totals[0].sums[SUM_TICKS] + comparison.totals[1].sums[SUM_TICKS]), "metrics",
+        number_json(comparison.totals[0].sums[SUM_TICKS] + comparison.totals[1].sums[SUM_TICKS]), "metrics",
         metrics_json(&comparison), "flipped", comparison.flipped, "flips",
         comparison.flips ? json_incref(comparison.flips) : json_array());
     json_object_set_new(answer, "a", json_incref(json_array_get(question->labels, 0)));

@@ -1,6 +1,7 @@
 // An A/B test's answer in words.
 #include "orchestrator/experiments/comparison.h"
 #include "orchestrator/experiments/figures.h"
+#include "orchestrator/output/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // Writes the CSV file.
 #include "orchestrator/experiments/csv.h"
 
-#include "orchestrator/experiments/figures.h"
 #include "orchestrator/experiments/grid.h"
+#include "orchestrator/output/file.h"
+#include "orchestrator/output/json.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -79,15 +79,17 @@ static bool write_seed(void *context, uint32_t number, const RunResult *arms) {
 
 bool csv_write(const char *path, const Question *question, Ledger *ledger, const Span *spans, size_t count,
                Error *error) {
-    Sheet sheet = {.file = fopen(path, "we"), .question = question};
-    bool written = sheet.file;
-    if (written) {
-        write_heading(&sheet);
+    NewFile file;
+    if (!new_file_open(&file, path, error)) {
+        return false;
     }
-    for (size_t index = 0; written && index < count; index++) {
+    Sheet sheet = {.file = file.stream, .question = question};
+    write_heading(&sheet);
+    for (size_t index = 0; index < count; index++) {
         Span left = sheet.span = spans[index];
-        written = !span_runs(left) || ledger_visit(ledger, &left, write_seed, &sheet);
+        if (span_runs(left)) {
+            ledger_visit(ledger, &left, write_seed, &sheet);
+        }
     }
-    return (sheet.file && fclose(sheet.file) == 0 && written) ||
-           fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+    return new_file_close(&file, error);
 }

@@ -2,8 +2,8 @@
 #include "orchestrator/experiments/design.h"
 
 #include "common/memory.h"
+#include "orchestrator/output/json.h"
 
-#include <inttypes.h>
 #include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -153,7 +153,7 @@ bool design_prepare(Design *design, Error *error) {
 }
 
 json_t *design_fingerprint(const Design *design) {
-    return json_sprintf("%016" PRIx64, design->fingerprint);
+    return hash_json(design->fingerprint);
 }
 
 void design_free(Design *design) {

@@ -1,26 +1,12 @@
 // Formats numbers for the tables of `ab` and `sweep`.
 #include "orchestrator/experiments/figures.h"
 
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { FAILURES_PRINTED = 5 };
-
-json_t *finite_json(double value) {
-    return isfinite(value) ? summary_number(value) : json_null();
-}
-
-double number_in(const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-const char *text_in(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
 
 static Figure figure_with(const char *sign, double value) {
     Figure result = {"-"};

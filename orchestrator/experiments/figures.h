@@ -1,14 +1,7 @@
-// An answer's numbers, into JSON and from it into words.
+// An answer's numbers, in words.
 #pragma once
 
 #include <jansson.h>
-
-// Null for NAN and the infinities.
-json_t *finite_json(double value);
-// NAN if there is no such number.
-double number_in(const json_t *object, const char *key);
-// "" if there is no such text.
-const char *text_in(const json_t *object, const char *key);
 
 typedef struct {
     char text[32];

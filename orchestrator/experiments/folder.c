@@ -1,7 +1,7 @@
 // Finds or makes an experiment's folder.
 #include "common/memory.h"
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/experiments/experiment.h"
+#include "orchestrator/output/results_folder.h"
 
 #include <glob.h>
 #include <inttypes.h>
@@ -95,8 +95,8 @@ bool experiment_open(Experiment *experiment, const char *out, const Question *qu
         take_up_unfinished(experiment);
     }
     if (!experiment->ledger) {
-        experiment->folder =
-            out && ledger_exists(out) ? memory_text(out) : launch_folder(out, experiment->argv[0], error);
+        experiment->folder = out && ledger_exists(out) ? memory_text(out)
+                                                       : results_folder_make(out, experiment->argv[0], error);
         experiment->ledger = experiment->folder ? ledger_open(experiment->folder, true, error) : NULL;
     }
     return experiment->ledger && adopt(experiment, question, error);

@@ -2,7 +2,7 @@
 #include "orchestrator/experiments/grid.h"
 
 #include "common/memory.h"
-#include "orchestrator/experiments/figures.h"
+#include "orchestrator/output/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -89,8 +89,8 @@ Span grid_confirmation(const Question *question, Ledger *ledger) {
 }
 
 static json_t *level_json(Level level) {
-    return json_pack("{so so so}", "value", finite_json(level.value), "low", finite_json(level.low), "high",
-                     finite_json(level.high));
+    return json_pack("{so so so}", "value", number_json(level.value), "low", number_json(level.low), "high",
+                     number_json(level.high));
 }
 
 static json_t *cell_json(const Survey *survey, uint32_t cell) {
@@ -105,8 +105,8 @@ static json_t *cell_json(const Survey *survey, uint32_t cell) {
     }
     const Pairs *chases = &survey->cells[cell].metrics[METRIC_CHASES];
     return json_pack("{sO so so so so}", "label", json_array_get(survey->question->labels, cell), "settings",
-                     settings, "runs", finite_json(chases->count), "unfinished_share",
-                     finite_json(survey->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]),
+                     settings, "runs", number_json(chases->count), "unfinished_share",
+                     number_json(survey->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]),
                      "metrics", metrics);
 }
 
@@ -139,7 +139,7 @@ json_t *grid_answer(const Question *question, Ledger *ledger) {
     }
     json_t *answer = json_pack("{ss si si sO so so so}", "metric", METRIC_SPECS[question->metric].name,
                                "seeds", survey.seeds, "seeds_asked", question->seeds, "axes", question->axes,
-                               "cells", cells, "target", target, "ticks", finite_json(survey.ticks));
+                               "cells", cells, "target", target, "ticks", number_json(survey.ticks));
     failures_move_to(&failures, answer);
     free(survey.cells);
     return answer;

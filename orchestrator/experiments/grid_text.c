@@ -1,6 +1,7 @@
 // A sweep's answer in words.
 #include "orchestrator/experiments/figures.h"
 #include "orchestrator/experiments/grid.h"
+#include "orchestrator/output/json.h"
 
 #include <string.h>
 

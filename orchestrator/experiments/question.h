@@ -1,9 +1,9 @@
 // What an experiment asks. It is stored with the runs, so that the answer can be given from them alone.
 #pragma once
 
+#include "orchestrator/analysis/statistics.h"
 #include "orchestrator/experiments/design.h"
 #include "orchestrator/experiments/ledger.h"
-#include "orchestrator/experiments/statistics.h"
 
 enum { MOST_SEEDS = 1000000000 };
 

@@ -2,11 +2,12 @@
 #include "orchestrator/experiments/show.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/experiments/ledger.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/output/results_folder.h"
 #include "orchestrator/report/report.h"
 #include "orchestrator/run/run.h"
+#include "orchestrator/store/store.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,14 +16,14 @@
 
 static char *make_folder(const char *out, const char *seed, Error *error) {
     if (!out || !ledger_exists(out)) {
-        return launch_folder(out, "show", error);
+        return results_folder_make(out, "show", error);
     }
     char *inside = memory_format("%s/seed-%s", out, seed);
     for (unsigned number = 2; access(inside, F_OK) == 0; number++) {
         free(inside);
         inside = memory_format("%s/seed-%s-%u", out, seed, number);
     }
-    char *folder = launch_folder(inside, "show", error);
+    char *folder = results_folder_make(inside, "show", error);
     free(inside);
     return folder;
 }
@@ -72,8 +73,7 @@ static bool write_page(ReportPair *pair, const char *path, Error *error) {
 
 static void tell(const char *path, double parting, bool as_json) {
     if (as_json) {
-        summary_print_json(
-            json_pack("{so so}", "page", summary_text(path), "parts_at", summary_number(parting)));
+        print_json_line(json_pack("{so so}", "page", text_json(path), "parts_at", number_json(parting)));
     } else if (isnan(parting)) {
         printf("The arms never differ on this seed.\n%s\n", path);
     } else {

@@ -2,6 +2,7 @@
 #include "orchestrator/experiments/slurm.h"
 
 #include "common/memory.h"
+#include "orchestrator/output/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,9 +24,9 @@ static const char JOB_SCRIPT[] = "#!/bin/sh\n"
 typedef struct {
     char **items; // ends with NULL
     size_t count, capacity;
-} Words;
+} CommandLine;
 
-__attribute__((format(printf, 2, 3))) static void add_word(Words *words, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void add_word(CommandLine *words, const char *format, ...) {
     words->items = memory_reserve(words->items, &words->capacity, words->count + 2, sizeof *words->items);
     va_list arguments;
     va_start(arguments, format);
@@ -34,7 +35,7 @@ __attribute__((format(printf, 2, 3))) static void add_word(Words *words, const c
     words->items[words->count] = NULL;
 }
 
-static void words_free(Words *words) {
+static void command_line_free(CommandLine *words) {
     for (size_t index = 0; index < words->count; index++) {
         free(words->items[index]);
     }
@@ -105,7 +106,7 @@ bool slurm_array_limit(uint32_t *limit, Error *error) {
 }
 
 // Slurm reads the log's whole path as a pattern. A backslash turns that off, and then all tasks share a log.
-static void add_log_option(Words *words, const char *folder) {
+static void add_log_option(CommandLine *words, const char *folder) {
     char special = strchr(folder, '\\') ? '\\' : '%', *escaped = memory_zeroed(2 * strlen(folder) + 1, 1);
     for (char *end = escaped; *folder; *end++ = *folder++) {
         if (*folder == special) {
@@ -117,7 +118,8 @@ static void add_log_option(Words *words, const char *folder) {
     free(escaped);
 }
 
-static void add_options(Words *words, const TaskFlags *flags, const TaskWork *work, const SlurmArray *array) {
+static void add_options(CommandLine *words, const TaskFlags *flags, const TaskWork *work,
+                        const SlurmArray *array) {
     add_word(words, "--cpus-per-task=%u", work->cores);
     const char *const named[][2] = {
         {"partition", flags->partition}, {"account", flags->account}, {"time", flags->time}};
@@ -136,20 +138,13 @@ static void add_options(Words *words, const TaskFlags *flags, const TaskWork *wo
     add_log_option(words, array->folder);
 }
 
-static bool write_script(const char *path, Error *error) {
-    FILE *file = fopen(path, "we");
-    bool written = file && fputs(JOB_SCRIPT, file) >= 0;
-    return (file && fclose(file) == 0 && written) ||
-           fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
-}
-
 bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray *array, Error *error) {
     char *script = memory_format("%s/job.sh", array->folder), *answer = NULL;
     char *here = realpath(".", NULL), *program = realpath("/proc/self/exe", NULL);
     if (!here || !program) {
         error_set(error, EXIT_USAGE, "the working folder or this program is gone: %s", strerror(errno));
-    } else if (write_script(script, error)) {
-        Words words = {0};
+    } else if (file_write_text(script, JOB_SCRIPT, error)) {
+        CommandLine words = {0};
         add_word(&words, "sbatch");
         add_options(&words, flags, work, array);
         add_word(&words, "%s", script);
@@ -161,7 +156,7 @@ bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray
             add_word(&words, "%s", work->argv[index]);
         }
         answer = ask(words.items, error);
-        words_free(&words);
+        command_line_free(&words);
     }
     bool submitted = answer;
     if (submitted) {
@@ -175,7 +170,7 @@ bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray
 }
 
 static char *ask_about_job(const char *name, const char *const *command) {
-    Words words = {0};
+    CommandLine words = {0};
     while (*command) {
         add_word(&words, "%s", *command++);
     }
@@ -183,7 +178,7 @@ static char *ask_about_job(const char *name, const char *const *command) {
     add_word(&words, "--user=%u", getuid());
     Error error;
     char *text = ask(words.items, &error);
-    words_free(&words);
+    command_line_free(&words);
     return text;
 }
 

@@ -5,6 +5,7 @@
 #include "common/memory.h"
 #include "orchestrator/experiments/slurm.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -217,16 +218,8 @@ json_t *task_read_order(const TaskFlags *flags, Error *error) {
 }
 
 bool task_write_result(const TaskFlags *flags, const json_t *result, Error *error) {
-    char *draft = memory_format("%s.XXXXXX", flags->task),
-         *path = memory_format("%s" RESULT_SUFFIX, flags->task);
-    int descriptor = mkostemp(draft, O_CLOEXEC);
-    FILE *file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-    bool written =
-        file && json_dumpf(result, file, JSON_COMPACT) == 0 && fflush(file) == 0 && fsync(descriptor) == 0;
-    written = (file && fclose(file) == 0 && written && rename(draft, path) == 0) ||
-              fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
-    unlink(draft);
-    free(draft);
+    char *path = memory_format("%s" RESULT_SUFFIX, flags->task);
+    bool written = file_write_json(path, result, JSON_COMPACT, error);
     free(path);
     return written;
 }

@@ -4,9 +4,9 @@
 #include "common/clock.h"
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/report/describe.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -153,7 +153,7 @@ static json_t *services_json(const Standing *standing) {
     for (int role = 0; role < ROLE_COUNT; role++) {
         json_array_append_new(services, json_pack("{ss sf so}", "role", role_name(role), "milliseconds",
                                                   (double)standing->timing.services[role].total / 1e6, "hash",
-                                                  json_sprintf("%016" PRIx64, standing->hashes.state[role])));
+                                                  hash_json(standing->hashes.state[role])));
     }
     return services;
 }

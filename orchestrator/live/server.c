@@ -3,6 +3,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "orchestrator/output/json.h"
 
 #include <civetweb.h>
 #include <inttypes.h>
@@ -111,7 +112,7 @@ static void on_ready(struct mg_connection *connection, void *context) {
 static bool send_news(struct mg_connection *connection, Room *room, Guest *guest) {
     Bytes frame = {0};
     json_t *news = room_news(room, guest, &frame);
-    char *text = json_dumps(news, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    char *text = json_dumps(news, JSON_COMPACT | JSON_REAL_PRECISION(ANSWER_DIGITS));
     bool sent = (frame.size == 0 || mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_BINARY,
                                                        (const char *)frame.data, frame.size) > 0) &&
                 text && mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_TEXT, text, strlen(text)) > 0;

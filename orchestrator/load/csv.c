@@ -1,6 +1,7 @@
 // Writes the levels as CSV. Every cell is a number or one of our own words, so none needs quoting.
 #include "common/memory.h"
 #include "orchestrator/load/output.h"
+#include "orchestrator/output/file.h"
 
 #include <string.h>
 
@@ -57,12 +58,13 @@ static void write_cell(const json_t *value, const char *path, FILE *out) {
     }
 }
 
-char *load_csv(const json_t *answer) {
+bool load_write_csv(const json_t *answer, const char *path, Error *error) {
     const json_t *levels = json_object_get(answer, "levels");
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    NewFile file;
+    if (!new_file_open(&file, path, error)) {
+        return false;
+    }
+    FILE *out = file.stream;
     for (size_t column = 0; column < COUNT_OF(COLUMNS); column++) {
         for (const char *letter = COLUMNS[column]; *letter; letter++) {
             fputc(*letter == '.' ? '_' : *letter, out);
@@ -75,6 +77,5 @@ char *load_csv(const json_t *answer) {
             fputc(column + 1 < COUNT_OF(COLUMNS) ? ',' : '\n', out);
         }
     }
-    fclose(out);
-    return text;
+    return new_file_close(&file, error);
 }

@@ -2,9 +2,10 @@
 #include "orchestrator/load/journal.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/load/reading.h"
+#include "orchestrator/output/file.h"
+#include "orchestrator/output/json.h"
+#include "orchestrator/output/results_folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,24 +16,12 @@
 
 #define JOURNAL_FILE "readings.json"
 
-bool journal_write_file(const Journal *journal, const char *name, const char *text, Error *error) {
-    char *path = memory_format("%s/%s", journal->folder, name), *draft = memory_format("%s.part", path);
-    FILE *file = fopen(draft, "we");
-    bool ok = file && fputs(text, file) >= 0;
-    ok = (file && fclose(file) == 0 && ok && rename(draft, path) == 0) ||
-         fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
-    unlink(draft);
-    free(draft);
-    free(path);
-    return ok;
-}
-
 static bool save(const Journal *journal, bool is_finished, Error *error) {
     json_t *whole = json_pack("{ss sO sb sO}", "dragnet", DRAGNET_VERSION, "command", journal->command,
                               "finished", is_finished, "readings", journal->readings);
-    char *text = json_dumps(whole, JSON_COMPACT);
-    bool ok = journal_write_file(journal, JOURNAL_FILE, text, error);
-    free(text);
+    char *path = memory_format("%s/" JOURNAL_FILE, journal->folder);
+    bool ok = file_write_json(path, whole, JSON_COMPACT, error);
+    free(path);
     json_decref(whole);
     return ok;
 }
@@ -60,11 +49,11 @@ static bool adopt(Journal *journal, const JournalRequest *request) {
 bool journal_open(Journal *journal, const JournalRequest *request, Error *error) {
     *journal = (Journal){.command = json_array(), .readings = json_array(), .lock = -1};
     for (int word = 0; word < request->argc; word++) {
-        json_array_append_new(journal->command, summary_text(request->argv[word]));
+        json_array_append_new(journal->command, text_json(request->argv[word]));
     }
     bool goes_on = request->out && adopt(journal, request);
     journal->folder =
-        goes_on ? memory_text(request->out) : launch_folder(request->out, request->label, error);
+        goes_on ? memory_text(request->out) : results_folder_make(request->out, request->label, error);
     if (!journal->folder) {
         return false;
     }

@@ -12,7 +12,7 @@ typedef struct {
 } Journal;
 
 typedef struct {
-    const char *out, *label; // as for launch_folder
+    const char *out, *label; // as for results_folder_make
     int argc;
     char **argv;
     bool takes_finished; // a finished test of the same command is reported again, rather than refused
@@ -28,6 +28,3 @@ json_t *journal_find(const Journal *journal, Level level, uint32_t repeat);
 // Stores a reading, unless it has that level's repeat already.
 bool journal_add(Journal *journal, const json_t *reading, Error *error);
 bool journal_finish(Journal *journal, Error *error);
-
-// Replaces a file in the folder, whole or not at all. The error is EXIT_STORAGE.
-bool journal_write_file(const Journal *journal, const char *name, const char *text, Error *error);

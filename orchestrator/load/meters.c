@@ -1,7 +1,7 @@
 // Asks the kernel, through its clocks and /proc.
 #include "orchestrator/load/meters.h"
 
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -68,7 +68,7 @@ static json_t *processor_name(const char *architecture) {
     if (file) {
         fclose(file);
     }
-    return summary_text(model[0] ? model : architecture);
+    return text_json(model[0] ? model : architecture);
 }
 
 json_t *meters_machine(void) {
@@ -79,7 +79,7 @@ json_t *meters_machine(void) {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return json_pack("{so si si so so ss ss}", "processor", processor_name(system.machine), "cores",
                      (int)sysconf(_SC_NPROCESSORS_ONLN), "cores_used", CPU_COUNT(&cores), "memory_gb",
-                     summary_number(round(memory / 1e8) / 10), "system",
+                     number_json(round(memory / 1e8) / 10), "system",
                      json_sprintf("%s %s %s", system.sysname, system.release, system.machine), "compiler",
                      COMPILER, "dragnet", DRAGNET_VERSION);
 }

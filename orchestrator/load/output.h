@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 void load_print_table(const json_t *answer, FILE *out);
-// A row for each level. The caller frees the text.
-char *load_csv(const json_t *answer);
+// A row for each level.
+bool load_write_csv(const json_t *answer, const char *path, Error *error);
 bool load_write_page(const json_t *answer, const json_t *command, const json_t *readings, const char *path,
                      Error *error);

@@ -3,20 +3,18 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "orchestrator/output/file.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 // About 10 MB of timeline.
 enum { MOST_TICKS_A_LEVEL = 10000 };
 enum { TRACK_ORCHESTRATOR = 1, TRACK_SERVICES };
 
 struct Profiler {
-    const char *path;
-    FILE *file;
+    NewFile file;
     uint64_t origin;
     uint32_t first_tick, count;
     StepTiming ticks[MOST_TICKS_A_LEVEL];
@@ -30,19 +28,17 @@ static void name_track(FILE *file, unsigned track, const char *name) {
 }
 
 Profiler *profiler_open(const char *path, Error *error) {
-    FILE *file = fopen(path, "we");
-    if (!file) {
-        error_set(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+    NewFile file;
+    if (!new_file_open(&file, path, error)) {
         return NULL;
     }
     Profiler *profiler = memory_zeroed(1, sizeof *profiler);
-    profiler->path = path;
     profiler->file = file;
     profiler->origin = clock_nanoseconds();
-    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", file);
-    name_track(file, TRACK_ORCHESTRATOR, "orchestrator");
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", file.stream);
+    name_track(file.stream, TRACK_ORCHESTRATOR, "orchestrator");
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        name_track(file, TRACK_SERVICES + role, role_name(role));
+        name_track(file.stream, TRACK_SERVICES + role, role_name(role));
     }
     return profiler;
 }
@@ -57,7 +53,7 @@ void profiler_note(Profiler *profiler, const StepTiming *timing, uint32_t tick) 
 // The caller writes the arguments, and the two closing braces.
 static void start_slice(const Profiler *profiler, unsigned track, const char *name, uint64_t start,
                         uint64_t length) {
-    fprintf(profiler->file,
+    fprintf(profiler->file.stream,
             ",\n{\"ph\":\"X\",\"name\":\"%s\",\"pid\":%u,\"tid\":%u,\"ts\":%.3f,\"dur\":%.3f,\"args\":{",
             name, track, track, (double)(start - profiler->origin) / 1e3, (double)length / 1e3);
 }
@@ -68,7 +64,7 @@ static void write_service(const Profiler *profiler, const StepTiming *timing, Ro
     bool is_placed = own->started >= timing->started && own->started + own->total <= timing->finished;
     start_slice(profiler, TRACK_SERVICES + role, role_name(role), is_placed ? own->started : own->sent,
                 is_placed ? own->total : own->received - own->sent);
-    fprintf(profiler->file, "\"tick\":%u,\"rules_us\":%.1f,\"hashing_us\":%.1f}}", tick,
+    fprintf(profiler->file.stream, "\"tick\":%u,\"rules_us\":%.1f,\"hashing_us\":%.1f}}", tick,
             (double)own->work / 1e3, (double)own->hashing / 1e3);
 }
 
@@ -83,12 +79,12 @@ void profiler_write_level(Profiler *profiler, Level level) {
     uint64_t start = profiler->ticks[0].started - 1000;
     start_slice(profiler, TRACK_ORCHESTRATOR, name, start,
                 profiler->ticks[profiler->count - 1].finished + 1000 - start);
-    fputs("}}", profiler->file);
+    fputs("}}", profiler->file.stream);
     for (uint32_t row = 0; row < profiler->count; row++) {
         const StepTiming *timing = &profiler->ticks[row];
         start_slice(profiler, TRACK_ORCHESTRATOR, "tick", timing->started,
                     timing->finished - timing->started);
-        fprintf(profiler->file, "\"tick\":%u,\"bytes\":%" PRIu64 ",\"checks_us\":%.1f}}",
+        fprintf(profiler->file.stream, "\"tick\":%u,\"bytes\":%" PRIu64 ",\"checks_us\":%.1f}}",
                 profiler->first_tick + row, timing->bytes, (double)timing->hashing / 1e3);
         for (Role role = 0; role < ROLE_COUNT; role++) {
             write_service(profiler, timing, role, profiler->first_tick + row);
@@ -98,10 +94,8 @@ void profiler_write_level(Profiler *profiler, Level level) {
 }
 
 bool profiler_close(Profiler *profiler, Error *error) {
-    fputs("\n]}\n", profiler->file);
-    bool ok = !ferror(profiler->file);
-    ok = (fclose(profiler->file) == 0 && ok) ||
-         fail(error, EXIT_STORAGE, "cannot write %s: %s", profiler->path, strerror(errno));
+    fputs("\n]}\n", profiler->file.stream);
+    bool ok = new_file_close(&profiler->file, error);
     free(profiler);
     return ok;
 }

@@ -3,13 +3,12 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/load/census.h"
 #include "orchestrator/load/histogram.h"
 #include "orchestrator/load/meters.h"
+#include "orchestrator/output/json.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 // In simulated seconds: time for the traffic to appear and to get going.
@@ -185,14 +184,14 @@ static json_t *means_of(const Rig *rig, const Sums *sums) {
     json_t *memory = by_role(sums->peak.services, 1);
     json_object_set_new(memory, "orchestrator", json_real(sums->peak.orchestrator));
     return json_pack(
-        "{so so so sf so sf sf sf sf sf sf so sf sf}", "bodies", summary_number(sums->census.bodies / ticks),
-        "wanted", summary_number(sums->census.wanted / ticks), "units",
-        summary_number(sums->census.units / ticks), "late_share", sums->late / ticks, "service_ms",
-        by_role(sums->services, per_tick_ms), "transport_ms", sums->transport / per_tick_ms, "hashing_ms",
-        sums->hashing / per_tick_ms, "server_ms", fmax(0, sums->busy - sums->bots) / per_tick_ms,
-        "bytes_per_tick", sums->table_bytes / ticks, "socket_bytes_per_tick", sums->bytes / ticks, "rss_mb",
-        sums->peak.total, "process_rss_mb", memory, "rss_growth_mb", sums->last_memory - sums->first_memory,
-        "warm_up_seconds", (double)sums->warm_up_ticks / rig->tick_rate);
+        "{so so so sf so sf sf sf sf sf sf so sf sf}", "bodies", number_json(sums->census.bodies / ticks),
+        "wanted", number_json(sums->census.wanted / ticks), "units", number_json(sums->census.units / ticks),
+        "late_share", sums->late / ticks, "service_ms", by_role(sums->services, per_tick_ms), "transport_ms",
+        sums->transport / per_tick_ms, "hashing_ms", sums->hashing / per_tick_ms, "server_ms",
+        fmax(0, sums->busy - sums->bots) / per_tick_ms, "bytes_per_tick", sums->table_bytes / ticks,
+        "socket_bytes_per_tick", sums->bytes / ticks, "rss_mb", sums->peak.total, "process_rss_mb", memory,
+        "rss_growth_mb", sums->last_memory - sums->first_memory, "warm_up_seconds",
+        (double)sums->warm_up_ticks / rig->tick_rate);
 }
 
 static json_t *course_of(const Sums *sums) {
@@ -218,14 +217,13 @@ static json_t *shortage_of(const Rig *rig, const Sums *sums) {
 static json_t *reading_of(const Rig *rig, const Sums *sums, Level level, uint32_t repeat) {
     json_t *reading = level_json(level);
     json_object_update_new(
-        reading,
-        json_pack("{si sf so so so so so so si so so}", "repeat", (int)repeat, "wall_seconds",
-                  (double)(sums->finished - sums->started) / NANOSECONDS_A_SECOND, "means",
-                  means_of(rig, sums), "wall", histogram_json(&sums->wall), "cpu", histogram_json(&sums->cpu),
-                  "course_ms", course_of(sums), "shortage", shortage_of(rig, sums), "city_size",
-                  summary_number(rig->size > 0 ? rig->size : NAN), "restarts",
-                  (int)(cluster_restarts(rig->cluster) - sums->restarts), "digest",
-                  json_sprintf("%016" PRIx64, sums->digest), "machine", meters_machine()));
+        reading, json_pack("{si sf so so so so so so si so so}", "repeat", (int)repeat, "wall_seconds",
+                           (double)(sums->finished - sums->started) / NANOSECONDS_A_SECOND, "means",
+                           means_of(rig, sums), "wall", histogram_json(&sums->wall), "cpu",
+                           histogram_json(&sums->cpu), "course_ms", course_of(sums), "shortage",
+                           shortage_of(rig, sums), "city_size", number_json(rig->size > 0 ? rig->size : NAN),
+                           "restarts", (int)(cluster_restarts(rig->cluster) - sums->restarts), "digest",
+                           hash_json(sums->digest), "machine", meters_machine()));
     return reading;
 }
 

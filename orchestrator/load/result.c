@@ -3,16 +3,16 @@
 
 #include "common/ids.h"
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/experiments/figures.h"
 #include "orchestrator/load/histogram.h"
+#include "orchestrator/output/json.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
 static json_t *rounded(double value) {
-    return summary_number(round(value * 1e5) / 1e5);
+    return number_json(round(value * 1e5) / 1e5);
 }
 
 static json_t *members_of(const json_t *objects, const char *key) {
@@ -116,8 +116,8 @@ static json_t *failures_of(const json_t *result, const Threshold *thresholds, si
     for (const Threshold *threshold = thresholds; threshold < thresholds + count; threshold++) {
         if (!threshold_holds(threshold, result)) {
             json_array_append_new(failures,
-                                  json_pack("{so so}", "threshold", summary_text(threshold->text), "value",
-                                            summary_number(threshold_figure(threshold, result))));
+                                  json_pack("{so so}", "threshold", text_json(threshold->text), "value",
+                                            number_json(threshold_figure(threshold, result))));
         }
     }
     return failures;

@@ -3,6 +3,7 @@
 #include "orchestrator/load/level.h"
 #include "orchestrator/load/output.h"
 #include "orchestrator/load/result.h"
+#include "orchestrator/output/json.h"
 
 #include <math.h>
 

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/experiments/figures.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/suggest.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/analysis/story.h"
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/report/film.h"
 #include "orchestrator/why/wording.h"
 
@@ -36,8 +36,7 @@ void describe_city(Bytes *bytes, const City *city) {
 static json_t *settings_json(const Settings *settings) {
     json_t *values = json_object();
     for (size_t index = 0; index < settings->count; index++) {
-        json_object_set_new(values, settings->items[index].name,
-                            summary_number(settings->items[index].value));
+        json_object_set_new(values, settings->items[index].name, number_json(settings->items[index].value));
     }
     return values;
 }
@@ -45,7 +44,7 @@ static json_t *settings_json(const Settings *settings) {
 json_t *describe_run(const char *name, uint64_t seed, uint32_t ticks, const Setup *setup,
                      const Settings *settings) {
     // The seed is text, as JavaScript's numbers hold only 53 bits.
-    return json_pack("{so so sI si si so so so so}", "name", summary_text(name), "seed",
+    return json_pack("{so so sI si si so so so so}", "name", text_json(name), "seed",
                      json_sprintf("%" PRIu64, seed), "ticks", (json_int_t)ticks, "tickRate",
                      (int)setup->world.tick_rate[0], "players", (int)setup->players.count, "settings",
                      settings_json(settings), "phrasebook", why_phrasebook(settings), "citySchemas",
@@ -73,7 +72,7 @@ json_t *describe_event(const TimedEvent *timed) {
     json_t *fields = json_object();
     for (const EventField *field = spec->fields; field->name; field++) {
         double value = event_value(event, field);
-        json_object_set_new(fields, field->name, summary_number(round(value * 100) / 100));
+        json_object_set_new(fields, field->name, number_json(round(value * 100) / 100));
     }
     const char *word = event_word(event);
     return json_pack("{sI ss ss* si ss so}", "tick", (json_int_t)timed->tick, "type", spec->name, "word",

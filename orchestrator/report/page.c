@@ -1,14 +1,12 @@
 // Writes an offline page.
 #include "orchestrator/report/page.h"
 
-#include "common/memory.h"
+#include "orchestrator/output/file.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/report/assets.h"
 
-#include <errno.h>
 #include <resolv.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // The policy lets a page fetch nothing, and connect only to the server that it came from.
 static const char HEAD[] =
@@ -70,7 +68,7 @@ void page_print(FILE *out, const Page *page) {
     print_imports(out, page->modules, page->module_count, ",");
     fputs("}}</script>\n<script type=\"application/json\" id=\"data\">", out);
     json_dump_callback(page->data, print_json_part, out,
-                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(ANSWER_DIGITS));
     fputs("</script>\n", out);
     for (size_t index = 0; index < page->blob_count; index++) {
         fprintf(out, "<script type=\"application/octet-stream\" id=\"blob-%zu\">", index);
@@ -82,23 +80,11 @@ void page_print(FILE *out, const Page *page) {
     fputs("<body><noscript>This page needs JavaScript.</noscript></body>\n</html>\n", out);
 }
 
-static bool write_file(const Page *page, const char *path) {
-    FILE *out = fopen(path, "we");
-    if (!out) {
+bool page_write(const Page *page, const char *path, Error *error) {
+    NewFile file;
+    if (!new_file_open(&file, path, error)) {
         return false;
     }
-    page_print(out, page);
-    bool printed = !ferror(out);
-    return fclose(out) == 0 && printed;
-}
-
-bool page_write(const Page *page, const char *path, Error *error) {
-    char *draft = memory_format("%s.%d.part", path, getpid());
-    bool written = write_file(page, draft) && rename(draft, path) == 0;
-    if (!written) {
-        error_set(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
-        unlink(draft);
-    }
-    free(draft);
-    return written;
+    page_print(file.stream, page);
+    return new_file_close(&file, error);
 }

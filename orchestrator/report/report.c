@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/report/assets.h"
 #include "orchestrator/report/cast.h"
 #include "orchestrator/report/describe.h"
@@ -18,7 +19,7 @@ static json_t *metrics_json(const Tally *tally) {
         const MetricSpec *spec = &METRIC_SPECS[metric];
         json_array_append_new(metrics,
                               json_pack("{ss ss ss so}", "name", spec->name, "unit", spec->unit, "meaning",
-                                        spec->meaning, "value", summary_number(metric_value(tally, metric))));
+                                        spec->meaning, "value", number_json(metric_value(tally, metric))));
     }
     return metrics;
 }
@@ -44,7 +45,7 @@ static json_t *chases_json(const Chases *chases, json_t *notes) {
 
 static bool note_notice(void *notes, uint32_t tick, const char *text) {
     char *note = memory_format("Tick %u: %s", tick, text);
-    json_array_append_new(notes, summary_text(note));
+    json_array_append_new(notes, text_json(note));
     free(note);
     return json_array_size(notes) < MOST_NOTICES;
 }
@@ -66,7 +67,7 @@ static json_t *stored_run_json(const Store *store) {
     TableSet published = 0;
     for (int role = 0; role < ROLE_COUNT; role++) {
         published |= facts->services[role].publishes;
-        json_object_set_new(services, role_name(role), summary_text(facts->services[role].name));
+        json_object_set_new(services, role_name(role), text_json(facts->services[role].name));
     }
     json_object_update_new(run, json_pack("{so so so so so so}", "published", describe_tables(published),
                                           "services", services, "summary", summary_json(facts, progress, ""),
@@ -127,7 +128,7 @@ bool report_write(const char *folder, Error *error) {
 }
 
 bool report_write_pair(const ReportPair *pair, const char *path, Error *error) {
-    json_t *data = json_pack("{s[oo] so}", "labels", summary_text(pair->labels[0]),
-                             summary_text(pair->labels[1]), "at", summary_number(pair->at));
+    json_t *data = json_pack("{s[oo] so}", "labels", text_json(pair->labels[0]), text_json(pair->labels[1]),
+                             "at", number_json(pair->at));
     return write_runs(pair->folders, MOST_RUNS, data, path, error);
 }

@@ -1,8 +1,8 @@
 // Finds the state of a stored run at a moment, and goes on from it.
 #include "orchestrator/run/fork.h"
 
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/results_folder.h"
 #include "orchestrator/run/loop.h"
 #include "orchestrator/run/rerun.h"
 
@@ -90,7 +90,7 @@ void fork_close(Fork *fork) {
 bool run_fork(Store *parent, const ForkPlan *plan, const RunOptions *options, char **folder, Error *error) {
     Fork fork = {0};
     bool ok =
-        launch_check_folder(options->out, error) && fork_open(&fork, parent, plan, &options->cluster, error);
+        results_folder_check(options->out, error) && fork_open(&fork, parent, plan, &options->cluster, error);
     Loop loop = {.stage = &fork.stage, .options = options, .facts = fork.facts};
     ok = ok && stage_load(&fork.stage, store_setup(parent), plan->seed, &fork.moment, error) &&
          loop_record(&loop, error) && loop_run(&loop, loop.facts.planned_ticks, error);

@@ -2,8 +2,8 @@
 #include "orchestrator/run/loop.h"
 
 #include "common/clock.h"
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/results_folder.h"
 #include "orchestrator/report/report.h"
 #include "orchestrator/run/audience.h"
 #include "orchestrator/run/rerun.h"
@@ -55,7 +55,7 @@ bool loop_record(Loop *loop, Error *error) {
     const Frame *frame = world_frame(stage->world);
     complete_facts(&loop->facts, stage, loop->options);
     loop->progress = (RunProgress){.ticks = loop->facts.fork_tick, .digest = stage->digest};
-    char *folder = launch_folder(loop->options->out, loop->facts.scenario, error);
+    char *folder = results_folder_make(loop->options->out, loop->facts.scenario, error);
     loop->writer =
         folder ? writer_create(folder, &loop->facts, frame->city, frame->setup, &stage->settings, error)
                : NULL;

@@ -1,14 +1,15 @@
 // The odds that a moment's futures give, in JSON and in words.
 #include "orchestrator/analysis/event_json.h"
+#include "orchestrator/analysis/statistics.h"
 #include "orchestrator/analysis/story.h"
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/run/futures.h"
 
 #include <inttypes.h>
 
 typedef struct {
     uint32_t count;
-    double share, low, high;
+    Level share;
     uint64_t seed; // of the first future that ends so
 } Odds;
 
@@ -16,20 +17,14 @@ static const char *ending_name(uint32_t ending) {
     return ending == ENDING_NO_CHASE ? "no_chase" : chase_outcome_name(ending);
 }
 
-// With Wilson's 95% interval.
 static Odds odds_of(const Futures *futures, uint32_t chase, uint32_t ending) {
-    const double z = 1.959964, total = futures->count;
     Odds odds = {0};
     for (uint32_t future = 0; future < futures->count; future++) {
         if (futures->endings[(size_t)future * futures->chase_count + chase] == ending && odds.count++ == 0) {
             odds.seed = futures->first_seed + future;
         }
     }
-    odds.share = odds.count / total;
-    double centre = (odds.count + z * z / 2) / (total + z * z);
-    double reach = z * sqrt(odds.count * (1 - odds.share) + z * z / 4) / (total + z * z);
-    odds.low = odds.count == 0 ? 0 : centre - reach;
-    odds.high = odds.count == futures->count ? 1 : centre + reach;
+    odds.share = wilson_level((double)odds.count / futures->count, futures->count);
     return odds;
 }
 
@@ -39,8 +34,8 @@ static json_t *chase_json(const Futures *futures, uint32_t chase) {
         Odds odds = odds_of(futures, chase, ending);
         json_object_set_new(outcomes, ending_name(ending),
                             json_pack("{sI so so so so?}", "count", (json_int_t)odds.count, "share",
-                                      summary_number(odds.share), "low", summary_number(odds.low), "high",
-                                      summary_number(odds.high), "seed",
+                                      number_json(odds.share.value), "low", number_json(odds.share.low),
+                                      "high", number_json(odds.share.high), "seed",
                                       odds.count > 0 ? json_integer((json_int_t)odds.seed) : NULL));
     }
     int32_t player = futures->players[chase];
@@ -51,9 +46,9 @@ static json_t *chase_json(const Futures *futures, uint32_t chase) {
 static json_t *mean_share(const Futures *futures, ChaseOutcome outcome) {
     double sum = 0;
     for (uint32_t chase = 0; chase < futures->chase_count; chase++) {
-        sum += odds_of(futures, chase, outcome).share;
+        sum += odds_of(futures, chase, outcome).share.value;
     }
-    return summary_number(sum / futures->chase_count);
+    return number_json(sum / futures->chase_count);
 }
 
 json_t *futures_json(const Futures *futures, const char *folder) {
@@ -66,7 +61,7 @@ json_t *futures_json(const Futures *futures, const char *folder) {
                      "seed", (json_int_t)futures->first_seed, "arrest_rate",
                      mean_share(futures, CHASE_ARREST), "escape_rate", mean_share(futures, CHASE_ESCAPE),
                      "chases", chases, "ticks", (json_int_t)futures->ticks, "wall_seconds",
-                     summary_number(round(futures->wall_seconds * 1e6) / 1e6), "out", summary_text(folder));
+                     number_json(round(futures->wall_seconds * 1e6) / 1e6), "out", text_json(folder));
 }
 
 static void print_chase(FILE *out, const Futures *futures, uint32_t chase) {
@@ -78,7 +73,7 @@ static void print_chase(FILE *out, const Futures *futures, uint32_t chase) {
         Odds odds = odds_of(futures, chase, ending);
         if (odds.count > 0 || ending == CHASE_ARREST || ending == CHASE_ESCAPE) {
             fprintf(out, "  %-10s %3.0f%%  (95%% interval %.0f%% to %.0f%%)%s\n", ending_name(ending),
-                    100 * odds.share, 100 * odds.low, 100 * odds.high,
+                    100 * odds.share.value, 100 * odds.share.low, 100 * odds.share.high,
                     odds.count > 0 ? words_of(", as with --seed %" PRIu64, odds.seed).text : "");
         }
     }

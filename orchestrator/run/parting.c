@@ -1,5 +1,4 @@
 // Explains where a run that is made again parts from the stored one, and how to see a failure again.
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/run/rerun.h"
 

@@ -3,8 +3,8 @@
 
 #include "common/memory.h"
 #include "orchestrator/analysis/expectation.h"
-#include "orchestrator/commands/launch.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/results_folder.h"
 #include "orchestrator/run/loop.h"
 #include "orchestrator/run/rerun.h"
 
@@ -49,7 +49,7 @@ static bool run_world(Scenario *scenario, const City *city, const Setup *setup, 
 bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, Error *error) {
     *folder = NULL;
     ScenarioPlan plan;
-    if (!launch_check_folder(options->out, error) || !scenario_plan(scenario, &plan, error) ||
+    if (!results_folder_check(options->out, error) || !scenario_plan(scenario, &plan, error) ||
         !check_expectations(&plan, error)) {
         return false;
     }
@@ -139,7 +139,7 @@ bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, 
     interrupt_catch();
     Stage stage = {0};
     Loop loop = {.stage = &stage, .options = options, .facts = *store_facts(store)};
-    bool ok = launch_check_folder(options->out, error) &&
+    bool ok = results_folder_check(options->out, error) &&
               rerun_open(&stage, store, &options->cluster, "--service", error) &&
               rerun_seek(&stage, loop.facts.fork_tick, error) &&
               (!options->out || loop_record(&loop, error)) &&

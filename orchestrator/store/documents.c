@@ -2,10 +2,9 @@
 #include "orchestrator/store/documents.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
+#include "orchestrator/output/json.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,10 +18,6 @@ const char *run_state_name(RunState state) {
 
 const char *run_check_name(Check check) {
     return check == CHECK_TWIN ? "twin" : "chain";
-}
-
-static json_t *hash_to_json(uint64_t hash) {
-    return json_sprintf("%016" PRIx64, hash);
 }
 
 static bool hash_from_text(const char *text, uint64_t *hash) {
@@ -48,9 +43,9 @@ static bool read_flag(json_t *object, const char *key, bool *value) {
 }
 
 static json_t *service_to_json(const ServiceInfo *service) {
-    return json_pack("{so sI so sb sb sI}", "name", summary_text(service->name), "behaviour",
-                     (json_int_t)service->behaviour, "fingerprint", hash_to_json(service->fingerprint),
-                     "stock", service->stock, "snapshots", service->snapshots, "publishes",
+    return json_pack("{so sI so sb sb sI}", "name", text_json(service->name), "behaviour",
+                     (json_int_t)service->behaviour, "fingerprint", hash_json(service->fingerprint), "stock",
+                     service->stock, "snapshots", service->snapshots, "publishes",
                      (json_int_t)service->publishes);
 }
 
@@ -66,19 +61,19 @@ static bool service_from_json(json_t *json, ServiceInfo *service) {
 json_t *facts_to_json(const RunFacts *facts) {
     json_t *expectations = json_array(), *services = json_object();
     for (size_t index = 0; index < facts->expectation_count; index++) {
-        json_array_append_new(expectations, summary_text(facts->expectations[index]));
+        json_array_append_new(expectations, text_json(facts->expectations[index]));
     }
     for (Role role = 0; role < ROLE_COUNT; role++) {
         json_object_set_new(services, role_name(role), service_to_json(&facts->services[role]));
     }
-    return json_pack(
-        "{so ss sI sI sI sb so sf sI ss sb so so? sI}", "scenario", summary_text(facts->scenario), "version",
-        facts->version, "seed", (json_int_t)facts->seed, "tick_rate", (json_int_t)facts->tick_rate,
-        "planned_ticks", (json_int_t)facts->planned_ticks, "ends_with_chase", facts->ends_with_chase,
-        "expectations", expectations, "frame_rate", facts->frame_rate, "checkpoint_ticks",
-        (json_int_t)facts->checkpoint_ticks, "check", run_check_name(facts->check), "sync_test",
-        facts->sync_test, "services", services, "parent", facts->parent ? summary_text(facts->parent) : NULL,
-        "fork_tick", (json_int_t)facts->fork_tick);
+    return json_pack("{so ss sI sI sI sb so sf sI ss sb so so? sI}", "scenario", text_json(facts->scenario),
+                     "version", facts->version, "seed", (json_int_t)facts->seed, "tick_rate",
+                     (json_int_t)facts->tick_rate, "planned_ticks", (json_int_t)facts->planned_ticks,
+                     "ends_with_chase", facts->ends_with_chase, "expectations", expectations, "frame_rate",
+                     facts->frame_rate, "checkpoint_ticks", (json_int_t)facts->checkpoint_ticks, "check",
+                     run_check_name(facts->check), "sync_test", facts->sync_test, "services", services,
+                     "parent", facts->parent ? text_json(facts->parent) : NULL, "fork_tick",
+                     (json_int_t)facts->fork_tick);
 }
 
 static bool expectations_from_json(json_t *json, RunFacts *facts) {
@@ -117,7 +112,7 @@ bool facts_from_json(json_t *json, RunFacts *facts) {
 
 json_t *progress_to_json(const RunProgress *progress) {
     return json_pack("{ss sI so sI sI sI sf sI sI sI}", "state", run_state_name(progress->state), "ticks",
-                     (json_int_t)progress->ticks, "digest", hash_to_json(progress->digest), "hashes_checked",
+                     (json_int_t)progress->ticks, "digest", hash_json(progress->digest), "hashes_checked",
                      (json_int_t)progress->hashes_checked, "restarts", (json_int_t)progress->restarts,
                      "timed_ticks", (json_int_t)progress->timed_ticks, "wall_seconds", progress->wall_seconds,
                      "events", (json_int_t)progress->events, "frames", (json_int_t)progress->frames,
@@ -153,10 +148,10 @@ json_t *settings_to_json(const Settings *settings) {
     for (const Setting *setting = settings->items; setting != settings->items + settings->count; setting++) {
         json_array_append_new(
             list,
-            json_pack("{so sf so sf sf sf so}", "name", summary_text(setting->name), "value",
-                      finite_bound(setting->value), "unit", summary_text(setting->unit), "default",
+            json_pack("{so sf so sf sf sf so}", "name", text_json(setting->name), "value",
+                      finite_bound(setting->value), "unit", text_json(setting->unit), "default",
                       finite_bound(setting->default_value), "minimum", finite_bound(setting->minimum),
-                      "maximum", finite_bound(setting->maximum), "meaning", summary_text(setting->meaning)));
+                      "maximum", finite_bound(setting->maximum), "meaning", text_json(setting->meaning)));
     }
     return list;
 }

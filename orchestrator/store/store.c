@@ -96,7 +96,7 @@ Store *store_open(const char *folder, Error *error) {
     return store;
 }
 
-bool store_verify(Store *store, Error *error) {
+static bool verify(Store *store, Error *error) {
     const RunProgress *progress = &store->progress;
     uint64_t rows[STORED_TABLES];
     return database_verify(&store->database, rows, error) &&
@@ -107,7 +107,7 @@ bool store_verify(Store *store, Error *error) {
 
 Store *store_open_verified(const char *folder, Error *error) {
     Store *store = store_open(folder, error);
-    if (store && !store_verify(store, error)) {
+    if (store && !verify(store, error)) {
         store_close(store);
         return NULL;
     }

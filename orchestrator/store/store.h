@@ -55,9 +55,7 @@ typedef struct Store Store;
 // Opens the run in a folder; NULL on failure. Of a run that is still going it shows what was there then.
 Store *store_open(const char *folder, Error *error);
 void store_close(Store *store);
-// Reads the whole file, to find damage anywhere in it.
-bool store_verify(Store *store, Error *error);
-// Both of these.
+// Opens it and reads the whole file, to find damage anywhere in it.
 Store *store_open_verified(const char *folder, Error *error);
 // Lets go of the file, so that it can be written. Only what was already read may be asked for after this.
 void store_release(Store *store);

@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "common/public/briefs.h"
 #include "common/public/events.h"
+#include "orchestrator/output/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -157,8 +158,7 @@ char *why_setting_text(const Settings *settings, const char *name) {
 
 static void append_setting_text(json_t *texts, const Settings *settings, const char *name) {
     char *text = why_setting_text(settings, name);
-    json_t *string = json_string(text); // NULL if a swapped service declared something that is not UTF-8
-    json_array_append_new(texts, string ? string : json_string(""));
+    json_array_append_new(texts, text_json(text));
     free(text);
 }
 

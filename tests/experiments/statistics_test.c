@@ -1,5 +1,5 @@
 // The statistics against known truths: synthetic experiments, and SciPy on fixed samples.
-#include "orchestrator/experiments/statistics.h"
+#include "orchestrator/analysis/statistics.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>

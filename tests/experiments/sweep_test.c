@@ -1,5 +1,5 @@
 // `dragnet sweep`, as its users run it.
-#include "orchestrator/experiments/figures.h"
+#include "orchestrator/output/json.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 // Ratios of sums by the delta method. Each formula treats A and B alike to the bit, so that swapping the
 // arms negates a result exactly.
-#include "orchestrator/experiments/statistics.h"
+#include "orchestrator/analysis/statistics.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -154,15 +154,18 @@ double pairs_needed(const Pairs *pairs, Method method, double margin) {
     return NAN;
 }
 
-// Wilson's interval, for as many independent trials as would give the variance that was seen.
-static Level share_level(double share, const Spread *spread) {
-    double variance = spread->squares / (spread->count * spread->count),
-           score = gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2);
-    double trials = variance > 1e-12 ? share * (1 - share) / variance : spread->defined;
-    trials = fmax(spread->defined, fmin(trials, spread->count / spread->step));
+Level wilson_level(double share, double trials) {
+    double score = gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2);
     double pull = score * score / trials, middle = (share + pull / 2) / (1 + pull);
     double half = sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
-    return (Level){share, fmax(0, fmin(share, middle - half)), fmin(1, fmax(share, middle + half))};
+    return (Level){share, share > 0 ? fmax(0, middle - half) : 0, share < 1 ? fmin(1, middle + half) : 1};
+}
+
+// For as many independent trials as would give the variance that was seen.
+static Level share_level(double share, const Spread *spread) {
+    double variance = spread->squares / (spread->count * spread->count);
+    double trials = variance > 1e-12 ? share * (1 - share) / variance : spread->defined;
+    return wilson_level(share, fmax(spread->defined, fmin(trials, spread->count / spread->step)));
 }
 
 Level pairs_level(const Pairs *pairs, Method method) {

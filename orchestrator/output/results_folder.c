@@ -1,6 +1,7 @@
-// The folder for a command's results, which never holds earlier ones.
+// Checks, names and makes a folder for results.
+#include "orchestrator/output/results_folder.h"
+
 #include "common/memory.h"
-#include "orchestrator/commands/launch.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -13,7 +14,7 @@
 
 #define RESULTS_FOLDER "runs"
 
-bool launch_check_folder(const char *out, Error *error) {
+bool results_folder_check(const char *out, Error *error) {
     if (!out) {
         return true;
     }
@@ -55,7 +56,7 @@ static bool make_parents(char *path, Error *error) {
 
 static char *named_folder(const char *out, Error *error) {
     char *inside = memory_format("%s/", out);
-    bool ok = launch_check_folder(out, error) && make_parents(inside, error);
+    bool ok = results_folder_check(out, error) && make_parents(inside, error);
     free(inside);
     return ok ? memory_text(out) : NULL;
 }
@@ -91,6 +92,6 @@ static char *new_folder(const char *label, Error *error) {
     return path;
 }
 
-char *launch_folder(const char *out, const char *label, Error *error) {
+char *results_folder_make(const char *out, const char *label, Error *error) {
     return out ? named_folder(out, error) : new_folder(label, error);
 }

@@ -52,6 +52,8 @@ typedef struct {
 } Level;
 
 Level pairs_level(const Pairs *pairs, Method method);
+// Wilson's interval for a share of independent trials.
+Level wilson_level(double share, double trials);
 // The chance that the true value lies in a range.
 double level_chance(Level level, double low, double high);
 

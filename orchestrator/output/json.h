@@ -1,0 +1,23 @@
+// Numbers, texts and hashes as every JSON answer gives them. The caller owns each result.
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+
+// Enough for any count, and few enough to hide the last bits of a quotient.
+enum { ANSWER_DIGITS = 12 };
+
+// A whole number without a fraction, and null for NAN and the infinities.
+json_t *number_json(double value);
+// A path or name need not be UTF-8, as JSON must: then its other bytes become question marks.
+json_t *text_json(const char *text);
+// Sixteen hexadecimal digits.
+json_t *hash_json(uint64_t hash);
+
+// NAN if there is no such number.
+double number_in(const json_t *object, const char *key);
+// Borrowed from the object, or "" if there is no such text.
+const char *text_in(const json_t *object, const char *key);
+
+// One object on one line of standard output, which it then releases.
+void print_json_line(json_t *object);

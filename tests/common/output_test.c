@@ -1,0 +1,31 @@
+// Files and JSON values, as every command writes them.
+#include "orchestrator/output/file.h"
+#include "orchestrator/output/json.h"
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+Test(output, a_long_path_that_is_not_utf8_keeps_its_length) {
+    char path[1000] = "caf\xe9";
+    memset(path + 4, 'a', sizeof path - 5);
+    json_t *text = text_json(path);
+    path[3] = '?';
+    cr_assert_str_eq(json_string_value(text), path);
+    json_decref(text);
+}
+
+Test(output, a_write_that_fails_leaves_the_earlier_file_and_no_draft) {
+    scratch_write("city.svg", "earlier");
+    Outcome outcome = shell("ulimit -f 1; dragnet map --svg city.svg");
+    cr_assert_eq(outcome.code, EXIT_STORAGE, "%s", outcome.err);
+    cr_assert(contains(outcome.err, "cannot write city.svg: File too large"), "%s", outcome.err);
+    cr_assert_str_eq(shell_ok("cat city.svg*"), "earlier");
+}
+
+Test(output, a_link_is_written_through) {
+    shell_ok("echo earlier >target && ln -s target link");
+    Error error;
+    cr_assert(file_write_text(scratch_path("link"), "later", &error), "%s", error.message);
+    cr_assert_str_eq(shell_ok("test -L link && cat target"), "later");
+}
