@@ -252,8 +252,10 @@ static bool manoeuvre_still_serves(const Situation *situation, const Course *cou
 
 static void go_on_manoeuvring(const Situation *situation, const Course *course) {
     DriversRow *driver = situation->driver;
-    driver->speed = float_min(manoeuvre_speed(situation, course),
-                              situation_is_patient(situation) ? SHOVING_SPEED : INFINITY);
+    driver->speed =
+        float_min(manoeuvre_speed(situation, course),
+                  situation_is_patient(situation) ? SHOVING_SPEED
+                                                  : float_max(situation->order->top_speed, SHOVING_SPEED));
     driver->rest = REST_SECONDS;
     bool is_stalled = body_speed(&situation->driving->frame->bodies, situation->row) < STALL_SPEED;
     driver->stalled = is_stalled ? driver->stalled + situation->elapsed : 0;

@@ -270,6 +270,11 @@ static DriveOrder spare(const Officer *officer, DriveOrder order) {
             float_min(order.top_speed, float_max(pace, 0) + sqrtf(CREEPING_SPEED * CREEPING_SPEED +
                                                                   2 * EASY_BRAKING * float_max(gap, 0)));
     }
+    // A manoeuvre may take it at the target from any side.
+    if (officer->distance < 2 * BOX_END &&
+        (driver_is_manoeuvring(&officer->driver) || (order.flags & ORDER_PARK))) {
+        order.top_speed = float_min(order.top_speed, CREEPING_SPEED);
+    }
     return order;
 }
 
