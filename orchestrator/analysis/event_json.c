@@ -18,7 +18,7 @@ static json_t *field_json(const EventsRow *event, const EventField *field) {
     case FIELD_WORD:
         return json_string(event_word(event));
     default:
-        return number_json(round(value * 1e3) / 1e3);
+        return rounded_json(value, 1e3);
     }
 }
 

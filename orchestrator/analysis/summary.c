@@ -27,10 +27,9 @@ json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const c
     json_object_set_new(summary, "seed", json_integer((json_int_t)facts->seed));
     json_object_set_new(summary, "state", json_string(run_state_name(progress->state)));
     json_object_set_new(summary, "ticks", json_integer(progress->ticks));
-    json_object_set_new(summary, "wall_seconds", number_json(round(progress->wall_seconds * 1e6) / 1e6));
-    json_object_set_new(summary, "ticks_per_second",
-                        number_json(round(ticks_per_second(progress) * 100) / 100));
-    json_object_set_new(summary, "bodies", number_json(round(mean_bodies(&progress->tally) * 100) / 100));
+    json_object_set_new(summary, "wall_seconds", rounded_json(progress->wall_seconds, 1e6));
+    json_object_set_new(summary, "ticks_per_second", rounded_json(ticks_per_second(progress), 100));
+    json_object_set_new(summary, "bodies", rounded_json(mean_bodies(&progress->tally), 100));
     json_object_set_new(summary, "check", json_string(run_check_name(facts->check)));
     json_object_set_new(summary, "hashes_checked", json_integer((json_int_t)progress->hashes_checked));
     json_object_set_new(summary, "restarts", json_integer(progress->restarts));

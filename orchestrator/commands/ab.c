@@ -117,10 +117,10 @@ bool command_ab(int argc, char **argv, Error *error) {
         {0}};
     const Usage usage = {
         .examples =
-            "  dragnet ab --b-set police.sight_reach=40\n"
-            "  dragnet ab --b-service police=./my-police --until-decided --margin 0.05 --require higher\n"
-            "  dragnet ab --b-set police.sight_reach=40 --show 7\n"
-            "  dragnet ab --b-set police.sight_reach=70 --seeds 100000 --on slurm --partition batch",
+            "dragnet ab --b-set police.sight_reach=40\n"
+            "dragnet ab --b-service police=./my-police --until-decided --margin 0.05 --require higher\n"
+            "dragnet ab --b-set police.sight_reach=40 --show 7\n"
+            "dragnet ab --b-set police.sight_reach=70 --seeds 100000 --on slurm --partition batch",
         .about = "Plays the same seeds in two arms, and says how B differs from A. SCENARIO is a YAML file "
                  "or a built-in name (default: chase)."};
     bool ok = trial_parse(&trial, usage, options, argc, argv, error) &&

@@ -86,13 +86,18 @@ static void explain_refusal(const Parser *parser, const char *word) {
     free(name);
 }
 
-static _Noreturn void print_help(const Parser *parser, const struct argp *argp) {
-    const char *examples = parser->usage->examples;
-    if (examples) {
-        bool titled = strncmp(examples, "Examples", strlen("Examples")) == 0;
-        printf("%s%s%s\n", titled ? "" : "Examples:\n", examples,
-               examples[strlen(examples) - 1] == '\n' ? "" : "\n");
+static void print_examples(const char *examples) {
+    puts("Examples:");
+    for (const char *line = examples; *line; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        printf("  %.*s\n", length, line);
+        line += length;
     }
+    putchar('\n');
+}
+
+static _Noreturn void print_help(const Parser *parser, const struct argp *argp) {
+    print_examples(parser->usage->examples);
     char name[64];
     snprintf(name, sizeof name, "dragnet %s", parser->command);
     argp_help(argp, stdout, ARGP_HELP_SHORT_USAGE | ARGP_HELP_LONG | ARGP_HELP_DOC, name);

@@ -86,8 +86,8 @@ bool command_check(int argc, char **argv, Error *error) {
     const Option own[] = {{"json", NULL, "Print the findings as one JSON object", .flag = &json}, {0}};
     const Usage usage = {
         .examples =
-            "  dragnet check RUN\n"
-            "  dragnet run --service police=./my-police --frame-rate 30 --out mine && dragnet check mine\n",
+            "dragnet check RUN\n"
+            "dragnet run --service police=./my-police --frame-rate 30 --out mine && dragnet check mine",
         .operands = "RUN",
         .about = "Judges a stored run against the rules, from its events and frames alone, and exits 1 on a "
                  "breach. "

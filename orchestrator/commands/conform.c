@@ -83,9 +83,9 @@ bool command_conform(int argc, char **argv, Error *error) {
         {0},
     };
     const Usage usage = {
-        .examples = "  dragnet conform police build/examples/cutoff-police\n"
-                    "  dragnet conform police 'python3 my_police.py' --protocol-only\n"
-                    "  dragnet conform sim ./my-sim\n",
+        .examples = "dragnet conform police build/examples/cutoff-police\n"
+                    "dragnet conform police 'python3 my_police.py' --protocol-only\n"
+                    "dragnet conform sim ./my-sim",
         .operands = "ROLE COMMAND",
         .about = "Tests a service against the protocol, and a police against the rules, with the stock "
                  "services in the other roles. "

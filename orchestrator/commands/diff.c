@@ -185,8 +185,8 @@ bool command_diff(int argc, char **argv, Error *error) {
     };
     const Option *const lists[] = {own, request.cluster.options, NULL};
     const Usage usage = {
-        .examples = "  dragnet diff before after\n"
-                    "  dragnet diff stock mine --b-service police=./my-police\n",
+        .examples = "dragnet diff before after\n"
+                    "dragnet diff stock mine --b-service police=./my-police",
         .operands = "RUN RUN",
         .about = "Finds where two runs part, in the ticks that both have: the tick, service, table, entity "
                  "and field, both values, "

@@ -17,8 +17,8 @@ static bool list_events(Store *store, void *context, Error *error) {
 
 bool command_events(int argc, char **argv, Error *error) {
     const Usage usage = {
-        .examples = "  dragnet events RUN\n"
-                    "  dragnet events RUN | jq -c 'select(.type == \"stars\")'\n",
+        .examples = "dragnet events RUN\n"
+                    "dragnet events RUN | jq -c 'select(.type == \"stars\")'",
         .about = "Prints every event of a stored run, in order, as JSON Lines.",
     };
     return listing_run(usage, NULL, argc, argv, list_events, NULL, error);

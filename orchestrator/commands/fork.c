@@ -117,9 +117,9 @@ bool command_fork(int argc, char **argv, Error *error) {
     const Option *const lists[] = {own, request.flags.options, request.flags.cluster.options,
                                    request.flags.cluster.remote_options, NULL};
     const Usage usage = {
-        .examples = "  dragnet fork RUN --at 20 --set police.sight_reach=30\n"
-                    "  dragnet fork RUN --at 20 --service police=./my-police\n"
-                    "  dragnet fork RUN --at 20 --futures 200\n",
+        .examples = "dragnet fork RUN --at 20 --set police.sight_reach=30\n"
+                    "dragnet fork RUN --at 20 --service police=./my-police\n"
+                    "dragnet fork RUN --at 20 --futures 200",
         .operands = "RUN --at SECONDS",
         .about =
             "Goes on from a moment of a stored run, with other settings, services or seeds, into a new run.",

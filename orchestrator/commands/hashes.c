@@ -23,8 +23,8 @@ static bool list_hashes(Store *store, void *context, Error *error) {
 
 bool command_hashes(int argc, char **argv, Error *error) {
     const Usage usage = {
-        .examples = "  dragnet hashes RUN\n"
-                    "  dragnet hashes RUN | jq -r .police\n",
+        .examples = "dragnet hashes RUN\n"
+                    "dragnet hashes RUN | jq -r .police",
         .about = "Prints each service's state hash for every tick of a stored run, as JSON Lines. `ai` is "
                  "the hash of "
                  "the police's and the NPCs' together.",

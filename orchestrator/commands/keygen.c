@@ -46,10 +46,10 @@ static bool write_pair(const char *secret_path, const char *public_path, Error *
 bool command_keygen(int argc, char **argv, Error *error) {
     const char *name = "dragnet";
     Usage usage = {
-        .examples = "  dragnet keygen orchestrator\n"
-                    "  dragnet keygen police\n"
-                    "  dragnet run --remote police --listen '*:5555' --secret-key orchestrator.key "
-                    "--allowed-keys police.pub\n",
+        .examples = "dragnet keygen orchestrator\n"
+                    "dragnet keygen police\n"
+                    "dragnet run --remote police --listen '*:5555' --secret-key orchestrator.key "
+                    "--allowed-keys police.pub",
         .operands = "[NAME]",
         .about = "Writes a secret key to NAME.key and its public key to NAME.pub. A list of allowed keys is "
                  "any number of .pub files joined together.",

@@ -42,9 +42,9 @@ bool command_replay(int argc, char **argv, Error *error) {
     run_flags_init(&flags);
     const Option *const lists[] = {flags.cluster.options, flags.options, flags.cluster.remote_options, NULL};
     const Usage usage = {
-        .examples = "  dragnet replay RUN\n"
-                    "  dragnet replay RUN --service police=./my-police\n"
-                    "  dragnet replay RUN --frame-rate 30 --out finer\n",
+        .examples = "dragnet replay RUN\n"
+                    "dragnet replay RUN --service police=./my-police\n"
+                    "dragnet replay RUN --frame-rate 30 --out finer",
         .operands = "RUN",
         .about = "Runs a stored run again, and checks every hash against the stored one. With --service it "
                  "shows that "

@@ -86,11 +86,11 @@ bool command_run(int argc, char **argv, Error *error) {
                                    request.flags.cluster.options,        own,
                                    request.flags.cluster.remote_options, NULL};
     const Usage usage = {
-        .examples = "  dragnet run\n"
-                    "  dragnet run --map london.osm.pbf --seed 7 --out london\n"
-                    "  dragnet run chase --set police.sight_reach=40 --json\n"
-                    "  dragnet run play --serve\n"
-                    "  dragnet run --resume london\n",
+        .examples = "dragnet run\n"
+                    "dragnet run --map london.osm.pbf --seed 7 --out london\n"
+                    "dragnet run chase --set police.sight_reach=40 --json\n"
+                    "dragnet run play --serve\n"
+                    "dragnet run --resume london",
         .operands = "[SCENARIO]",
         .about = "Launches the services, steps them in lockstep with every hash checked, tells the chase, "
                  "and stores the run "

@@ -112,8 +112,8 @@ bool command_sweep(int argc, char **argv, Error *error) {
          "Name the cell that best meets this range, and confirm it on new seeds", .text = &target},
         {0}};
     const Usage usage = {
-        .examples = "  dragnet sweep --vary police.sight_reach=40,60,80 --vary players.0.skill=0.2,0.5,0.8\n"
-                    "  dragnet sweep --vary police.sight_reach=30,50,70,90 --target 'arrest_rate=0.35..0.45'",
+        .examples = "dragnet sweep --vary police.sight_reach=40,60,80 --vary players.0.skill=0.2,0.5,0.8\n"
+                    "dragnet sweep --vary police.sight_reach=30,50,70,90 --target 'arrest_rate=0.35..0.45'",
         .about = "Plays the same seeds in every cell of a grid. SCENARIO is a YAML file or a built-in name "
                  "(default: chase)."};
     json_t *answer = NULL;

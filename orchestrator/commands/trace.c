@@ -128,8 +128,8 @@ bool command_trace(int argc, char **argv, Error *error) {
     const Option own[] = {
         {"every", "SECONDS", "Print one frame in each such time", .number = &every, .maximum = 1e9}, {0}};
     const Usage usage = {
-        .examples = "  dragnet trace RUN --every 1\n"
-                    "  dragnet trace RUN | jq -c 'select(.kind == \"player\")'\n",
+        .examples = "dragnet trace RUN --every 1\n"
+                    "dragnet trace RUN | jq -c 'select(.kind == \"player\")'",
         .about = "Prints a line of JSON for each body in each stored frame.",
     };
     return listing_run(usage, own, argc, argv, list_frames, &every, error);

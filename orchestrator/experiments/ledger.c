@@ -2,6 +2,7 @@
 #include "orchestrator/experiments/ledger.h"
 
 #include "common/memory.h"
+#include "orchestrator/store/sqlite_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,18 +21,16 @@
 #define SUM_LISTED(name) ", " #name
 #define SUM_PLACE(name) ", ?"
 
+// clang-format off
 static const char SCHEMA[] =
-    "PRAGMA application_id = " TEXT_OF(LEDGER_APPLICATION_ID) "; PRAGMA user_version = " TEXT_OF(
-        LEDGER_FORMAT) ";"
-                       "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
-                       "CREATE TABLE runs (number INTEGER, arm INTEGER, seed INTEGER, code INTEGER, failure "
-                       "TEXT, digest TEXT, "
-                       "outputs TEXT" SUM_NAMES(
-                           SUM_COLUMN) ", PRIMARY KEY (number, arm)) WITHOUT ROWID;"
-                                       "CREATE TABLE chases (number INTEGER, arm INTEGER, chase INTEGER, "
-                                       "outcome TEXT, stars INTEGER, "
-                                       "seconds REAL, x REAL, y REAL, PRIMARY KEY (number, arm, chase)) "
-                                       "WITHOUT ROWID;";
+    "PRAGMA application_id = " TEXT_OF(LEDGER_APPLICATION_ID) ";"
+    "PRAGMA user_version = " TEXT_OF(LEDGER_FORMAT) ";"
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
+    "CREATE TABLE runs (number INTEGER, arm INTEGER, seed INTEGER, code INTEGER, failure TEXT, digest TEXT, "
+        "outputs TEXT" SUM_NAMES(SUM_COLUMN) ", PRIMARY KEY (number, arm)) WITHOUT ROWID;"
+    "CREATE TABLE chases (number INTEGER, arm INTEGER, chase INTEGER, outcome TEXT, stars INTEGER, "
+        "seconds REAL, x REAL, y REAL, PRIMARY KEY (number, arm, chase)) WITHOUT ROWID;";
+// clang-format on
 
 typedef enum {
     GET_FACT,
@@ -159,9 +158,7 @@ static void check_format(Ledger *ledger) {
 Ledger *ledger_open(const char *folder, bool writing, Error *error) {
     const int patience_ms = 10000;
     Ledger *ledger = memory_zeroed(1, sizeof *ledger);
-    // SQLite would take a path that starts with "file:" for an address.
-    ledger->path =
-        memory_format("%s%s/" LEDGER_FILE, strncmp(folder, "file:", strlen("file:")) ? "" : "./", folder);
+    ledger->path = sqlite_file_path(folder, LEDGER_FILE);
     ledger->writing = writing;
     ledger->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (writing && flock(ledger->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -169,9 +166,8 @@ Ledger *ledger_open(const char *folder, bool writing, Error *error) {
                   folder);
     } else {
         // A reader too may have to roll back what a killed writer left half done.
-        went_well(ledger, sqlite3_open_v2(ledger->path, &ledger->connection,
-                                          SQLITE_OPEN_READWRITE | (writing ? SQLITE_OPEN_CREATE : 0), NULL));
-        sqlite3_busy_timeout(ledger->connection, patience_ms);
+        int flags = SQLITE_OPEN_READWRITE | (writing ? SQLITE_OPEN_CREATE : 0);
+        went_well(ledger, sqlite_file_open(ledger->path, &ledger->connection, flags, patience_ms));
     }
     execute(ledger, "PRAGMA cache_size = -512; BEGIN");
     check_format(ledger);

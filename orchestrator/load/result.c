@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 static json_t *rounded(double value) {
-    return number_json(round(value * 1e5) / 1e5);
+    return rounded_json(value, 1e5);
 }
 
 static json_t *members_of(const json_t *objects, const char *key) {

@@ -15,6 +15,10 @@ json_t *number_json(double value) {
     return value == floor(value) && fabs(value) < 0x1p53 ? json_integer((json_int_t)value) : json_real(value);
 }
 
+json_t *rounded_json(double value, double per_unit) {
+    return number_json(round(value * per_unit) / per_unit);
+}
+
 json_t *text_json(const char *text) {
     json_t *string = json_string(text);
     if (string) {

@@ -9,6 +9,8 @@ enum { ANSWER_DIGITS = 12 };
 
 // A whole number without a fraction, and null for NAN and the infinities.
 json_t *number_json(double value);
+// The same, to the nearest 1 / `per_unit`.
+json_t *rounded_json(double value, double per_unit);
 // A path or name need not be UTF-8, as JSON must: then its other bytes become question marks.
 json_t *text_json(const char *text);
 // Sixteen hexadecimal digits.

@@ -72,7 +72,7 @@ json_t *describe_event(const TimedEvent *timed) {
     json_t *fields = json_object();
     for (const EventField *field = spec->fields; field->name; field++) {
         double value = event_value(event, field);
-        json_object_set_new(fields, field->name, number_json(round(value * 100) / 100));
+        json_object_set_new(fields, field->name, rounded_json(value, 100));
     }
     const char *word = event_word(event);
     return json_pack("{sI ss ss* si ss so}", "tick", (json_int_t)timed->tick, "type", spec->name, "word",

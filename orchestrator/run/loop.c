@@ -5,8 +5,8 @@
 #include "orchestrator/interrupt.h"
 #include "orchestrator/output/results_folder.h"
 #include "orchestrator/report/report.h"
+#include "orchestrator/run/advice.h"
 #include "orchestrator/run/audience.h"
-#include "orchestrator/run/rerun.h"
 
 #include <stdlib.h>
 
@@ -157,9 +157,9 @@ bool loop_conclude(const Loop *loop, bool ok, Error *error) {
         return ok;
     }
     if (!ok && (error->code == EXIT_INTERRUPTED || error->code == EXIT_STORAGE)) {
-        error_append(error, "\nWhat ran is kept. To finish it: dragnet run --resume %s", loop->folder);
+        advise_resume(&loop->options->cluster, loop->folder, error);
     } else if (!ok) {
-        rerun_append_command(&loop->options->cluster, loop->folder, error);
+        advise_replay(&loop->options->cluster, loop->folder, error);
     }
     if (!loop->options->report || (!ok && error->code == EXIT_STORAGE)) {
         return ok;

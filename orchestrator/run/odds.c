@@ -61,7 +61,7 @@ json_t *futures_json(const Futures *futures, const char *folder) {
                      "seed", (json_int_t)futures->first_seed, "arrest_rate",
                      mean_share(futures, CHASE_ARREST), "escape_rate", mean_share(futures, CHASE_ESCAPE),
                      "chases", chases, "ticks", (json_int_t)futures->ticks, "wall_seconds",
-                     number_json(round(futures->wall_seconds * 1e6) / 1e6), "out", text_json(folder));
+                     rounded_json(futures->wall_seconds, 1e6), "out", text_json(folder));
 }
 
 static void print_chase(FILE *out, const Futures *futures, uint32_t chase) {

@@ -16,5 +16,3 @@ bool rerun_has_aged(const Stage *stage, Role role);
 // values, where they can be found; and a difference that comes of age becomes EXIT_UNMET. Only stage_close
 // may follow.
 void rerun_explain(Stage *stage, Error *error);
-// Adds to a desync or a service's failure the command that replays `folder` with these services.
-void rerun_append_command(const ClusterOptions *options, const char *folder, Error *error);

@@ -5,6 +5,7 @@
 #include "orchestrator/analysis/expectation.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/output/results_folder.h"
+#include "orchestrator/run/advice.h"
 #include "orchestrator/run/loop.h"
 #include "orchestrator/run/rerun.h"
 
@@ -96,7 +97,7 @@ static bool resume_on(Loop *loop, Store *store, Error *error) {
     }
     if (!rerun_seek(stage, loop->progress.ticks, error)) {
         rerun_explain(stage, error);
-        rerun_append_command(&stage->options, store_folder(store), error);
+        advise_replay(&stage->options, store_folder(store), error);
         return false;
     }
     stage->source = NULL;
@@ -146,7 +147,7 @@ bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, 
               loop_run(&loop, store_progress(store)->ticks, error) && try_failed_tick(&stage, error);
     if (!ok) {
         rerun_explain(&stage, error);
-        rerun_append_command(&options->cluster, store_folder(store), error);
+        advise_replay(&options->cluster, store_folder(store), error);
     }
     stage_close(&stage);
     *progress = loop.progress;

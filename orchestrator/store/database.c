@@ -1,7 +1,7 @@
 // Opens a run's SQLite file, and writes and reads its checksummed rows.
 #include "orchestrator/store/database.h"
 
-#include "common/memory.h"
+#include "orchestrator/store/sqlite_file.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -113,10 +113,7 @@ static bool create_tables(Database *database, Error *error) {
 }
 
 bool database_open(Database *database, const char *folder, DatabaseMode mode, Error *error) {
-    // The "./" keeps SQLite from taking a folder named "file:..." for a URI.
-    *database =
-        (Database){.path = memory_format("%s%s/" RUN_FILE, strncmp(folder, "file:", 5) ? "" : "./", folder),
-                   .writing = mode != DATABASE_READ};
+    *database = (Database){.path = sqlite_file_path(folder, RUN_FILE), .writing = mode != DATABASE_READ};
     struct stat status;
     errno = 0;
     if (mode != DATABASE_CREATE && (stat(database->path, &status) != 0 || !S_ISREG(status.st_mode))) {
@@ -124,14 +121,9 @@ bool database_open(Database *database, const char *folder, DatabaseMode mode, Er
                     errno ? strerror(errno) : "not a file");
     }
     int flags = SQLITE_OPEN_NOMUTEX | (database->writing ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
-    if (sqlite3_open_v2(database->path, &database->connection, flags, NULL) != SQLITE_OK) {
+    if (sqlite_file_open(database->path, &database->connection, flags, BUSY_MILLISECONDS) != SQLITE_OK) {
         return refused(database, error);
     }
-    sqlite3_busy_timeout(database->connection, BUSY_MILLISECONDS);
-    // The file may come from anyone, and none of its own SQL is needed.
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     if (mode == DATABASE_READ) {
         return database_execute(database, "PRAGMA cell_size_check = ON; BEGIN", error) &&
                check_format(database, error);

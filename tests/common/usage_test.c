@@ -3,13 +3,12 @@
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
-#include <string.h>
 
 TestSuite(usage, .timeout = 300);
 
 Test(usage, the_help_of_every_command_starts_with_examples) {
 #define CHECK_HELP(name, summary) \
-    cr_expect_eq(strncmp(shell_ok("dragnet " #name " --help"), "Examples:\n", 10), 0, #name);
+    cr_expect_str_eq(shell_ok("dragnet " #name " --help | head -c 19"), "Examples:\n  dragnet", #name);
     COMMANDS(CHECK_HELP)
 }
 

@@ -139,6 +139,13 @@ Test(ab, bad_input_is_refused_before_anything_is_stored) {
     shell_ok("test ! -e runs");
 }
 
+Test(ab, a_view_in_the_stored_file_is_never_run) {
+    shell_ok(AB " --seeds 2 --out ab; sqlite3 ab/experiment.db "
+                "'alter table facts rename to kept; create view facts as select * from kept'");
+    Outcome outcome = shell("dragnet report ab");
+    cr_assert(outcome.code == 2 && contains(outcome.err, "damaged"), "%d: %s", outcome.code, outcome.err);
+}
+
 Test(ab, a_damaged_or_newer_experiment_is_refused) {
     shell_ok(AB " --seeds 2 --out ab; cp -r ab newer; sqlite3 newer/experiment.db 'pragma user_version = 2'; "
                 "truncate -s 3000 ab/experiment.db");

@@ -42,6 +42,15 @@ Test(resume, after_a_full_disk) {
     expect_resumes_as_whole();
 }
 
+Test(resume, the_command_that_is_advised_can_be_pasted) {
+    brief_chase("whole", "");
+    EXPECT_FAILURE(shell("prlimit --fsize=900000 dragnet run chase.yaml --check chain --realtime "
+                         "--service 'police=env dragnet-police' --out 'cut short' 2>said; code=$?; cat said "
+                         ">&2; exit $code"),
+                   5, "--resume 'cut short' --service 'police=env dragnet-police'");
+    shell_ok("sed -n 's/.*To finish it: //p' said | sh && dragnet diff whole 'cut short'");
+}
+
 Test(resume, a_disk_with_no_room_at_all_leaves_no_false_run) {
     brief_chase_scenario();
     EXPECT_FAILURE(shell("prlimit --fsize=20000 dragnet run chase.yaml --out cut"), 5,

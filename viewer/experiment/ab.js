@@ -11,9 +11,9 @@ import {
     originCard,
     percentage,
     signed,
-} from "viewer/experiment/words.js";
+} from "viewer/answer/words.js";
 
-/** @typedef {import("viewer/experiment/words.js").Value} Value */
+/** @typedef {import("viewer/answer/words.js").Value} Value */
 /** @typedef {{a: Value, b: Value, diff: Value, low: Value, high: Value, p_corrected: Value, differs: boolean}} Effect */
 /** @typedef {{seed: number, a: Record<string, number>, b: Record<string, number>}} Flip */
 

@@ -1,8 +1,9 @@
 // The plots of an A/B test.
 import { svg } from "viewer/page/dom.js";
-import { signed } from "viewer/experiment/words.js";
+import { gradations, graticule } from "viewer/answer/axes.js";
+import { signed } from "viewer/answer/words.js";
 
-/** @typedef {import("viewer/experiment/words.js").Value} Value */
+/** @typedef {import("viewer/answer/words.js").Value} Value */
 /** @typedef {{roads: number[][], from_osm: boolean}} RoadMap each road is a half width, then x and y in turn */
 /** @typedef {[outcome: string, x: number, y: number, seed: string]} ChaseEnd */
 
@@ -30,22 +31,6 @@ export function whisker({ diff, low, high, differs }) {
         svg("path", { d: `M${place(low)} 8H${place(high)}`, stroke: colour, "stroke-width": 2 }),
         svg("circle", { cx: place(diff), cy: 8, r: 3.5, fill: colour }),
     );
-}
-
-/** @param {number} span gives a round step that cuts it into a few parts */
-function roundStep(span) {
-    const power = 10 ** Math.floor(Math.log10(span / 4));
-    return ([1, 2, 5].find((factor) => span / (factor * power) <= 7) ?? 10) * power;
-}
-
-/**
- * @param {number} low
- * @param {number} high
- */
-export function gradations(low, high) {
-    const step = roundStep(high - low);
-    const first = Math.ceil(low / step);
-    return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
 }
 
 /**
@@ -84,13 +69,12 @@ export function coursePlot(course, margin) {
             role: "img",
             "aria-label": "The difference as seeds came in",
         },
-        ...gradations(low, high).flatMap((value) => [
-            svg("path", { d: level(value), stroke: value === 0 ? "var(--text)" : "var(--line)" }),
-            svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, signed(value)),
-        ]),
-        ...gradations(0, last)
-            .filter(Number.isInteger)
-            .map((pairs) => svg("text", { x: x(pairs), y: bottom + 16, "text-anchor": "middle" }, pairs)),
+        ...graticule(
+            { left, right: x(last), bottom },
+            { values: gradations(0, last).filter(Number.isInteger), place: x, label: String },
+            { values: gradations(low, high), place: y, label: signed },
+        ),
+        svg("path", { d: level(0), stroke: "var(--text)" }),
         svg("text", { x: x(last / 2), y: height - 2, "text-anchor": "middle" }, "pairs"),
         margin !== null &&
             svg("path", {

@@ -1,9 +1,9 @@
 // The page of a sweep: a heat map of any metric, with each cell's interval.
 import { pageData } from "viewer/page/data.js";
 import { element, table } from "viewer/page/dom.js";
-import { aside, card, failuresCard, figure, originCard, percentage } from "viewer/experiment/words.js";
+import { aside, card, failuresCard, figure, originCard, percentage } from "viewer/answer/words.js";
 
-/** @typedef {import("viewer/experiment/words.js").Value} Value */
+/** @typedef {import("viewer/answer/words.js").Value} Value */
 /** @typedef {{value: Value, low: Value, high: Value}} Level */
 /** @typedef {{label: string, settings: Record<string, string>, runs: number, unfinished_share: Value, metrics: Record<string, Level>}} Cell */
 

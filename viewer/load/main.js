@@ -1,7 +1,7 @@
 // The page of a load test.
 import { pageData } from "viewer/page/data.js";
 import { element, table } from "viewer/page/dom.js";
-import { aside, card, commandText, figure, percentage } from "viewer/experiment/words.js";
+import { aside, card, commandText, figure, percentage } from "viewer/answer/words.js";
 import { linePlot, shareBars } from "viewer/load/plots.js";
 
 /** @typedef {Record<string, any>} Level as `dragnet load --json` gives it */

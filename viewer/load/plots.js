@@ -1,7 +1,7 @@
 // The plots of a load test.
 import { element, svg } from "viewer/page/dom.js";
-import { gradations } from "viewer/experiment/plots.js";
-import { figure } from "viewer/experiment/words.js";
+import { gradations, graticule } from "viewer/answer/axes.js";
+import { figure } from "viewer/answer/words.js";
 
 /** @typedef {{name: string, points: number[][]}} Series each point is x, then y */
 /** @typedef {{title: string, across: string, budget?: number, dots?: boolean}} Axes the budget is drawn if it is near */
@@ -56,12 +56,10 @@ export function linePlot(series, { title, across, budget = Infinity, dots = true
     const plot = svg(
         "svg",
         { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
-        ...gradations(0, top).flatMap((value) => [
-            svg("path", { d: `M${LEFT} ${y(value)}H${RIGHT}`, stroke: "var(--line)" }),
-            svg("text", { x: LEFT - 6, y: y(value) + 4, "text-anchor": "end" }, label(value)),
-        ]),
-        ...gradations(0, widest).map((value) =>
-            svg("text", { x: x(value), y: BOTTOM + 16, "text-anchor": "middle" }, label(value)),
+        ...graticule(
+            { left: LEFT, right: RIGHT, bottom: BOTTOM },
+            { values: gradations(0, widest), place: x, label },
+            { values: gradations(0, top), place: y, label },
         ),
         svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, across),
         showsBudget &&

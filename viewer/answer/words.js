@@ -1,4 +1,4 @@
-// What the pages of an A/B test and of a sweep both say.
+// What the pages of A/B tests, sweeps and load tests have in common to say.
 import { element, table } from "viewer/page/dom.js";
 
 /** @typedef {number | null} Value null where it cannot be estimated */
