@@ -74,7 +74,6 @@ static bool check_run(Store *store, bool json, Error *error) {
                 store_folder(store));
     }
     (json ? print_json : print_text)(&findings, facts->tick_rate);
-    fflush(stdout);
     return findings.breach_count == 0 ||
            fail(error, EXIT_UNMET, "%s breaks the rules %" PRIu64 " time%s", store_folder(store),
                 findings.breach_count, findings.breach_count == 1 ? "" : "s");
@@ -90,8 +89,7 @@ bool command_check(int argc, char **argv, Error *error) {
             "dragnet run --service police=./my-police --frame-rate 30 --out mine && dragnet check mine",
         .operands = "RUN",
         .about = "Judges a stored run against the rules, from its events and frames alone, and exits 1 on a "
-                 "breach. "
-                 "A run with a frame for every tick is judged most sharply.",
+                 "breach. A run with a frame for every tick is judged most sharply.",
         .options = (const Option *const[]){own, NULL},
         .operand_values = &folder,
         .least = 1,

@@ -88,10 +88,8 @@ bool command_conform(int argc, char **argv, Error *error) {
                     "dragnet conform sim ./my-sim",
         .operands = "ROLE COMMAND",
         .about = "Tests a service against the protocol, and a police against the rules, with the stock "
-                 "services in the other roles. "
-                 "ROLE is sim, police, npc or players. COMMAND is one argument, which is split into words "
-                 "with no shell. "
-                 "Prints a line a test, and exits 1 if one fails.",
+                 "services in the other roles. ROLE is sim, police, npc or players. COMMAND is one argument, "
+                 "which is split into words with no shell. Prints a line a test, and exits 1 if one fails.",
         .options = (const Option *const[]){own, NULL},
         .operand_values = operands,
         .least = 2,

@@ -189,8 +189,7 @@ bool command_diff(int argc, char **argv, Error *error) {
                     "dragnet diff stock mine --b-service police=./my-police",
         .operands = "RUN RUN",
         .about = "Finds where two runs part, in the ticks that both have: the tick, service, table, entity "
-                 "and field, both values, "
-                 "and the first event that differs. It exits 1 if they do.",
+                 "and field, both values, and the first event that differs. It exits 1 if they do.",
         .options = lists,
         .operand_values = request.folders,
         .least = SIDES,

@@ -26,8 +26,7 @@ bool command_hashes(int argc, char **argv, Error *error) {
         .examples = "dragnet hashes RUN\n"
                     "dragnet hashes RUN | jq -r .police",
         .about = "Prints each service's state hash for every tick of a stored run, as JSON Lines. `ai` is "
-                 "the hash of "
-                 "the police's and the NPCs' together.",
+                 "the hash of the police's and the NPCs' together.",
     };
     return listing_run(usage, NULL, argc, argv, list_hashes, NULL, error);
 }

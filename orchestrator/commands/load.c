@@ -66,11 +66,10 @@ static bool parse(Request *request, int argc, char **argv, Error *error) {
                     "dragnet load --players 100 --realtime --threshold 'p99<33ms'\n"
                     "dragnet load --find-max players --map london.osm.pbf",
         .operands = "[SCENARIO]",
-        .about = "Steps through levels of load, and measures the ticks at each: their times, where the time "
-                 "goes, and "
-                 "the memory. The generated city grows to fit. SCENARIO is a YAML file or a built-in name; "
-                 "the default "
-                 "is " DEFAULT_SCENARIO ", with " DEFAULT_PLAYERS " players unless a level is given.",
+        .about =
+            "Steps through levels of load, and measures the ticks at each: their times, where the time goes, "
+            "and the memory. The generated city grows to fit. SCENARIO is a YAML file or a built-in name; "
+            "the default is " DEFAULT_SCENARIO ", with " DEFAULT_PLAYERS " players unless a level is given.",
         .options = lists,
         .operand_values = &request->scenario,
         .most = 1,

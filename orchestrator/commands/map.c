@@ -31,9 +31,8 @@ static bool parse_flags(MapFlags *flags, int argc, char **argv, Error *error) {
                     "dragnet map --set city.size=3000 --set city.seed=7 --svg city.svg\n"
                     "dragnet map monaco.osm.pbf --json --geometry > monaco.json",
         .operands = "[MAP]",
-        .about =
-            "Says what a map holds and what the import left out. MAP is `city` (the generated city, and the "
-            "default), an OpenStreetMap file, a drawn map or a scenario.",
+        .about = "Says what a map holds and what the import left out. MAP is `city` (the generated city, and "
+                 "the default), an OpenStreetMap file, a drawn map or a scenario.",
         .options = lists,
         .operand_values = &flags->map,
         .most = 1,

@@ -47,9 +47,8 @@ bool command_replay(int argc, char **argv, Error *error) {
                     "dragnet replay RUN --frame-rate 30 --out finer",
         .operands = "RUN",
         .about = "Runs a stored run again, and checks every hash against the stored one. With --service it "
-                 "shows that "
-                 "another service behaves the same, or the first tick and field where it does not. It stores "
-                 "nothing without --out.",
+                 "shows that another service behaves the same, or the first tick and field where it does "
+                 "not. It stores nothing without --out.",
         .options = lists,
         .operand_values = &folder,
         .least = 1,

@@ -93,9 +93,8 @@ bool command_run(int argc, char **argv, Error *error) {
                     "dragnet run --resume london",
         .operands = "[SCENARIO]",
         .about = "Launches the services, steps them in lockstep with every hash checked, tells the chase, "
-                 "and stores the run "
-                 "(by default in a new folder under runs/). SCENARIO is a YAML file or a built-in name; the "
-                 "default is downtown.",
+                 "and stores the run (by default in a new folder under runs/). SCENARIO is a YAML file or a "
+                 "built-in name; the default is downtown.",
         .options = lists,
         .operand_values = &request.scenario,
         .most = 1,

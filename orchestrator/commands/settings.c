@@ -127,9 +127,8 @@ bool command_settings(int argc, char **argv, Error *error) {
         .examples = "dragnet settings | grep sight\n"
                     "dragnet settings --json --service police=./my-police",
         .operands = "",
-        .about =
-            "Lists every setting with its unit, default, range and meaning. Change one in a scenario, or "
-            "with --set NAME=VALUE.",
+        .about = "Lists every setting with its unit, default, range and meaning. Change one in a scenario, "
+                 "or with --set NAME=VALUE.",
         .options = lists,
     };
     bool ok = arguments_parse(&usage, argc, argv, error);

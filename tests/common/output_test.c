@@ -6,6 +6,8 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+TestSuite(output, .timeout = 300);
+
 Test(output, a_long_path_that_is_not_utf8_keeps_its_length) {
     char path[1000] = "caf\xe9";
     memset(path + 4, 'a', sizeof path - 5);
@@ -28,4 +30,12 @@ Test(output, a_link_is_written_through) {
     Error error;
     cr_assert(file_write_text(scratch_path("link"), "later", &error), "%s", error.message);
     cr_assert_str_eq(shell_ok("test -L link && cat target"), "later");
+}
+
+Test(output, an_answer_that_is_lost_fails_but_a_reader_that_leaves_does_not) {
+    Outcome lost = shell("dragnet conform players dragnet-players >/dev/full");
+    cr_assert(lost.code == EXIT_STORAGE && contains(lost.err, "standard output"), "%d: %s", lost.code,
+              lost.err);
+    shell_ok("{ dragnet run chase --duration 2 --check chain --no-report; echo $? >code; } | true");
+    cr_assert_str_eq(shell_ok("cat code"), "0\n");
 }
