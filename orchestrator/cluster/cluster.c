@@ -156,6 +156,14 @@ const ServiceInfo *cluster_service(const Cluster *cluster, Role role) {
     return &cluster->peers.declarations[role].info;
 }
 
+bool cluster_has_snapshots(const Cluster *cluster) {
+    bool all = true;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        all &= cluster->peers.declarations[role].info.snapshots;
+    }
+    return all;
+}
+
 const Settings *cluster_settings(const Cluster *cluster) {
     return &cluster->settings;
 }

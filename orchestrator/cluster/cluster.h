@@ -78,6 +78,8 @@ Cluster *cluster_start(const ClusterOptions *options, Error *error);
 void cluster_stop(Cluster *cluster);
 
 const ServiceInfo *cluster_service(const Cluster *cluster, Role role);
+// Whether every service can give its state and take it back.
+bool cluster_has_snapshots(const Cluster *cluster);
 // All that the services declare, at their defaults.
 const Settings *cluster_settings(const Cluster *cluster);
 uint32_t cluster_restarts(const Cluster *cluster);

@@ -90,11 +90,3 @@ bool recovery_rewind(Cluster *cluster, World **worlds, size_t count, Checkpoint 
 
 // explain.c. Adds the table, entity, field and both values to a desync's message, if they can be found.
 void explain_desync(Cluster *cluster, Error *error);
-
-static inline bool cluster_has_snapshots(const Cluster *cluster) {
-    bool all = true;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        all &= cluster->peers.declarations[role].info.snapshots;
-    }
-    return all;
-}

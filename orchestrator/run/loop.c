@@ -41,7 +41,7 @@ static void complete_facts(RunFacts *facts, const Stage *stage, const RunOptions
         fmax(round(options->checkpoint_seconds * facts->tick_rate), options->checkpoint_seconds > 0);
     facts->version = DRAGNET_VERSION;
     facts->frame_rate = fmin(options->frame_rate, facts->tick_rate);
-    facts->checkpoint_ticks = stage_has_snapshots(stage) ? (uint32_t)checkpoint_ticks : 0;
+    facts->checkpoint_ticks = cluster_has_snapshots(stage->cluster) ? (uint32_t)checkpoint_ticks : 0;
     facts->check = stage->options.check;
     facts->sync_test = stage->options.sync_test;
     facts->fork_tick = world_next_tick(stage->world);

@@ -84,7 +84,7 @@ bool rerun_open(Stage *stage, Store *store, const ClusterOptions *options, const
 
 // Another implementation cannot take over the private tables, so it makes its own, from the earliest tick.
 static bool may_skip_ahead(const Stage *stage) {
-    bool same = stage_has_snapshots(stage);
+    bool same = cluster_has_snapshots(stage->cluster);
     for (Role role = 0; role < ROLE_COUNT; role++) {
         same &= stage_has_same_service(stage, role);
     }

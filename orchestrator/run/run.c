@@ -102,7 +102,7 @@ static bool resume_on(Loop *loop, Store *store, Error *error) {
     }
     stage->source = NULL;
     stage->checked = false;
-    loop->facts.checkpoint_ticks *= stage_has_snapshots(stage);
+    loop->facts.checkpoint_ticks *= cluster_has_snapshots(stage->cluster);
     loop->writer = writer_append(store, error);
     loop->folder = loop->writer ? memory_text(store_folder(store)) : NULL;
     return loop->writer && loop_run(loop, loop->facts.planned_ticks, error);
@@ -128,7 +128,7 @@ static bool try_failed_tick(Stage *stage, Error *error) {
         return true;
     }
     if (!stage_step(stage, NULL, error) ||
-        (stage_has_snapshots(stage) && !cluster_checkpoint(stage->cluster, stage->world, error))) {
+        (cluster_has_snapshots(stage->cluster) && !cluster_checkpoint(stage->cluster, stage->world, error))) {
         return false;
     }
     fprintf(stderr, "%s failed in tick %u, but this time that tick passed.\n", store_folder(stage->source),

@@ -84,7 +84,7 @@ static Bundle *public_tables_of(const Frame *frame, Role role) {
 }
 
 bool stage_inspect(Stage *stage, StoredCheckpoint *seen, Error *error) {
-    if (stage_has_snapshots(stage)) {
+    if (cluster_has_snapshots(stage->cluster)) {
         return stage_save(stage, seen, error);
     }
     *seen = (StoredCheckpoint){.checkpoint.next_tick = world_next_tick(stage->world)};
@@ -92,14 +92,6 @@ bool stage_inspect(Stage *stage, StoredCheckpoint *seen, Error *error) {
         seen->checkpoint.snapshots[role] = public_tables_of(world_frame(stage->world), role);
     }
     return true;
-}
-
-bool stage_has_snapshots(const Stage *stage) {
-    bool all = true;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        all &= cluster_service(stage->cluster, role)->snapshots;
-    }
-    return all;
 }
 
 bool stage_has_same_service(const Stage *stage, Role role) {

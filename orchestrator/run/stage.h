@@ -42,7 +42,6 @@ bool stage_save(Stage *stage, StoredCheckpoint *saved, Error *error);
 // alone.
 bool stage_inspect(Stage *stage, StoredCheckpoint *seen, Error *error);
 
-bool stage_has_snapshots(const Stage *stage);
 // Whether the role's service is the implementation that made the source, so that state hashes compare.
 bool stage_has_same_service(const Stage *stage, Role role);
 // Wipes the progress line, so that something else can be printed.
