@@ -29,6 +29,8 @@
 #define BESIDE 2.4F
 #define ONCOMING_SPEED 4.0F
 #define CREEPING_SPEED 2.5F
+// At full lock a front corner goes a third faster than the car, and must still be too slow for a ram.
+#define BRUSHING_SPEED 2.0F
 
 // The car that is being chased.
 typedef struct {
@@ -267,7 +269,7 @@ static DriveOrder spare(const Officer *officer, DriveOrder order) {
     if (vec_dot(vec_sub(officer->target, officer->position), heading) > -CAR_HALF_LENGTH &&
         officer_is_on_targets_layer(officer)) {
         order.top_speed =
-            float_min(order.top_speed, float_max(pace, 0) + sqrtf(CREEPING_SPEED * CREEPING_SPEED +
+            float_min(order.top_speed, float_max(pace, 0) + sqrtf(BRUSHING_SPEED * BRUSHING_SPEED +
                                                                   2 * EASY_BRAKING * float_max(gap, 0)));
     }
     // A manoeuvre may take it at the target from any side.
