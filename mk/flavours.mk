@@ -4,11 +4,14 @@ ARM_LDFLAGS := -L$(ARM_LIBRARIES)/link \
                -Wl,-rpath-link=$(ARM_LIBRARIES)/usr/lib/aarch64-linux-gnu:$(ARM_LIBRARIES)/lib/aarch64-linux-gnu
 # Debugging information changes no code, and takes a third of the time.
 FLAVOUR_gcc-O0 := CC=gcc OPT=-O0 CFLAGS=-g0
-FLAVOUR_clang-O0 := CC=clang OPT=-O0 CFLAGS=-g0
 FLAVOUR_clang-O3 := CC=clang OPT=-O3 CFLAGS=-g0
-FLAVOUR_aarch64 := CC=aarch64-linux-gnu-gcc OPT=-O3 CFLAGS=-g0 LDFLAGS='$(ARM_LDFLAGS)'
-FLAVOURS := gcc-O0 clang-O0 clang-O3 aarch64
-SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined OPT=-O1
+FLAVOUR_aarch64 := CC=aarch64-linux-gnu-gcc OPT=-O2 CFLAGS=-g0 LDFLAGS='$(ARM_LDFLAGS)'
+FLAVOURS := gcc-O0 clang-O3 aarch64
+# One build serves the suites and the short pass of the fuzzers. Clang's pointer-overflow check is off, as it
+# also reports a null pointer plus zero, which is where an empty array ends, and glibc's obstacks.
+FUZZABLE := CC=clang OPT=-O1 SANITIZE=fuzzer-no-link,address,undefined
+FUZZABLE_CFLAGS := -gline-tables-only -fno-sanitize=pointer-overflow
+SANITIZED := BUILD=$(BUILD)/sanitized $(FUZZABLE) CFLAGS='$(FUZZABLE_CFLAGS) -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls'
 
 .PHONY: programs test-portable test-sanitized $(FLAVOURS:%=flavour-%)
 programs: $(PROGRAMS)

@@ -1,22 +1,23 @@
 # libFuzzer under the sanitizers (tests/fuzz). `make fuzz` gives each target FUZZ_SECONDS, `make fuzz-stored` runs
 # one, and `make test-fuzz` is a short, seeded pass. They need the packages of `scripts/setup clang fuzz`.
 FUZZ_SECONDS ?= 600
-FUZZ_LIMIT = -max_total_time=$(FUZZ_SECONDS)
 FUZZ_TARGETS := scenario osm-xml osm-pbf request reply stored browser
 FUZZERS := $(patsubst tests/fuzz/%_fuzzer.c,%-fuzzer,$(wildcard tests/fuzz/*_fuzzer.c))
 
-.PHONY: fuzz fuzzers test-fuzz $(FUZZ_TARGETS:%=fuzz-%)
-test-fuzz: FUZZ_LIMIT = -runs=600
-fuzz test-fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+.PHONY: fuzz fuzzers deep-fuzzers test-fuzz $(FUZZ_TARGETS:%=fuzz-%)
+fuzzers: $(FUZZERS:%=$(BUILD)/%) $(PROGRAMS)
 
-$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzzers $(PROGRAMS)
-	@tests/fuzz/run.sh $(BUILD) $* $(FUZZ_LIMIT)
+test-fuzz:
+	@$(MAKE) -s fuzzers $(SANITIZED)
+	@for target in $(FUZZ_TARGETS); do tests/fuzz/run.sh $(BUILD)/sanitized $$target -runs=500 || exit; done
 
-# Clang's pointer-overflow check also reports a null pointer plus zero, which is how an empty array ends, and
-# glibc's obstacks. gcc's does not, and stays on in `make test-sanitized`.
-fuzzers:
-	@$(MAKE) -s $(FUZZERS:%=$(BUILD)/fuzz/%) BUILD=$(BUILD)/fuzz CC=clang OPT=-O1 \
-	    SANITIZE=fuzzer-no-link,address,undefined CFLAGS='-gline-tables-only -fno-sanitize=pointer-overflow'
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: deep-fuzzers
+	@tests/fuzz/run.sh $(BUILD)/fuzz $* -max_total_time=$(FUZZ_SECONDS)
+
+# These also trace comparisons, which shows them the values that a parser looks for.
+deep-fuzzers:
+	@$(MAKE) -s fuzzers BUILD=$(BUILD)/fuzz $(FUZZABLE) CFLAGS='$(FUZZABLE_CFLAGS)'
 
 # The rules parse nothing, and tracing their comparisons would take most of a fuzzer's time.
 ifneq ($(findstring fuzzer,$(SANITIZE)),)

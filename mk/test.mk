@@ -36,6 +36,9 @@ test-$(1): $(BUILD)/tests/$(1)-suite test-needs
 endef
 $(foreach suite,$(SUITES),$(eval $(call suite_rule,$(suite))))
 
+# Criterion's macros make tests slow to optimise, and they have little work of their own.
+$(BUILD)/obj/tests/%_test.o: private ALL_CFLAGS += -O0
+
 $(TEST_SUPPORT): $(call objects_in,tests/support)
 
 $(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(SERVICE_OBJECTS) $(COMMON)

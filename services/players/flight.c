@@ -34,7 +34,6 @@ static const Talent BREATH_SECONDS = {6, 40}; // for which it can run from the p
 #define HURRIED_THEFT_SECONDS 3.5F
 #define CALM_THEFT_SECONDS 9.0F
 #define GARAGE_SECONDS 25.0F
-#define GARAGE_LOOK_SECONDS 0.5F
 #define WINDED_SHARE 0.5F
 #define BREATH_REGAINED 0.5F
 

@@ -1,11 +1,11 @@
 #!/bin/sh
-# run.sh BUILD TARGET OPTION...: seeds one fuzzer's corpus and runs it, in BUILD/fuzz/work/TARGET. The corpus and any
+# run.sh BUILD TARGET OPTION...: seeds one fuzzer's corpus and runs it, in BUILD/work/TARGET. The corpus and any
 # input that fails stay there; `../../PROGRAM-fuzzer FILE` in that folder runs one again.
 set -eu
 source=$PWD seeds=$PWD/tests/fuzz/seeds build=$(realpath "$1") target=$2
 shift 2
-mkdir -p "$build/fuzz/work/$target/corpus"
-cd "$build/fuzz/work/$target"
+mkdir -p "$build/work/$target/corpus"
+cd "$build/work/$target"
 cp "$seeds/scene.yaml" .
 
 case $target in

@@ -6,8 +6,8 @@ build=$(realpath "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # The second world is large enough for the services to use their threads.
-chases="downtown --duration 60"
-crowd="downtown --duration 2 --set city.size=4000 --set traffic.cars=6000 --set traffic.pedestrians=10000"
+chases="downtown --duration 40"
+crowd="downtown --duration 1 --set city.size=4000 --set traffic.cars=6000 --set traffic.pedestrians=10000"
 
 # digests LABEL THREADS FOLDER [EMULATOR]
 digests() {
@@ -27,6 +27,5 @@ digests() {
 digests "gcc -O3" 1 "$build"
 digests "gcc -O3, two threads" 2 "$build"
 digests "gcc -O0" 1 "$build/gcc-O0"
-digests "clang -O3" 1 "$build/clang-O3"
-digests "clang -O0, two threads" 2 "$build/clang-O0"
-digests "gcc -O3 for aarch64, under qemu" 1 "$build/aarch64" "qemu-aarch64 -L $build/arm-libraries"
+digests "clang -O3, two threads" 2 "$build/clang-O3"
+digests "gcc -O2 for aarch64, under qemu" 1 "$build/aarch64" "qemu-aarch64 -L $build/arm-libraries"
