@@ -8,7 +8,7 @@ TEST_SUPPORT := $(BUILD)/libtestsupport.a
 DRAGNET_MAPS ?= ../shared/maps
 # Criterion lets a leak or undefined behaviour pass unless the sanitizers abort.
 TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)):$(abspath $(BUILD))/tests/programs:$$PATH" \
-                    DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_MAKE_BUILD=$(BUILD) \
+                    DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_MAKE_BUILD=$(BUILD) CC=$(CC) \
                     DRAGNET_SOURCE=$(CURDIR) DRAGNET_MAPS=$(abspath $(DRAGNET_MAPS)) \
                     ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
 
@@ -28,7 +28,8 @@ check: test-needs $(SUITES:%=$(BUILD)/tests/%-suite)
 test-needs: $(PROGRAMS) $(TEST_PROGRAMS)
 
 define suite_rule
-$(BUILD)/tests/$(1)-suite: $(call objects_in,tests/$(1)) $(SERVICE_OBJECTS) $(TEST_SUPPORT) $(ORCHESTRATOR) $(COMMON)
+$(BUILD)/tests/$(1)-suite: $(call objects_in,tests/$(1)) $(BUILD)/obj/tests/support/leaks.o $(SERVICE_OBJECTS) \
+                           $(TEST_SUPPORT) $(ORCHESTRATOR) $(COMMON)
 	@mkdir -p $$(@D)
 	@$$(LINK) -lcriterion $(ORCHESTRATOR_LIBS)
 test-$(1): $(BUILD)/tests/$(1)-suite test-needs
@@ -37,7 +38,7 @@ endef
 $(foreach suite,$(SUITES),$(eval $(call suite_rule,$(suite))))
 
 # Criterion's macros make tests slow to optimise, and they have little work of their own.
-$(BUILD)/obj/tests/%_test.o: private ALL_CFLAGS += -O0
+$(BUILD)/obj/tests/%_test.o: private ALL_CFLAGS += -O0 $(if $(SANITIZE),-DDRAGNET_SANITIZED)
 
 $(TEST_SUPPORT): $(call objects_in,tests/support)
 

@@ -89,7 +89,8 @@ typedef struct {
     void *context;
 } ItemVisit;
 
-static inline bool cells_visit_run(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *context) {
+static inline bool cells_visit_run(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last,
+                                   void *context) {
     const ItemVisit *visit = context;
     const uint32_t *starts = cells->starts + cells->tiles[tile];
     for (uint32_t entry = starts[first], end = starts[last + 1]; entry < end; entry++) {

@@ -57,7 +57,8 @@ static bool segment_patch(const void *source, uint32_t point, Patch *patch) {
     if (point + 1 == points->count || points->road[point + 1] != points->road[point]) {
         return false;
     }
-    *patch = (Patch){.from = road_point_position(points, point), .to = road_point_position(points, point + 1)};
+    *patch =
+        (Patch){.from = road_point_position(points, point), .to = road_point_position(points, point + 1)};
     return true;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 } WallLink;
 
 struct CityIndex {
-    Cells segments;  // of roads, each by its first point
+    Cells segments; // of roads, each by its first point
     Cells walls;
     Cells buildings; // each by its first ring
     WallLink *links;

@@ -59,7 +59,7 @@ static void lay_way(Laying *laying, const City *city, Way way, float way_starts)
 }
 
 float course_length(const Situation *situation) {
- return LEAST_LOOK + situation->speed * (1 + situation->speed / (2 * situation->braking));
+    return LEAST_LOOK + situation->speed * (1 + situation->speed / (2 * situation->braking));
 }
 
 void course_along_route(Course *course, const Situation *situation, const Route *route, float travelled) {
@@ -67,8 +67,7 @@ void course_along_route(Course *course, const Situation *situation, const Route 
     float back = float_min(travelled, LOOK_BACK);
     Way way = route->ways[0];
     RoadSpot start = way_spot(city, way, travelled - back);
-    Laying laying = {course, start.position, -back,
-                     course_length(situation)};
+    Laying laying = {course, start.position, -back, course_length(situation)};
     course->count = 0;
     course->on_road = true;
     course->to_goal = course->to_stop = INFINITY;

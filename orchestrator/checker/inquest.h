@@ -29,12 +29,13 @@ typedef struct {
     double fines; // since the last frame
 } Account;
 
-#define UNIT_RECORD_COLUMNS(X)                                                  \
-    X(u32, id)                                                                  \
-    X(i32, player)                                                              \
-    X(u32, turn_tick) X(u32, release_tick) X(u32, search_tick) X(u8, released)  \
-        X(u8, was_lost)    /* wrecked or stolen in the last frame */            \
-        X(u8, was_held)    /* a player has been in its car since its release */ \
+#define UNIT_RECORD_COLUMNS(X)                                                                               \
+    X(u32, id)                                                                                               \
+    X(i32, player)                                                                                           \
+    X(u32, turn_tick)                                                                                        \
+    X(u32, release_tick)                                                                                     \
+    X(u32, search_tick) X(u8, released) X(u8, was_lost) /* wrecked or stolen in the last frame */            \
+        X(u8, was_held)                                 /* a player has been in its car since its release */ \
         X(u32, free_since) /* the frame since which it could have been removed, or 0 */
 DECLARE_TABLE(UnitRecords, unit_records, UNIT_RECORD_COLUMNS);
 

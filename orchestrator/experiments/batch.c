@@ -159,6 +159,7 @@ static void play_all(const Design *design, const Feed *feed, uint32_t width, Bat
         while (more && !interrupt_requested() && in_play(batches, design->stage_count) < width &&
                (more = feed->take(feed->context, &ticket))) {
             Batch *batch = &batches[design->arms[ticket.arm].stage];
+            INVARIANT(batch->design);
             if (!join(batch, ticket, &error)) {
                 sort_out(batch, &error);
             }

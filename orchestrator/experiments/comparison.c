@@ -38,9 +38,8 @@ static void note_flip(Comparison *comparison, uint32_t number, const Tally *a, c
     if (flipped && ++comparison->flipped <= FLIPS_LISTED) {
         comparison->flips = comparison->flips ? comparison->flips : json_array();
         json_array_append_new(comparison->flips,
-                              json_pack("{sI so so}", "seed",
-                                        (json_int_t)(comparison->question->first_seed + number), "a",
-                                        endings_json(a), "b", endings_json(b)));
+                              json_pack("{sI so so}", "seed", question_seed(comparison->question, number),
+                                        "a", endings_json(a), "b", endings_json(b)));
     }
 }
 

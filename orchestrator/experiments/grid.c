@@ -121,8 +121,8 @@ static json_t *target_json(Survey *survey, Ledger *ledger) {
         Level level = level_in(fresh.cells, question->target);
         bool inside = level.value >= question->target_low && level.value <= question->target_high;
         json_object_update_new(target, json_pack("{si sI si so sb}", "cell", span.first_arm, "seed",
-                                                 (json_int_t)(question->first_seed + span.first), "seeds",
-                                                 fresh.seeds, "fresh", level_json(level), "confirmed",
+                                                 question_seed(question, span.first), "seeds", fresh.seeds,
+                                                 "fresh", level_json(level), "confirmed",
                                                  inside && fresh.seeds == question->seeds));
         survey->ticks += fresh.ticks;
         free(fresh.cells);

@@ -86,10 +86,10 @@ bool failures_note(Failures *failures, const Question *question, uint32_t number
             failures->first_few = json_array();
         }
         if (json_array_size(failures->first_few) < FAILURES_LISTED) {
-            json_array_append_new(
-                failures->first_few,
-                json_pack("{sI si si so}", "seed", (json_int_t)(question->first_seed + number), "arm",
-                          first_arm + arm, "code", arms[arm].code, "message", text_json(arms[arm].failure)));
+            json_array_append_new(failures->first_few,
+                                  json_pack("{sI si si so}", "seed", question_seed(question, number), "arm",
+                                            first_arm + arm, "code", arms[arm].code, "message",
+                                            text_json(arms[arm].failure)));
         }
     }
     failures->seeds += failed;

@@ -27,6 +27,9 @@ void question_store(const Question *question, Ledger *ledger);
 bool question_read(Question *question, Ledger *ledger, Error *error);
 void question_free(Question *question);
 
+static inline json_int_t question_seed(const Question *question, uint32_t number) {
+    return (json_int_t)question->first_seed + number;
+}
 // All the seeds and arms.
 Span question_span(const Question *question);
 

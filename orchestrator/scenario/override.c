@@ -85,10 +85,11 @@ static Node *open_child(Document *document, Node *parent, const char *parent_nam
         return open_member(document, parent, step, value);
     }
     if (parent->kind == NODE_TEXT || parent->kind == NODE_MAPPING) {
-        node_error(value, NULL, error, "%s is %s, and has no '%s'", parent_name, node_kind_name(parent), step);
+        node_error(value, NULL, error, "%s is %s, and has no '%s'", parent_name, node_kind_name(parent),
+                   step);
     } else if (!is_index) {
-        node_error(value, NULL, error, "%s is a list: name an entry by its number, as in %s.0.%s", parent_name,
-                   parent_name, step);
+        node_error(value, NULL, error, "%s is a list: name an entry by its number, as in %s.0.%s",
+                   parent_name, parent_name, step);
     } else if (strtoul(step, NULL, 10) >= parent->count) {
         node_error(value, NULL, error, "%s has no entry %s: it has %" PRIu32 ", numbered from 0", parent_name,
                    step, parent->count);

@@ -77,10 +77,17 @@ static void add_players(Setup *setup, SetupPlayersRow player, int32_t count) {
 
 static bool read_player(const Node *node, const City *city, Setup *setup, Error *error) {
     PlayerKeys keys = {0};
-    const Field fields[] = {{"bot", &keys.bot},     {"count", &keys.count}, {"stars", &keys.stars},
-                            {"skill", &keys.skill}, {"at", &keys.at},       {"heading", &keys.heading},
-                            {"car", &keys.car},     {"speed", &keys.speed}, {"join", &keys.join},
-                            {"script", &keys.script}, {0}};
+    const Field fields[] = {{"bot", &keys.bot},
+                            {"count", &keys.count},
+                            {"stars", &keys.stars},
+                            {"skill", &keys.skill},
+                            {"at", &keys.at},
+                            {"heading", &keys.heading},
+                            {"car", &keys.car},
+                            {"speed", &keys.speed},
+                            {"join", &keys.join},
+                            {"script", &keys.script},
+                            {0}};
     SetupPlayersRow player = {0};
     int32_t count = 1;
     if (!read_fields(node, "a player", fields, error) ||
@@ -145,8 +152,9 @@ static bool check_bodies(const Sections *sections, const Setup *setup, Error *er
     SetupWorldRow world = setup_world_get(&setup->world, 0);
     uint32_t pairs = world.patrols + setup->posts.count + setup->players.count; // a person, and their car
     uint32_t bodies = world.cars + world.pedestrians + 2 * pairs;
-    return bodies <= MAX_BODIES || node_fail(sections->traffic ? sections->traffic : sections->posts, NULL, error,
-                                             "%" PRIu32 " bodies are past the limit of 1,000,000 bodies", bodies);
+    return bodies <= MAX_BODIES ||
+           node_fail(sections->traffic ? sections->traffic : sections->posts, NULL, error,
+                     "%" PRIu32 " bodies are past the limit of 1,000,000 bodies", bodies);
 }
 
 static bool check_room(const Node *traffic, SetupWorldRow world, const City *city, Error *error) {
@@ -154,12 +162,15 @@ static bool check_room(const Node *traffic, SetupWorldRow world, const City *cit
     if (world.cars + world.patrols > room.cars) {
         const Node *count = node_member(traffic, world.cars >= world.patrols ? "cars" : "patrols");
         return node_fail(count, "traffic", error,
-                         "%" PRIu32 " cars, patrols included, are more than the roads hold: the limit on this "
-                         "map is %" PRIu32, world.cars + world.patrols, room.cars);
+                         "%" PRIu32
+                         " cars, patrols included, are more than the roads hold: the limit on this "
+                         "map is %" PRIu32,
+                         world.cars + world.patrols, room.cars);
     }
     return world.pedestrians <= room.pedestrians ||
            node_fail(node_member(traffic, "pedestrians"), "traffic", error,
-                     "%" PRIu32 " pedestrians are more than the roads hold: the limit on this map is %" PRIu32,
+                     "%" PRIu32
+                     " pedestrians are more than the roads hold: the limit on this map is %" PRIu32,
                      world.pedestrians, room.pedestrians);
 }
 

@@ -40,7 +40,8 @@ Scenario *scenario_parse(const char *text, size_t size, const char *label, Error
 
 Scenario *scenario_read(const char *path, const char *what, size_t most_bytes, Error *error) {
     Scenario *scenario = scenario_new(path);
-    return kept_if(document_read(scenario->document, path, what, most_bytes, &scenario->root, error), scenario);
+    return kept_if(document_read(scenario->document, path, what, most_bytes, &scenario->root, error),
+                   scenario);
 }
 
 Scenario *scenario_open(const char *name_or_path, Error *error) {
@@ -49,8 +50,8 @@ Scenario *scenario_open(const char *name_or_path, Error *error) {
     bool exists = stat(name_or_path, &status) == 0;
     if (text) {
         if (exists && S_ISREG(status.st_mode)) {
-            fprintf(stderr, "warning: '%s' is the built-in scenario; for the file, write ./%s\n", name_or_path,
-                    name_or_path);
+            fprintf(stderr, "warning: '%s' is the built-in scenario; for the file, write ./%s\n",
+                    name_or_path, name_or_path);
         }
         Scenario *scenario = scenario_parse(text, strlen(text), name_or_path, error);
         INVARIANT(scenario);

@@ -64,7 +64,8 @@ static bool read_step(const Node *node, Setup *setup, double *seconds, SetupStep
            (action != STEP_HEAT || expect_given(amount, node, "`heat`", "amount", error)) &&
            read_float(speed, "speed", MIN_GO_SPEED, MAX_SPEED, &step->amount, error) &&
            read_float(amount, "amount", 0, MAX_SCRIPTED_HEAT, &step->amount, error) &&
-           (!moves || (expect_given(to, node, "this step", "to", error) && read_path(to, setup, step, error)));
+           (!moves ||
+            (expect_given(to, node, "this step", "to", error) && read_path(to, setup, step, error)));
 }
 
 static int compare_steps(const void *first, const void *second) {

@@ -13,15 +13,27 @@ enum { NAME_LETTERS = 256 };
 static const char ANY_ROLE[] = "settings";
 
 // What a flag that names no setting may have meant.
-static const char *const WORLD_KEYS[] = {
-    "map",          "city.size",           "city.seed",       "driving_side",    "seed",
-    "duration",     "end",                 "tick_rate",       "expect",          "traffic.cars",
-    "traffic.patrols", "traffic.pedestrians", "players.0.bot", "players.0.count", "players.0.stars",
-    "players.0.skill"};
+static const char *const WORLD_KEYS[] = {"map",
+                                         "city.size",
+                                         "city.seed",
+                                         "driving_side",
+                                         "seed",
+                                         "duration",
+                                         "end",
+                                         "tick_rate",
+                                         "expect",
+                                         "traffic.cars",
+                                         "traffic.patrols",
+                                         "traffic.pedestrians",
+                                         "players.0.bot",
+                                         "players.0.count",
+                                         "players.0.stars",
+                                         "players.0.skill"};
 
 typedef struct {
     Settings *settings;
-    uint32_t *lines; // in a file, where each setting was given so far, or 0; NULL for flags, where the last wins
+    uint32_t
+        *lines; // in a file, where each setting was given so far, or 0; NULL for flags, where the last wins
     Error *error;
     bool skips_unknown; // in a built-in scenario, which the user cannot fit to a swapped service
 } Assigner;
@@ -79,8 +91,9 @@ static bool assign_one(const Assigner *assigner, const char *name, const Node *p
     }
     if (assigner->lines) {
         if (assigner->lines[index] != 0) {
-            return node_fail(place, NULL, assigner->error, "the key '%s' is given twice, first on line %" PRIu32,
-                             name, assigner->lines[index]);
+            return node_fail(place, NULL, assigner->error,
+                             "the key '%s' is given twice, first on line %" PRIu32, name,
+                             assigner->lines[index]);
         }
         assigner->lines[index] = place->line;
     }
@@ -96,7 +109,8 @@ static const char *without_any_role(const char *name) {
 static bool is_group(const Settings *settings, const char *name) {
     size_t length = strlen(name);
     for (size_t i = 0; i < settings->count; i++) {
-        if (strncasecmp(settings->items[i].name, name, length) == 0 && settings->items[i].name[length] == '.') {
+        if (strncasecmp(settings->items[i].name, name, length) == 0 &&
+            settings->items[i].name[length] == '.') {
             return true;
         }
     }
@@ -126,7 +140,8 @@ static bool assign(const Assigner *assigner, const char *name, const Node *place
 
 static bool assign_from_file(const Scenario *scenario, Settings *settings, Error *error) {
     const Node *root = &scenario->root;
-    Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error, scenario->is_builtin};
+    Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error,
+                         scenario->is_builtin};
     bool ok = true;
     for (uint32_t i = 0; ok && i < root->count; i += 2) {
         const Node *key = &root->items[i];
@@ -153,8 +168,10 @@ bool settings_assign(Settings *settings, const char *assignment, const char *ori
     Override override;
     bool ok = read_assignment(document, assignment, origin, &override, error);
     if (ok && is_world_key(override.name)) {
-        ok = node_fail(&override.value, NULL, error, "'%.60s' is a key of the scenario, and only a setting can "
-                       "change here", override.name);
+        ok = node_fail(&override.value, NULL, error,
+                       "'%.60s' is a key of the scenario, and only a setting can "
+                       "change here",
+                       override.name);
     }
     ok = ok && assign_from_flags(&override, settings, error);
     document_release(document);

@@ -84,8 +84,8 @@ static ControlsRow drive(Player *player, Standing standing) {
 
 ControlsRow rampage_play(Player *player) {
     Standing standing = bots_standing(player);
- // An arrest sends its units home, so it drives well whatever its skill.
- player->setup.skill = float_max(player->setup.skill, LEAST_SKILL);
+    // An arrest sends its units home, so it drives well whatever its skill.
+    player->setup.skill = float_max(player->setup.skill, LEAST_SKILL);
     if (standing.seen || standing.stars < MOST_STARS) {
         player->mind.scene_x = player->position.x;
         player->mind.scene_y = player->position.y;

@@ -8,7 +8,7 @@ TestSuite(profiles, .timeout = 300);
     "police: {" STEADY "}\nplayers: [{at: [%g, %g], script: [{time: 0, do: heat, amount: %d}]}]\nseed: %zu"
 #define DRIVING                                                                                        \
     "police: {" STEADY ", %s}\nposts: [{at: [-1040, -2]}]\nplayers: [{at: [-1000, -1.75], car: true, " \
-                       "script: [{time: 0, do: heat, amount: %d}, %s]}]"
+    "script: [{time: 0, do: heat, amount: %d}, %s]}]"
 
 // In a lane, mid-road, on the pavement, against a wall and in the crossing.
 static const Vec2 SPOTS[] = {{-100, -2}, {40, 0}, {4.5F, 80}, {-30, 5.5F}, {0, 0}, {5.3F, -7}};

@@ -12,14 +12,16 @@
 #define STEADY "cool_delay: 600, lose_one: 600, lose_two: 600, lose_three: 600"
 
 // A street between walls, from west to east.
-#define STREET \
-    "map: {roads: [{points: [[-1500, 0], [1500, 0]]}], spawns: [[-1400, 0]], buildings: [[[-1500, 6], [1500, 6], [1500, 30], [-1500, 30]]," \
+#define STREET                                                                                          \
+    "map: {roads: [{points: [[-1500, 0], [1500, 0]]}], spawns: [[-1400, 0]], buildings: [[[-1500, 6], " \
+    "[1500, 6], [1500, 30], [-1500, 30]],"                                                              \
     "[[-1500, -30], [1500, -30], [1500, -6], [-1500, -6]]]}\n"
 
 // Two streets that cross at the origin, with a block on each corner.
-#define CROSSROADS \
-    "map: {roads: [{points: [[-600, 0], [0, 0], [600, 0]]}, {points: [[0, -600], [0, 0], [0, 600]]}], spawns: [[-590, 0]], buildings: [" \
-    "[[6, 6], [600, 6], [600, 600], [6, 600]], [[-6, 6], [-600, 6], [-600, 600], [-6, 600]]," \
+#define CROSSROADS                                                                                      \
+    "map: {roads: [{points: [[-600, 0], [0, 0], [600, 0]]}, {points: [[0, -600], [0, 0], [0, 600]]}], " \
+    "spawns: [[-590, 0]], buildings: ["                                                                 \
+    "[[6, 6], [600, 6], [600, 600], [6, 600]], [[-6, 6], [-600, 6], [-600, 600], [-6, 600]],"           \
     "[[6, -6], [600, -6], [600, -600], [6, -600]], [[-6, -6], [-600, -6], [-600, -600], [-6, -600]]]}\n"
 
 static inline BodiesRow unit_car(const Scene *scene, uint32_t unit) {

@@ -8,7 +8,7 @@ TestSuite(c_sdk, .timeout = 300);
 static void build_listing(int number, const char *name, const char *package) {
     shell_ok("awk '/^```/ { inside = ($0 == \"```c\" && ++count == %d); next } inside' "
              "\"$DRAGNET_SOURCE/sdk/c.md\" >%s.c && "
-             "cc -O2 -Wall -Werror -o %s %s.c $(PKG_CONFIG_PATH=\"$DRAGNET_BUILD/sdk/lib/pkgconfig\" "
+             "$CC -O2 -Wall -Werror -o %s %s.c $(PKG_CONFIG_PATH=\"$DRAGNET_BUILD/sdk/lib/pkgconfig\" "
              "pkg-config --cflags --libs %s)",
              number, name, name, name, package);
 }

@@ -22,9 +22,10 @@ Test(joining, a_player_comes_and_goes_on_time_and_takes_their_car) {
 }
 
 Test(joining, a_placed_player_is_on_the_layer_of_the_road_under_them) {
-    Scene *scene = scene_from("map: {roads: [{points: [[-500, 0], [500, 0]]}, {points: [[0, -500], [0, 500]], "
-                              "layer: 1}], spawns: [[9, 9]]}\n"
-                              "players: [{at: [2, 100]}, {at: [1, 1]}, {at: [50, 100]}]");
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-500, 0], [500, 0]]}, {points: [[0, -500], [0, 500]], "
+                   "layer: 1}], spawns: [[9, 9]]}\n"
+                   "players: [{at: [2, 100]}, {at: [1, 1]}, {at: [50, 100]}]");
     scene_step(scene);
     cr_assert_eq(scene_player(scene, 0).layer, 1);
     cr_assert_eq(scene_player(scene, 1).layer, 0);
@@ -54,8 +55,9 @@ Test(joining, unplaced_players_are_spread_over_free_spots_by_the_roads) {
 }
 
 Test(joining, every_bot_can_play_on_open_ground_with_no_road) {
-    Scene *scene = scene_from("map: {spawns: [[0, -50]]}\n"
-                              "players: [{bot: citizen}, {bot: outlaw, car: true}, {bot: outlaw}, {bot: rampage}]");
+    Scene *scene =
+        scene_from("map: {spawns: [[0, -50]]}\n"
+                   "players: [{bot: citizen}, {bot: outlaw, car: true}, {bot: outlaw}, {bot: rampage}]");
     scene_run(scene, 60);
     cr_assert(is_in_game(scene, 0) && is_in_game(scene, 3));
     cr_assert_gt(scene_count(scene, EVENT_STARS), 2);

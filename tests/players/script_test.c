@@ -17,7 +17,8 @@ Test(script, go_holds_its_speed_and_its_line_then_stops_at_the_point) {
     for (size_t i = 0; i < COUNT_OF(speeds); i++) {
         float speed = speeds[i];
         Scene *scene = scene_from(OPEN_ROAD "players: [{at: [0, -2], car: true, speed: %g, script: "
-                                            "[{do: go, to: [%g, -2], speed: %g}]}]", speed, 10 * speed, speed);
+                                            "[{do: go, to: [%g, -2], speed: %g}]}]",
+                                  speed, 10 * speed, speed);
         for (int tick = 0; tick < 7 * 30; tick++) {
             scene_step(scene);
             cr_assert_float_eq(speed_of(scene, 0), speed, 0.02, "%g for %g", speed_of(scene, 0), speed);
@@ -48,7 +49,8 @@ Test(script, go_reaches_a_point_in_any_direction_from_a_standing_car) {
     for (size_t i = 0; i < COUNT_OF(distances); i++) {
         for (int degrees = 0; degrees < 360; degrees += 30) {
             Scene *scene = scene_from(OPEN_ROAD "players: [{at: [0, 0], heading: %d, car: true, script: "
-                                                "[{do: go, to: [%g, 0]}]}]", degrees, distances[i]);
+                                                "[{do: go, to: [%g, 0]}]}]",
+                                      degrees, distances[i]);
             scene_run(scene, 20);
             assert_rests_at(scene, vec(distances[i], 0), 1.5F);
             scene_free(scene);
@@ -68,9 +70,10 @@ Test(script, go_on_foot_keeps_its_pace) {
 }
 
 Test(script, a_starting_speed_is_held_for_a_later_go_and_otherwise_coasts_away) {
-    Scene *scene = scene_from(OPEN_ROAD "players:\n"
-                                        "- {at: [0, -2], car: true, speed: 20, script: [{time: 5, do: stop}]}\n"
-                                        "- {at: [0, 20], car: true, speed: 20}");
+    Scene *scene =
+        scene_from(OPEN_ROAD "players:\n"
+                             "- {at: [0, -2], car: true, speed: 20, script: [{time: 5, do: stop}]}\n"
+                             "- {at: [0, 20], car: true, speed: 20}");
     scene_run(scene, 4.9);
     cr_assert_float_eq(speed_of(scene, 0), 20, 0.02);
     cr_assert(speed_of(scene, 1) > 15 && speed_of(scene, 1) < 19);
@@ -92,9 +95,10 @@ Test(script, heat_and_teleport_come_in_their_tick_even_the_first) {
 }
 
 Test(script, enter_takes_a_seat_beside_a_player_who_drives) {
-    Scene *scene = scene_from(OPEN_ROAD "players:\n"
-                                        "- {at: [0, -2], car: true, script: [{time: 4, do: go, to: [50, -2]}]}\n"
-                                        "- {at: [0, 6], script: [{time: 1, do: enter}, {time: 20, do: exit}]}");
+    Scene *scene =
+        scene_from(OPEN_ROAD "players:\n"
+                             "- {at: [0, -2], car: true, script: [{time: 4, do: go, to: [50, -2]}]}\n"
+                             "- {at: [0, 6], script: [{time: 1, do: enter}, {time: 20, do: exit}]}");
     scene_run(scene, 19);
     cr_assert_eq(scene_player(scene, 1).link, scene_player(scene, 0).link);
     cr_assert_float_eq(position_of(scene, 1).x, 50, 0.5);
@@ -105,17 +109,19 @@ Test(script, enter_takes_a_seat_beside_a_player_who_drives) {
 }
 
 Test(script, enter_with_no_car_near_does_nothing) {
-    Scene *scene = scene_from(OPEN_ROAD "players: [{at: [0, 30], script: [{do: enter}]}, {at: [0, 0], car: true}]");
+    Scene *scene =
+        scene_from(OPEN_ROAD "players: [{at: [0, 30], script: [{do: enter}]}, {at: [0, 0], car: true}]");
     scene_run(scene, 8);
     assert_rests_at(scene, vec(0, 30), 0.01F);
     scene_free(scene);
 }
 
 Test(script, every_shot_and_punch_is_made_however_close_together) {
-    Scene *scene = scene_from(OPEN_ROAD "players:\n"
-                                        "- {at: [0, 10], script: [{time: 1, do: shoot}, {do: shoot}, {do: shoot}]}\n"
-                                        "- {at: [0, 50], script: [{time: 1, do: punch}, {do: punch}]}\n"
-                                        "- {at: [1, 50]}");
+    Scene *scene =
+        scene_from(OPEN_ROAD "players:\n"
+                             "- {at: [0, 10], script: [{time: 1, do: shoot}, {do: shoot}, {do: shoot}]}\n"
+                             "- {at: [0, 50], script: [{time: 1, do: punch}, {do: punch}]}\n"
+                             "- {at: [1, 50]}");
     scene_run(scene, 6);
     cr_assert_eq(scene_event(scene, EVENT_SHOT, 0).tick, 30);
     cr_assert_eq(scene_count(scene, EVENT_SHOT), 3);

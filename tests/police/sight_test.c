@@ -101,7 +101,8 @@ Test(sight, s3_the_escape_goes_by_the_stars_when_the_clock_started_at_any_tick_r
         stage_wait(50);
         SceneEvent escape = last_of(EVENT_STARS);
         cr_assert(escape.row.kind == STARS_ESCAPE && suspect_of(0).heat == 0);
-        cr_assert_eq(escape.tick - last_of(EVENT_CRIME).tick, times[i % 3] * rates[i / 3]);
+        double rate = rates[i / 3];
+        cr_assert_eq(escape.tick - last_of(EVENT_CRIME).tick, times[i % 3] * rate);
     }
 }
 

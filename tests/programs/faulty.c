@@ -166,7 +166,8 @@ static void spoil_reply(Envelope *reply, const char *moment) {
         zmq_msg_close(&reply->frames[--reply->count]);
     } else if (strikes("oversize", moment)) {
         zmq_msg_close(&reply->frames[1]);
-        zmq_msg_init_data(&reply->frames[1], memory_zeroed(LARGEST_FRAME + 1, 1), LARGEST_FRAME + 1, NULL, NULL);
+        zmq_msg_init_data(&reply->frames[1], memory_zeroed(LARGEST_FRAME + 1, 1), LARGEST_FRAME + 1, NULL,
+                          NULL);
     } else if (strikes("damage", moment) || strikes("nan", moment)) {
         // The first cell of the second column, which in the largest table is a float.
         uint8_t *block = largest_part(reply, &frame);

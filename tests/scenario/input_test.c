@@ -8,8 +8,9 @@
 
 TestSuite(input, .timeout = 300, .fini = loaded_forget);
 
-static const char CLEAN[] = "city: {size: 300}\nseed: 12\nplayers:\n  - {bot: outlaw, skill: 0.25, car: true}\n"
-                            "police: {sight_reach: 60.5}\n";
+static const char CLEAN[] =
+    "city: {size: 300}\nseed: 12\nplayers:\n  - {bot: outlaw, skill: 0.25, car: true}\n"
+    "police: {sight_reach: 60.5}\n";
 
 static Loaded *load_bytes(const char *bytes, size_t size) {
     Error error = {0};
@@ -20,9 +21,11 @@ Test(input, other_spellings_give_the_same_world) {
     const char *const variants[] = {
         "city: {size: 300}\r\nseed: 12\r\n\r\nplayers:\r\n  - {bot: outlaw, skill: 0.25, car: true}\r\n"
         "police: {sight_reach: 60.5}",
-        "\xEF\xBB\xBF---\ncity: {size: '300'}\nseed: \"12\"\nplayers:\n- bot: Outlaw\n  skill: \" .25 \"\n  car: YES\n"
+        "\xEF\xBB\xBF---\ncity: {size: '300'}\nseed: \"12\"\nplayers:\n- bot: Outlaw\n  skill: \" .25 \"\n  "
+        "car: YES\n"
         "police:\n  sight_reach: 6.05e1\n...\n",
-        "{\"City\":{\"SIZE\":3e2},\"seed\":12.0,\"players\":[{\"bot\":\"OUTLAW\",\"skill\":0.25,\"car\":true}],"
+        "{\"City\":{\"SIZE\":3e2},\"seed\":12.0,\"players\":[{\"bot\":\"OUTLAW\",\"skill\":0.25,\"car\":true}"
+        "],"
         "\"Police\":{\"Sight_Reach\":+60.50},\"posts\":null,\"sim\":null}",
     };
     uint64_t clean = world_hash(accepted(load_text(CLEAN, NULL)));
@@ -47,7 +50,8 @@ Test(input, utf16_gives_the_same_world) {
 
 Test(input, each_mistake_is_named_with_its_line) {
     const char *const mistakes[][2] = {
-        {"police:\n  sight_reach: 60,5", "3: police.sight_reach: '60,5' is not a number: write decimals with a point"},
+        {"police:\n  sight_reach: 60,5",
+         "3: police.sight_reach: '60,5' is not a number: write decimals with a point"},
         {"police: {sight_reach: 60,5}", "2: sight_reach: '60,5' is not a number"},
         {"players: [{skill: 0,5}]", "2: skill: '0,5' is not a number"},
         {"players: [{at: [60,5, 10]}]", "2: at: a point is [x, y], but this has 3"},
@@ -69,7 +73,8 @@ Test(input, each_mistake_is_named_with_its_line) {
         {"players: {bot: outlaw}", "players: expected a list"},
         {"players: [{bot:outlaw}]", "a space after the colon"},
         {"\ndurration: 5", "3: unknown key 'durration' in the scenario; did you mean 'duration'"},
-        {"police:\n  sight_raech: 5", "3: unknown setting 'police.sight_raech'; did you mean 'police.sight_reach'"},
+        {"police:\n  sight_raech: 5",
+         "3: unknown setting 'police.sight_raech'; did you mean 'police.sight_reach'"},
         {"police: {grip: 5}", "did you mean 'sim.grip'"},
         {"seed: 1\nSeed: 2", "3: the key 'seed' is given twice in the scenario, first on line 2"},
         {"police: {sight_reach: 1}\npolice.sight_reach: 2", "3: the key 'police.sight_reach' is given twice"},
@@ -86,7 +91,9 @@ Test(input, each_mistake_is_named_with_its_line) {
         {"seed: 1 # caf\xE9\n", "2: not YAML text in UTF-8"},
         {"---\nseed: 2", "3: a second YAML document"},
         {"map: !include other.yaml", "the tag '!include'"},
-        {"seed:\xC2\xA0" "1\nduration: 2", "no-break space"},
+        {"seed:\xC2\xA0"
+         "1\nduration: 2",
+         "no-break space"},
         {"```", "delete the lines of backticks"},
         {"police: {crmies: {}}", "2: unknown setting 'police.crmies'"},
         {"police: {sight_reach: {}}", "police.sight_reach: expected a number"},
@@ -104,7 +111,8 @@ Test(input, each_limit_is_refused_by_name) {
     cr_assert_eq(accepted(load_text("players: [{count: 4095}, {}]", NULL))->setup.players.count, 4096);
     refused(load_text("traffic: {cars: 1e12}", NULL), SAYING("1,000,000 bodies"));
     refused(load_text("traffic: {cars: 600000, pedestrians: 600000}", NULL), SAYING("1,000,000 bodies"));
-    refused(load_text("city: {size: 200}\ntraffic: {cars: 5000}", NULL), SAYING(":2", "more than the roads hold"));
+    refused(load_text("city: {size: 200}\ntraffic: {cars: 5000}", NULL),
+            SAYING(":2", "more than the roads hold"));
     refused(load_text("city: {size: 64001}", NULL), SAYING("64000"));
     refused(load_text("map: {roads: [{points: [[0, 0], [64001, 0]]}]}", NULL), SAYING("test.yaml:1", "64"));
     refused(load_file("/dev/zero", NULL), SAYING("16 MiB"));
@@ -124,7 +132,8 @@ Test(input, an_alias_bomb_is_refused) {
     char *text = memory_text("a0: &a0 [x, x, x, x, x, x, x, x, x]\n");
     for (int level = 1; level < 14; level++) {
         char *alias = memory_format("*a%d, ", level - 1);
-        char *longer = memory_format("%1$sa%2$d: &a%2$d [%3$s%3$s%3$s%3$s%3$s%3$s%3$s%3$s]\n", text, level, alias);
+        char *longer =
+            memory_format("%1$sa%2$d: &a%2$d [%3$s%3$s%3$s%3$s%3$s%3$s%3$s%3$s]\n", text, level, alias);
         free(alias);
         free(text);
         text = longer;

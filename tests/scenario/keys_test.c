@@ -18,8 +18,10 @@ Test(keys, an_empty_file_is_an_empty_generated_city) {
 }
 
 Test(keys, the_run_is_planned_as_written) {
-    Loaded *loaded = accepted(load_text("map: " DRAWING "\nseed: 9007199254740993\nduration: 2.5\ntick_rate: 60\n"
-                                        "end: chase\nexpect:\n  - arrests >= 1\n  - fines < 500\n", NULL));
+    Loaded *loaded =
+        accepted(load_text("map: " DRAWING "\nseed: 9007199254740993\nduration: 2.5\ntick_rate: 60\n"
+                           "end: chase\nexpect:\n  - arrests >= 1\n  - fines < 500\n",
+                           NULL));
     cr_assert_eq(loaded->plan.seed, 9007199254740993U, "a double would have rounded it");
     cr_assert(loaded->plan.ticks == 150 && loaded->plan.ends_with_chase);
     cr_assert_eq(loaded->plan.expectation_count, 2);
@@ -28,17 +30,20 @@ Test(keys, the_run_is_planned_as_written) {
 }
 
 Test(keys, a_drawn_map_is_used_as_written) {
-    const City *city = &accepted(load_text(
-        "driving_side: left\n"
-        "map:\n"
-        "  roads:\n"
-        "    - {points: [[-100, 0], [0, 0], [100, 0]], limit: 20}\n"
-        "    - {points: [[0, 0], [0, 400]], oneway: true, lanes: 2, layer: -1}\n"
-        "  buildings:\n"
-        "    - [[20, 10], [60, 10], [60, 40], [20, 40]]\n"
-        "    - {outline: [[-90, 10], [-10, 10], [-10, 90], [-90, 90]], holes: [[[-60, 40], [-40, 40], [-50, 60]]]}\n"
-        "  garages: [{at: [90, 20], radius: 6}, {at: [0, 0]}]\n"
-        "  spawns: [[-50, -8]]\n", NULL))->city;
+    const City *city =
+        &accepted(load_text("driving_side: left\n"
+                            "map:\n"
+                            "  roads:\n"
+                            "    - {points: [[-100, 0], [0, 0], [100, 0]], limit: 20}\n"
+                            "    - {points: [[0, 0], [0, 400]], oneway: true, lanes: 2, layer: -1}\n"
+                            "  buildings:\n"
+                            "    - [[20, 10], [60, 10], [60, 40], [20, 40]]\n"
+                            "    - {outline: [[-90, 10], [-10, 10], [-10, 90], [-90, 90]], holes: [[[-60, "
+                            "40], [-40, 40], [-50, 60]]]}\n"
+                            "  garages: [{at: [90, 20], radius: 6}, {at: [0, 0]}]\n"
+                            "  spawns: [[-50, -8]]\n",
+                            NULL))
+             ->city;
     cr_assert(city->roads.count == 3 && city->rings.count == 3 && city->facts.drives_on_left[0]);
     RoadsRow first = roads_get(&city->roads, 0), last = roads_get(&city->roads, 2);
     cr_assert(first.limit == 20 && first.lanes_forward == 1 && first.lanes_backward == 1 && first.layer == 0);
@@ -52,8 +57,9 @@ Test(keys, a_map_file_is_found_beside_its_scenario_bare_or_wrapped) {
     const char *scenario = scratch_write("scene.yaml", "map: level.txt");
     scratch_write("level.txt", DRAWING);
     cr_assert_eq(world_hash(accepted(load_file(scenario, NULL))), inline_map);
-    scratch_write("level.txt", "{\"road_km\":0.6,\"buildings\":0,\"map\":{\"roads\":[{\"points\":[[-300,0],[300,0]]}],"
-                               "\"spawns\":[[0,8]]}}");
+    scratch_write("level.txt",
+                  "{\"road_km\":0.6,\"buildings\":0,\"map\":{\"roads\":[{\"points\":[[-300,0],[300,0]]}],"
+                  "\"spawns\":[[0,8]]}}");
     cr_assert_eq(world_hash(accepted(load_file(scenario, NULL))), inline_map);
     scratch_write("level.txt", "roads:\n  - {points: [[0, 0], [1, 0]], limt: 5}");
     refused(load_file(scenario, NULL), SAYING("level.txt:2", "'limit'"));
@@ -62,30 +68,35 @@ Test(keys, a_map_file_is_found_beside_its_scenario_bare_or_wrapped) {
 }
 
 Test(keys, players_are_numbered_in_order_with_their_counts) {
-    const SetupPlayers *players = &accepted(load_text(
-        "map: " DRAWING "\n"
-        "players:\n"
-        "  - {bot: outlaw, count: 2, stars: 1, skill: 0.75}\n"
-        "  - {bot: citizen, count: 0}\n"
-        "  - {at: [5, -2], heading: 90, car: true, speed: 20, join: 2, count: 2}\n"
-        "  - {script: [{do: stop}]}\n", NULL))->setup.players;
+    const SetupPlayers *players =
+        &accepted(load_text("map: " DRAWING "\n"
+                            "players:\n"
+                            "  - {bot: outlaw, count: 2, stars: 1, skill: 0.75}\n"
+                            "  - {bot: citizen, count: 0}\n"
+                            "  - {at: [5, -2], heading: 90, car: true, speed: 20, join: 2, count: 2}\n"
+                            "  - {script: [{do: stop}]}\n",
+                            NULL))
+             ->setup.players;
     cr_assert_eq(players->count, 5);
     SetupPlayersRow outlaw = setup_players_get(players, 1), placed = setup_players_get(players, 2);
-    cr_assert(outlaw.bot == BOT_OUTLAW && outlaw.stars == 1 && outlaw.skill == 0.75F && !outlaw.placed && !outlaw.car);
-    cr_assert(placed.bot == BOT_IDLE && placed.placed && placed.x == 5 && placed.y == -2 && placed.heading == 90);
+    cr_assert(outlaw.bot == BOT_OUTLAW && outlaw.stars == 1 && outlaw.skill == 0.75F && !outlaw.placed &&
+              !outlaw.car);
+    cr_assert(placed.bot == BOT_IDLE && placed.placed && placed.x == 5 && placed.y == -2 &&
+              placed.heading == 90);
     cr_assert(placed.car && placed.speed == 20 && placed.join_tick == 60 && placed.skill == 0.5F);
     cr_assert_float_eq(players->y[3], -10, 1e-3, "the second lines up behind the first");
     cr_assert_eq(players->bot[4], BOT_SCRIPT);
 }
 
 Test(keys, a_script_is_sorted_by_time_and_then_as_written) {
-    const Setup *setup = &accepted(load_text(
-        "map: " DRAWING "\n"
-        "players:\n"
-        "  - script:\n"
-        "      - {time: 2, do: teleport, to: [0, 300]}\n"
-        "      - {do: go, to: [[1, 2], [3, 4]], speed: 20}\n"
-        "      - {time: 1, do: heat, amount: 200}\n", NULL))->setup;
+    const Setup *setup = &accepted(load_text("map: " DRAWING "\n"
+                                             "players:\n"
+                                             "  - script:\n"
+                                             "      - {time: 2, do: teleport, to: [0, 300]}\n"
+                                             "      - {do: go, to: [[1, 2], [3, 4]], speed: 20}\n"
+                                             "      - {time: 1, do: heat, amount: 200}\n",
+                                             NULL))
+                              ->setup;
     SetupStepsRow heat = setup_steps_get(&setup->steps, 0), go = setup_steps_get(&setup->steps, 2);
     cr_assert(heat.action == STEP_HEAT && heat.tick == 30 && heat.amount == 200);
     cr_assert_eq(setup->steps.action[1], STEP_TELEPORT);
@@ -97,8 +108,10 @@ Test(keys, settings_may_be_nested_dotted_or_given_by_full_name) {
     Loaded *loaded = accepted(load_text("map: " DRAWING "\n"
                                         "police: {sight_reach: 60, crimes: {punch: 7}, arrest_in_car: yes}\n"
                                         "npc: {profiles.ram: {daring: 1}}\nsim.grip: 12\n"
-                                        "settings: {players.lookout: 5, police: {units_one: 3}}\n", NULL));
-    cr_assert(setting_of(loaded, "police.sight_reach") == 60 && setting_of(loaded, "police.crimes.punch") == 7);
+                                        "settings: {players.lookout: 5, police: {units_one: 3}}\n",
+                                        NULL));
+    cr_assert(setting_of(loaded, "police.sight_reach") == 60 &&
+              setting_of(loaded, "police.crimes.punch") == 7);
     cr_assert(setting_of(loaded, "police.arrest_in_car") == 1 && setting_of(loaded, "police.units_one") == 3);
     cr_assert(setting_of(loaded, "npc.profiles.ram.daring") == 1 && setting_of(loaded, "sim.grip") == 12);
     cr_assert(setting_of(loaded, "players.lookout") == 5 && setting_of(loaded, "police.cool_delay") == 10);
@@ -106,7 +119,8 @@ Test(keys, settings_may_be_nested_dotted_or_given_by_full_name) {
 
 Test(keys, the_built_in_scenarios_load) {
     Loaded *loaded = accepted(load_file("chase", NULL));
-    cr_assert(loaded->plan.ends_with_chase && loaded->plan.ticks == 90 * 30 && loaded->setup.players.stars[0] == 2);
+    cr_assert(loaded->plan.ends_with_chase && loaded->plan.ticks == 90 * 30 &&
+              loaded->setup.players.stars[0] == 2);
     cr_assert_eq(setting_of(loaded, "police.cool_delay"), 25);
     cr_assert_eq(accepted(load_file("Downtown", NULL))->setup.players.count, 4);
     cr_assert_eq(accepted(load_file("rush", NULL))->setup.players.bot[0], BOT_RAMPAGE);

@@ -6,7 +6,7 @@
 TestSuite(limits, .timeout = 600);
 
 // A sanitizer reserves more address space than any cap allows.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef DRAGNET_SANITIZED
 #define CAP ""
 #else
 #define CAP "ulimit -v 700000; "

@@ -7,14 +7,10 @@
 #include <string.h>
 
 static const SettingSpec SPECS[] = {
-    {"police.sight_reach", "m", "", 80, 0, 1000, 0},
-    {"police.cool_delay", "s", "", 10, 0, 600, 0},
-    {"police.units_one", "count", "", 1, 0, 100, 0},
-    {"police.arrest_in_car", "flag", "", 0, 0, 1, 0},
-    {"police.crimes.punch", "Heat", "", 5, 0, 1000, 0},
-    {"sim.grip", "m/s2", "", 10, 1, 50, 0},
-    {"npc.profiles.ram.daring", "factor", "", 0.5, 0, 1, 0},
-    {"players.lookout", "m", "", 100, 0, 1000, 0},
+    {"police.sight_reach", "m", "", 80, 0, 1000, 0},         {"police.cool_delay", "s", "", 10, 0, 600, 0},
+    {"police.units_one", "count", "", 1, 0, 100, 0},         {"police.arrest_in_car", "flag", "", 0, 0, 1, 0},
+    {"police.crimes.punch", "Heat", "", 5, 0, 1000, 0},      {"sim.grip", "m/s2", "", 10, 1, 50, 0},
+    {"npc.profiles.ram.daring", "factor", "", 0.5, 0, 1, 0}, {"players.lookout", "m", "", 100, 0, 1000, 0},
 };
 
 // Each test runs in a process of its own.

@@ -13,8 +13,8 @@ typedef struct {
     Settings settings;
 } Loaded;
 
-// Takes the scenario, which is NULL if it failed to open with `error`. `overrides` ends with NULL, or is NULL.
-// The result lasts until the next call, or until `loaded_forget`.
+// Takes the scenario, which is NULL if it failed to open with `error`. `overrides` ends with NULL, or is
+// NULL. The result lasts until the next call, or until `loaded_forget`.
 Loaded *load_scenario(Scenario *scenario, const Error *error, const char *const *overrides);
 Loaded *load_text(const char *text, const char *const *overrides);
 Loaded *load_file(const char *path, const char *const *overrides);

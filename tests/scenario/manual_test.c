@@ -7,7 +7,8 @@ TestSuite(manual, .timeout = 600);
 
 Test(manual, the_page_of_settings_is_current) {
     Outcome outcome = shell("dragnet settings --markdown | diff \"$DRAGNET_SOURCE/docs/settings.md\" -");
-    cr_assert_eq(outcome.code, 0, "docs/settings.md is stale: run `make docs`\n%.1000s%s", outcome.out, outcome.err);
+    cr_assert_eq(outcome.code, 0, "docs/settings.md is stale: run `make docs`\n%.1000s%s", outcome.out,
+                 outcome.err);
 }
 
 Test(manual, the_scene_on_the_page_of_scenarios_meets_its_expectation) {
@@ -17,7 +18,8 @@ Test(manual, the_scene_on_the_page_of_scenarios_meets_its_expectation) {
 }
 
 Test(manual, the_built_in_scenarios_name_only_settings_that_the_stock_services_have) {
-    cr_assert_str_empty(shell_ok("for file in \"$DRAGNET_SOURCE\"/scenarios/*.yaml; do\n"
-                                 "    dragnet run \"$file\" --duration 0.1 --no-report >/dev/null || echo \"$file\"\n"
-                                 "done"));
+    cr_assert_str_empty(
+        shell_ok("for file in \"$DRAGNET_SOURCE\"/scenarios/*.yaml; do\n"
+                 "    dragnet run \"$file\" --duration 0.1 --no-report >/dev/null || echo \"$file\"\n"
+                 "done"));
 }

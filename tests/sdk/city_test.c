@@ -37,7 +37,8 @@ static void check_looks(const char *text, const City *city) {
 }
 
 static void expect_word(const char *text, const char *word) {
-    cr_assert(word && strncmp(text + 1, word, strlen(word)) == 0 && text[1 + strlen(word)] == '\n', "%.30s", text);
+    cr_assert(word && strncmp(text + 1, word, strlen(word)) == 0 && text[1 + strlen(word)] == '\n', "%.30s",
+              text);
 }
 
 static void check_numbers(const char *printed) {
@@ -55,10 +56,12 @@ static void check_numbers(const char *printed) {
 Test(city, sight_roads_and_events_agree_with_the_c_code) {
     Error error = {0};
     City city;
-    Scenario *scenario = scenario_open(scratch_write("town.yaml", "{city: {size: 600}, tick_rate: 1}"), &error);
+    Scenario *scenario =
+        scenario_open(scratch_write("town.yaml", "{city: {size: 600}, tick_rate: 1}"), &error);
     cr_assert(scenario && scenario_city(scenario, &city, &error));
-    Outcome outcome = shell("dragnet run town.yaml --duration 1 --deadline none --check chain --no-report" SERVICE(
-        "police", "$DRAGNET_SOURCE/tests/sdk/probe.py"));
+    Outcome outcome =
+        shell("dragnet run town.yaml --duration 1 --deadline none --check chain --no-report" SERVICE(
+            "police", "$DRAGNET_SOURCE/tests/sdk/probe.py"));
     cr_assert_eq(outcome.code, 0, "%s", outcome.err);
     check_looks(outcome.err, &city);
     check_numbers(outcome.err);
@@ -67,15 +70,17 @@ Test(city, sight_roads_and_events_agree_with_the_c_code) {
 }
 
 Test(city, routes_mind_one_way_streets_and_spots_lie_in_their_ring) {
-    write_police("  def tick(self, frame):\n"
-                 "    city = frame.city\n"
-                 "    east, west, bridge = map(city.nearest_road, (150 + 99j, 50 + 99j, 500j))\n"
-                 "    print('with', city.route(west, east))\n"
-                 "    print('round', city.route(east, west))\n"
-                 "    print('against', city.route(east, west, one_way=False))\n"
-                 "    print('none', city.route(east, bridge), city.nearest_road(0j, 2), city.nearest_road(0j, 1).position)\n"
-                 "    print('spots', sorted(round(spot.position.real) for spot in city.road_spots(100, 10, 30)))\n");
+    write_police(
+        "  def tick(self, frame):\n"
+        "    city = frame.city\n"
+        "    east, west, bridge = map(city.nearest_road, (150 + 99j, 50 + 99j, 500j))\n"
+        "    print('with', city.route(west, east))\n"
+        "    print('round', city.route(east, west))\n"
+        "    print('against', city.route(east, west, one_way=False))\n"
+        "    print('none', city.route(east, bridge), city.nearest_road(0j, 2), city.nearest_road(0j, "
+        "1).position)\n"
+        "    print('spots', sorted(round(spot.position.real) for spot in city.road_spots(100, 10, 30)))\n");
     EXPECT_FAILURE(run_police(""), 0, "with [(50+100j), (150+100j)]",
-                   "round [(150+100j), (200+100j), (200+0j), 0j, 100j, (50+100j)]", "against [(150+100j), (50+100j)]",
-                   "none [] None 500j", "spots [75, 85, 115, 125]");
+                   "round [(150+100j), (200+100j), (200+0j), 0j, 100j, (50+100j)]",
+                   "against [(150+100j), (50+100j)]", "none [] None 500j", "spots [75, 85, 115, 125]");
 }

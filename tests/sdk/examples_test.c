@@ -27,7 +27,8 @@ Test(examples, the_short_police_carries_a_scene_to_an_arrest) {
 
 Test(examples, the_evader_gets_its_stars_and_drives_far) {
     scratch_write("town.yaml", "{city: {size: 600}, duration: 20, players: [{stars: 2}]}");
-    shell_ok("dragnet run town.yaml --check chain --no-report --out run" SERVICE("players", EXAMPLES "evader.py"));
+    shell_ok(
+        "dragnet run town.yaml --check chain --no-report --out run" SERVICE("players", EXAMPLES "evader.py"));
     shell_ok("dragnet trace run --every 1 | jq -se 'map(select(.kind == \"player\"))"
              " | (map(.speed) | add) > 120 and (map(.stars) | max) >= 2'");
 }

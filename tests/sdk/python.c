@@ -23,5 +23,6 @@ void write_police(const char *body) {
 }
 
 Outcome run_police(const char *flags) {
-    return shell("dragnet run ring.yaml --check chain --no-report --json" SERVICE("police", "mine.py") " %s", flags);
+    return shell("dragnet run ring.yaml --check chain --no-report --json" SERVICE("police", "mine.py") " %s",
+                 flags);
 }

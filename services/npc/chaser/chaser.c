@@ -144,7 +144,8 @@ static void take_turn(Officer *officer, Controls *controls) {
 }
 
 static bool is_only_riding(const Frame *frame, uint32_t brief, uint32_t body) {
- return !(frame->briefs.flags[brief] & BRIEF_DRIVER) && body_is_aboard(&frame->bodies, body) && body_speed(&frame->bodies, body) >= HALTED_SPEED;
+    return !(frame->briefs.flags[brief] & BRIEF_DRIVER) && body_is_aboard(&frame->bodies, body) &&
+           body_speed(&frame->bodies, body) >= HALTED_SPEED;
 }
 
 void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
@@ -164,12 +165,12 @@ void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
         if (is_up && briefs->task[brief] != TASK_PATROL && briefs->task[brief] != TASK_PARK) {
             enrol(chase, row, briefs->id[brief]);
             if (is_only_riding(frame, brief, body)) {
- chasers_set(&chase->chasers, row, (ChasersRow){.id = briefs->id[brief]});
-} else {
- Officer officer = officer_of(chase, frame, row, brief, body);
- take_turn(&officer, controls);
-}
-row++;
+                chasers_set(&chase->chasers, row, (ChasersRow){.id = briefs->id[brief]});
+            } else {
+                Officer officer = officer_of(chase, frame, row, brief, body);
+                take_turn(&officer, controls);
+            }
+            row++;
         }
     }
     while (chase->chasers.count > row) {

@@ -32,8 +32,8 @@ typedef struct {
     const City *city;
     size_t walk_capacity, link_capacity, cut_capacity;
     uint32_t cut_count;
- uint32_t trials, *tried; // by piece: the last trial that looked at it
- float widest;
+    uint32_t trials, *tried; // by piece: the last trial that looked at it
+    float widest;
     Stretches taken, clear;
     Sketch sketch;
 } Builder;
@@ -117,7 +117,8 @@ static float clear_after(const Network *network, const Path *path, Vec2 a, Vec2 
     const PathPoint *points = path_points(&network->points, path);
     Bounds bounds = bounds_grown(bounds_with((Bounds){a, a}, b), TRAFFIC_ROOM);
     for (uint32_t i = path->segments; i-- > 0;) {
-        if (!bounds_overlap(bounds, bounds_with((Bounds){points[i].position, points[i].position}, points[i + 1].position))) {
+        if (!bounds_overlap(bounds, bounds_with((Bounds){points[i].position, points[i].position},
+                                                points[i + 1].position))) {
             continue;
         }
         Part part = {points[i].position, path_direction(&points[i]), points[i].along,
@@ -178,9 +179,9 @@ static void try_link(Builder *builder, uint32_t from, uint32_t to) {
     bool walled = trial.walk->low_layer == 0 &&
                   city_line_clearance(builder->city, trial.from, trial.to, WALL_ROOM) < WALL_ROOM;
     if (walled || cuts_a_lane(network, &trial)) {
-return;
-}
-builder->trials++;
+        return;
+    }
+    builder->trials++;
     for (const uint32_t *road = trial.roads; road < trial.roads + trial.road_count; road++) {
         for (uint32_t i = network->first_near_turn[*road]; i < network->first_near_turn[*road + 1]; i++) {
             add_cut(builder, &trial, network->near_turns[i]);
@@ -246,7 +247,9 @@ void pavements_build(Pavements *pavements, const Network *network) {
                              .walks = memory_zeroed(1, sizeof(Walk)),
                              .links = memory_zeroed(1, sizeof(Link)),
                              .first_walk = memory_zeroed(city->roads.count + 1, sizeof(uint32_t))};
-    Builder builder = {pavements, network, city, .tried = memory_zeroed(network->piece_count + 1, sizeof(uint32_t)), .widest = stretches_widest_road(city)};
+    Builder builder = {pavements, network, city,
+                       .tried = memory_zeroed(network->piece_count + 1, sizeof(uint32_t)),
+                       .widest = stretches_widest_road(city)};
     for (uint32_t road = 0; road < city->roads.count; road++) {
         if (city->roads.flags[road] & ROAD_PAVEMENT) {
             float offset = city->roads.half_width[road] + PAVEMENT_WIDTH / 2;
@@ -264,7 +267,7 @@ void pavements_build(Pavements *pavements, const Network *network) {
     pavements->walks[pavements->walk_count] = (Walk){.first_link = pavements->link_count};
     pavements->links[pavements->link_count] = (Link){.first_cut = builder.cut_count};
     free(builder.tried);
-free(builder.taken.items);
+    free(builder.taken.items);
     free(builder.clear.items);
     free(builder.sketch.corners);
 }

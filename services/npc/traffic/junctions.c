@@ -46,7 +46,7 @@ static uint32_t choose_turn(Thought *thought) {
     if (turn == NO_ROW || cars_beyond(street, turn) == 0) {
         return turn;
     }
-    for (uint16_t skip = 1; skip <= OTHER_CHOICES; skip++) {
+    for (int skip = 1; skip <= OTHER_CHOICES; skip++) {
         uint32_t other = motorist_wanted_turn(street, self->id, self->berth, (uint16_t)(self->route + skip));
         if (crowding_beyond(street, other) + CROWDING_MARGIN < crowding_beyond(street, turn)) {
             self->route += skip;

@@ -24,8 +24,10 @@ float outlook_bend_speed(const Outlook *outlook, float distance) {
             squared = float_min(squared, squared_speed_before(piece->entry_speed, -along));
         }
         bool reached = index == 0 || along > 0;
-        for (uint32_t point = index ? 1 : outlook->segment + 1; reached && point <= piece->path.segments; point++) {
-            squared = float_min(squared, squared_speed_before(points[point].speed, points[point].along - along));
+        for (uint32_t point = index ? 1 : outlook->segment + 1; reached && point <= piece->path.segments;
+             point++) {
+            squared =
+                float_min(squared, squared_speed_before(points[point].speed, points[point].along - along));
             reached = points[point].along < along;
         }
     }

@@ -60,6 +60,7 @@ static inline float outlook_length(const Outlook *outlook) {
 }
 
 static inline Vec2 outlook_point(const Outlook *outlook, float distance, float offset) {
+    INVARIANT(outlook->count > 0);
     uint32_t index = 0;
     while (index + 1 < outlook->count && distance > outlook->starts[index + 1]) {
         index++;

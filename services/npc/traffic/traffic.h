@@ -15,8 +15,8 @@ typedef struct {
     uint32_t first_body; // of the motorists
     RowList patrol_cars; // ids, rising
     RowList due;         // motorists
-    RowList awake; // scratch: places in `due`
- u8 *pending;         // for each that is due
+    RowList awake;       // scratch: places in `due`
+    u8 *pending;         // for each that is due
     size_t pending_capacity;
 } Traffic;
 
