@@ -177,7 +177,7 @@ def ab(machine: Machine) -> Figures:
     words = ("ab", "chase", "--b-set=police.sight_reach=60")
 
     def rate(jobs: int) -> float:
-        answer = machine.dragnet(*words, "--seeds=64", f"--jobs={jobs}", cores=jobs)
+        answer = machine.dragnet(*words, "--seeds=128", f"--jobs={jobs}", cores=jobs)
         return float(answer["ticks"] / answer["wall_seconds"])
 
     one, floor, two = machine.medians(partial(rate, 1), machine.floor, partial(rate, 2))

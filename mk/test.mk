@@ -10,7 +10,8 @@ DRAGNET_MAPS ?= ../shared/maps
 TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)):$(abspath $(BUILD))/tests/programs:$$PATH" \
                     DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_MAKE_BUILD=$(BUILD) CC=$(CC) \
                     DRAGNET_SOURCE=$(CURDIR) DRAGNET_MAPS=$(abspath $(DRAGNET_MAPS)) \
-                    ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
+                    ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=8:malloc_context_size=8 \
+                    UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1
 
 .PHONY: test check test-needs $(SUITES:%=test-%)
 test:

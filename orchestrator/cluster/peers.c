@@ -120,8 +120,10 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
         memory_format("DRAGNET_ENDPOINT=%s", peers->endpoint),
         memory_format("DRAGNET_IDENTITY=%s", peer->identity),
         memory_format("DRAGNET_SHELF=%td", peer - peers->all),
-        // Idle OpenMP threads would spin on the cores that the next service needs.
+        // Idle OpenMP threads would spin on the cores that the next service needs. They may spin just long
+        // enough to bridge two loops of one tick, as waking a core costs more than that.
         "OMP_WAIT_POLICY=passive",
+        "GOMP_SPINCOUNT=10000",
         // A Python service's last words would die in its buffer.
         "PYTHONUNBUFFERED=1",
         NULL,
