@@ -4,11 +4,13 @@ import os
 import signal
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
 
 from bench.machine import Json, Machine, Unavailable, children_of, family_megabytes
+from bench.relay import LOOPBACK, free_port, serve_through_relay
 from bench.sumo_peer import SumoPeer
 
 
@@ -192,7 +194,26 @@ def ab(machine: Machine) -> Figures:
     yield Figure("growth, %", 100 * (many / few - 1), at_most=10)
 
 
+def latency(machine: Machine) -> Figures:
+    """The default run, with its police behind a slow link"""
+
+    def tick_ms(round_trip_ms: float) -> float:
+        port = free_port()
+        with ThreadPoolExecutor() as pool:
+            remote = ("--remote=police", f"--listen={LOOPBACK}:{port}")
+            rate = pool.submit(run_rate, machine, "--duration=100", *remote)
+            serve_through_relay(machine.build / "dragnet-police", port, round_trip_ms / 2e3)
+            return 1e3 / rate.result()
+
+    local, near, far = machine.medians(
+        lambda: 1e3 / run_rate(machine, "--duration=100"), partial(tick_ms, 0), partial(tick_ms, 1)
+    )
+    yield Figure("a tick with all services local, ms", local)
+    yield Figure("with the police over TCP, ms", near)
+    yield Figure("and with a round trip 1 ms longer, ms", far)
+
+
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
-    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab)
+    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency)
 }

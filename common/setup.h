@@ -50,10 +50,15 @@ DECLARE_TABLE(SetupPlayers, setup_players, SETUP_PLAYER_COLUMNS);
     X(u32, point_count)
 DECLARE_TABLE(SetupSteps, setup_steps, SETUP_STEP_COLUMNS);
 
-#define SETUP_POINT_COLUMNS(X) X(f32, x) X(f32, y)
+#define SETUP_POINT_COLUMNS(X) \
+    X(f32, x)                  \
+    X(f32, y)
 DECLARE_TABLE(SetupPoints, setup_points, SETUP_POINT_COLUMNS);
 
-#define SETUP_POST_COLUMNS(X) X(f32, x) X(f32, y) X(f32, heading) /* degrees */
+#define SETUP_POST_COLUMNS(X) \
+    X(f32, x)                 \
+    X(f32, y)                 \
+    X(f32, heading) /* degrees */
 DECLARE_TABLE(SetupPosts, setup_posts, SETUP_POST_COLUMNS);
 
 typedef struct {

@@ -3,6 +3,7 @@
 set -eu
 cd "$1/package"
 root=debian/dragnet
+mkdir "$root/DEBIAN"
 programs=$(find "$root/usr/bin" -type f ! -name dragnet-python)
 # shellcheck disable=SC2086
 strip $programs
@@ -13,7 +14,6 @@ gzip -9n "$root/usr/share/man/man1/dragnet.1"
 touch debian/control
 # shellcheck disable=SC2086
 libraries=$(dpkg-shlibdeps -O $programs)
-mkdir "$root/DEBIAN"
 cat >"$root/DEBIAN/control" <<END
 Package: dragnet
 Version: $2

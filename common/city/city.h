@@ -14,11 +14,18 @@ enum { MAX_LANES = 8 }; // in one direction
 
 // One row. The bounds hold every road and building, but open ground goes on beyond them.
 #define CITY_FACT_COLUMNS(X) \
-    X(f32, min_x) X(f32, min_y) X(f32, max_x) X(f32, max_y) X(u8, drives_on_left) X(u8, from_osm)
+    X(f32, min_x)            \
+    X(f32, min_y)            \
+    X(f32, max_x)            \
+    X(f32, max_y)            \
+    X(u8, drives_on_left)    \
+    X(u8, from_osm)
 DECLARE_TABLE(CityFacts, city_facts, CITY_FACT_COLUMNS);
 
 // Where roads end or meet. Roads of different layers that share one are joined by a ramp there.
-#define JUNCTION_COLUMNS(X) X(f32, x) X(f32, y)
+#define JUNCTION_COLUMNS(X) \
+    X(f32, x)               \
+    X(f32, y)
 DECLARE_TABLE(Junctions, junctions, JUNCTION_COLUMNS);
 
 typedef enum { RANK_ALLEY, RANK_STREET, RANK_AVENUE, RANK_HIGHWAY } RoadRank;
@@ -46,19 +53,31 @@ enum {
 DECLARE_TABLE(Roads, roads, ROAD_COLUMNS);
 
 // No two consecutive points of a road are the same.
-#define ROAD_POINT_COLUMNS(X) X(f32, x) X(f32, y) X(f32, along) /* from the road's start */ X(u32, road)
+#define ROAD_POINT_COLUMNS(X)                 \
+    X(f32, x)                                 \
+    X(f32, y)                                 \
+    X(f32, along) /* from the road's start */ \
+    X(u32, road)
 DECLARE_TABLE(RoadPoints, road_points, ROAD_POINT_COLUMNS);
 
 // A closed outline. A building's rings are consecutive, and its inside is to the left of each: outer
 // rings run anticlockwise and courtyards clockwise. Buildings stand on layer 0, and are numbered from 0.
 // The corners are in the order of the rings, with those of the parks last.
-#define RING_COLUMNS(X) X(u32, building) X(u32, first_corner) X(u32, corner_count)
+#define RING_COLUMNS(X)  \
+    X(u32, building)     \
+    X(u32, first_corner) \
+    X(u32, corner_count)
 DECLARE_TABLE(Rings, rings, RING_COLUMNS);
 
-#define CITY_POINT_COLUMNS(X) X(f32, x) X(f32, y)
+#define CITY_POINT_COLUMNS(X) \
+    X(f32, x)                 \
+    X(f32, y)
 DECLARE_TABLE(CityPoints, city_points, CITY_POINT_COLUMNS);
 
-#define GARAGE_COLUMNS(X) X(f32, x) X(f32, y) X(f32, radius)
+#define GARAGE_COLUMNS(X) \
+    X(f32, x)             \
+    X(f32, y)             \
+    X(f32, radius)
 DECLARE_TABLE(Garages, garages, GARAGE_COLUMNS);
 
 typedef struct CityIndex CityIndex;

@@ -10,7 +10,11 @@ enum {
 };
 
 // All that a walker remembers. Keep a row for each, and zero all but the id on leaving a car.
-#define WALKER_COLUMNS(X) X(u32, id) X(f32, corner_x) X(f32, corner_y) X(u8, flags)
+#define WALKER_COLUMNS(X) \
+    X(u32, id)            \
+    X(f32, corner_x)      \
+    X(f32, corner_y)      \
+    X(u8, flags)
 DECLARE_TABLE(Walkers, walkers, WALKER_COLUMNS);
 
 // This tick's controls for the person in row `person` of the frame's bodies, who stops at the goal. A

@@ -1,11 +1,20 @@
 // The sim's events: what happened to bodies in a step. See events.h for the notation.
 #pragma once
 
-#define ARREST_CAUSES(X) X(ARREST_STANDING, "standing") X(ARREST_SHOT, "shot") X(ARREST_CAR, "car")
-#define HARM_CAUSES(X) X(HARM_SHOT, "shot") X(HARM_CAR, "car") X(HARM_PUNCH, "punch") X(HARM_WRECK, "wreck")
-#define REFUSAL_CAUSES(X)         \
-    X(REFUSED_BLOCKED, "blocked") \
-    X(REFUSED_OCCUPIED, "occupied") X(REFUSED_UNKNOWN, "unknown") X(REFUSED_FORBIDDEN, "forbidden")
+#define ARREST_CAUSES(X)           \
+    X(ARREST_STANDING, "standing") \
+    X(ARREST_SHOT, "shot")         \
+    X(ARREST_CAR, "car")
+#define HARM_CAUSES(X)     \
+    X(HARM_SHOT, "shot")   \
+    X(HARM_CAR, "car")     \
+    X(HARM_PUNCH, "punch") \
+    X(HARM_WRECK, "wreck")
+#define REFUSAL_CAUSES(X)           \
+    X(REFUSED_BLOCKED, "blocked")   \
+    X(REFUSED_OCCUPIED, "occupied") \
+    X(REFUSED_UNKNOWN, "unknown")   \
+    X(REFUSED_FORBIDDEN, "forbidden")
 
 // `by` is whoever did it: a person (for a car, its driver), or a car with no driver's body, or none.
 #define SIM_EVENTS(X)                                                                                        \

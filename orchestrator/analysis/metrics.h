@@ -4,15 +4,30 @@
 #include "common/frame.h"
 
 // What is added up. Tallies of several worlds merge by adding.
-#define SUM_NAMES(X)                                                                                     \
-    X(WORLDS)                                                                                            \
-    X(CRIMES)                                                                                            \
-    X(CHASES)                                                                                            \
-    X(ARRESTS)                                                                                           \
-    X(ESCAPES)                                                                                           \
-    X(RESPRAYS) X(DEATHS) X(UNFINISHED) X(ARRESTED_CHASES) X(SECONDS_TO_ARREST) X(ONE_STAR) X(TWO_STARS) \
-        X(THREE_STARS) X(WANTED) X(SEEN) X(DISPATCHES) X(RAMS) X(SHOTS) X(STRIPS) X(PUNCTURES) X(FINES)  \
-            X(TICKS) X(BODY_TICKS)
+#define SUM_NAMES(X)     \
+    X(WORLDS)            \
+    X(CRIMES)            \
+    X(CHASES)            \
+    X(ARRESTS)           \
+    X(ESCAPES)           \
+    X(RESPRAYS)          \
+    X(DEATHS)            \
+    X(UNFINISHED)        \
+    X(ARRESTED_CHASES)   \
+    X(SECONDS_TO_ARREST) \
+    X(ONE_STAR)          \
+    X(TWO_STARS)         \
+    X(THREE_STARS)       \
+    X(WANTED)            \
+    X(SEEN)              \
+    X(DISPATCHES)        \
+    X(RAMS)              \
+    X(SHOTS)             \
+    X(STRIPS)            \
+    X(PUNCTURES)         \
+    X(FINES)             \
+    X(TICKS)             \
+    X(BODY_TICKS)
 #define SUM_ENUM(name) SUM_##name,
 typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
 

@@ -29,32 +29,49 @@ typedef struct {
     double fines; // since the last frame
 } Account;
 
-#define UNIT_RECORD_COLUMNS(X)                                                                               \
-    X(u32, id)                                                                                               \
-    X(i32, player)                                                                                           \
-    X(u32, turn_tick)                                                                                        \
-    X(u32, release_tick)                                                                                     \
-    X(u32, search_tick) X(u8, released) X(u8, was_lost) /* wrecked or stolen in the last frame */            \
-        X(u8, was_held)                                 /* a player has been in its car since its release */ \
-        X(u32, free_since) /* the frame since which it could have been removed, or 0 */
+#define UNIT_RECORD_COLUMNS(X)                                              \
+    X(u32, id)                                                              \
+    X(i32, player)                                                          \
+    X(u32, turn_tick)                                                       \
+    X(u32, release_tick)                                                    \
+    X(u32, search_tick)                                                     \
+    X(u8, released)                                                         \
+    X(u8, was_lost)    /* wrecked or stolen in the last frame */            \
+    X(u8, was_held)    /* a player has been in its car since its release */ \
+    X(u32, free_since) /* the frame since which it could have been removed, or 0 */
 DECLARE_TABLE(UnitRecords, unit_records, UNIT_RECORD_COLUMNS);
 
-#define CRIME_RECORD_COLUMNS(X) X(u32, player) X(u32, tick) X(u32, victim) X(u8, kind)
+#define CRIME_RECORD_COLUMNS(X) \
+    X(u32, player)              \
+    X(u32, tick)                \
+    X(u32, victim)              \
+    X(u8, kind)
 DECLARE_TABLE(CrimeRecords, crime_records, CRIME_RECORD_COLUMNS);
 
 // Whether the police saw each car go in, at its last visit to a garage: an Answer.
-#define ENTRY_COLUMNS(X) X(u32, id) X(u8, seen)
+#define ENTRY_COLUMNS(X) \
+    X(u32, id)           \
+    X(u8, seen)
 DECLARE_TABLE(Entries, entries, ENTRY_COLUMNS);
 
-#define STRIP_RECORD_COLUMNS(X) X(u32, id) X(i32, player)
+#define STRIP_RECORD_COLUMNS(X) \
+    X(u32, id)                  \
+    X(i32, player)
 DECLARE_TABLE(StripRecords, strip_records, STRIP_RECORD_COLUMNS);
 
 // Where each pursuing unit was, once a second, by unit and then time.
-#define TRAIL_COLUMNS(X) X(u32, unit) X(u32, tick) X(f32, x) X(f32, y)
+#define TRAIL_COLUMNS(X) \
+    X(u32, unit)         \
+    X(u32, tick)         \
+    X(f32, x)            \
+    X(f32, y)
 DECLARE_TABLE(Trails, trails, TRAIL_COLUMNS);
 
 // The traffic's speed, once a second.
-#define PACE_COLUMNS(X) X(u32, tick) X(u32, cars) X(f32, speed_sum)
+#define PACE_COLUMNS(X) \
+    X(u32, tick)        \
+    X(u32, cars)        \
+    X(f32, speed_sum)
 DECLARE_TABLE(Paces, paces, PACE_COLUMNS);
 
 typedef struct {

@@ -4,20 +4,49 @@
 #include "common/memory.h"
 #include "orchestrator/embed.h"
 
-#define PAGE_MODULES(X) X(page, data) X(page, dom) X(page, theme)
-#define VIEWER_MODULES(X)                                                                                    \
-    X(data, city)                                                                                            \
-    X(data, codec)                                                                                           \
-    X(data, film)                                                                                            \
-    X(data, game)                                                                                            \
-    X(data, scene)                                                                                           \
-    X(data, sight) X(data, words) X(draw, bodies) X(draw, effects) X(draw, knowledge) X(draw, labels)        \
-        X(draw, map) X(draw, names) X(draw, palette) X(draw, pen) X(draw, tiles) X(screen, controls)         \
-            X(screen, hud) X(screen, inspector) X(screen, marks) X(screen, panels) X(screen, pointer)        \
-                X(screen, radar) X(screen, screen) X(screen, shortcuts) X(screen, stage) X(screen, timeline) \
-                    X(screen, view)
-#define LIVE_MODULES(X) X(live, live) X(live, cluster) X(live, connection) X(live, feed) X(live, seat)
-#define REPLAY_MODULES(X) X(replay, replay) X(replay, clock) X(replay, results)
+#define PAGE_MODULES(X) \
+    X(page, data)       \
+    X(page, dom)        \
+    X(page, theme)
+#define VIEWER_MODULES(X) \
+    X(data, city)         \
+    X(data, codec)        \
+    X(data, film)         \
+    X(data, game)         \
+    X(data, scene)        \
+    X(data, sight)        \
+    X(data, words)        \
+    X(draw, bodies)       \
+    X(draw, effects)      \
+    X(draw, knowledge)    \
+    X(draw, labels)       \
+    X(draw, map)          \
+    X(draw, names)        \
+    X(draw, palette)      \
+    X(draw, pen)          \
+    X(draw, tiles)        \
+    X(screen, controls)   \
+    X(screen, hud)        \
+    X(screen, inspector)  \
+    X(screen, marks)      \
+    X(screen, panels)     \
+    X(screen, pointer)    \
+    X(screen, radar)      \
+    X(screen, screen)     \
+    X(screen, shortcuts)  \
+    X(screen, stage)      \
+    X(screen, timeline)   \
+    X(screen, view)
+#define LIVE_MODULES(X) \
+    X(live, live)       \
+    X(live, cluster)    \
+    X(live, connection) \
+    X(live, feed)       \
+    X(live, seat)
+#define REPLAY_MODULES(X) \
+    X(replay, replay)     \
+    X(replay, clock)      \
+    X(replay, results)
 
 #define MODULE_PATH(folder, name) "viewer/" #folder "/" #name ".js"
 #define EMBED_MODULE(folder, name) EMBED(viewer_##folder##_##name, MODULE_PATH(folder, name));

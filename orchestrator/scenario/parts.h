@@ -20,11 +20,22 @@ struct Scenario {
     bool is_builtin;
 };
 
-#define SCENARIO_KEYS(X)                                                                             \
-    X(map)                                                                                           \
-    X(city)                                                                                          \
-    X(driving_side) X(seed) X(duration) X(end) X(tick_rate) X(traffic) X(players) X(posts) X(expect) \
-        X(police) X(sim) X(npc) X(settings)
+#define SCENARIO_KEYS(X) \
+    X(map)               \
+    X(city)              \
+    X(driving_side)      \
+    X(seed)              \
+    X(duration)          \
+    X(end)               \
+    X(tick_rate)         \
+    X(traffic)           \
+    X(players)           \
+    X(posts)             \
+    X(expect)            \
+    X(police)            \
+    X(sim)               \
+    X(npc)               \
+    X(settings)
 
 // The value of each key of the scenario, or NULL.
 #define SECTION_MEMBER(key) const Node *key;

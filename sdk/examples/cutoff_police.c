@@ -14,7 +14,10 @@
 DECLARE_SETTINGS(CutoffSettings, cutoff_settings, CUTOFF_SETTINGS);
 
 // The junction that each unit is making for. It is in a table so that it is hashed, saved and restored.
-#define CUT_COLUMNS(X) X(u32, id) X(u32, junction) X(u32, until_tick)
+#define CUT_COLUMNS(X) \
+    X(u32, id)         \
+    X(u32, junction)   \
+    X(u32, until_tick)
 DECLARE_TABLE(Cuts, cuts, CUT_COLUMNS);
 
 typedef struct {

@@ -49,15 +49,24 @@ DECLARE_TABLE(Files, files, FILE_COLUMNS);
 DECLARE_TABLE(Duties, duties, DUTY_COLUMNS);
 
 // The crimes that would not count again yet (H1), by player and then time.
-#define OFFENCE_COLUMNS(X) X(u32, player) X(u32, victim) X(u32, tick) X(u8, kind)
+#define OFFENCE_COLUMNS(X) \
+    X(u32, player)         \
+    X(u32, victim)         \
+    X(u32, tick)           \
+    X(u8, kind)
 DECLARE_TABLE(Offences, offences, OFFENCE_COLUMNS);
 
 // The cars that are in a garage, and the officer who saw each go in, or NO_ID (H6).
-#define VISIT_COLUMNS(X) X(u32, id) X(u32, garage) X(u32, witness)
+#define VISIT_COLUMNS(X) \
+    X(u32, id)           \
+    X(u32, garage)       \
+    X(u32, witness)
 DECLARE_TABLE(Visits, visits, VISIT_COLUMNS);
 
 // One row: the last numbers given out.
-#define SERIAL_COLUMNS(X) X(u32, unit) X(u32, strip)
+#define SERIAL_COLUMNS(X) \
+    X(u32, unit)          \
+    X(u32, strip)
 DECLARE_TABLE(Serials, serials, SERIAL_COLUMNS);
 
 typedef struct Desk Desk;

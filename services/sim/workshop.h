@@ -14,14 +14,19 @@ enum { MOST_WORKERS = 64, PIECE_ROWS = 1024 };
 enum { MODE_ACTIONS_SHIFT = 8, MODE_BRAKE_SHIFT = 16, MODE_HELD = 1 << 24, MODE_ABOARD = 1 << 25 };
 
 // A step of each body: its controls, where it began, and the box that it sweeps if nothing is in its way.
-#define STEP_COLUMNS(X)                                                                               \
-    X(f32, stick_x)                                                                                   \
-    X(f32, stick_y)                                                                                   \
-    X(u32, mode)                                                                                      \
-    X(f32, from_x)                                                                                    \
-    X(f32, from_y)                                                                                    \
-    X(f32, from_heading_x) X(f32, from_heading_y) X(f32, swept_x) X(f32, swept_y) X(f32, half_length) \
-        X(f32, half_width) X(u32, member) /* 1 + its place among the islands' members, or 0 */
+#define STEP_COLUMNS(X)    \
+    X(f32, stick_x)        \
+    X(f32, stick_y)        \
+    X(u32, mode)           \
+    X(f32, from_x)         \
+    X(f32, from_y)         \
+    X(f32, from_heading_x) \
+    X(f32, from_heading_y) \
+    X(f32, swept_x)        \
+    X(f32, swept_y)        \
+    X(f32, half_length)    \
+    X(f32, half_width)     \
+    X(u32, member) /* 1 + its place among the islands' members, or 0 */
 DECLARE_TABLE(Steps, steps, STEP_COLUMNS);
 
 // What one thread has found in a step.

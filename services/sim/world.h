@@ -18,11 +18,15 @@ enum { FULL_HEALTH = 100 };
 DECLARE_TABLE(Motions, motions, MOTION_COLUMNS);
 
 // People who can do nothing with their hands, or lie on the ground, until a tick.
-#define WAIT_COLUMNS(X) X(u32, id) X(u32, until)
+#define WAIT_COLUMNS(X) \
+    X(u32, id)          \
+    X(u32, until)
 DECLARE_TABLE(Waits, waits, WAIT_COLUMNS);
 
 // The cars that each player has taken.
-#define CLAIM_COLUMNS(X) X(u32, car) X(u32, player)
+#define CLAIM_COLUMNS(X) \
+    X(u32, car)          \
+    X(u32, player)
 DECLARE_TABLE(Claims, claims, CLAIM_COLUMNS);
 
 // Recent touches in which a player or the police had a part.
@@ -34,7 +38,11 @@ DECLARE_TABLE(Claims, claims, CLAIM_COLUMNS);
 DECLARE_TABLE(Contacts, contacts, CONTACT_COLUMNS);
 
 // Players' cars that are in a garage.
-#define STAY_COLUMNS(X) X(u32, id) X(u32, garage) X(u32, still_ticks) X(u8, repainted)
+#define STAY_COLUMNS(X) \
+    X(u32, id)          \
+    X(u32, garage)      \
+    X(u32, still_ticks) \
+    X(u8, repainted)
 DECLARE_TABLE(Stays, stays, STAY_COLUMNS);
 
 // Whom each strip was laid for, row for row with the strips.

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "tests/support/small_run.h"
+#include "tests/support/trials.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
@@ -69,7 +70,7 @@ static char *chaos_flags(uint32_t trial) {
 // DRAGNET_CHAOS sets the count of runs. Frozen services use no core, so ten runs go at once.
 Test(recovery, kills_and_freezes_in_every_phase_leave_the_run_as_it_would_have_been) {
     const char *asked = getenv("DRAGNET_CHAOS");
-    uint32_t trials = asked ? (uint32_t)strtoul(asked, NULL, 10) : 20;
+    uint32_t trials = asked ? (uint32_t)strtoul(asked, NULL, 10) : TRIALS(20, 10);
     Outcome calm = small_run("--out calm");
     FILE *script = fopen(scratch_path("chaos.sh"), "w");
     for (uint32_t trial = 0; trial < trials; trial++) {

@@ -9,7 +9,11 @@
 
 TestSuite(table, .timeout = 300);
 
-#define SAMPLE_COLUMNS(X) X(u32, id) X(u8, small) X(f32, value) X(u16, middle)
+#define SAMPLE_COLUMNS(X) \
+    X(u32, id)            \
+    X(u8, small)          \
+    X(f32, value)         \
+    X(u16, middle)
 DECLARE_TABLE(Samples, samples, SAMPLE_COLUMNS);
 
 static const TableSlot SLOT = {"samples", samples_schema, 0};

@@ -1,6 +1,7 @@
 // `dragnet ab`, as its users run it.
 #include "orchestrator/output/json.h"
 #include "tests/support/shell.h"
+#include "tests/support/trials.h"
 
 #include <criterion/criterion.h>
 
@@ -62,16 +63,17 @@ Test(ab, require_sets_the_exit_code) {
 
 Test(ab, an_interrupted_experiment_resumes_to_the_same_answer) {
     const char *signals[] = {"TERM", "KILL"};
-    const char *whole = shell_ok(AB " --seeds 100 --b-set " CHANGE " --json --out whole | " FIGURES);
+    const int seeds = TRIALS(100, 16);
+    const char *whole = shell_ok(AB " --seeds %d --b-set " CHANGE " --json --out whole | " FIGURES, seeds);
     for (int index = 0; index < 2; index++) {
         Outcome cut =
-            shell("rm -rf runs; " AB " --seeds 100 --b-set " CHANGE " --jobs 1 --json & run=$!\n"
+            shell("rm -rf runs; " AB " --seeds %d --b-set " CHANGE " --jobs 1 --json & run=$!\n"
                   "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' 2>/dev/null)\" -gt 0 "
                   "] 2>/dev/null; do\n"
                   "  kill -STOP $run; sleep 0.6; kill -CONT $run; sleep 0.05; done; kill -%s $run; wait $run",
-                  signals[index]);
+                  seeds, signals[index]);
         cr_assert_eq(cut.code, index ? 137 : 130, "%s", cut.err);
-        Outcome again = shell(AB " --seeds 100 --b-set " CHANGE " --json | " FIGURES);
+        Outcome again = shell(AB " --seeds %d --b-set " CHANGE " --json | " FIGURES, seeds);
         cr_assert(contains(again.err, "Resuming") && !contains(again.err, "has 0 of"), "%s", again.err);
         cr_assert_str_eq(again.out, whole);
     }

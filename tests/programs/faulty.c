@@ -21,7 +21,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MARK_COLUMNS(X) X(u32, id) X(u32, value)
+#define MARK_COLUMNS(X) \
+    X(u32, id)          \
+    X(u32, value)
 DECLARE_TABLE(Marks, marks, MARK_COLUMNS);
 
 // A Service's tick has no argument for these.

@@ -5,7 +5,7 @@ work=$(mktemp -d)
 trap 'dpkg --purge dragnet >/dev/null; rm -rf "$work"' EXIT
 dpkg --install "$1" >/dev/null
 cd "$work"
-PATH=/usr/bin:/bin
+PATH=/usr/bin:/bin:/usr/sbin:/sbin
 dragnet --version
 dragnet run chase --json --out chase | jq -e '.metrics | .chases > 0 and .dispatches > 0' >/dev/null
 dragnet replay chase >/dev/null

@@ -2,6 +2,7 @@
 #include "common/random.h"
 #include "tests/sim/yard.h"
 #include "tests/support/shell.h"
+#include "tests/support/trials.h"
 
 // Blocks with sharp, hollow and thin corners, a dead end, and a bridge, all inside a walled court.
 #define COURT                                                                                               \
@@ -147,7 +148,7 @@ static void check_world(const Yard *yard) {
 }
 
 Test(mayhem, no_body_is_ever_in_a_building_or_in_another) {
-    for (uint64_t seed = 1; seed <= 12; seed++) {
+    for (uint64_t seed = 1; seed <= TRIALS(12, 3); seed++) {
         Mayhem mayhem = {yard_open(COURT), seed, 0, 60, 50};
         for (int tick = 0; tick < 900; tick++) {
             stir(&mayhem);

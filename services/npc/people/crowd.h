@@ -4,7 +4,11 @@
 #include "services/npc/people/pedestrian.h"
 
 // Shots and blows, kept until every pedestrian has had a thought.
-#define ALARM_COLUMNS(X) X(u32, tick) X(f32, x) X(f32, y) X(u8, reach)
+#define ALARM_COLUMNS(X) \
+    X(u32, tick)         \
+    X(f32, x)            \
+    X(f32, y)            \
+    X(u8, reach)
 DECLARE_TABLE(Alarms, alarms, ALARM_COLUMNS);
 
 typedef struct {
