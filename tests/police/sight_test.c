@@ -96,12 +96,12 @@ Test(sight, s3_the_escape_goes_by_the_stars_when_the_clock_started_at_any_tick_r
     const double times[] = {30, 37.5, 45};
     const int rates[] = {10, 30, 120};
     for (size_t i = 0; i < COUNT_OF(heats) * COUNT_OF(rates); i++) {
-        stage_set(500, 0, ROAD_AND_HOUSE "tick_rate: %d\npolice: {" NO_UNITS "}", rates[i / 3]);
+        int rate = rates[i / 3];
+        stage_set(500, 0, ROAD_AND_HOUSE "tick_rate: %d\npolice: {" NO_UNITS "}", rate);
         stage_heat(PLAYER(0), heats[i % 3]);
         stage_wait(50);
         SceneEvent escape = last_of(EVENT_STARS);
         cr_assert(escape.row.kind == STARS_ESCAPE && suspect_of(0).heat == 0);
-        double rate = rates[i / 3];
         cr_assert_eq(escape.tick - last_of(EVENT_CRIME).tick, times[i % 3] * rate);
     }
 }
