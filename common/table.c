@@ -17,7 +17,11 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns go on the wire as they are in memory");
 
 enum {
-    FEWEST_ROWS = 16, // and a capacity is a multiple of it, so every column is aligned for vectors
+    // A capacity is a multiple of the first, so every column is aligned for vectors. A table of very few rows
+    // has the second, which keeps its columns in a few cache lines.
+    ROW_STEP = 16,
+    FEWEST_ROWS = 4,
+    CACHE_LINE = 64,
     // Up to this size, gathering a block and hashing it at once beats streaming its columns.
     GATHERED_BYTES = 16384,
 };
@@ -86,7 +90,8 @@ void table_reserve(Table *table, uint32_t rows) {
     }
     INVARIANT(table->schema && table->count <= table->capacity);
     uint64_t grown = (uint64_t)table->capacity * 3 / 2;
-    uint64_t capacity = ((rows > grown ? rows : grown) + FEWEST_ROWS - 1) / FEWEST_ROWS * FEWEST_ROWS;
+    uint64_t step = rows <= FEWEST_ROWS ? FEWEST_ROWS : ROW_STEP;
+    uint64_t capacity = ((rows > grown ? rows : grown) + step - 1) / step * step;
     INVARIANT(capacity <= UINT32_MAX);
     char *old = table->capacity ? column_at(table, 0) : NULL;
     char *next = memory_zeroed(1, table_block_size(table->schema, (uint32_t)capacity));
@@ -234,6 +239,15 @@ void table_pack(const Table *table, void *block) {
         memset(next + padded(bytes) - 4, 0, 4);
         copy_column(next, column_at(table, column), bytes);
         next += padded(bytes);
+    }
+}
+
+void table_prefetch(const Table *table) {
+    if (table->count) {
+        const char *first = column_at(table, 0), *last = column_at(table, table->schema->column_count - 1);
+        for (const char *line = first; last - first <= GATHERED_BYTES && line <= last; line += CACHE_LINE) {
+            __builtin_prefetch(line);
+        }
     }
 }
 

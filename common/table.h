@@ -105,6 +105,8 @@ void table_view(Table *table, const Schema *schema, uint32_t rows, const void *b
 // Copies a block, aligned or not, into the table.
 void table_unpack(Table *table, uint32_t rows, const void *block);
 
+// Starts to bring a small table into the cache.
+void table_prefetch(const Table *table);
 uint64_t table_hash(const Table *table);
 // The same hash, from the block.
 uint64_t block_hash(const void *block, size_t size, uint32_t rows);

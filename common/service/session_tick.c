@@ -204,6 +204,9 @@ static uint64_t publish_on_threads(Session *session, const SessionWorld *world, 
 static bool step_world(Session *session, const Wire__Tick *tick, size_t index, Wire__Ticked *ticked,
                        Error *error) {
     SessionWorld *world = session_world(session, tick->worlds[index]);
+    for (size_t table = 0; table < session->host.service->table_count; table++) {
+        table_prefetch(hosted_table(&world->hosted, table));
+    }
     if (!check_arrival(session, world, &ticked->entry_hashes[index], error)) {
         return false;
     }
