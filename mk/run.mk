@@ -3,7 +3,7 @@
 run play: SCENARIO_ARGS = $(if $(filter play,$@),play --serve)
 run play:
 	@scripts/setup build
-	@$(MAKE) $(PROGRAMS)
+	@$(MAKE) all
 	@$(BUILD)/dragnet run $(SCENARIO_ARGS) $(ARGS)
 
 # Remakes the tests' stored run. Once a format is released its fixture must stay as it is: it is there to
