@@ -25,6 +25,8 @@ enum {
 #define SHORT_CUT_PACE 9.0F
 #define SHORT_CUT_REACH 300.0F
 #define SHORT_CUT_REST 3.0F
+#define SHORT_CUT_BERTH 2.0F // a gap that a car only just fits leaves it no room to turn into it
+#define FAILED_CUT_REST 20.0F
 #define SHORT_OF_GAP 4.0F // it leaves a way that is too narrow for it free for those on foot
 
 static uint64_t turns_of(const DriversRow *driver) {
@@ -153,7 +155,7 @@ static void consider_short_cut(const Situation *situation, const Route *route) {
         distance < SHORT_CUT_REACH && route->seconds > seconds + order->turn_round_seconds &&
         situation->driver->short_cut == 0 && situation->driver->detour == 0) {
         bool arrives =
-            ground_path(&(Ground){.city = situation->city}, situation->position, order->goal, CAR_BERTH)
+            ground_path(&(Ground){.city = situation->city}, situation->position, order->goal, SHORT_CUT_BERTH)
                 .arrives;
         situation->driver->short_cut = arrives ? seconds : -SHORT_CUT_REST;
     }
@@ -281,8 +283,8 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
         vec_distance(situation->position, vec(driver->corner_x, driver->corner_y)) < 2 * AT_CORNER;
     if (!(driver->flags & DRIVER_HAS_CORNER) || situation->beat % GROUND_BEATS == 0 ||
         (is_at_corner && !(driver->flags & DRIVER_NO_WAY))) {
-        GroundPath path =
-            ground_path(&(Ground){.city = situation->city}, situation->position, goal, CAR_BERTH);
+        GroundPath path = ground_path(&(Ground){.city = situation->city}, situation->position, goal,
+                                      driver->short_cut > 0 ? SHORT_CUT_BERTH : CAR_BERTH);
         driver->corner_x = path.corner.x;
         driver->corner_y = path.corner.y;
         driver_flag(driver, DRIVER_HAS_CORNER, true);
@@ -335,10 +337,15 @@ static bool takes_short_cut(const Situation *situation) {
         driver->short_cut = float_min(driver->short_cut + situation->elapsed, 0);
         return false;
     }
-    bool has_failed = (driver->flags & DRIVER_NO_WAY) || driver->detour > 0 || situation->layer != 0;
+    bool has_failed =
+        (driver->flags & DRIVER_NO_WAY) || driver->tries > 0 || driver->detour > 0 || situation->layer != 0;
     bool is_there = vec_distance(situation->position, situation->order->goal) < 2 * LEAST_DIRECT;
-    driver->short_cut =
-        has_failed || is_there ? -SHORT_CUT_REST : float_max(driver->short_cut - situation->elapsed, 0);
+    driver->short_cut = float_max(driver->short_cut - situation->elapsed, 0);
+    if (has_failed || is_there) {
+        // One that stopped the car is not tried again until the car is well away from it.
+        driver->short_cut =
+            has_failed && situation->speed < CORNER_SPEED ? -FAILED_CUT_REST : -SHORT_CUT_REST;
+    }
     if (driver->detour == 0) {
         lose_place(driver);
     }

@@ -72,6 +72,27 @@ Test(driver, slows_for_a_walled_corner_and_touches_nothing) {
     scene_free(scene);
 }
 
+// The road goes 400 m out and back, round a block that has an alley with two square bends in it.
+static Scene *beside_an_alley(double width) {
+    Scene *scene = scene_from("map: {roads: [{points: [[-30, 0], [400, 0], [400, 100], [-30, 100]]}], "
+                              "spawns: [[200, 0]], buildings: ["
+                              "[[-900, 20], [0, 20], [0, %g], [20, %g], [20, 80], [-900, 80]],"
+                              "[[%g, 20], [385, 20], [385, 80], [%g, 80], [%g, 50], [%g, 50]]]}\n"
+                              "players: [{at: [-20, -2], car: true}]",
+                              50 + width, 50 + width, width, 20 + width, 20 + width, width);
+    return send_to(scene, vec(20, 100), ROUTE_URGENT);
+}
+
+Test(driver, cuts_through_a_wide_alley_and_goes_round_one_that_it_could_not_turn_in) {
+    Scene *wide = beside_an_alley(9);
+    assert_arrives(wide, 25);
+    scene_free(wide);
+    Scene *narrow = beside_an_alley(3.6);
+    assert_arrives(narrow, 45);
+    cr_assert_eq(scene_count(narrow, EVENT_COLLISION), 0);
+    scene_free(narrow);
+}
+
 Test(driver, a_lawful_driver_keeps_to_the_limit) {
     Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-280, -2], car: true}]"), vec(2, 200),
                            ROUTE_LAWFUL);
