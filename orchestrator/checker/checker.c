@@ -14,7 +14,7 @@ static const TableSlot OWN_TABLES[] = {
     TABLE_SLOT(Checker, acts, events),          TABLE_SLOT(Checker, units, unit_records),
     TABLE_SLOT(Checker, crimes, crime_records), TABLE_SLOT(Checker, entries, entries),
     TABLE_SLOT(Checker, strips, strip_records), TABLE_SLOT(Checker, trails, trails),
-    TABLE_SLOT(Checker, paces, paces),
+    TABLE_SLOT(Checker, paces, paces),          TABLE_SLOT(Checker, reseated, reseated),
 };
 static const PublicTable KEPT_TABLES[] = {PUBLIC_BODIES,   PUBLIC_POCKETS, PUBLIC_STRIPS,
                                           PUBLIC_SUSPECTS, PUBLIC_UNITS,   PUBLIC_BRIEFS};
@@ -95,6 +95,11 @@ void checker_take_event(Checker *checker, uint32_t tick, const EventsRow *event)
     checker->waiting = memory_reserve(checker->waiting, &checker->waiting_capacity,
                                       checker->waiting_count + 1, sizeof *checker->waiting);
     checker->waiting[checker->waiting_count++] = (TimedEvent){tick, *event};
+    if (event->type == EVENT_ENTERED || event->type == EVENT_EXITED) {
+        Reseated *reseated = &checker->reseated;
+        reseated_insert(reseated, table_lower_bound(&reseated->table, event->actor),
+                        (ReseatedRow){event->actor});
+    }
     checker->player_end = event->player < checker->player_end ? checker->player_end : event->player + 1;
 }
 
@@ -161,6 +166,7 @@ static void judge_until(Checker *checker, uint32_t end_tick) {
         judge_tick(checker);
     }
     checker->waiting_count = 0;
+    checker->reseated.count = 0;
 }
 
 void checker_take_frame(Checker *checker, const Frame *frame) {

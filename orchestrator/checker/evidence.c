@@ -60,7 +60,9 @@ bool frames_are_close(const Checker *checker) {
 static Pose pose_between(const Checker *checker, uint32_t first_row, uint32_t last_row, uint32_t tick) {
     const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
     Pose first = pose_in(early, first_row), last = pose_in(late, last_row);
-    bool changed_seat = id_is_person(early->id[first_row]) && early->link[first_row] != late->link[last_row];
+    Id body = early->id[first_row];
+    bool changed_seat = id_is_person(body) && (early->link[first_row] != late->link[last_row] ||
+                                               table_find(&checker->reseated.table, body) != NO_ROW);
     if (first.layer != last.layer || changed_seat) {
         return unknown_pose();
     }
@@ -69,8 +71,7 @@ static Pose pose_between(const Checker *checker, uint32_t first_row, uint32_t la
     Vec2 chord = vec_scale(vec_sub(last.position, first.position), 1 / gap);
     float misfit = float_max(vec_distance(chord, body_velocity(early, first_row)),
                              vec_distance(chord, body_velocity(late, last_row)));
-    bool turns_at_once =
-        id_is_person(early->id[first_row]) && both(first.is_aboard, last.is_aboard) != SURELY;
+    bool turns_at_once = id_is_person(body) && both(first.is_aboard, last.is_aboard) != SURELY;
     return (Pose){.position = vec_mix(first.position, last.position, share),
                   .heading = first.heading,
                   .speed = first.speed + (last.speed - first.speed) * share,

@@ -74,6 +74,10 @@ DECLARE_TABLE(Trails, trails, TRAIL_COLUMNS);
     X(f32, speed_sum)
 DECLARE_TABLE(Paces, paces, PACE_COLUMNS);
 
+// Who has got into or out of a car since the last frame. Two frames alone would miss one who did both.
+#define RESEATED_COLUMNS(X) X(u32, id)
+DECLARE_TABLE(Reseated, reseated, RESEATED_COLUMNS);
+
 typedef struct {
     uint32_t tick;
     EventsRow row;
@@ -92,6 +96,7 @@ struct Checker {
     Events acts;         // the sim's of the tick before
     TimedEvent *waiting; // all since `before`
     size_t waiting_count, waiting_capacity;
+    Reseated reseated;
 
     Account accounts[MAX_PLAYERS];
     int32_t player_end; // no account from here on was ever used

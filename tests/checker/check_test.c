@@ -81,3 +81,17 @@ Test(check, units_that_cannot_move_are_counted_as_stuck) {
     cr_assert_gt(json_number_value(json_object_get(shell_json("dragnet check run --json"), "stuck_seconds")),
                  0);
 }
+
+Test(check, a_step_out_of_a_car_and_back_between_two_frames_is_no_breach) {
+    scratch_write(
+        "hop.yaml",
+        "map: {roads: [{points: [[-900, 0], [900, 0]]}], spawns: [[0, 9]],\n"
+        "      buildings: [[[4, 90], [7, 90], [7, 100.7], [4, 100.7]]]}\n"
+        "duration: 2\npolice: {units_one: 0, recruit_patrols: false}\n"
+        "posts: [{at: [30, 100], heading: 180}]\n"
+        "players: [{at: [0, 100], heading: 0, car: true, script: [{time: 0.1, do: heat, amount: 60},\n"
+        "           {time: 0.966, do: exit}, {time: 1, do: enter}]}]\n");
+    shell_ok(RUN "hop.yaml --frame-rate 10 --out run");
+    cr_assert_str_eq(shell_ok("dragnet events run | jq 'select(.type == \"seen\").tick'"), "30\n");
+    shell_ok("dragnet check run");
+}

@@ -20,7 +20,7 @@ printf '%s\n' >"$SLURM_CONF" ClusterName=dragnet SlurmctldHost=localhost SlurmUs
     "SlurmctldPidFile=$home/controller.pid" "SlurmdPidFile=$home/%n.pid" \
     ProctrackType=proctrack/linuxproc SelectType=select/cons_tres SelectTypeParameters=CR_CPU \
     SlurmdParameters=config_overrides SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1 \
-    'NodeName=east NodeHostname=localhost Port=6821 CPUs=2' 'NodeName=west NodeHostname=localhost Port=6822 CPUs=2' \
+    'NodeName=east NodeHostname=localhost Port=6821 CPUs=2 RealMemory=4000' 'NodeName=west NodeHostname=localhost Port=6822 CPUs=2 RealMemory=4000' \
     'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=spare Nodes=west'
 
 await() {
