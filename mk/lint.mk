@@ -16,7 +16,9 @@ tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(wildcard $(FILES))))
 
 # The analyser's budget for one function is cut to a twentieth, which makes it five times as fast.
 ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=10000
+# Tests get every check but that analyser, which would spend its time in Criterion's macros.
+$(BUILD)/tidy/tests/%_test.ok: CHECKS := '--checks=-clang-analyzer-*'
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(ANALYSER_BUDGET) -fno-caret-diagnostics
+	@clang-tidy --quiet $(CHECKS) $< -- $(SOURCE_FLAGS) $(ANALYSER_BUDGET) -fno-caret-diagnostics
 	@touch $@

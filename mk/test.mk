@@ -22,7 +22,8 @@ test:
 check: test-needs $(SUITES:%=$(BUILD)/tests/%-suite)
 	@failed=; for suite in $(SUITES); do \
 	    echo "tests/$$suite"; \
-	    $(TEST_ENVIRONMENT) timeout 900 $(BUILD)/tests/$$suite-suite || failed="$$failed $$suite"; \
+	    $(TEST_ENVIRONMENT) timeout 900 $(BUILD)/tests/$$suite-suite $(if $(FILTER),--filter '$(FILTER)') || \
+	        failed="$$failed $$suite"; \
 	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
 
 # What the suites run. Other files in mk/ add to it.
