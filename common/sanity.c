@@ -7,9 +7,9 @@
 
 #define FLOAT_BOUND 1e7F
 
-VECTORISED static bool floats_fit(const f32 *values, uint32_t count) {
+VECTORISED static bool floats_fit(const f32 *values, size_t count) {
     int wrong = 0;
-    for (uint32_t row = 0; row < count; row++) {
+    for (size_t row = 0; row < count; row++) {
         wrong |= !(fabsf(values[row]) < FLOAT_BOUND);
     }
     return !wrong;
@@ -32,8 +32,32 @@ VECTORISED static bool kinds_fit(const u32 *ids, const u8 *kinds, uint32_t count
     return !wrong;
 }
 
+// Columns that lie end to end, as they do in a block, are taken in one pass.
+static bool all_floats_fit(const Table *table) {
+    const f32 *run = NULL;
+    size_t length = 0;
+    for (uint32_t column = 0; column < table->schema->column_count; column++) {
+        if (table->schema->columns[column].type != COLUMN_f32) {
+            continue;
+        }
+        const f32 *values = table_column(table, column);
+        if (length && values != run + length) {
+            if (!floats_fit(run, length)) {
+                return false;
+            }
+            length = 0;
+        }
+        run = length ? run : values;
+        length += table->count;
+    }
+    return floats_fit(run, length);
+}
+
 bool sanity_check_floats(const Table *table, Error *error) {
-    for (uint32_t column = 0; table->count && column < table->schema->column_count; column++) {
+    if (table->count == 0 || all_floats_fit(table)) {
+        return true;
+    }
+    for (uint32_t column = 0; column < table->schema->column_count; column++) {
         const f32 *values = table_column(table, column);
         if (table->schema->columns[column].type == COLUMN_f32 && !floats_fit(values, table->count)) {
             uint32_t row = 0;

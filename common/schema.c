@@ -46,10 +46,13 @@ bool schema_check(const Wire__Schema *wire, Error *error) {
 }
 
 Schema schema_from_wire(const Wire__Schema *wire, Column *columns) {
+    Schema schema = {.columns = columns, .column_count = (uint32_t)wire->n_columns};
     for (size_t index = 0; index < wire->n_columns; index++) {
         columns[index] = (Column){wire->columns[index]->name, (ColumnType)wire->columns[index]->type};
+        schema.one_byte_columns += column_width(columns[index].type) == 1;
+        schema.two_byte_columns += column_width(columns[index].type) == 2;
     }
-    return (Schema){columns, (uint32_t)wire->n_columns};
+    return schema;
 }
 
 bool part_fits(const Wire__Part *part, const Schema *schema, size_t frame_size) {

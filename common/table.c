@@ -16,12 +16,18 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns go on the wire as they are in memory");
 
+// What XXH3 gives for no bytes and a seed of 0. Most tables are empty in most ticks.
+#define EMPTY_HASH 0x2D06800538D394C2U
+
 enum {
     // A capacity is a multiple of the first, so every column is aligned for vectors. A table of very few rows
     // has the second, which keeps its columns in a few cache lines.
     ROW_STEP = 16,
     FEWEST_ROWS = 4,
-    CACHE_LINE = 64,
+    // A column of so few rows is packed by one copy of a fixed size, which costs far less than a call. So a
+    // table's memory goes on for that far beyond its last column.
+    FEW_ROWS = 8,
+    FIXED_COPY = 4 * FEW_ROWS,
     // Up to this size, gathering a block and hashing it at once beats streaming its columns.
     GATHERED_BYTES = 16384,
 };
@@ -94,7 +100,7 @@ void table_reserve(Table *table, uint32_t rows) {
     uint64_t capacity = ((rows > grown ? rows : grown) + step - 1) / step * step;
     INVARIANT(capacity <= UINT32_MAX);
     char *old = table->capacity ? column_at(table, 0) : NULL;
-    char *next = memory_zeroed(1, table_block_size(table->schema, (uint32_t)capacity));
+    char *next = memory_zeroed(1, table_block_size(table->schema, (uint32_t)capacity) + FIXED_COPY);
     for (uint32_t column = 0; column < table->schema->column_count; column++) {
         if (table->count) {
             memcpy(next, column_at(table, column), table->count * width_at(table, column));
@@ -208,55 +214,58 @@ bool schema_equal(const Schema *a, const Schema *b) {
 }
 
 size_t table_block_size(const Schema *schema, uint32_t rows) {
-    size_t size = 0;
-    for (uint32_t column = 0; rows && column < schema->column_count; column++) {
-        size += padded(rows * width_of(schema->columns[column].type));
-    }
-    return size;
+    size_t four_byte_columns = schema->column_count - schema->one_byte_columns - schema->two_byte_columns;
+    return schema->one_byte_columns * padded(rows) + schema->two_byte_columns * padded(2 * (size_t)rows) +
+           four_byte_columns * 4 * rows;
 }
 
-// A column of a few rows is copied in fixed sizes, which costs far less than a call.
-static inline void copy_column(char *to, const char *from, size_t bytes) {
-    if (bytes > 16) {
-        memcpy(to, from, bytes);
-    } else if (bytes >= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + bytes - 8, from + bytes - 8, 8);
-    } else if (bytes >= 4) {
-        memcpy(to, from, 4);
-        memcpy(to + bytes - 4, from + bytes - 4, 4);
-    } else {
-        to[0] = from[0];
-        to[bytes / 2] = from[bytes / 2];
-        to[bytes - 1] = from[bytes - 1];
+static inline bool has_few_rows(const Table *table) {
+    return table->count <= FEW_ROWS && table->capacity;
+}
+
+// Writes over as many as FIXED_COPY bytes beyond the block.
+static inline void pack_few_rows(const Table *table, char *block) {
+    const Schema schema = *table->schema;
+    size_t rows = table->count;
+    for (uint32_t column = 0; column < schema.column_count; column++) {
+        size_t bytes = rows * width_of(schema.columns[column].type);
+        memcpy(block, column_at(table, column), FIXED_COPY);
+        memset(block + bytes, 0, 4);
+        block += padded(bytes);
+    }
+}
+
+static void pack_any_rows(const Table *table, char *block) {
+    const Schema schema = *table->schema;
+    size_t rows = table->count;
+    for (uint32_t column = 0; column < schema.column_count; column++) {
+        size_t bytes = rows * width_of(schema.columns[column].type);
+        memset(block + padded(bytes) - 4, 0, 4);
+        memcpy(block, column_at(table, column), bytes);
+        block += padded(bytes);
     }
 }
 
 void table_pack(const Table *table, void *block) {
-    char *next = block;
-    for (uint32_t column = 0; table->count && column < table->schema->column_count; column++) {
-        size_t bytes = table->count * width_at(table, column);
-        memset(next + padded(bytes) - 4, 0, 4);
-        copy_column(next, column_at(table, column), bytes);
-        next += padded(bytes);
+    if (table->count == 0) {
+        return;
     }
-}
-
-void table_prefetch(const Table *table) {
-    if (table->count) {
-        const char *first = column_at(table, 0), *last = column_at(table, table->schema->column_count - 1);
-        for (const char *line = first; last - first <= GATHERED_BYTES && line <= last; line += CACHE_LINE) {
-            __builtin_prefetch(line);
-        }
+    if (!has_few_rows(table)) {
+        pack_any_rows(table, block);
+        return;
     }
+    char roomy[(MAX_COLUMNS + 1) * FIXED_COPY];
+    pack_few_rows(table, roomy);
+    memcpy(block, roomy, table_block_size(table->schema, table->count));
 }
 
 void table_view(Table *table, const Schema *schema, uint32_t rows, const void *block) {
     *table = (Table){.schema = schema, .count = rows};
+    const Column *columns = schema->columns;
     const char *next = block;
-    for (uint32_t column = 0; rows && column < schema->column_count; column++) {
+    for (uint32_t column = 0, end = rows ? schema->column_count : 0; column < end; column++) {
         set_column(table, column, next);
-        next += padded(rows * width_at(table, column));
+        next += padded(rows * width_of(columns[column].type));
     }
 }
 
@@ -267,7 +276,7 @@ void table_unpack(Table *table, uint32_t rows, const void *block) {
 }
 
 uint64_t block_hash(const void *block, size_t size, uint32_t rows) {
-    return XXH3_64bits_withSeed(block, size, rows);
+    return rows == 0 && size == 0 ? EMPTY_HASH : XXH3_64bits_withSeed(block, size, rows);
 }
 
 static uint64_t streamed_hash(const Table *table) {
@@ -285,14 +294,14 @@ static uint64_t streamed_hash(const Table *table) {
 
 uint64_t table_hash(const Table *table) {
     if (table->count == 0) {
-        return block_hash(NULL, 0, 0);
+        return EMPTY_HASH;
     }
     size_t size = table_block_size(table->schema, table->count);
     if (size > GATHERED_BYTES) {
         return streamed_hash(table);
     }
     _Alignas(64) char block[GATHERED_BYTES];
-    table_pack(table, block);
+    (has_few_rows(table) ? pack_few_rows : pack_any_rows)(table, block);
     return block_hash(block, size, table->count);
 }
 

@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     const Column *columns;
     uint32_t column_count;
+    uint16_t one_byte_columns, two_byte_columns; // the others have four
 } Schema;
 
 // The head of every table; its column pointers follow it. A table with rows but no capacity is a
@@ -105,8 +106,6 @@ void table_view(Table *table, const Schema *schema, uint32_t rows, const void *b
 // Copies a block, aligned or not, into the table.
 void table_unpack(Table *table, uint32_t rows, const void *block);
 
-// Starts to bring a small table into the cache.
-void table_prefetch(const Table *table);
 uint64_t table_hash(const Table *table);
 // The same hash, from the block.
 uint64_t block_hash(const void *block, size_t size, uint32_t rows);
@@ -116,6 +115,10 @@ uint64_t hash_combine(const uint64_t *hashes, size_t count);
 #define TABLE_POINTER(type, name) type *name;
 #define TABLE_FIELD(type, name) type name;
 #define TABLE_COLUMN(type, name) {#name, COLUMN_##type},
+// NOLINTBEGIN(bugprone-macro-parentheses): each is a term of a sum
+#define TABLE_HAS_ONE_BYTE(type, name) +(sizeof(type) == 1)
+#define TABLE_HAS_TWO_BYTES(type, name) +(sizeof(type) == 2)
+// NOLINTEND(bugprone-macro-parentheses)
 #define TABLE_LOAD(type, name) .name = rows->name[row],
 #define TABLE_STORE(type, name) rows->name[row] = values.name;
 #define TABLE_FUNCTION static inline __attribute__((unused))
@@ -136,7 +139,8 @@ uint64_t hash_combine(const uint64_t *hashes, size_t count);
     } Type##Row;                                                                                   \
     TABLE_FUNCTION const Schema *prefix##_schema(void) {                                           \
         static const Column columns[] = {COLUMNS(TABLE_COLUMN)};                                   \
-        static const Schema schema = {columns, sizeof columns / sizeof columns[0]};                \
+        static const Schema schema = {columns, sizeof columns / sizeof columns[0],                 \
+                                      COLUMNS(TABLE_HAS_ONE_BYTE), COLUMNS(TABLE_HAS_TWO_BYTES)};  \
         return &schema;                                                                            \
     }                                                                                              \
     TABLE_FUNCTION Type##Row prefix##_get(const Type *rows, uint32_t row) {                        \

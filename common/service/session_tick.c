@@ -11,13 +11,19 @@ enum { SMALLEST_SHELVED = 1024 };
 // With fewer rows than this in all, hashing them is not worth waking a thread.
 enum { LARGE_WORLD_ROWS = 50000 };
 
+// A list is most often of all the worlds, in order, which saves the search.
+static SessionWorld *listed_world(const Session *session, const uint32_t *numbers, size_t index) {
+    bool is_in_place = index < session->world_count && session->worlds[index]->number == numbers[index];
+    return is_in_place ? session->worlds[index] : session_world(session, numbers[index]);
+}
+
 static bool open_batch(Session *session, const Wire__Tick *tick, Error *error) {
     if (tick->n_ticks != tick->n_worlds) {
         return fail(error, EXIT_SERVICE, "the batch has %zu worlds and %zu ticks", tick->n_worlds,
                     tick->n_ticks);
     }
     for (size_t index = 0; index < tick->n_worlds; index++) {
-        SessionWorld *world = session_world(session, tick->worlds[index]);
+        SessionWorld *world = listed_world(session, tick->worlds, index);
         if (!world) {
             return fail(error, EXIT_SERVICE, "world %u is not loaded", tick->worlds[index]);
         }
@@ -41,7 +47,7 @@ static bool view_part(Session *session, const Wire__Part *part, Envelope *reques
     }
     const char *block = envelope_aligned(request, frame);
     for (size_t index = 0; index < part->n_worlds; index++) {
-        SessionWorld *world = session_world(session, part->worlds[index]);
+        SessionWorld *world = listed_world(session, part->worlds, index);
         if (world) {
             table_view(frame_table(&world->hosted.frame, table), schema, part->rows[index], block);
             world->input_hashes[table] = part->hashes[index];
@@ -156,6 +162,9 @@ static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked 
 }
 
 static uint64_t pack(const Table *table, PartBuffer *buffer) {
+    if (table->count == 0) {
+        return table_hash(table);
+    }
     size_t size = table_block_size(table->schema, table->count);
     char *block = extend_part(buffer, size);
     table_pack(table, block);
@@ -203,10 +212,7 @@ static uint64_t publish_on_threads(Session *session, const SessionWorld *world, 
 
 static bool step_world(Session *session, const Wire__Tick *tick, size_t index, Wire__Ticked *ticked,
                        Error *error) {
-    SessionWorld *world = session_world(session, tick->worlds[index]);
-    for (size_t table = 0; table < session->host.service->table_count; table++) {
-        table_prefetch(hosted_table(&world->hosted, table));
-    }
+    SessionWorld *world = listed_world(session, tick->worlds, index);
     if (!check_arrival(session, world, &ticked->entry_hashes[index], error)) {
         return false;
     }

@@ -6,6 +6,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 TestSuite(table, .timeout = 300);
 
@@ -40,17 +41,38 @@ Test(table, a_block_is_the_columns_padded_to_four_bytes) {
     table_free(&samples.table);
 }
 
-Test(table, a_table_hashes_as_its_block_does_at_every_size) {
-    const uint32_t counts[] = {0, 1, 3, 17, 1489, 1490, 1491, 20001};
+static size_t append_column(uint8_t *block, size_t size, const void *cells, size_t bytes) {
+    if (bytes) {
+        memcpy(block + size, cells, bytes);
+    }
+    return (size + bytes + 3) / 4 * 4;
+}
+
+// The rows that are removed stay in the table's memory, where packing must not pick them up.
+static void expect_the_specified_block(uint32_t count) {
+    Samples samples = samples_of(count + 3);
+    table_resize(&samples.table, count);
+    uint8_t *expected = memory_zeroed(count + 1, 16);
+    size_t size = append_column(expected, 0, samples.id, count * sizeof(u32));
+    size = append_column(expected, size, samples.small, count);
+    size = append_column(expected, size, samples.value, count * sizeof(f32));
+    size = append_column(expected, size, samples.middle, count * sizeof(u16));
+    cr_assert_eq(table_block_size(samples.schema, count), size, "%u rows", count);
+
+    uint8_t *block = memset(memory_zeroed(size + 1, 1), 0xAA, size + 1);
+    table_pack(&samples.table, block);
+    cr_assert(memcmp(block, expected, size) == 0 && block[size] == 0xAA, "%u rows", count);
+    uint64_t hash = XXH3_64bits_withSeed(expected, size, count);
+    cr_assert(table_hash(&samples.table) == hash && block_hash(block, size, count) == hash, "%u rows", count);
+    free(block);
+    free(expected);
+    table_free(&samples.table);
+}
+
+Test(table, block_and_hash_are_as_the_protocol_says_at_every_size) {
+    const uint32_t counts[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 17, 1489, 1490, 1491, 20001};
     for (size_t index = 0; index < COUNT_OF(counts); index++) {
-        Samples samples = samples_of(counts[index]);
-        size_t size = table_block_size(samples.schema, samples.count);
-        void *block = memory_zeroed(size, 1);
-        table_pack(&samples.table, block);
-        cr_assert_eq(table_hash(&samples.table), block_hash(block, size, samples.count), "%u rows",
-                     samples.count);
-        free(block);
-        table_free(&samples.table);
+        expect_the_specified_block(counts[index]);
     }
 }
 
