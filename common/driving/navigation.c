@@ -265,7 +265,9 @@ static void cut_across(const Situation *situation, Course *course) {
     const DriveOrder *order = situation->order;
     if (vec_dot(order->line, order->line) > 0) {
         course_straight(course, situation, order->goal, order->line, order->arrive_speed);
-        if (is_in_the_clear(situation, course_point(course, situation->aim_distance, 0))) {
+        // The line cannot bring a car that is to park to a goal beside it or behind it.
+        bool misses = (order->flags & ORDER_PARK) && course->to_goal < fabsf(course->offset);
+        if (!misses && is_in_the_clear(situation, course_point(course, situation->aim_distance, 0))) {
             return;
         }
     }

@@ -6,6 +6,7 @@
 
 void *desk_open(const City *city) {
     Desk *desk = memory_zeroed(1, sizeof *desk);
+    desk->router = router_open(city);
     SCRATCH_RESERVE(desk->near_roads, city->roads.count);
     desk->lowest_limit = INFINITY;
     for (uint32_t road = 0; road < city->roads.count; road++) {
@@ -16,6 +17,7 @@ void *desk_open(const City *city) {
 
 void desk_close(void *shared) {
     Desk *desk = shared;
+    router_close(desk->router);
     free(desk->units.at);
     free(desk->unit_of_officer.at);
     free(desk->squad_starts.at);

@@ -1,6 +1,7 @@
 // The desk: what the police work out afresh each tick, such as which row of the bodies is whose.
 #pragma once
 
+#include "common/driving/router.h"
 #include "common/memory.h"
 #include "services/police/book.h"
 
@@ -23,11 +24,12 @@ typedef struct {
 typedef struct {
     Vec2 start, heading;
     float length;
-    uint32_t road;
+    WayPlace place;        // of its start
     uint32_t spots_before; // on the stretches before this one
 } Stretch;
 
 struct Desk {
+    Router *router;
     float lowest_limit;     // of the city's roads
     Rows players, officers; // in the bodies; suspect i is row players.first + i
 

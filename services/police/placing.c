@@ -8,7 +8,7 @@
 #define FASTEST_BODY 60.0F
 // Spots lie this far apart along a lane, from a start that changes with each search.
 #define SPOT_SPACING 5.0F
-// A choosy search keeps the car clear of the limits for this long, however the player moves.
+// A margin keeps the car clear of the limits for this long, however the player moves.
 #define SAFE_TIME 0.2F
 // A car starts rolling only with this much clear road before it.
 #define RUN_UP 20.0F
@@ -16,6 +16,12 @@
 // Of a few good spots, the one nearest to where the player is thought to be in this time is taken.
 #define LOOK_AHEAD_TIME 4.0F
 enum { GOOD_SPOTS = 3 };
+// A spot is no good if the roads from it to the player take longer than the ring's radius does at this speed.
+// A pass gives up after so many such spots, and the quickest of them is taken if no pass finds better.
+#define LEAST_PROGRESS 10.0F
+enum { ROUNDABOUT_SPOTS = 24 };
+#define TURN_ROUND_TIME 6.0F
+#define ROAD_REACH 100.0F
 // A prime above any count of spots: steps of it visit each spot once, in a scattered order.
 #define SCATTER 2654435761U
 
@@ -91,16 +97,30 @@ bool police_may_appear(Police *police, const Frame *frame, Placing placing) {
            placing_is_free(book, frame, placing, ELBOW_ROOM);
 }
 
-// One pass over the lanes round a player. A choosy one leaves margins, and takes only lanes that are well
-// joined to the rest and lead toward the goal. The other takes all that the rule allows.
+// Each pass over the lanes round a player takes more of them.
+typedef enum {
+    PASS_INWARD, // those well joined to the rest that lead toward the goal, with margins
+    PASS_JOINED, // whichever way they lead
+    PASS_ALL,    // all that the rule allows
+    PASSES,
+} Pass;
+
 typedef struct {
     Book *book;
     const Frame *frame;
-    bool choosy;
+    Pass pass;
     Vec2 centre, goal;
+    const RoadSpot *destination; // the road by the last known position, or NULL if that is far from any
     float inner, outer, margin;
     uint32_t stretch_count, spot_count;
 } Ring;
+
+// The best spot so far.
+typedef struct {
+    bool found;
+    float seconds;  // to the destination; 0 for a good spot
+    float distance; // to the goal, squared
+} Best;
 
 static uint32_t spots_on(float length) {
     return (uint32_t)(length / SPOT_SPACING) + 1;
@@ -110,12 +130,15 @@ static void add_stretch(Ring *ring, Stretch line, float from, float to) {
     from = float_max(from, 0);
     to = float_min(to, line.length);
     Vec2 middle = vec_along(line.start, line.heading, (from + to) / 2);
-    if (from > to || (ring->choosy && vec_dot(line.heading, vec_sub(ring->goal, middle)) < 0)) {
+    if (from > to || (ring->pass == PASS_INWARD && vec_dot(line.heading, vec_sub(ring->goal, middle)) < 0)) {
         return;
     }
     SCRATCH_RESERVE(ring->book->desk->stretches, ring->stretch_count)
-    [ring->stretch_count] = (Stretch){vec_along(line.start, line.heading, from), line.heading, to - from,
-                                      line.road, ring->spot_count};
+    [ring->stretch_count] = (Stretch){vec_along(line.start, line.heading, from),
+                                      line.heading,
+                                      to - from,
+                                      {line.place.way, line.place.travelled + from},
+                                      ring->spot_count};
     ring->stretch_count++;
     ring->spot_count += spots_on(to - from);
 }
@@ -145,8 +168,9 @@ static void add_way(Ring *ring, Way way) {
         Vec2 start = vec(city->points.x[from], city->points.y[from]);
         Vec2 span = vec_sub(vec(city->points.x[to], city->points.y[to]), start);
         Vec2 heading = vec_unit(span);
-        clip_to_ring(
-            ring, (Stretch){vec_along(start, vec_left(heading), offset), heading, vec_length(span), road, 0});
+        WayPlace place = {way, way_travelled(city, way, city->points.along[from])};
+        clip_to_ring(ring, (Stretch){vec_along(start, vec_left(heading), offset), heading, vec_length(span),
+                                     place, 0});
     }
 }
 
@@ -159,7 +183,7 @@ static void list_stretches(Ring *ring) {
     for (uint32_t i = 0; i < count; i++) {
         bool well_joined = city->roads.flags[roads[i]] & ROAD_TRAFFIC;
         for (Way way = 2 * roads[i]; way < 2 * roads[i] + 2; way++) {
-            if (way_lanes(city, way) > 0 && (well_joined || !ring->choosy)) {
+            if (way_lanes(city, way) > 0 && (well_joined || ring->pass == PASS_ALL)) {
                 add_way(ring, way);
             }
         }
@@ -181,40 +205,67 @@ static const Stretch *stretch_with_spot(const Ring *ring, uint32_t spot) {
     return &stretches[low];
 }
 
-static Placing spot_placing(const Ring *ring, uint32_t spot, float phase) {
-    const Stretch *stretch = stretch_with_spot(ring, spot);
-    float along =
-        ((float)(spot - stretch->spots_before) + phase) * stretch->length / (float)spots_on(stretch->length);
-    return (Placing){vec_along(stretch->start, stretch->heading, along), stretch->heading,
-                     ring->frame->city->roads.layer[stretch->road]};
+typedef struct {
+    Placing placing;
+    WayPlace place;
+} Spot;
+
+static Spot spot_numbered(const Ring *ring, uint32_t number, float phase) {
+    const Stretch *stretch = stretch_with_spot(ring, number);
+    float along = ((float)(number - stretch->spots_before) + phase) * stretch->length /
+                  (float)spots_on(stretch->length);
+    return (Spot){{vec_along(stretch->start, stretch->heading, along), stretch->heading,
+                   ring->frame->city->roads.layer[way_road(stretch->place.way)]},
+                  {stretch->place.way, stretch->place.travelled + along}};
 }
 
-static bool try_spots(Ring *ring, Id player, uint32_t tries, SpotSearch *search) {
+// How long a roundabout drive from the spot takes, or 0 if the drive is not one.
+static float roundabout_seconds(const Ring *ring, WayPlace place) {
+    if (!ring->destination) {
+        return 0;
+    }
+    RouteQuestion question = {.mode = ROUTE_URGENT,
+                              .from = place,
+                              .turn_round_seconds = TURN_ROUND_TIME,
+                              .goal = *ring->destination};
+    Route route = router_find(ring->book->desk->router, &question);
+    if (route.count == 0) {
+        return INFINITY;
+    }
+    float astray = vec_distance(ring->centre, ring->destination->position);
+    return route.seconds > (ring->outer + astray) / LEAST_PROGRESS ? route.seconds : 0;
+}
+
+static void try_spots(const Ring *ring, Id player, uint32_t tries, Best *best, SpotSearch *search) {
     const Frame *frame = ring->frame;
     uint32_t key = id_slot(player);
     uint64_t first = random_below(frame->seed, DRAW_DISPATCH_SPOT, key, frame->tick, ring->spot_count);
     float phase = random_share(frame->seed, DRAW_DISPATCH_PHASE, key, frame->tick);
-    float least = INFINITY;
-    uint32_t good = 0;
-    for (uint64_t i = 0; i < ring->spot_count && i < tries && good < GOOD_SPOTS; i++) {
-        Placing placing = spot_placing(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
-        Id watcher = placing_watcher(ring->book, placing.position, placing.layer,
-                                     ring->choosy ? CAR_RADIUS + ring->margin : 0);
+    uint32_t good = 0, roundabout = 0;
+    for (uint64_t i = 0;
+         i < ring->spot_count && i < tries && good < GOOD_SPOTS && roundabout < ROUNDABOUT_SPOTS; i++) {
+        Spot spot = spot_numbered(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
+        Id watcher = placing_watcher(ring->book, spot.placing.position, spot.placing.layer,
+                                     ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin);
         if (watcher != NO_ID) {
             search->watcher = watcher;
             continue;
         }
         search->snag = REASON_DISPATCH_BLOCKED;
-        float distance = vec_distance_squared(placing.position, ring->goal);
-        if (distance >= least) {
-            good++;
-        } else if (placing_is_free(ring->book, frame, placing, ELBOW_ROOM)) {
-            good++;
-            least = distance;
-            search->placing = placing;
+        Best offer = {true, roundabout_seconds(ring, spot.place),
+                      vec_distance_squared(spot.placing.position, ring->goal)};
+        bool is_better = !best->found || offer.seconds < best->seconds ||
+                         (offer.seconds == best->seconds && offer.distance < best->distance);
+        if (is_better && !placing_is_free(ring->book, frame, spot.placing, ELBOW_ROOM)) {
+            continue;
+        }
+        good += offer.seconds == 0;
+        roundabout += offer.seconds > 0;
+        if (is_better) {
+            *best = offer;
+            search->placing = spot.placing;
         }
     }
-    return good > 0;
 }
 
 static float starting_speed(const Book *book, const Frame *frame, Placing placing) {
@@ -225,27 +276,35 @@ static float starting_speed(const Book *book, const Frame *frame, Placing placin
     return clear && placing_is_free(book, frame, ahead, ELBOW_ROOM) ? ROLLING_SPEED : 0;
 }
 
-bool placing_find(Book *book, const Frame *frame, uint32_t suspect, uint32_t tries, SpotSearch *search) {
+static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Pass pass) {
     uint32_t body = suspect_body(book, suspect);
+    Ring ring = {.book = book, .frame = frame, .pass = pass};
+    ring.margin = pass == PASS_ALL ? 0 : (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME;
+    ring.inner = book->settings.spawn_min + ring.margin;
+    ring.outer = book->settings.spawn_max - ring.margin;
+    // The car shows in the coming frame, by which time the player has moved on.
+    ring.centre =
+        vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
+    ring.goal = vec_along(suspect_known_position(book, suspect), suspect_known_velocity(book, suspect),
+                          book->suspects.seen[suspect] ? LOOK_AHEAD_TIME : 0);
+    list_stretches(&ring);
+    return ring;
+}
+
+bool placing_find(Book *book, const Frame *frame, uint32_t suspect, uint32_t tries, SpotSearch *search) {
     *search = (SpotSearch){.snag = REASON_DISPATCH_NO_ROAD};
-    for (int pass = 0; pass < 2; pass++) {
-        Ring ring = {.book = book, .frame = frame, .choosy = pass == 0};
-        ring.margin = ring.choosy ? (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME : 0;
-        ring.inner = book->settings.spawn_min + ring.margin;
-        ring.outer = book->settings.spawn_max - ring.margin;
-        // The car shows in the coming frame, by which time the player has moved on.
-        ring.centre =
-            vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
-        ring.goal = vec_along(suspect_known_position(book, suspect), suspect_known_velocity(book, suspect),
-                              book->suspects.seen[suspect] ? LOOK_AHEAD_TIME : 0);
-        list_stretches(&ring);
-        if (ring.spot_count > 0 && search->snag == REASON_DISPATCH_NO_ROAD) {
-            search->snag = REASON_DISPATCH_IN_SIGHT;
-        }
-        if (try_spots(&ring, book->suspects.id[suspect], tries, search)) {
-            search->speed = starting_speed(book, frame, search->placing);
-            return true;
+    RoadSpot destination;
+    bool is_by_a_road = road_spot_near(frame->city, suspect_known_position(book, suspect),
+                                       book->suspects.known_layer[suspect], ROAD_REACH, &destination);
+    Best best = {0};
+    for (Pass pass = 0; pass < PASSES && !(best.found && (best.seconds == 0 || pass == PASS_ALL)); pass++) {
+        Ring ring = ring_for(book, frame, suspect, pass);
+        ring.destination = is_by_a_road ? &destination : NULL;
+        if (ring.spot_count > 0) {
+            search->snag = search->snag == REASON_DISPATCH_NO_ROAD ? REASON_DISPATCH_IN_SIGHT : search->snag;
+            try_spots(&ring, book->suspects.id[suspect], tries, &best, search);
         }
     }
-    return false;
+    search->speed = best.found ? starting_speed(book, frame, search->placing) : 0;
+    return best.found;
 }

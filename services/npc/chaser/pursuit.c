@@ -13,6 +13,7 @@
 #define BOX_REACH 45.0F
 #define BOX_RELEASE 1.3F       // a box is kept up to this many times box_speed
 #define CORNERING_SECONDS 1.5F // a car that is slow for less is only taking a corner
+#define STANDING_SECONDS 1.0F
 #define CUT_IN_ROOM 6.0F
 #define CHECKING_SPEED 2.5F // by which a car in front goes slower than its target
 #define IN_PLACE 0.8F
@@ -128,16 +129,24 @@ static float blocking_speed(const Quarry *quarry) {
     return is_cutting_in ? quarry->speed + CHECKING_SPEED : float_max(quarry->speed - CHECKING_SPEED, 0);
 }
 
+// A car that is level with its place or past it, but not near, has no one to wait for once its target stands.
+static bool goes_to_park(const Officer *officer, const Quarry *quarry, BoxPlace place) {
+    if (officer->distance >= 2 * BOX_END) {
+        return officer->mind.still_time > STANDING_SECONDS && box_offset(place).x - quarry->place.x < IN_PLACE;
+    }
+    return quarry->speed < HALTED_SPEED && (place != PLACE_FRONT || quarry->place.x > 0);
+}
+
 static DriveOrder box_in(Officer *officer, const Quarry *quarry, BoxPlace place) {
     officer_begin(officer, MOVE_BOX);
     Vec2 offset = box_offset(place);
     DriveOrder order = order_to(officer, vec_add(officer->target, vec_rotate(offset, quarry->forward)));
     order.flags = ORDER_NO_SHOVING;
-    if (quarry->speed < HALTED_SPEED && officer->distance < 2 * BOX_END &&
-        (place != PLACE_FRONT || quarry->place.x > 0)) {
+    if (goes_to_park(officer, quarry, place)) {
+        float spare = float_max(officer->distance - 2 * BOX_END, 0);
         order.flags |= ORDER_PARK;
         order.line = quarry->forward;
-        order.top_speed = PARKING_SPEED;
+        order.top_speed = sqrtf(PARKING_SPEED * PARKING_SPEED + 2 * EASY_BRAKING * spare);
         return order;
     }
     float short_by = offset.x - quarry->place.x;
