@@ -106,6 +106,9 @@ static bool start_manoeuvre(const Situation *situation, const Course *course, Ma
     driver->stalled = 0;
     driver->rest = REST_SECONDS;
     bool succeeds = manoeuvre_plan(situation, course, kind, gear);
+    if (!driver_is_manoeuvring(driver) && kind == MANOEUVRE_ONWARD && driver->tries > 0) {
+        manoeuvre_shuffle(situation, course);
+    }
     if (driver_is_manoeuvring(driver)) {
         Vec2 purpose =
             kind == MANOEUVRE_ONWARD ? course_point(course, ONWARD_LOOK, 0) : situation->order->goal;

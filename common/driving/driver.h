@@ -48,7 +48,8 @@ enum {
     X(f32, short_cut)   /* seconds for which it will cross open ground; below 0, before it looks again */ \
     X(u32, closed_road) /* that street */                                                                 \
     X(u8, turn_count)                                                                                     \
-    X(u8, tries) /* at backing out, since it last got going */                                            \
+    X(u8, tries)       /* at backing out, since it last got going */                                      \
+    X(u8, short_steps) /* whether its manoeuvre is in those */                                            \
     X(u8, manoeuvre)                                                                                      \
     X(u8, mode)                                                                                           \
     X(u8, flags)

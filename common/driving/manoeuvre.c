@@ -8,9 +8,10 @@
 enum { FORWARD = 2, REVERSE = 5, STEP_KINDS = 6, STEP_BITS = 3, STEP_MASK = 7, MOST_STEPS = 21 };
 enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 #define STEP 1.0F
+#define SHORT_STEP 0.3F
 #define REACH 13.0F
-#define CELL 0.6F
-// Costs are in metres.
+#define CELL 0.6F // of a step
+// Costs are in steps, and the rest in metres.
 #define REVERSE_COST 0.2F
 #define GEAR_COST 4.0F
 #define WHEEL_COST 0.3F
@@ -38,6 +39,10 @@ static uint64_t steps_of(const DriversRow *driver) {
 static void keep_steps(DriversRow *driver, uint64_t steps) {
     driver->near_steps = (uint32_t)steps;
     driver->far_steps = (uint32_t)(steps >> 32);
+}
+
+static float step_length(const DriversRow *driver) {
+    return driver->short_steps ? SHORT_STEP : STEP;
 }
 
 static int step_sense(uint32_t step) {
@@ -76,7 +81,7 @@ typedef struct {
     const Situation *situation;
     const Course *course;
     ManoeuvreKind kind;
-    float radius;
+    float radius, step_length;
     Clutter clutter;
     Search search;
     Node nodes[NODE_ROOM];
@@ -138,21 +143,23 @@ static float left_to_go(const Plan *plan, Pose pose) {
 }
 
 static uint32_t cell_of(const Plan *plan, const Node *node) {
-    Vec2 offset = vec_scale(vec_sub(node->pose.position, plan->situation->position), 1 / CELL);
+    Vec2 offset =
+        vec_scale(vec_sub(node->pose.position, plan->situation->position), 1 / (CELL * plan->step_length));
     return (uint32_t)(offset.x + 128.5F) << 16 | (uint32_t)(offset.y + 128.5F) << 8 | (uint8_t)node->turns;
 }
 
 static void try_step(Plan *plan, uint32_t parent, uint32_t step) {
     const Node *from = &plan->nodes[parent];
-    Node node = {take_step(from->pose, step, STEP, plan->radius), 0, (uint8_t)step,
+    Node node = {take_step(from->pose, step, plan->step_length, plan->radius), 0, (uint8_t)step,
                  (uint8_t)(from->depth + 1), (int8_t)(from->turns + step_sense(step) * step_lock(step))};
     uint32_t cell = cell_of(plan, &node);
     if (search_find(&plan->search, cell) != NO_STEP || !clutter_admits(&plan->clutter, node.pose, false)) {
         return;
     }
-    float cost = plan->search.steps[parent].cost + STEP + (step_sense(step) < 0 ? REVERSE_COST : 0) +
+    float toll = (step_sense(step) < 0 ? REVERSE_COST : 0) +
                  (step_sense(step) != step_sense(from->step) ? GEAR_COST : 0) +
                  (step != from->step ? WHEEL_COST : 0);
+    float cost = plan->search.steps[parent].cost + plan->step_length * (1 + toll);
     node.left = left_to_go(plan, node.pose);
     plan->nodes[plan->search.step_count] = node;
     search_offer(&plan->search, cell, cost, cost + GREED * node.left, parent);
@@ -177,8 +184,12 @@ static uint32_t explore(Plan *plan, Gear gear) {
     return best;
 }
 
-bool manoeuvre_plan(const Situation *situation, const Course *course, ManoeuvreKind kind, Gear gear) {
+static bool plan_steps(const Situation *situation, const Course *course, ManoeuvreKind kind, Gear gear,
+                       bool are_short) {
+    manoeuvre_end(situation->driver);
+    situation->driver->short_steps = are_short;
     Plan plan;
+    plan.step_length = step_length(situation->driver);
     plan.situation = situation;
     plan.course = course;
     plan.kind = kind;
@@ -196,9 +207,16 @@ bool manoeuvre_plan(const Situation *situation, const Course *course, ManoeuvreK
     for (uint32_t index = best; index != 0; index = plan.search.steps[index].link) {
         steps = (steps << STEP_BITS | plan.nodes[index].step) & (((uint64_t)1 << STEP_BITS * MOST_STEPS) - 1);
     }
-    manoeuvre_end(situation->driver);
     keep_steps(situation->driver, left == 0 || left < start->left - WORTH_WHILE ? steps : 0);
     return left == 0;
+}
+
+bool manoeuvre_plan(const Situation *situation, const Course *course, ManoeuvreKind kind, Gear gear) {
+    return plan_steps(situation, course, kind, gear, false);
+}
+
+void manoeuvre_shuffle(const Situation *situation, const Course *course) {
+    plan_steps(situation, course, MANOEUVRE_ONWARD, GEAR_ANY, true);
 }
 
 void manoeuvre_back_off(DriversRow *driver) {
@@ -218,8 +236,8 @@ bool manoeuvre_is_reversing(const DriversRow *driver) {
 
 float manoeuvre_curvature(const DriversRow *driver, const CarModel *model, float speed) {
     uint32_t step = driver->near_steps & STEP_MASK, next = driver->near_steps >> STEP_BITS & STEP_MASK;
-    bool turns_early =
-        next != 0 && step_sense(next) == step_sense(step) && driver->stepped + speed * STEERING_LAG > STEP;
+    bool turns_early = next != 0 && step_sense(next) == step_sense(step) &&
+                       driver->stepped + speed * STEERING_LAG > step_length(driver);
     return (float)step_lock(turns_early ? next : step) / model->turn_radius;
 }
 
@@ -238,7 +256,7 @@ float manoeuvre_speed(const Situation *situation, const Course *course) {
     Pose pose = {situation->position, situation->heading};
     uint64_t steps = steps_of(driver);
     int sense = step_sense(steps & STEP_MASK);
-    float room = 0, length = STEP - driver->stepped;
+    float room = 0, length = step_length(driver) - driver->stepped;
     float speed = body_speed(&situation->driving->frame->bodies, situation->row), lag = speed * THINK_SECONDS;
     for (int i = 0; i < GUARDED_STEPS && steps != 0 && step_sense(steps & STEP_MASK) == sense; i++) {
         pose = take_step(pose, steps & STEP_MASK, length, situation->driving->model.turn_radius);
@@ -246,7 +264,7 @@ float manoeuvre_speed(const Situation *situation, const Course *course) {
             return speed_before(0, room - lag, STOPPING);
         }
         room += length;
-        length = STEP;
+        length = step_length(driver);
         steps >>= STEP_BITS;
     }
     bool rolls_on = sense > 0 && steps == 0 && driver->manoeuvre != MANOEUVRE_PARK;
@@ -256,10 +274,10 @@ float manoeuvre_speed(const Situation *situation, const Course *course) {
 
 void manoeuvre_advance(DriversRow *driver, float distance) {
     driver->stepped += manoeuvre_is_reversing(driver) ? -distance : distance;
-    while (driver->stepped >= STEP && driver_is_manoeuvring(driver)) {
+    while (driver->stepped >= step_length(driver) && driver_is_manoeuvring(driver)) {
         bool was_reversing = manoeuvre_is_reversing(driver);
         keep_steps(driver, steps_of(driver) >> STEP_BITS);
-        driver->stepped =
-            (driver->stepped - STEP) * (manoeuvre_is_reversing(driver) == was_reversing ? 1.0F : -1.0F);
+        driver->stepped = (driver->stepped - step_length(driver)) *
+                          (manoeuvre_is_reversing(driver) == was_reversing ? 1.0F : -1.0F);
     }
 }

@@ -14,6 +14,8 @@ typedef enum { GEAR_ANY, GEAR_FORWARD, GEAR_REVERSE } Gear;
 // Gives the driver the steps of the best manoeuvre that a bounded search finds, starting in `gear`.
 // Returns whether that goes all the way. If nothing gets it any nearer, there are no steps.
 bool manoeuvre_plan(const Situation *situation, const Course *course, ManoeuvreKind kind, Gear gear);
+// The same onward, in steps so short that a car which is wedged across an alley can work its way round.
+void manoeuvre_shuffle(const Situation *situation, const Course *course);
 // Gives the driver a short reverse, whatever is there.
 void manoeuvre_back_off(DriversRow *driver);
 // Whether the car is as good as parked at the order's goal.
@@ -22,6 +24,7 @@ bool manoeuvre_is_parked(const Situation *situation);
 static inline void manoeuvre_end(DriversRow *driver) {
     driver->near_steps = driver->far_steps = 0;
     driver->stepped = 0;
+    driver->short_steps = false;
 }
 
 // Of the step that the car is on.

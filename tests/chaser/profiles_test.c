@@ -102,6 +102,23 @@ Test(profiles, with_arrest_in_car_a_box_ends_in_an_arrest) {
     scene_free(scene);
 }
 
+Test(profiles, a_tail_closes_up_to_a_car_that_stands_from_wherever_it_has_halted) {
+    for (int angle = 0; angle < 360; angle += 45) {
+        Vec2 post = vec_scale(vec_from_angle((float)angle * RADIANS_PER_DEGREE), 30);
+        Scene *scene = scene_from(
+            OPEN_ROAD "police: {" STEADY ", dispatch_delay: 0, sight_cone: 360, arrest_in_car: true}\n"
+                      "posts: [{at: [%g, %g], heading: 0}]\n"
+                      "players: [{at: [0, -1.75], car: true, script: [{time: 0, do: heat, amount: 60}]}]",
+            post.x, post.y);
+        cr_expect(scene_run_until(scene, EVENT_ARREST, 30), "from %d degrees", angle);
+        for (int nth = 0; nth < (int)scene_count(scene, EVENT_COLLISION); nth++) {
+            EventsRow touch = scene_event(scene, EVENT_COLLISION, nth).row;
+            cr_expect_lt(touch.a + touch.b, 2, "from %d degrees, it did more than nudge the car", angle);
+        }
+        scene_free(scene);
+    }
+}
+
 Test(profiles, ram_hits_a_fleeing_car_again_and_again) {
     Scene *scene = scene_from(STREET DRIVING, "units_two: 1", TWO_STARS,
                               "{time: 1, do: go, to: [[1400, -1.75]], speed: 12}");

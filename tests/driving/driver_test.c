@@ -119,6 +119,23 @@ Test(driver, gets_going_from_any_heading_between_walls) {
     }
 }
 
+Test(driver, works_its_way_round_when_it_is_wedged_across_an_alley) {
+    for (int centimetres = 280; centimetres <= 320; centimetres += 20) {
+        for (int heading = 70; heading <= 110; heading += 20) {
+            double side = centimetres / 100.0;
+            Scene *scene = scene_from("map: {roads: [{points: [[-300, 0], [300, 0]], lanes: 1, oneway: "
+                                      "true}], spawns: [[-290, 0]], "
+                                      "buildings: [[[-300, %g], [300, %g], [300, 30], [-300, 30]],"
+                                      "[[-300, -30], [300, -30], [300, -%g], [-300, -%g]]]}\n"
+                                      "players: [{at: [0, 0], heading: %d, car: true}]",
+                                      side, side, side, side, heading);
+            scene_run(send_to(scene, vec(200, 0), ROUTE_URGENT), 40);
+            cr_expect_gt(fabsf(position_of(scene, 0).x), 20, "%g m wide, heading %d", 2 * side, heading);
+            scene_free(scene);
+        }
+    }
+}
+
 Test(driver, takes_another_street_when_one_is_blocked) {
     Scene *scene = scene_from(
         "map: {roads: [{points: [[-100, 0], [0, 0], [200, 0], [300, 0]]}, {points: [[0, 0], [0, 80], [200, "

@@ -63,6 +63,27 @@ Test(units, u2_a_car_appears_on_the_road_in_the_ring_and_heads_for_the_believed_
     }
 }
 
+// Most of the road in the ring is a street that runs close by the player's, and joins it only 3 km off.
+Test(units, u2_a_car_appears_where_the_roads_soon_lead_to_the_player) {
+    for (int seed = 1; seed <= 20; seed++) {
+        stage_set(0, 0,
+                  "map: {roads: [{points: [[-20, 0], [3000, 0], [3000, 160], [-300, 160]]}]}\n"
+                  "seed: %d\npolice: {player_sight: 0}",
+                  seed);
+        stage_heat(PLAYER(0), 50);
+        cr_assert_lt(await(EVENT_DISPATCH, 2.1).row.y, LANE_WIDTH, "seed %d", seed);
+    }
+}
+
+Test(units, u2_a_car_is_sent_though_no_road_leads_to_the_player) {
+    stage_set(0, 0,
+              "map: {roads: [{points: [[-20, 0], [20, 0]]}, {points: [[300, 160], [-300, 160]]}]}\n"
+              "police: {player_sight: 0}");
+    stage_heat(PLAYER(0), 50);
+    SceneEvent dispatch = await(EVENT_DISPATCH, 2.1);
+    cr_assert_float_eq(dispatch.row.y, 160, LANE_WIDTH);
+}
+
 Test(units, u2_cover_hides_a_car_that_is_within_the_players_reach) {
     stage_set(40, 42,
               "map:\n  roads: [{points: [[-200, 0], [280, 0]]}]\n"
