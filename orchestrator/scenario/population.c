@@ -59,6 +59,13 @@ static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow
         !read_script(keys->script, setup, error)) {
         return false;
     }
+    if (keys->stars && bot != BOT_OUTLAW) {
+        Place place = node_place(keys->stars);
+        fprintf(
+            stderr,
+            "warning: %s: `stars` is only what an outlaw aims for; a script's `heat` gives anyone stars\n",
+            place.text);
+    }
     player->bot = (u8)bot;
     player->stars = (u8)stars;
     player->step_count = setup->steps.count - player->first_step;

@@ -142,11 +142,12 @@ void database_close(Database *database) {
         sqlite3_finalize(database->inserts[table]);
     }
     if (database->writing && database->connection) {
-        // Folds the log into the one file, which then opens in a read-only folder. If a reader or a full disk
-        // stands in the way, the log stays beside it and nothing is lost.
+        // Folds the log into the one file, which is synced and then opens in a read-only folder. If a reader
+        // or a full disk stands in the way, the log stays beside it and nothing is lost.
         sqlite3_busy_timeout(database->connection, 0);
         sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
-        sqlite3_exec(database->connection, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+        sqlite3_exec(database->connection, "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = DELETE", NULL,
+                     NULL, NULL);
     }
     sqlite3_close(database->connection);
     free(database->path);

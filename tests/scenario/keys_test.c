@@ -127,3 +127,19 @@ Test(keys, the_built_in_scenarios_load) {
     cr_assert_eq(accepted(load_file("play", NULL))->setup.players.bot[0], BOT_HUMAN);
     refused(load_file("downtwon", NULL), SAYING("did you mean 'downtown'"));
 }
+
+static const char *warnings_about(const char *player) {
+    Outcome outcome =
+        shell("echo '{map: {roads: [{points: [[-300, 0], [300, 0]]}], spawns: [[0, 8]], buildings: "
+              "[[[0, 20], [9, 20], [9, 29]]]}, players: [%s]}' >s.yaml && "
+              "dragnet run s.yaml --duration 0.1 --no-report",
+              player);
+    cr_assert_eq(outcome.code, 0, "%s", outcome.err);
+    return outcome.err;
+}
+
+Test(keys, what_would_do_nothing_in_silence_gets_a_warning) {
+    cr_assert(contains(warnings_about("{bot: citizen, stars: 2}"), "warning: s.yaml:1: `stars` is only"));
+    cr_assert(contains(warnings_about("{at: [7, 22]}"), "warning: s.yaml:1: [7, 22] is inside a building"));
+    cr_assert_not(contains(warnings_about("{bot: outlaw, stars: 2, at: [7, 12]}"), "warning"));
+}
