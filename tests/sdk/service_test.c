@@ -85,10 +85,9 @@ Test(service, with_curve_a_listed_key_gives_the_local_digest_and_another_is_refu
 
 Test(service, pip_installs_a_package_that_serves) {
     write_police(DRIFTER);
-    shell_ok(
-        "cp -rL \"$DRAGNET_SOURCE/sdk/python\" source &&\n"
-        "/usr/bin/python3 -m pip install -q --no-index --no-build-isolation --no-deps --target site ./source "
-        "&&\n"
-        "test -f site/dragnet/py.typed &&\n"
-        "PYTHONPATH=site dragnet run ring.yaml --check chain --service 'police=/usr/bin/python3 mine.py'");
+    shell_ok("cp -rL \"$DRAGNET_SOURCE/sdk/python\" source &&\n"
+             "/usr/bin/python3 -m venv --system-site-packages --without-pip own &&\n"
+             "own/bin/python -m pip install -q --no-index --no-build-isolation ./source &&\n"
+             "test -f own/lib/*/site-packages/dragnet/py.typed &&\n"
+             "dragnet run ring.yaml --check chain --service 'police=own/bin/python mine.py'");
 }
