@@ -132,7 +132,8 @@ static float blocking_speed(const Quarry *quarry) {
 // A car that is level with its place or past it, but not near, has no one to wait for once its target stands.
 static bool goes_to_park(const Officer *officer, const Quarry *quarry, BoxPlace place) {
     if (officer->distance >= 2 * BOX_END) {
-        return officer->mind.still_time > STANDING_SECONDS && box_offset(place).x - quarry->place.x < IN_PLACE;
+        return officer->mind.still_time > STANDING_SECONDS &&
+               box_offset(place).x - quarry->place.x < IN_PLACE;
     }
     return quarry->speed < HALTED_SPEED && (place != PLACE_FRONT || quarry->place.x > 0);
 }
