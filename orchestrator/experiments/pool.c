@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 enum {
-    WIDEST_BATCH = 32,   // spreads the cost of the hops; wider, the worlds fall out of the cache
+    WIDEST_BATCH = 64,   // spreads the cost of the hops; wider gains little, and takes memory
     BATCH_BODIES = 8000, // large worlds gain nothing from company
     WATCH_MILLISECONDS = 100,
     READ_SIZE = 1 << 16,
