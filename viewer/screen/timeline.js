@@ -60,11 +60,10 @@ function curve({ x, y }, run, player, index) {
     const seen = all
         .filter((spell) => spell.seen)
         .map(({ from, to }) => `M${x(from)} ${FLOOR + 2 + 3 * index}H${x(to)}`);
+    const line = `M0 ${FLOOR}${steps}H${x(run.ticks / run.tickRate)}`;
     return [
-        svg("path", {
-            class: `curve run-${index}`,
-            d: `M0 ${FLOOR}${steps}H${x(run.ticks / run.tickRate)}V${FLOOR}`,
-        }),
+        svg("path", { class: `under-curve run-${index}`, d: `${line}V${FLOOR}` }),
+        svg("path", { class: `curve run-${index}`, d: line }),
         svg("path", { class: `seen run-${index}`, d: seen.join("") }),
     ];
 }

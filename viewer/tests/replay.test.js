@@ -182,6 +182,17 @@ test("a name with markup in it stays text", async (t) => {
     assert.equal(await page.locator("img").count(), 0);
 });
 
+test("the Heat chart does not fall where a run ends with its player still wanted", async (t) => {
+    const page = await lookout(t, "t=5&player=0");
+    const [start, middle, end] = await page
+        .locator(".curve")
+        .evaluate((path) =>
+            [0, 0.5, 1].map((share) => path.getPointAtLength(share * path.getTotalLength()).y),
+        );
+    assert.ok(middle < start);
+    assert.equal(end, middle);
+});
+
 test("two runs play side by side on one timeline", async (t) => {
     run("short-sighted", scene("lookout"), "--set", "police.sight_reach=40", "--duration", "10");
     dragnet("report", "lookout", "short-sighted");
