@@ -1,4 +1,4 @@
-// Opens a run's SQLite file, and writes and reads its checksummed rows.
+// Opens a SQLite file of results, and writes and reads its checksummed rows.
 #include "orchestrator/store/database.h"
 
 #include "orchestrator/store/sqlite_file.h"
@@ -13,35 +13,20 @@
 
 enum { BUSY_MILLISECONDS = 3000 };
 
-// `types` has a letter a column: integer, real, text or blob. The checksum follows them.
-static const struct {
-    const char *name, *types, *columns;
-} TABLES[STORED_TABLES] = {
-    [STORED_DOCUMENTS] = {"documents", "tt", "name TEXT PRIMARY KEY, json TEXT"},
-    [STORED_BLOBS] = {"blobs", "tb", "name TEXT PRIMARY KEY, data BLOB"},
-    [STORED_TICKS] = {"ticks", "iiiiiiiiiib",
-                      "tick INTEGER PRIMARY KEY, sim INTEGER, players INTEGER, police INTEGER, npc INTEGER, "
-                      "sim_output INTEGER, players_output INTEGER, police_output INTEGER, "
-                      "npc_output INTEGER, ai INTEGER, inputs BLOB"},
-    [STORED_EVENTS] =
-        {"event_rows", "iiiiiiirrrrrr",
-         "number INTEGER PRIMARY KEY, tick INTEGER, type INTEGER, kind INTEGER, player INTEGER, "
-         "actor INTEGER, target INTEGER, x REAL, y REAL, a REAL, b REAL, c REAL, d REAL"},
-    [STORED_FRAMES] = {"frames", "iiib",
-                       "tick INTEGER PRIMARY KEY, number INTEGER, key_tick INTEGER, data BLOB"},
-    [STORED_CHECKPOINTS] = {"checkpoints", "iibbbbb",
-                            "tick INTEGER PRIMARY KEY, digest INTEGER, metrics BLOB, sim BLOB, players BLOB, "
-                            "police BLOB, npc BLOB"},
-    [STORED_NOTICES] = {"notices", "iit", "number INTEGER PRIMARY KEY, tick INTEGER, text TEXT"},
-};
-
 Cell cell_text(const char *text) {
     return (Cell){.bytes = text, .size = strlen(text)};
 }
 
 bool database_blame(const Database *database, Error *error) {
     error->code = EXIT_USAGE;
-    error_prefix(error, "%s is damaged: ", database->path);
+    if (database->lacks_log) {
+        error_prefix(error,
+                     "%s was still being written, and its latest part is in %s-wal, which is missing; copy "
+                     "the whole folder. By itself it is damaged: ",
+                     database->path, database->format->file);
+    } else {
+        error_prefix(error, "%s is damaged: ", database->path);
+    }
     return false;
 }
 
@@ -90,45 +75,60 @@ static bool check_format(Database *database, Error *error) {
         return false;
     }
     long number = strtol(format, NULL, 10);
-    if (strtol(application, NULL, 10) != RUN_APPLICATION_ID || number < 1) {
-        return fail(error, EXIT_USAGE, "%s is damaged, or is not a run of Dragnet's", database->path);
+    if (strtol(application, NULL, 10) != database->format->application_id || number < 1) {
+        return database->lacks_log ? database_damaged(database, error, "it holds nothing")
+                                   : fail(error, EXIT_USAGE, "%s is damaged, or is not %s of Dragnet's",
+                                          database->path, database->format->holds);
     }
-    return number <= RUN_FORMAT ||
+    database->number = (int32_t)number;
+    return number <= database->format->number ||
            fail(error, EXIT_USAGE,
                 "%s is in format %ld, which is newer than this Dragnet (%s) reads: format %d", database->path,
-                number, DRAGNET_VERSION, RUN_FORMAT);
+                number, DRAGNET_VERSION, database->format->number);
 }
 
 static bool create_tables(Database *database, Error *error) {
     char sql[512];
-    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %d", RUN_APPLICATION_ID,
-             RUN_FORMAT);
+    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+             database->format->application_id, database->format->number);
     bool ok = database_execute(database, sql, error);
-    for (StoredTable table = 0; ok && table < STORED_TABLES; table++) {
-        snprintf(sql, sizeof sql, "CREATE TABLE %s (%s, checksum INTEGER)", TABLES[table].name,
-                 TABLES[table].columns);
+    for (size_t table = 0; ok && table < database->format->table_count; table++) {
+        snprintf(sql, sizeof sql, "CREATE TABLE %s (%s, checksum INTEGER)",
+                 database->format->tables[table].name, database->format->tables[table].columns);
         ok = database_execute(database, sql, error);
     }
     return ok;
 }
 
-bool database_open(Database *database, const char *folder, DatabaseMode mode, Error *error) {
-    *database = (Database){.path = sqlite_file_path(folder, RUN_FILE), .writing = mode != DATABASE_READ};
+static bool open_to_read(Database *database, Error *error) {
+    database->lacks_log = sqlite_file_lacks_log(database->path);
+    return (sqlite_file_read(database->path, &database->connection, BUSY_MILLISECONDS) == SQLITE_OK ||
+            refused(database, error)) &&
+           database_execute(database, "PRAGMA cell_size_check = ON; BEGIN", error) &&
+           check_format(database, error);
+}
+
+bool database_open(Database *database, const DatabaseFormat *format, const char *folder, DatabaseMode mode,
+                   Error *error) {
+    INVARIANT(format->table_count <= MOST_TABLES);
+    *database = (Database){.format = format,
+                           .number = format->number,
+                           .path = sqlite_file_path(folder, format->file),
+                           .writing = mode != DATABASE_READ};
     struct stat status;
     errno = 0;
     if (mode != DATABASE_CREATE && (stat(database->path, &status) != 0 || !S_ISREG(status.st_mode))) {
-        return fail(error, EXIT_USAGE, "%s is not the folder of a run: %s: %s", folder, database->path,
-                    errno ? strerror(errno) : "not a file");
+        return fail(error, EXIT_USAGE, "%s is not the folder of %s: %s: %s", folder, format->holds,
+                    database->path, errno ? strerror(errno) : "not a file");
     }
-    int flags = SQLITE_OPEN_NOMUTEX | (database->writing ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
+    if (mode == DATABASE_READ) {
+        return open_to_read(database, error);
+    }
+    int flags = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE;
     if (sqlite_file_open(database->path, &database->connection, flags, BUSY_MILLISECONDS) != SQLITE_OK) {
         return refused(database, error);
     }
-    if (mode == DATABASE_READ) {
-        return database_execute(database, "PRAGMA cell_size_check = ON; BEGIN", error) &&
-               check_format(database, error);
-    }
-    // The log keeps the file whole when the process dies, and lets a run be read as it is written. Debian's
+    // The log keeps the file whole when the process dies, and lets it be read as it is written. Debian's
     // SQLite would write zeros over every page that is given up.
     return database_execute(database,
                             "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
@@ -138,7 +138,7 @@ bool database_open(Database *database, const char *folder, DatabaseMode mode, Er
 }
 
 void database_close(Database *database) {
-    for (StoredTable table = 0; table < STORED_TABLES; table++) {
+    for (size_t table = 0; table < MOST_TABLES; table++) {
         sqlite3_finalize(database->inserts[table]);
     }
     if (database->writing && database->connection) {
@@ -188,13 +188,13 @@ static int bind_cell(sqlite3_stmt *statement, int place, char type, const Cell *
     }
 }
 
-bool database_insert(Database *database, StoredTable table, const Cell *cells, Error *error) {
-    const char *types = TABLES[table].types;
+bool database_insert(Database *database, size_t table, const Cell *cells, Error *error) {
+    const char *types = database->format->tables[table].types;
     int count = (int)strlen(types);
     if (!database->inserts[table]) {
         char sql[128];
-        snprintf(sql, sizeof sql, "REPLACE INTO %s VALUES (%.*s?)", TABLES[table].name, 2 * count,
-                 "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,");
+        snprintf(sql, sizeof sql, "REPLACE INTO %s VALUES (%.*s?)", database->format->tables[table].name,
+                 2 * count, "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,");
         if (sqlite3_prepare_v2(database->connection, sql, -1, &database->inserts[table], NULL) != SQLITE_OK) {
             return refused(database, error);
         }
@@ -234,7 +234,7 @@ bool cursor_next(Cursor *cursor, Error *error) {
     if (status != SQLITE_ROW) {
         return status == SQLITE_DONE || refused(cursor->database, error);
     }
-    const char *types = TABLES[cursor->table].types;
+    const char *types = cursor->database->format->tables[cursor->table].types;
     int count = (int)strlen(types);
     bool sound = sqlite3_column_count(cursor->statement) == count + 1;
     for (int cell = 0; sound && cell < count; cell++) {
@@ -244,16 +244,15 @@ bool cursor_next(Cursor *cursor, Error *error) {
         sound && sqlite3_column_int64(cursor->statement, count) == row_checksum(types, cursor->cells);
     return cursor->has_row ||
            database_damaged(cursor->database, error, "a row of %s does not match its checksum",
-                            TABLES[cursor->table].name);
+                            cursor->database->format->tables[cursor->table].name);
 }
 
-bool cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error, const char *clause,
-                 ...) {
+bool cursor_open(Cursor *cursor, Database *database, size_t table, Error *error, const char *clause, ...) {
     cursor_close(cursor);
     cursor->database = database;
     cursor->table = table;
     char sql[256];
-    int used = snprintf(sql, sizeof sql, "SELECT * FROM %s ", TABLES[table].name);
+    int used = snprintf(sql, sizeof sql, "SELECT * FROM %s ", database->format->tables[table].name);
     va_list arguments;
     va_start(arguments, clause);
     vsnprintf(sql + used, sizeof sql - (size_t)used, clause, arguments);
@@ -269,13 +268,13 @@ void cursor_close(Cursor *cursor) {
     *cursor = (Cursor){0};
 }
 
-bool database_verify(Database *database, uint64_t rows[STORED_TABLES], Error *error) {
+bool database_verify(Database *database, uint64_t *rows, Error *error) {
     char verdict[8];
     bool ok =
         ask(database, "PRAGMA quick_check(1)", verdict, sizeof verdict, error) &&
         (strcmp(verdict, "ok") == 0 || database_damaged(database, error, "its pages do not fit together"));
     Cursor cursor = {0};
-    for (StoredTable table = 0; ok && table < STORED_TABLES; table++) {
+    for (size_t table = 0; ok && table < database->format->table_count; table++) {
         ok = cursor_open(&cursor, database, table, error, "ORDER BY rowid");
         for (rows[table] = 0; ok && cursor.has_row; rows[table]++) {
             ok = cursor_next(&cursor, error);

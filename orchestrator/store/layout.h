@@ -3,6 +3,7 @@
 
 #include "orchestrator/store/codec.h"
 #include "orchestrator/store/packer.h"
+#include "orchestrator/store/run_format.h"
 #include "orchestrator/store/store.h"
 
 #include <jansson.h>

@@ -3,7 +3,15 @@
 
 #include "common/memory.h"
 
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// In SQLite's header, this byte is 2 for as long as the file has a write-ahead log.
+enum { READ_VERSION_OFFSET = 19, WITH_LOG = 2 };
 
 char *sqlite_file_path(const char *folder, const char *name) {
     return memory_format("%s%s/%s", strncmp(folder, "file:", strlen("file:")) ? "" : "./", folder, name);
@@ -18,4 +26,59 @@ int sqlite_file_open(const char *path, sqlite3 **connection, int flags, int pati
         sqlite3_db_config(*connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     }
     return status;
+}
+
+static bool has_beside(const char *path, const char *suffix) {
+    char *other = memory_format("%s%s", path, suffix);
+    struct stat status;
+    bool has = stat(other, &status) == 0 && status.st_size > 0;
+    free(other);
+    return has;
+}
+
+bool sqlite_file_lacks_log(const char *path) {
+    // Closing a file drops the process's locks on it, so one that is being written is not opened here.
+    int file = has_beside(path, "-wal") ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    unsigned char version = 0;
+    bool lacks = pread(file, &version, 1, READ_VERSION_OFFSET) == 1 && version == WITH_LOG;
+    close(file);
+    return lacks;
+}
+
+static bool can_write_beside(const char *path) {
+    char *copy = memory_text(path);
+    bool can = access(dirname(copy), W_OK) == 0;
+    free(copy);
+    return can;
+}
+
+static int open_with(const char *path, const char *parameter, sqlite3 **connection) {
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(uri, "file:");
+    for (; *path; path++) {
+        sqlite3_str_appendf(uri, "%%%02X", (unsigned char)*path);
+    }
+    sqlite3_str_appendf(uri, "?%s", parameter);
+    char *text = sqlite3_str_finish(uri);
+    int status =
+        sqlite_file_open(text, connection, SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, 0);
+    sqlite3_free(text);
+    return status;
+}
+
+// To read a file with a log, SQLite makes the log and its index (-shm) if they are missing. Where it cannot,
+// no one is writing the file either, so it needs no locks, and an exclusive reader keeps the index in memory.
+int sqlite_file_read(const char *path, sqlite3 **connection, int patience_ms) {
+    if (!can_write_beside(path) && !has_beside(path, "-shm") && has_beside(path, "-wal")) {
+        int status = open_with(path, "vfs=unix-none", connection);
+        return status ? status
+                      : sqlite3_exec(*connection, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL);
+    }
+    if (!can_write_beside(path) && sqlite_file_lacks_log(path)) {
+        return open_with(path, "immutable=1", connection);
+    }
+    return sqlite_file_open(path, connection, SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY, patience_ms);
 }

@@ -3,6 +3,7 @@
 #include "orchestrator/store/documents.h"
 #include "orchestrator/store/layout.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,7 +86,8 @@ Store *store_open(const char *folder, Error *error) {
     store->folder = memory_text(folder);
     setup_init(&store->setup);
     city_init(&store->city);
-    if (!database_open(&store->database, folder, DATABASE_READ, error) || !read_documents(store, error) ||
+    if (!database_open(&store->database, &RUN_DATABASE, folder, DATABASE_READ, error) ||
+        !read_documents(store, error) ||
         !read_tables(store, "setup", &store->setup, SETUP_TABLES, SETUP_TABLE_COUNT, error) ||
         !(setup_check(&store->setup, error) || database_blame(&store->database, error)) ||
         !read_metrics(store, error) || !check_counts(store, error)) {
@@ -110,6 +112,12 @@ Store *store_open_verified(const char *folder, Error *error) {
     if (store && !verify(store, error)) {
         store_close(store);
         return NULL;
+    }
+    // Folding the log in by hand leaves the same file, so this cannot be called a fault.
+    if (store && store->database.lacks_log && store->progress.state == RUN_UNFINISHED) {
+        fprintf(stderr,
+                "%s holds %u ticks. If it was copied without " RUN_FILE "-wal, the later ones are in that.\n",
+                store->database.path, store->progress.ticks);
     }
     return store;
 }

@@ -105,7 +105,7 @@ Writer *writer_create(const char *folder, const RunFacts *facts, const City *cit
                       const Settings *settings, Error *error) {
     Writer *writer = writer_in(folder, facts->frame_rate, error);
     if (writer && claim_file(writer, folder, error) &&
-        database_open(&writer->database, folder, DATABASE_CREATE, error) &&
+        database_open(&writer->database, &RUN_DATABASE, folder, DATABASE_CREATE, error) &&
         views_create(&writer->database, facts->tick_rate, error) &&
         put_document(writer, "facts", facts_to_json(facts), error) &&
         put_document(writer, "settings", settings_to_json(settings), error) &&
@@ -131,7 +131,7 @@ Writer *writer_append(Store *store, Error *error) {
     store_release(store);
     Writer *writer = writer_in(store->folder, store->facts.frame_rate, error);
     if (!writer || !is_unchanged(store, error) ||
-        !database_open(&writer->database, store->folder, DATABASE_APPEND, error)) {
+        !database_open(&writer->database, &RUN_DATABASE, store->folder, DATABASE_APPEND, error)) {
         writer_close(writer);
         return NULL;
     }

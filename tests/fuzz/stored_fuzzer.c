@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/store/layout.h"
+#include "orchestrator/store/run_format.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -66,15 +67,15 @@ static bool pass_row(Cursor *cursor) {
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-bool __real_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error,
-                        const char *clause, ...);
-bool __wrap_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error,
-                        const char *clause, ...) __attribute__((format(printf, 5, 6)));
+bool __real_cursor_open(Cursor *cursor, Database *database, size_t table, Error *error, const char *clause,
+                        ...);
+bool __wrap_cursor_open(Cursor *cursor, Database *database, size_t table, Error *error, const char *clause,
+                        ...) __attribute__((format(printf, 5, 6)));
 bool __real_cursor_next(Cursor *cursor, Error *error);
 bool __wrap_cursor_next(Cursor *cursor, Error *error);
 
-bool __wrap_cursor_open(Cursor *cursor, Database *database, StoredTable table, Error *error,
-                        const char *clause, ...) {
+bool __wrap_cursor_open(Cursor *cursor, Database *database, size_t table, Error *error, const char *clause,
+                        ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, clause);

@@ -1,0 +1,24 @@
+// The tables of run.db.
+#include "orchestrator/store/run_format.h"
+
+static const DatabaseTable TABLES[STORED_TABLES] = {
+    [STORED_DOCUMENTS] = {"documents", "tt", "name TEXT PRIMARY KEY, json TEXT"},
+    [STORED_BLOBS] = {"blobs", "tb", "name TEXT PRIMARY KEY, data BLOB"},
+    [STORED_TICKS] = {"ticks", "iiiiiiiiiib",
+                      "tick INTEGER PRIMARY KEY, sim INTEGER, players INTEGER, police INTEGER, npc INTEGER, "
+                      "sim_output INTEGER, players_output INTEGER, police_output INTEGER, "
+                      "npc_output INTEGER, ai INTEGER, inputs BLOB"},
+    [STORED_EVENTS] =
+        {"event_rows", "iiiiiiirrrrrr",
+         "number INTEGER PRIMARY KEY, tick INTEGER, type INTEGER, kind INTEGER, player INTEGER, "
+         "actor INTEGER, target INTEGER, x REAL, y REAL, a REAL, b REAL, c REAL, d REAL"},
+    [STORED_FRAMES] = {"frames", "iiib",
+                       "tick INTEGER PRIMARY KEY, number INTEGER, key_tick INTEGER, data BLOB"},
+    [STORED_CHECKPOINTS] = {"checkpoints", "iibbbbb",
+                            "tick INTEGER PRIMARY KEY, digest INTEGER, metrics BLOB, sim BLOB, players BLOB, "
+                            "police BLOB, npc BLOB"},
+    [STORED_NOTICES] = {"notices", "iit", "number INTEGER PRIMARY KEY, tick INTEGER, text TEXT"},
+};
+
+const DatabaseFormat RUN_DATABASE = {RUN_FILE,   "a run", 0x44524147 /* "DRAG" */,
+                                     RUN_FORMAT, TABLES,  STORED_TABLES};
