@@ -1,6 +1,7 @@
 // The `dragnet` program: finds the command, runs it, and prints its error.
 #include "common/memory.h"
 #include "orchestrator/commands/commands.h"
+#include "orchestrator/output/terminal.h"
 #include "orchestrator/suggest.h"
 
 #include <errno.h>
@@ -73,8 +74,10 @@ static bool finish_output(Error *error) {
 int main(int argc, char **argv) {
     // A limit on file size then shows as a failed write, which is reported like a full disk.
     signal(SIGXFSZ, SIG_IGN);
+    terminal_guard();
     Error error = {0};
     bool done = dispatch(argc, argv, &error);
+    terminal_clear_status();
     Error later;
     done = finish_output(done ? &error : &later) && done;
     if (!done && error.message[0]) {

@@ -15,6 +15,7 @@ typedef struct {
     const Usage *usage;
     const char *command;
     const Option *options[MOST_OPTIONS];
+    bool given[MOST_OPTIONS];
     size_t option_count, operand_count;
     Error *error;
 } Parser;
@@ -38,7 +39,27 @@ static bool take_number(const Option *option, const char *text, Error *error) {
     return true;
 }
 
-static bool take_option(const Option *option, const char *text, Error *error) {
+static void drop_assignments(Texts *assignments, const char *key) {
+    size_t kept = 0, length = strlen(key);
+    for (size_t index = 0; index < assignments->count; index++) {
+        const char *item = assignments->items[index];
+        if (strncasecmp(item, key, length) != 0 || item[length] != '=') {
+            assignments->items[kept++] = item;
+        }
+    }
+    assignments->count = kept;
+}
+
+static bool take_option(Parser *parser, size_t index, const char *text) {
+    const Option *option = parser->options[index];
+    Error *error = parser->error;
+    if (parser->given[index] && !option->flag && !option->texts) {
+        return fail(error, EXIT_USAGE, "--%s is given twice, but takes one value", option->name);
+    }
+    parser->given[index] = true;
+    if (option->short_for) {
+        drop_assignments(option->short_for, option->name);
+    }
     if (option->flag) {
         *option->flag = true;
     } else if (option->text) {
@@ -114,7 +135,7 @@ static const char *refused_word(const struct argp_state *state) {
 static error_t take(int key, char *text, struct argp_state *state) {
     Parser *parser = state->input;
     if (key >= FIRST_KEY && key < FIRST_KEY + (int)parser->option_count) {
-        return take_option(parser->options[key - FIRST_KEY], text, parser->error) ? 0 : EINVAL;
+        return take_option(parser, (size_t)(key - FIRST_KEY), text) ? 0 : EINVAL;
     }
     switch (key) {
     case 'h':

@@ -12,7 +12,8 @@ typedef struct {
     size_t count, capacity;
 } Texts;
 
-// Exactly one of the pointers is set. A list of options ends with one that has no name.
+// Exactly one of the pointers for a value is set. Only `flag` and `texts` may be given twice. A list of
+// options ends with one that has no name.
 typedef struct {
     const char *name;     // without the dashes
     const char *argument; // such as "SECONDS"; NULL for a flag
@@ -23,6 +24,7 @@ typedef struct {
     double *number;    // finite, from `minimum` to `maximum`
     uint32_t *integer; // likewise
     double minimum, maximum;
+    Texts *short_for; // the option stands for NAME=VALUE in this list, and so replaces an earlier one there
 } Option;
 
 typedef struct {

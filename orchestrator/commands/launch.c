@@ -13,9 +13,11 @@ enum { LONGEST_DEADLINE = 86400 };
 void scenario_flags_init(ScenarioFlags *flags) {
     *flags = (ScenarioFlags){
         .options = {
-            {"map", "MAP", "`city`, an OpenStreetMap file or a drawn map", .text = &flags->map},
-            {"seed", "N", "The seed of all that is random", .text = &flags->seed},
-            {"duration", "SECONDS", "How much time to simulate", .text = &flags->duration},
+            {"map", "MAP", "`city`, an OpenStreetMap file or a drawn map", .text = &flags->map,
+             .short_for = &flags->sets},
+            {"seed", "N", "The seed of all that is random", .text = &flags->seed, .short_for = &flags->sets},
+            {"duration", "SECONDS", "How much time to simulate", .text = &flags->duration,
+             .short_for = &flags->sets},
             {"set", "KEY=VALUE", "Override a setting or a key of the scenario; repeatable",
              .texts = &flags->sets},
         }};
@@ -104,6 +106,7 @@ static bool read_role(const char *name, const char *flag, Role *role, Error *err
 }
 
 bool launch_services(const Texts *services, const char *flag, ClusterOptions *options, Error *error) {
+    bool given[ROLE_COUNT] = {0};
     for (size_t index = 0; index < services->count; index++) {
         const char *text = services->items[index], *equals = strchr(text, '=');
         if (!equals || equals[1 + strspn(equals + 1, " \t")] == '\0') {
@@ -117,6 +120,11 @@ bool launch_services(const Texts *services, const char *flag, ClusterOptions *op
         if (!known) {
             return false;
         }
+        if (given[role]) {
+            return fail(error, EXIT_USAGE, "%s is given twice for %s, which runs one command", flag,
+                        role_name(role));
+        }
+        given[role] = true;
         options->commands[role] = equals + 1;
     }
     return true;

@@ -8,6 +8,7 @@
 #include "orchestrator/load/result.h"
 #include "orchestrator/output/file.h"
 #include "orchestrator/output/json.h"
+#include "orchestrator/output/named_output.h"
 #include "orchestrator/store/store.h"
 
 #include <stdlib.h>
@@ -134,6 +135,10 @@ static bool choose_venue(const Request *request, Campaign *campaign, Error *erro
 }
 
 static bool prepare(Request *request, Campaign *campaign, Error *error) {
+    static const NamedOutput PROFILE = {"--profile", "a profile", PROFILE_OPENING};
+    if (!named_output_check(&PROFILE, request->profile, error)) {
+        return false;
+    }
     Rig *rig = &campaign->rig;
     rig->scenario = scenario_flags_open(&request->scenario_flags,
                                         request->scenario ? request->scenario : DEFAULT_SCENARIO, error);

@@ -4,12 +4,15 @@
 #include "orchestrator/maps/describe.h"
 #include "orchestrator/maps/warnings.h"
 #include "orchestrator/output/file.h"
+#include "orchestrator/output/named_output.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 // The default of police.spawn_min. No service runs here to declare it.
 #define USUAL_SPAWN_MIN 150.0F
+
+static const NamedOutput PICTURE = {"--svg", "an SVG picture",
+                                    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg "};
 
 typedef struct {
     const char *map, *svg;
@@ -37,18 +40,10 @@ static bool parse_flags(MapFlags *flags, int argc, char **argv, Error *error) {
         .operand_values = &flags->map,
         .most = 1,
     };
-    return arguments_parse(&usage, argc, argv, error);
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return arguments_parse(&usage, argc, argv, error) && named_output_check(&PICTURE, flags->svg, error);
 }
 
 static bool write_picture(const City *city, const MapFlags *flags, Error *error) {
-    if (is_same_file(flags->svg, flags->map)) {
-        return fail(error, EXIT_USAGE, "--svg %s would overwrite the map itself", flags->svg);
-    }
     NewFile file;
     if (!new_file_open(&file, flags->svg, error)) {
         return false;

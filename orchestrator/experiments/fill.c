@@ -3,6 +3,7 @@
 #include "orchestrator/experiments/experiment.h"
 #include "orchestrator/experiments/pool.h"
 #include "orchestrator/experiments/progress.h"
+#include "orchestrator/output/terminal.h"
 
 #include <stdlib.h>
 
@@ -160,6 +161,6 @@ bool experiment_fill(Experiment *experiment, Span span, SeedVisitor *enough, voi
                        .counted_until = clock_seconds(),
                        .progress = progress_start(done, span_runs(span))};
     bool ok = experiment->on_slurm ? fill_on_slurm(&filling, error) : fill_here(&filling, error);
-    progress_end(&filling.progress);
+    terminal_clear_status();
     return commit(&filling, error) && ok;
 }

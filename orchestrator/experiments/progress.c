@@ -2,6 +2,7 @@
 #include "orchestrator/experiments/progress.h"
 
 #include "common/clock.h"
+#include "orchestrator/output/terminal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -33,13 +34,9 @@ void progress_show(Progress *progress, uint64_t done, const char *status) {
     }
     snprintf(line, sizeof line, "%" PRIu64 " of %" PRIu64 " runs%s%s%s", done, progress->total, left,
              status[0] ? "; " : "", status);
-    // A terminal is told not to wrap the line, which could not then be drawn over.
-    fprintf(stderr, progress->on_terminal ? "\033[?7l[%s] %s\033[K\033[?7h\r" : "[%s] %s\n", bar, line);
-    progress->is_drawn = progress->on_terminal;
-}
-
-void progress_end(Progress *progress) {
-    if (progress->is_drawn) {
-        fputs("\033[K", stderr);
+    if (progress->on_terminal) {
+        terminal_status("[%s] %s", bar, line);
+    } else {
+        fprintf(stderr, "[%s] %s\n", bar, line);
     }
 }

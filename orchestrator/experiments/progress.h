@@ -7,9 +7,9 @@
 typedef struct {
     uint64_t total, done_at_start;
     double started, next_shown;
-    bool on_terminal, is_drawn;
+    bool on_terminal;
 } Progress;
 
 Progress progress_start(uint64_t done, uint64_t total);
+// End with terminal_clear_status.
 void progress_show(Progress *progress, uint64_t done, const char *status);
-void progress_end(Progress *progress);

@@ -3,6 +3,7 @@
 
 #include "orchestrator/load/result.h"
 #include "orchestrator/load/search.h"
+#include "orchestrator/output/terminal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +75,7 @@ static bool measure_on_slurm(Campaign *campaign, Error *error) {
     campaign->progress = progress_start(taken, taken + json_array_size(orders));
     json_decref(orders);
     bool ok = tasks_run(campaign->slurm, &work, error);
-    progress_end(&campaign->progress);
+    terminal_clear_status();
     return ok;
 }
 

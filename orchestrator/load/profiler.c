@@ -35,7 +35,7 @@ Profiler *profiler_open(const char *path, Error *error) {
     Profiler *profiler = memory_zeroed(1, sizeof *profiler);
     profiler->file = file;
     profiler->origin = clock_nanoseconds();
-    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", file.stream);
+    fputs(PROFILE_OPENING, file.stream);
     name_track(file.stream, TRACK_ORCHESTRATOR, "orchestrator");
     for (Role role = 0; role < ROLE_COUNT; role++) {
         name_track(file.stream, TRACK_SERVICES + role, role_name(role));

@@ -4,6 +4,8 @@
 #include "orchestrator/cluster/cluster.h"
 #include "orchestrator/load/level.h"
 
+#define PROFILE_OPENING "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
+
 typedef struct Profiler Profiler;
 
 // NULL on failure, which is EXIT_STORAGE, as it is for profiler_close.

@@ -6,6 +6,7 @@
 #include "orchestrator/analysis/story.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/live/live.h"
+#include "orchestrator/output/terminal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,6 @@ struct Audience {
 static void print_story_line(void *context, uint32_t tick, const EventsRow *event, const char *text) {
     (void)event;
     Audience *audience = context;
-    stage_clear_line(audience->stage);
     printf("%s %s\n", story_clock((double)tick / audience->tick_rate).text, text);
     fflush(stdout);
 }
@@ -76,7 +76,7 @@ Audience *audience_open(Stage *stage, const RunOptions *options, const RunFacts 
 
 void audience_close(Audience *audience) {
     if (audience) {
-        stage_clear_line(audience->stage);
+        terminal_clear_status();
         live_stop(audience->live);
         story_free(audience->story);
         free(audience);
@@ -110,11 +110,9 @@ static void show_progress(Audience *audience, const Frame *frame) {
     for (uint32_t row = 0; row < frame->suspects.count; row++) {
         wanted += frame->suspects.stars[row] > 0;
     }
-    fprintf(stderr, "\r%s of %s, %u wanted, %.0f ticks/s\033[K",
-            story_clock((double)ticks / frame->tick_rate).text,
-            story_clock((double)audience->end_tick / frame->tick_rate).text, wanted,
-            (ticks - audience->shown_tick) / (now - audience->shown_at));
-    audience->stage->line_is_open = true;
+    terminal_status("%s of %s, %u wanted, %.0f ticks/s", story_clock((double)ticks / frame->tick_rate).text,
+                    story_clock((double)audience->end_tick / frame->tick_rate).text, wanted,
+                    (ticks - audience->shown_tick) / (now - audience->shown_at));
     audience->shown_at = now;
     audience->shown_tick = ticks;
 }

@@ -4,9 +4,9 @@
 #include "common/clock.h"
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/output/terminal.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 // A batch spreads the cost of the messages, which is worth no more memory than this.
 enum { MOST_WORLDS = 32, BATCH_BODIES = 10000 };
@@ -119,13 +119,10 @@ bool futures_run(Futures *futures, Fork *fork, uint32_t count, Error *error) {
     double started = clock_seconds();
     bool ok = true;
     for (uint32_t first = 0; ok && first < count; first += size) {
-        if (isatty(STDERR_FILENO)) {
-            fprintf(stderr, "\r%u of %u futures", first, count);
-            fork->stage.line_is_open = true;
-        }
+        terminal_status("%u of %u futures", first, count);
         ok = run_batch(futures, fork, first, count - first < size ? count - first : size, error);
     }
-    stage_clear_line(&fork->stage);
+    terminal_clear_status();
     futures->wall_seconds = clock_seconds() - started;
     return ok;
 }

@@ -89,15 +89,31 @@ static bool require_same_services(const Stage *stage, Error *error) {
     return true;
 }
 
+// An edit need not show in a service's name or tables, nor in the ticks since the last checkpoint. So all
+// that is stored is run again: a run that is resumed is then one that replays.
+static bool catch_up(const Loop *loop, Error *error) {
+    Stage *stage = loop->stage;
+    const char *folder = store_folder(stage->source);
+    const RunOptions unseen = {.progress = loop->options->progress};
+    Loop again = {.stage = stage, .options = &unseen, .facts = loop->facts};
+    if (rerun_seek(stage, loop->facts.fork_tick, error) && loop_run(&again, loop->progress.ticks, error)) {
+        return true;
+    }
+    if (stage->parted) {
+        return fail(
+            error, EXIT_USAGE,
+            "%s cannot be resumed: in tick %u the %s service no longer does what it did when the run was "
+            "made; `dragnet replay` shows the difference, and `dragnet fork` goes on with a changed service",
+            folder, again.progress.ticks, role_name(stage->parted_role));
+    }
+    advise_replay(&stage->options, folder, error);
+    return false;
+}
+
 static bool resume_on(Loop *loop, Store *store, Error *error) {
     Stage *stage = loop->stage;
     if (!rerun_open(stage, store, &loop->options->cluster, "--service", error) ||
-        !require_same_services(stage, error)) {
-        return false;
-    }
-    if (!rerun_seek(stage, loop->progress.ticks, error)) {
-        rerun_explain(stage, error);
-        advise_replay(&stage->options, store_folder(store), error);
+        !require_same_services(stage, error) || !catch_up(loop, error)) {
         return false;
     }
     stage->source = NULL;

@@ -22,7 +22,8 @@ typedef struct {
 // Gives the run's folder in `*folder`, which the caller frees; read the result with store_open. After a
 // failure it is NULL if nothing was stored. Expectations are checked for sense, but not judged.
 bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, Error *error);
-// Finishes a stored run, with its own frame rate and checkpoints. Afterwards the store can only be closed.
+// Finishes a stored run, with its own frame rate and checkpoints, if these services still give all its
+// hashes. Afterwards the store can only be closed.
 bool run_resume(Store *store, const RunOptions *options, Error *error);
 // Runs a stored run again against its hashes, and on into the tick in which it failed, if it did. It stores
 // a copy only if `options` names a folder.

@@ -6,16 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void stage_clear_line(Stage *stage) {
-    if (stage->line_is_open) {
-        fputs("\r\033[K", stderr);
-        stage->line_is_open = false;
-    }
-}
-
 static void take_notice(void *context, uint32_t tick, const char *text) {
     Stage *stage = context;
-    stage_clear_line(stage);
     fprintf(stderr, "%s\n", text);
     stage->notices =
         memory_reserve(stage->notices, &stage->notice_capacity, stage->notice_count + 1, sizeof(Notice));

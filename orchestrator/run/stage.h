@@ -25,7 +25,6 @@ typedef struct {
 
     Notice *notices; // those that no one has stored yet
     size_t notice_count, notice_capacity;
-    bool line_is_open; // standard error ends in a progress line
 } Stage;
 
 // Starts the cluster and sends it the city. Close the stage after a failure too.
@@ -44,8 +43,6 @@ bool stage_inspect(Stage *stage, StoredCheckpoint *seen, Error *error);
 
 // Whether the role's service is the implementation that made the source, so that state hashes compare.
 bool stage_has_same_service(const Stage *stage, Role role);
-// Wipes the progress line, so that something else can be printed.
-void stage_clear_line(Stage *stage);
 void stage_forget_notices(Stage *stage);
 
 // The first role, in the order of a tick, whose hashes differ; ROLE_COUNT if there is none.

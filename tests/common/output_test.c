@@ -18,11 +18,11 @@ Test(output, a_long_path_that_is_not_utf8_keeps_its_length) {
 }
 
 Test(output, a_write_that_fails_leaves_the_earlier_file_and_no_draft) {
-    scratch_write("city.svg", "earlier");
+    shell_ok("dragnet map --svg city.svg && cp city.svg earlier");
     Outcome outcome = shell("ulimit -f 1; dragnet map --svg city.svg");
     cr_assert_eq(outcome.code, EXIT_STORAGE, "%s", outcome.err);
     cr_assert(contains(outcome.err, "cannot write city.svg: File too large"), "%s", outcome.err);
-    cr_assert_str_eq(shell_ok("cat city.svg*"), "earlier");
+    shell_ok("cat city.svg* | cmp - earlier");
 }
 
 Test(output, a_link_is_written_through) {

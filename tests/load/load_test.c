@@ -6,9 +6,10 @@
 
 TestSuite(load, .timeout = 600);
 
-#define SMALL \
-    "dragnet load --set city.size=600 --set traffic.patrols=0 --cars 20 --pedestrians 20 --hold 0.5 "
-#define QUICK SMALL "--warm-up 0.2 "
+#define SMALL                                                                               \
+    "dragnet load --set city.size=600 --set traffic.patrols=0 --set traffic.cars=20 --set " \
+    "traffic.pedestrians=20 "
+#define QUICK SMALL "--hold 0.5 --warm-up 0.2 "
 // The service sleeps for half a second at each of these ticks.
 #define STALLED_POLICE "--warm-up 0 --hold 2 --service 'police=faulty police slow@10 slow@11' "
 
@@ -18,7 +19,7 @@ static void expect_that(const char *file, const char *claim) {
 }
 
 Test(load, it_reports_what_was_really_there_and_where_the_time_went) {
-    shell_ok(SMALL "--players 0,3 --json --out o >a.json");
+    shell_ok(SMALL "--hold 0.5 --players 0,3 --json --out o >a.json");
     expect_that(
         "a.json",
         "[.levels[] | [.players, .cars, .pedestrians, .ticks]] == [[0, 20, 20, 15], [3, 20, 20, 15]]");
@@ -92,7 +93,8 @@ Test(load, the_generated_city_grows_and_another_map_sets_a_limit) {
 
 Test(load, starved_dispatch_is_said_with_its_cause) {
     const char *text = shell_ok(
-        SMALL "--players 2 --warm-up 8 --set police.spawn_min=2000 --set police.spawn_max=2100 --out o");
+        SMALL
+        "--hold 0.5 --players 2 --warm-up 8 --set police.spawn_min=2000 --set police.spawn_max=2100 --out o");
     cr_assert(contains(text, "dispatch is starved, with 0 of 8 units out after 8 s") &&
                   contains(text, "police.spawn_min"),
               "%s", text);
