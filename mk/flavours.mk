@@ -27,13 +27,9 @@ $(FLAVOURS:%=flavour-%): flavour-%:
 $(BUILD)/arm-libraries/link/libpopt.so:
 	@scripts/arm-libraries $(ARM_LIBRARIES)
 
-# What QUICK=1 leaves out, with the real maps: long tests that drive the same code as shorter ones.
-LONG_TESTS := ab/nearly_blind*|ab/stopping_early*|sweep/a_cell_has*|statistics/looking_after*|bots/skill_matters
-LONG_TESTS := $(LONG_TESTS)|conform/the_second*|conform/a_police_that_spawns*|c_sdk/the_lazy*|install/*|formats/a_map_past*
-
 # The suite under AddressSanitizer and UndefinedBehaviorSanitizer, which must then fail on planted faults.
 test-sanitized:
-	@$(MAKE) -s $(SANITIZED) check $(if $(QUICK),FILTER='!($(LONG_TESTS))' DRAGNET_MAPS=/nonexistent)
+	@$(MAKE) -s $(SANITIZED) check
 	@for fault in leak overflow; do \
 	    if DRAGNET_PLANT=$$fault $(MAKE) -s $(SANITIZED) test-common FILTER='planted/*' >$(BUILD)/planted.log 2>&1 || \
 	        ! grep -Eq 'LeakSanitizer|runtime error' $(BUILD)/planted.log; then \

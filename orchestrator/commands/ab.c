@@ -102,9 +102,9 @@ bool command_ab(int argc, char **argv, Error *error) {
     const Option options[] = {
         {"a-set", "KEY=VALUE", "A setting or key of the scenario for arm A alone; repeatable",
          .texts = &a.sets},
-        {"b-set", "KEY=VALUE", "The same for arm B", .texts = &b.sets},
+        {"b-set", "KEY=VALUE", "The same for arm B; repeatable", .texts = &b.sets},
         {"a-service", "ROLE=COMMAND", "A service for arm A alone; repeatable", .texts = &a.services},
-        {"b-service", "ROLE=COMMAND", "The same for arm B", .texts = &b.services},
+        {"b-service", "ROLE=COMMAND", "The same for arm B; repeatable", .texts = &b.services},
         {"margin", "SIZE", "The largest difference in the primary metric that counts as `equivalent`",
          .number = &trial.question.margin, .maximum = 1e12},
         {"until-decided", NULL,

@@ -178,7 +178,7 @@ bool command_diff(int argc, char **argv, Error *error) {
     const Option own[] = {
         {"a-service", "ROLE=COMMAND", "A service that the first run was made with; repeatable",
          .texts = &request.services[SIDE_A]},
-        {"b-service", "ROLE=COMMAND", "One that the second was made with",
+        {"b-service", "ROLE=COMMAND", "One that the second was made with; repeatable",
          .texts = &request.services[SIDE_B]},
         {"json", NULL, "Print one JSON object", .flag = &request.json},
         {0},

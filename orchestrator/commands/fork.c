@@ -2,13 +2,13 @@
 #include "common/memory.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/commands/run_flags.h"
+#include "orchestrator/output/file.h"
 #include "orchestrator/output/json.h"
 #include "orchestrator/output/results_folder.h"
 #include "orchestrator/run/futures.h"
 #include "orchestrator/store/store.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,10 +28,7 @@ typedef struct {
 static bool store_futures(const Futures *futures, const char *folder, Error *error) {
     char *path = memory_format("%s/" FUTURES_FILE, folder);
     json_t *json = futures_json(futures, folder);
-    FILE *file = fopen(path, "wx");
-    bool ok = file && json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS)) == 0;
-    ok = (file && fclose(file) == 0 && ok) ||
-         fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+    bool ok = file_write_json(path, json, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error);
     json_decref(json);
     free(path);
     return ok;
@@ -110,7 +107,8 @@ bool command_fork(int argc, char **argv, Error *error) {
          .number = &request.plan.duration, .minimum = 1e-3, .maximum = MOST_SECONDS},
         {"futures", "N", "Go on under N seeds, and give the odds of arrest and escape",
          .integer = &request.futures, .minimum = 1, .maximum = MOST_FUTURES},
-        {"parent-service", "ROLE=COMMAND", "A service that RUN was made with, if the fork uses another",
+        {"parent-service", "ROLE=COMMAND",
+         "A service that RUN was made with, if the fork uses another; repeatable",
          .texts = &request.parent_services},
         {0},
     };

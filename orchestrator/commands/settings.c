@@ -119,7 +119,8 @@ bool command_settings(int argc, char **argv, Error *error) {
     const Option options[] = {
         {"json", NULL, "Print one JSON object", .flag = &json},
         {"markdown", NULL, "Print a page for a manual", .flag = &markdown},
-        {"service", "ROLE=COMMAND", "Ask this service in place of the stock one", .texts = &services},
+        {"service", "ROLE=COMMAND", "Ask this service in place of the stock one; repeatable",
+         .texts = &services},
         {0},
     };
     const Option *const lists[] = {options, NULL};

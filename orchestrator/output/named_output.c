@@ -45,8 +45,13 @@ bool named_output_check(const NamedOutput *output, const char *path, Error *erro
                     output->flag, path);
     }
     struct stat status;
-    return stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
-           starts_with(path, output->opening) ||
+    if (stat(path, &status) != 0) {
+        return true;
+    }
+    if (S_ISDIR(status.st_mode)) {
+        return fail(error, EXIT_USAGE, "%s %s is a folder; name a file", output->flag, path);
+    }
+    return !S_ISREG(status.st_mode) || status.st_size == 0 || starts_with(path, output->opening) ||
            fail(error, EXIT_USAGE,
                 "%s %s would overwrite a file that is not %s; name another file, or remove that one first",
                 output->flag, path, output->kind);

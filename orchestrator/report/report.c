@@ -79,7 +79,7 @@ static json_t *stored_run_json(const Store *store) {
 // Appends the run to `runs`, and fills its two blobs: the city and the film.
 static bool add_run(json_t *runs, const char *folder, size_t budget, Bytes blobs[BLOBS_PER_RUN],
                     Error *error) {
-    Store *store = store_open(folder, error);
+    Store *store = store_open_verified(folder, error);
     if (!store) {
         return false;
     }

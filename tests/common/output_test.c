@@ -39,3 +39,12 @@ Test(output, an_answer_that_is_lost_fails_but_a_reader_that_leaves_does_not) {
     shell_ok("{ dragnet run chase --duration 2 --check chain --no-report; echo $? >code; } | true");
     cr_assert_str_eq(shell_ok("cat code"), "0\n");
 }
+
+Test(output, control_codes_in_users_text_are_spelled_out) {
+    scratch_write("odd.yaml", "\"\\e]0;title\\a \\x9b2J \\u00e9\": 1\n");
+    Outcome refused = shell("dragnet run odd.yaml");
+    cr_expect(contains(refused.err, "\\u001b]0;title\\u0007 \\u009b2J \xc3\xa9"), "%s", refused.err);
+    const char *told =
+        shell_ok("dragnet run chase --duration 0.1 --no-report --out \"$(printf 'a\\033[2Jb')\"");
+    cr_expect(contains(told, "a\\u001b[2Jb") && !contains(told, "\033"), "%s", told);
+}

@@ -85,3 +85,13 @@ Test(resume, a_run_that_is_still_going_is_left_alone) {
               "await 'ticking going'; dragnet run --resume going; code=$?; kill $run; wait; exit $code"),
         2, "another process");
 }
+
+// The edit shows only before the last checkpoint, and the service has the name and tables that it had.
+Test(resume, a_service_that_was_edited_is_refused) {
+    brief_chase_scenario();
+    shell("dragnet run chase.yaml --check chain --checkpoint-every 1 --no-recovery --out cut "
+          "--service 'police=police_drifts 1000' --service 'npc=faulty npc exit@130'");
+    EXPECT_FAILURE(shell("dragnet run --resume cut --service 'police=police_drifts 40'"), 2, "in tick 40",
+                   "police service no longer does");
+    shell_ok("dragnet run --resume cut --service 'police=police_drifts 1000' && dragnet replay cut");
+}

@@ -6,7 +6,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-#define FIXTURE "\"$DRAGNET_SOURCE/tests/store/format1\""
+#define FIXTURE "\"$DRAGNET_SOURCE/tests/release/format1/city\""
 
 static void copy_fixture(void) {
     shell_ok("mkdir -p run && cp " FIXTURE "/run.db run");
@@ -19,14 +19,6 @@ static Store *open_fixture(void) {
     Store *store = store_open_verified(scratch_path("run"), &error);
     cr_assert_not_null(store, "%s", error.message);
     return store;
-}
-
-Test(store, format_1_reads_as_it_did_and_needs_no_service) {
-    shell_ok(
-        "mkdir alone && cp \"$DRAGNET_BUILD/dragnet\" alone && PATH=\"$PWD/alone:/usr/bin:/bin\" && " FIXTURE
-        "/read.sh run >found.txt && "
-        "diff " FIXTURE
-        "/expected.txt found.txt >&2 && dragnet report run && dragnet why run --player 0 --at 10");
 }
 
 Test(store, the_views_give_sql_what_the_commands_print) {
@@ -75,8 +67,9 @@ Test(store, a_checkpoint_hashes_to_its_tick) {
 }
 
 static void expect_all_refuse(const char *text) {
-    static const char *const COMMANDS[] = {"events run",   "trace run",       "hashes run",      "replay run",
-                                           "diff run run", "fork run --at 1", "run --resume run"};
+    static const char *const COMMANDS[] = {"events run",      "trace run",       "hashes run", "replay run",
+                                           "report run",      "why run",         "check run",  "diff run run",
+                                           "fork run --at 1", "run --resume run"};
     for (size_t index = 0; index < sizeof COMMANDS / sizeof *COMMANDS; index++) {
         Outcome outcome = shell("dragnet %s", COMMANDS[index]);
         EXPECT_FAILURE(outcome, 2, text);
@@ -85,8 +78,8 @@ static void expect_all_refuse(const char *text) {
 }
 
 Test(store, a_newer_format_is_refused_by_name) {
-    shell_ok("sqlite3 run/run.db 'PRAGMA user_version = 2'");
-    expect_all_refuse("format 2, which is newer");
+    shell_ok("sqlite3 run/run.db 'PRAGMA user_version = 99'");
+    expect_all_refuse("format 99, which is newer");
 }
 
 Test(store, damage_is_called_damage_by_every_command) {
@@ -139,7 +132,7 @@ static void flip_bit(FILE *file, long place, uint32_t bit) {
 }
 
 Test(store, no_flipped_bit_gives_a_wrong_answer) {
-    enum { TRIALS = 400 };
+    enum { TRIALS = 1000 };
     uint64_t sound, found;
     Error error;
     cr_assert(hash_run(scratch_path("run"), &sound, &error));
@@ -157,4 +150,29 @@ Test(store, no_flipped_bit_gives_a_wrong_answer) {
     }
     fclose(file);
     cr_expect_gt(refusals, TRIALS / 2);
+}
+
+// Root may write anywhere, unless it gives that up.
+#define UNPRIVILEGED "$([ $(id -u) != 0 ] || echo setpriv --bounding-set=-dac_override) "
+
+static void kill_a_run(void) {
+    small_scenario();
+    shell(SHELL_HELPERS "dragnet run small.yaml --realtime --check chain --out cut >/dev/null & run=$!\n"
+                        "await 'ticking cut'; kill -KILL $run; wait");
+}
+
+Test(store, a_run_opens_in_a_read_only_folder) {
+    kill_a_run();
+    shell_ok("cp -r cut bare && rm bare/run.db-shm && dragnet hashes run >run.txt && cp -r cut copy && "
+             "dragnet hashes copy >cut.txt && cp cut.txt bare.txt && chmod -R a-w run cut bare");
+    Outcome outcome = shell("for run in run cut bare; do " UNPRIVILEGED
+                            "dragnet hashes $run | cmp - $run.txt || exit; done");
+    shell_ok("chmod -R u+w run cut bare");
+    cr_expect_eq(outcome.code, 0, "%s", outcome.err);
+}
+
+Test(store, a_run_that_was_copied_without_its_log_says_so) {
+    kill_a_run();
+    Outcome outcome = shell("cp cut/run.db run && dragnet hashes run");
+    cr_expect(contains(outcome.err, "run.db-wal"), "%s", outcome.err);
 }

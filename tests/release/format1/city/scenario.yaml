@@ -1,4 +1,4 @@
-# What the fixture of format 1 was made from, by `make fixture`.
+# What run.db was made from.
 city: {size: 400, seed: 1}
 duration: 20
 tick_rate: 10
