@@ -13,6 +13,8 @@ typedef struct {
     const char *label;  // a file's name, or a flag with its argument
     const char *folder; // that paths in it start from, with its slash; "" for the working folder
     bool has_lines;
+    bool is_builtin; // and so not the user's words
+    uint32_t rank;   // 0 for a file, 1 for the flags on top of it, and more for those of one arm or cell
 } Source;
 
 typedef enum { NODE_EMPTY, NODE_TEXT, NODE_LIST, NODE_MAPPING } NodeKind;

@@ -19,7 +19,8 @@ static const char *trimmed(Document *document, const char *text, size_t length) 
 }
 
 // `--seed 3` arrives as seed=3, and is shown as it was typed.
-static const Source *source_of_flag(Document *document, const char *assignment, const char *origin) {
+static const Source *source_of_flag(Document *document, const char *assignment, const char *origin,
+                                    uint32_t rank) {
     size_t key_length = strcspn(assignment, "=");
     const char *flag = origin + strspn(origin, "-");
     bool named_by_flag =
@@ -28,12 +29,13 @@ static const Source *source_of_flag(Document *document, const char *assignment, 
     source->label = document_format(document, "%s %.*s", origin, SHOWN_LETTERS,
                                     named_by_flag ? assignment + key_length + 1 : assignment);
     source->folder = "";
+    source->rank = rank;
     return source;
 }
 
-bool read_assignment(Document *document, const char *assignment, const char *origin, Override *override,
-                     Error *error) {
-    const Source *source = source_of_flag(document, assignment, origin);
+bool read_assignment(Document *document, const char *assignment, const char *origin, uint32_t rank,
+                     Override *override, Error *error) {
+    const Source *source = source_of_flag(document, assignment, origin, rank);
     const char *equals = strchr(assignment, '=');
     *override = (Override){.value = {.source = source, .text = "", .line = 1}};
     if (!equals || equals == assignment) {
@@ -124,7 +126,7 @@ bool scenario_put(Scenario *scenario, const char *path, Node value, Error *error
 
 bool scenario_override(Scenario *scenario, const char *assignment, const char *origin, Error *error) {
     Override *override = document_take(scenario->document, sizeof *override);
-    if (!read_assignment(scenario->document, assignment, origin, override, error)) {
+    if (!read_assignment(scenario->document, assignment, origin, scenario->flag_rank, override, error)) {
         return false;
     }
     if (is_world_key(override->name)) {

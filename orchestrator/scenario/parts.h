@@ -1,6 +1,7 @@
 // What the files that read a scenario share.
 #pragma once
 
+#include "orchestrator/scenario/fit.h"
 #include "orchestrator/scenario/scenario.h"
 #include "orchestrator/scenario/values.h"
 
@@ -17,7 +18,8 @@ struct Scenario {
     const char *name;
     Node root;
     const Override *overrides;
-    bool is_builtin;
+    uint32_t flag_rank; // of the flags that it takes from now on
+    Counts *last_fit;   // shared with its copies, so that the arms of an experiment tell of one fit once
 };
 
 #define SCENARIO_KEYS(X) \
@@ -63,12 +65,12 @@ static inline uint32_t ticks_in(double seconds, uint32_t tick_rate) {
 bool check_map_keys(const Sections *sections, Error *error);
 // Adds a drawn map to the draft.
 bool read_drawn_map(const Node *map, Draft *draft, Error *error);
-// Fills an empty setup and, unless `city` is NULL, checks that it fits there.
+// Fills an empty setup and, unless `city` is NULL, fits the built-in counts to it and checks the user's.
 bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error);
 // Adds the steps of a script, which may be NULL, in order of time.
 bool read_script(const Node *script, Setup *setup, Error *error);
 // Sets the key at a dotted path, such as `players.0.skill`, in new copies of the nodes on the way to it.
 bool scenario_put(Scenario *scenario, const char *path, Node value, Error *error);
 // Splits KEY=VALUE into a name and a node of the document.
-bool read_assignment(Document *document, const char *assignment, const char *origin, Override *override,
-                     Error *error);
+bool read_assignment(Document *document, const char *assignment, const char *origin, uint32_t rank,
+                     Override *override, Error *error);

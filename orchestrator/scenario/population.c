@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 1, MAX_TICK_RATE = 240, MOST_STARS = 3 };
 #define DEFAULT_SKILL 0.5F
@@ -20,6 +21,11 @@ static const char *const BOTS[] = {"idle", "citizen", "outlaw", "rampage", "huma
 typedef struct {
     const Node *bot, *count, *stars, *skill, *at, *heading, *car, *speed, *join, *script;
 } PlayerKeys;
+
+// What is left of `count`, which `node` gave, where there is `room` for so many. The user's counts are exact.
+static uint32_t fitted(const Node *node, uint32_t count, uint32_t room) {
+    return node && node->source->is_builtin && count > room ? room : count;
+}
 
 static void warn_if_indoors(const City *city, const Node *at, Vec2 point) {
     if (city && at && city_building_at(city, point) != NO_ROW) {
@@ -72,17 +78,17 @@ static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow
     return true;
 }
 
-static void add_players(Setup *setup, SetupPlayersRow player, int32_t count) {
+static void add_players(Setup *setup, SetupPlayersRow player, uint32_t count) {
     float spacing = player.car ? CAR_SPACING : PERSON_SPACING;
     Vec2 back = vec_scale(vec_from_angle(player.heading * RADIANS_PER_DEGREE), player.placed ? -spacing : 0);
-    for (int32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         setup_players_add(&setup->players, player);
         player.x += back.x;
         player.y += back.y;
     }
 }
 
-static bool read_player(const Node *node, const City *city, Setup *setup, Error *error) {
+static bool read_player(const Node *node, const City *city, uint32_t room, Setup *setup, Error *error) {
     PlayerKeys keys = {0};
     const Field fields[] = {{"bot", &keys.bot},
                             {"count", &keys.count},
@@ -106,7 +112,7 @@ static bool read_player(const Node *node, const City *city, Setup *setup, Error 
     if ((uint32_t)count > MAX_PLAYERS - setup->players.count) {
         return node_fail(keys.count ? keys.count : node, "players", error, "past the limit of 4,096 players");
     }
-    add_players(setup, player, count);
+    add_players(setup, player, fitted(keys.count, (uint32_t)count, room));
     return true;
 }
 
@@ -164,6 +170,16 @@ static bool check_bodies(const Sections *sections, const Setup *setup, Error *er
                      "%" PRIu32 " bodies are past the limit of 1,000,000 bodies", bodies);
 }
 
+static void fit_traffic(const Node *traffic, const City *city, Counts room, SetupWorld *world) {
+    uint32_t limit = capacity_limit(city).cars;
+    world->patrols[0] = fitted(node_member(traffic, "patrols"), world->patrols[0], room.patrols);
+    uint32_t left = limit > world->patrols[0] ? limit - world->patrols[0] : 0;
+    world->cars[0] =
+        fitted(node_member(traffic, "cars"), world->cars[0], left < room.cars ? left : room.cars);
+    world->pedestrians[0] =
+        fitted(node_member(traffic, "pedestrians"), world->pedestrians[0], room.pedestrians);
+}
+
 static bool check_room(const Node *traffic, SetupWorldRow world, const City *city, Error *error) {
     Capacity room = capacity_limit(city);
     if (world.cars + world.patrols > room.cars) {
@@ -184,8 +200,12 @@ static bool check_room(const Node *traffic, SetupWorldRow world, const City *cit
 bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error) {
     bool ok = read_world(sections, setup, error) && expect_list(sections->players, "players", error) &&
               expect_list(sections->posts, "posts", error);
+    Counts room = city ? fit_room(city) : (Counts){.players = MAX_PLAYERS};
+    if (ok && city) {
+        fit_traffic(sections->traffic, city, room, &setup->world);
+    }
     for (uint32_t i = 0; ok && i < node_count(sections->players); i++) {
-        ok = read_player(&sections->players->items[i], city, setup, error);
+        ok = read_player(&sections->players->items[i], city, room.players, setup, error);
     }
     for (uint32_t i = 0; ok && i < node_count(sections->posts); i++) {
         ok = read_post(&sections->posts->items[i], city, setup, error);
@@ -194,10 +214,39 @@ bool read_setup(const Sections *sections, const City *city, Setup *setup, Error 
            (!city || check_room(sections->traffic, setup_world_get(&setup->world, 0), city, error));
 }
 
+static Counts counts_in(const Setup *setup) {
+    SetupWorldRow world = setup_world_get(&setup->world, 0);
+    return (Counts){setup->players.count, world.cars, world.pedestrians, world.patrols};
+}
+
+static bool tell_of_fit(Scenario *scenario, const Sections *sections, const City *city, Counts chosen,
+                        Error *error) {
+    if (city->roads.count == 0) {
+        return node_fail(sections->map ? sections->map : &scenario->root, NULL, error,
+                         "the map has no road, and the built-in scenario '%s' needs one", scenario->name);
+    }
+    Setup written;
+    setup_init(&written);
+    bool ok = read_setup(sections, NULL, &written, error);
+    if (ok) {
+        Counts wanted = counts_in(&written);
+        Counts cut = {wanted.players - chosen.players, wanted.cars - chosen.cars,
+                      wanted.pedestrians - chosen.pedestrians, wanted.patrols - chosen.patrols};
+        if (memcmp(&cut, scenario->last_fit, sizeof cut) != 0) {
+            fit_tell(scenario->name, wanted, chosen);
+        }
+        *scenario->last_fit = cut;
+    }
+    setup_free(&written);
+    return ok;
+}
+
 bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error) {
     Sections sections;
     setup_init(setup);
-    if (scenario_sections(scenario, &sections, error) && read_setup(&sections, city, setup, error)) {
+    if (scenario_sections(scenario, &sections, error) && read_setup(&sections, city, setup, error) &&
+        (!city || !scenario->root.source->is_builtin ||
+         tell_of_fit(scenario, &sections, city, counts_in(setup), error))) {
         return true;
     }
     setup_free(setup);

@@ -13,6 +13,8 @@
 static Scenario *scenario_new(const char *path) {
     Scenario *scenario = memory_zeroed(1, sizeof *scenario);
     scenario->document = document_new(NULL);
+    scenario->flag_rank = 1;
+    scenario->last_fit = document_take(scenario->document, sizeof *scenario->last_fit);
     const char *file = basename(path), *dot = strrchr(file, '.');
     int length = dot && dot != file ? (int)(dot - file) : (int)strlen(file);
     scenario->name = document_format(scenario->document, "%.*s", length, file);
@@ -26,7 +28,7 @@ static Scenario *kept_if(bool ok, Scenario *scenario) {
     return ok ? scenario : NULL;
 }
 
-Scenario *scenario_parse(const char *text, size_t size, const char *label, Error *error) {
+static Scenario *parse(const char *text, size_t size, const char *label, bool is_builtin, Error *error) {
     if (size > MAX_SCENARIO_BYTES) {
         error_set(error, EXIT_USAGE, "%s: past the limit of %d MiB for a scenario", label,
                   MAX_SCENARIO_BYTES >> 20);
@@ -34,8 +36,15 @@ Scenario *scenario_parse(const char *text, size_t size, const char *label, Error
     }
     Scenario *scenario = scenario_new(label);
     Source *source = document_take(scenario->document, sizeof *source);
-    *source = (Source){document_format(scenario->document, "%s", label), "", true};
+    *source = (Source){.label = document_format(scenario->document, "%s", label),
+                       .folder = "",
+                       .has_lines = true,
+                       .is_builtin = is_builtin};
     return kept_if(document_parse(scenario->document, source, text, size, &scenario->root, error), scenario);
+}
+
+Scenario *scenario_parse(const char *text, size_t size, const char *label, Error *error) {
+    return parse(text, size, label, false, error);
 }
 
 Scenario *scenario_read(const char *path, const char *what, size_t most_bytes, Error *error) {
@@ -53,9 +62,8 @@ Scenario *scenario_open(const char *name_or_path, Error *error) {
             fprintf(stderr, "warning: '%s' is the built-in scenario; for the file, write ./%s\n",
                     name_or_path, name_or_path);
         }
-        Scenario *scenario = scenario_parse(text, strlen(text), name_or_path, error);
+        Scenario *scenario = parse(text, strlen(text), name_or_path, true, error);
         INVARIANT(scenario);
-        scenario->is_builtin = true;
         return scenario;
     }
     if (!exists && !strchr(name_or_path, '/')) {
@@ -73,6 +81,7 @@ Scenario *scenario_copy(Scenario *scenario) {
     Scenario *copy = memory_zeroed(1, sizeof *copy);
     *copy = *scenario;
     copy->document = document_new(scenario->document);
+    copy->flag_rank++;
     return copy;
 }
 

@@ -47,7 +47,8 @@ bool scenario_survey(Scenario *scenario, City *city, LeftOut *left_out, Error *e
 float scenario_generated_size(Scenario *scenario);
 // Whether both give the same city, so that one will do for both.
 bool scenario_same_map(const Scenario *a, const Scenario *b);
-// Makes the setup, which the caller frees, and checks that it fits the city, unless that is NULL.
+// Makes the setup, which the caller frees. Unless `city` is NULL, a built-in scenario's counts are lowered to
+// suit it, with a note on standard error, and the user's own are refused if they do not fit.
 bool scenario_setup(Scenario *scenario, const City *city, Setup *setup, Error *error);
 // Writes the values that the scenario gives into `settings`, which holds all that the services declare.
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error);

@@ -141,7 +141,7 @@ static bool assign(const Assigner *assigner, const char *name, const Node *place
 static bool assign_from_file(const Scenario *scenario, Settings *settings, Error *error) {
     const Node *root = &scenario->root;
     Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error,
-                         scenario->is_builtin};
+                         root->source->is_builtin};
     bool ok = true;
     for (uint32_t i = 0; ok && i < root->count; i += 2) {
         const Node *key = &root->items[i];
@@ -166,7 +166,7 @@ bool scenario_settings(Scenario *scenario, Settings *settings, Error *error) {
 bool settings_assign(Settings *settings, const char *assignment, const char *origin, Error *error) {
     Document *document = document_new(NULL);
     Override override;
-    bool ok = read_assignment(document, assignment, origin, &override, error);
+    bool ok = read_assignment(document, assignment, origin, 1, &override, error);
     if (ok && is_world_key(override.name)) {
         ok = node_fail(&override.value, NULL, error,
                        "'%.60s' is a key of the scenario, and only a setting can "
