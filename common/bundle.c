@@ -64,6 +64,32 @@ bool bundle_fill(const Bundle *bundle, void *owner, const TableSlot *slots, size
     return true;
 }
 
+static bool is_optional(size_t city_slot) {
+    return city_slot >= CITY_TABLE_COUNT - OPTIONAL_CITY_TABLES;
+}
+
+Bundle *bundle_of_city(const City *city) {
+    TableSlot slots[MAX_TABLES];
+    size_t count = 0;
+    for (size_t slot = 0; slot < CITY_TABLE_COUNT; slot++) {
+        if (!is_optional(slot) || table_at(city, &CITY_TABLES[slot])->count > 0) {
+            slots[count++] = CITY_TABLES[slot];
+        }
+    }
+    return bundle_of(city, slots, count);
+}
+
+bool bundle_fill_city(const Bundle *bundle, City *city, Error *error) {
+    for (size_t slot = 0; slot < CITY_TABLE_COUNT; slot++) {
+        if (is_optional(slot) && bundle_find(bundle, CITY_TABLES[slot].name) == bundle->n_tables) {
+            table_resize(table_at(city, &CITY_TABLES[slot]), 0);
+        } else if (!bundle_fill(bundle, city, &CITY_TABLES[slot], 1, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 uint8_t *bundle_encode(const Bundle *bundle, size_t *size) {
     uint8_t *bytes = memory_resize(NULL, wire__tables__get_packed_size(bundle), 1);
     *size = wire__tables__pack(bundle, bytes);

@@ -1,6 +1,7 @@
 // Bundles: named tables that describe themselves. Snapshots, cities and setups travel and are stored so.
 #pragma once
 
+#include "common/city/city.h"
 #include "common/error.h"
 #include "common/table.h"
 #include "proto/dragnet.pb-c.h"
@@ -11,6 +12,9 @@ typedef Wire__Tables Bundle;
 Bundle *bundle_of(const void *owner, const TableSlot *slots, size_t count);
 // Copies into each slot the table of its name, which must be there with the same columns.
 bool bundle_fill(const Bundle *bundle, void *owner, const TableSlot *slots, size_t count, Error *error);
+// The same for a city, some of whose tables are optional.
+Bundle *bundle_of_city(const City *city);
+bool bundle_fill_city(const Bundle *bundle, City *city, Error *error);
 void bundle_free(Bundle *bundle);
 
 // The bytes of the Tables message, which the caller frees.

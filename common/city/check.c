@@ -106,6 +106,33 @@ static bool check_junctions(const City *city, Error *error) {
     return junction == city->junctions.count || refuse(error, "junction", junction, "is on no road");
 }
 
+static bool check_road_rules(const City *city, Error *error) {
+    const RoadRules *rules = &city->road_rules;
+    for (uint32_t row = 0; row < rules->count; row++) {
+        if (rules->road[row] >= city->roads.count || (row > 0 && rules->road[row] <= rules->road[row - 1])) {
+            return refuse(error, "road rule", row, "is for no road, or is out of order");
+        }
+        if (rules->limit_backward[row] <= 0 || rules->police_only[row] > 1) {
+            return refuse(error, "road rule", row, "has no speed limit, or a flag that is not 0 or 1");
+        }
+    }
+    return true;
+}
+
+static bool check_barriers(const City *city, Error *error) {
+    const Barriers *barriers = &city->barriers;
+    for (uint32_t row = 0; row < barriers->count; row++) {
+        uint32_t junction = barriers->junction[row];
+        if (junction >= city->junctions.count || (row > 0 && junction <= barriers->junction[row - 1])) {
+            return refuse(error, "barrier", row, "is at no junction, or is out of order");
+        }
+        if (barriers->setback[row] < 0) {
+            return refuse(error, "barrier", row, "has a setback below 0");
+        }
+    }
+    return true;
+}
+
 static bool check_rings(const City *city, const Rings *rings, const char *name, uint32_t *next_corner,
                         Error *error) {
     for (uint32_t row = 0; row < rings->count; row++) {
@@ -153,5 +180,6 @@ bool city_check(const City *city, Error *error) {
             return refuse(error, "garage", garage, "has no radius");
         }
     }
-    return check_roads(city, error) && check_junctions(city, error) && check_outlines(city, error);
+    return check_roads(city, error) && check_junctions(city, error) && check_outlines(city, error) &&
+           check_road_rules(city, error) && check_barriers(city, error);
 }

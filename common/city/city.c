@@ -7,13 +7,15 @@
 #define SEGMENT_CELL 32.0F
 #define WALL_CELL 16.0F
 #define BUILDING_CELL 64.0F
+#define BARRIER_CELL 32.0F
 
 const TableSlot CITY_TABLES[] = {
-    TABLE_SLOT(City, facts, city_facts), TABLE_SLOT(City, junctions, junctions),
-    TABLE_SLOT(City, roads, roads),      TABLE_SLOT(City, points, road_points),
-    TABLE_SLOT(City, rings, rings),      TABLE_SLOT(City, corners, city_points),
-    TABLE_SLOT(City, garages, garages),  TABLE_SLOT(City, spawns, city_points),
-    TABLE_SLOT(City, parks, rings),
+    TABLE_SLOT(City, facts, city_facts),  TABLE_SLOT(City, junctions, junctions),
+    TABLE_SLOT(City, roads, roads),       TABLE_SLOT(City, points, road_points),
+    TABLE_SLOT(City, rings, rings),       TABLE_SLOT(City, corners, city_points),
+    TABLE_SLOT(City, garages, garages),   TABLE_SLOT(City, spawns, city_points),
+    TABLE_SLOT(City, parks, rings),       TABLE_SLOT(City, road_rules, road_rules),
+    TABLE_SLOT(City, barriers, barriers),
 };
 const size_t CITY_TABLE_COUNT = COUNT_OF(CITY_TABLES);
 
@@ -34,6 +36,16 @@ static void list_exits(City *city) {
     }
     for (Way way = way_count; way-- > 0;) {
         city->exits[--city->first_exit[way_start(city, way)]] = way;
+    }
+}
+
+static void list_limits(City *city) {
+    city->way_limits = memory_zeroed(2 * (size_t)city->roads.count, sizeof *city->way_limits);
+    for (Way way = 0; way < 2 * city->roads.count; way++) {
+        city->way_limits[way] = city->roads.limit[way_road(way)];
+    }
+    for (uint32_t row = 0; row < city->road_rules.count; row++) {
+        city->way_limits[way_reversed(2 * city->road_rules.road[row])] = city->road_rules.limit_backward[row];
     }
 }
 
@@ -85,16 +97,25 @@ static bool building_patch(const void *source, uint32_t first_ring, Patch *patch
     return true;
 }
 
+static bool barrier_patch(const void *source, uint32_t row, Patch *patch) {
+    BarriersRow barrier = barriers_get(source, row);
+    *patch = (Patch){.from = vec(barrier.from_x, barrier.from_y), .to = vec(barrier.to_x, barrier.to_y)};
+    return vec_distance_squared(patch->from, patch->to) > 0;
+}
+
 static void free_indexes(City *city) {
     if (city->index) {
         cells_free(&city->index->segments);
         cells_free(&city->index->walls);
         cells_free(&city->index->buildings);
+        cells_free(&city->index->barriers);
         free(city->index->links);
     }
     free(city->index);
     free(city->first_exit);
     free(city->exits);
+    free(city->way_limits);
+    city->way_limits = NULL;
     city->index = NULL;
     city->first_exit = city->exits = NULL;
 }
@@ -105,11 +126,13 @@ bool city_open(City *city, Error *error) {
         return false;
     }
     list_exits(city);
+    list_limits(city);
     city->index = memory_zeroed(1, sizeof *city->index);
     uint32_t wall_count = link_walls(city);
     cells_build(&city->index->segments, city, city->points.count, segment_patch, SEGMENT_CELL);
     cells_build(&city->index->walls, city, wall_count, wall_patch, WALL_CELL);
     cells_build(&city->index->buildings, city, city->rings.count, building_patch, BUILDING_CELL);
+    cells_build(&city->index->barriers, &city->barriers, city->barriers.count, barrier_patch, BARRIER_CELL);
     return true;
 }
 

@@ -36,7 +36,8 @@ enum {
 };
 
 // A road is a line of two or more points from one junction to another. Its carriageway, centred on
-// that line, is free of buildings. A one-way road has no backward lanes.
+// that line, is free of buildings. A one-way road has no backward lanes. `limit` is the forward one: see
+// way_limit.
 #define ROAD_COLUMNS(X)   \
     X(u32, from)          \
     X(u32, to)            \
@@ -51,6 +52,26 @@ enum {
     X(u8, rank)           \
     X(u8, flags)
 DECLARE_TABLE(Roads, roads, ROAD_COLUMNS);
+
+// For the few roads that need one, in rising order of road.
+#define ROAD_RULE_COLUMNS(X) \
+    X(u32, road)             \
+    X(f32, limit_backward)   \
+    X(u8, police_only) /* closed to traffic */
+DECLARE_TABLE(RoadRules, road_rules, ROAD_RULE_COLUMNS);
+
+// A barrier parts the roads that meet at it: each ends at a junction of its own, so no route leads through.
+// A row is one such dead end, in rising order of junction, and the line that stops cars there. People, shots
+// and sight pass the line. It has no length if it could stand nowhere but on another road.
+#define BARRIER_COLUMNS(X)                                                \
+    X(u32, junction)                                                      \
+    X(f32, setback) /* how much of the road's end lies behind the line */ \
+    X(f32, from_x)                                                        \
+    X(f32, from_y)                                                        \
+    X(f32, to_x)                                                          \
+    X(f32, to_y)                                                          \
+    X(i8, layer)
+DECLARE_TABLE(Barriers, barriers, BARRIER_COLUMNS);
 
 // No two consecutive points of a road are the same.
 #define ROAD_POINT_COLUMNS(X)                 \
@@ -95,16 +116,21 @@ typedef struct {
     Garages garages;
     CityPoints spawns;
     Rings parks; // for drawing only; `building` numbers the parks, and the corners are in `corners`
+    RoadRules road_rules;
+    Barriers barriers;
 
     // Made from the tables by city_open. The ways that leave junction j, wrong ways included, are
     // exits[first_exit[j]] up to exits[first_exit[j + 1]].
     uint32_t *first_exit;
     Way *exits;
+    float *way_limits;
     CityIndex *index;
 } City;
 
 extern const TableSlot CITY_TABLES[];
 extern const size_t CITY_TABLE_COUNT;
+// The last so many are left out of a bundle when they are empty.
+enum { OPTIONAL_CITY_TABLES = 2 };
 
 // Makes a city with empty tables.
 void city_init(City *city);
@@ -132,6 +158,18 @@ static inline uint32_t way_start(const City *city, Way way) {
 static inline uint32_t way_lanes(const City *city, Way way) {
     return way_is_backward(way) ? city->roads.lanes_backward[way_road(way)]
                                 : city->roads.lanes_forward[way_road(way)];
+}
+// The speed limit in the direction of the way.
+static inline float way_limit(const City *city, Way way) {
+    return city->way_limits[way];
+}
+static inline bool road_is_police_only(const City *city, uint32_t road) {
+    uint32_t row = table_find(&city->road_rules.table, road);
+    return row != NO_ROW && city->road_rules.police_only[row];
+}
+// The row of the barrier that makes this junction a dead end, or NO_ROW.
+static inline uint32_t junction_barrier(const City *city, uint32_t junction) {
+    return table_find(&city->barriers.table, junction);
 }
 static inline Vec2 junction_position(const City *city, uint32_t junction) {
     return vec(city->junctions.x[junction], city->junctions.y[junction]);

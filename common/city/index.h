@@ -13,6 +13,7 @@ struct CityIndex {
     Cells segments; // of roads, each by its first point
     Cells walls;
     Cells buildings; // each by its first ring
+    Cells barriers;
     WallLink *links;
 };
 

@@ -196,7 +196,7 @@ static float speed_for_bends(const Course *course, const Situation *situation, f
 
 static float speed_for_limits(const Course *course, const Situation *situation, float speed) {
     for (const Leg *leg = course_leg(course, 0); leg < &course->legs[course->count]; leg++) {
-        float limit = situation->city->roads.limit[way_road(leg->way)];
+        float limit = way_limit(situation->city, leg->way);
         speed = float_min(speed, speed_before(limit, leg->from, situation->braking));
     }
     return speed;

@@ -63,7 +63,7 @@ static float road_bendiness(const City *city, uint32_t road) {
 static float way_seconds(const City *city, Way way, RouteMode mode) {
     uint32_t road = way_road(way);
     bool alley = city->roads.rank[road] == RANK_ALLEY;
-    float lawful_speed = float_max(city->roads.limit[road], 1) * (alley ? 0.5F : 1);
+    float lawful_speed = float_max(way_limit(city, way), 1) * (alley ? 0.5F : 1);
     float urgent_speed = alley ? 13 : 20 + 2 * (float)city->roads.rank[road];
     const Manner *manner = &MANNERS[mode];
     float seconds = city->roads.length[road] / (mode == ROUTE_LAWFUL ? lawful_speed : urgent_speed) +

@@ -127,8 +127,7 @@ void session_hello(const Session *session, Envelope *reply) {
 
 static bool set_city(Session *session, const Bundle *tables, Error *error) {
     forget_city(session);
-    if (!bundle_check(tables, error) ||
-        !bundle_fill(tables, &session->city, CITY_TABLES, CITY_TABLE_COUNT, error) ||
+    if (!bundle_check(tables, error) || !bundle_fill_city(tables, &session->city, error) ||
         !city_open(&session->city, error)) {
         return false;
     }

@@ -40,7 +40,7 @@ static bool ask(Peers *peers, PeerSet set, Wire__Request *request, double extra_
 static bool send_city(Cluster *cluster, PeerSet set, Error *error) {
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_CITY;
-    request.city = bundle_of(cluster->city, CITY_TABLES, CITY_TABLE_COUNT);
+    request.city = bundle_of_city(cluster->city);
     double extra_seconds =
         EXTRA_SECONDS + (double)wire__tables__get_packed_size(request.city) / CITY_BYTES_A_SECOND;
     bool sent = ask(&cluster->peers, set, &request, extra_seconds, error);

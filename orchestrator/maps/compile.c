@@ -6,6 +6,7 @@
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "common/memory.h"
+#include "orchestrator/maps/barriers.h"
 #include "orchestrator/maps/network.h"
 #include "orchestrator/maps/sites.h"
 
@@ -22,28 +23,52 @@ typedef struct {
     uint32_t *site;     // by point
     uint8_t *arms;      // by site: 2 or more where there is a junction
     uint32_t *junction; // by site: one more than its junction, once it has one
+    bool *is_barred;    // by site
 } Splitter;
 
+static uint8_t lanes_backward(RoadStyle style) {
+    if (style.oneway) {
+        return 0;
+    }
+    return style.lanes_backward ? style.lanes_backward : style.lanes;
+}
+
 float road_style_half_width(RoadStyle style) {
-    return (float)style.lanes * (style.oneway ? LANE_WIDTH / 2 : LANE_WIDTH);
+    return (float)(style.lanes + lanes_backward(style)) * (LANE_WIDTH / 2);
 }
 
 RoadStyle road_style_of(const City *city, uint32_t road) {
     RoadsRow row = roads_get(&city->roads, road);
+    float limit_backward = way_limit(city, way_reversed(2 * road));
     return (RoadStyle){.limit = row.limit,
                        .lanes = row.lanes_forward,
                        .oneway = row.lanes_backward == 0,
                        .layer = row.layer,
-                       .rank = row.rank};
+                       .rank = row.rank,
+                       .limit_backward = limit_backward == row.limit ? 0 : limit_backward,
+                       .lanes_backward = row.lanes_backward == row.lanes_forward ? 0 : row.lanes_backward,
+                       .police_only = road_is_police_only(city, road)};
 }
 
+// At a barrier, each road gets a junction of its own.
 static uint32_t junction_at(Splitter *splitter, uint32_t point) {
-    uint32_t *junction = &splitter->junction[splitter->site[point]];
-    if (!*junction) {
+    uint32_t site = splitter->site[point];
+    uint32_t *junction = &splitter->junction[site];
+    if (!*junction || splitter->is_barred[site]) {
         Vec2 position = splitter->draft->points[point];
         *junction = 1 + junctions_add(&splitter->city->junctions, (JunctionsRow){position.x, position.y});
     }
+    if (splitter->is_barred[site]) {
+        barriers_add(&splitter->city->barriers, (BarriersRow){.junction = *junction - 1});
+    }
     return *junction - 1;
+}
+
+static void add_rules(City *city, uint32_t road, RoadStyle style) {
+    float limit_backward = style.oneway || style.limit_backward == 0 ? style.limit : style.limit_backward;
+    if (limit_backward != style.limit || style.police_only) {
+        road_rules_add(&city->road_rules, (RoadRulesRow){road, limit_backward, style.police_only});
+    }
 }
 
 static void add_road(Splitter *splitter, uint32_t first, uint32_t last, RoadStyle style) {
@@ -54,7 +79,7 @@ static void add_road(Splitter *splitter, uint32_t first, uint32_t last, RoadStyl
                      .limit = style.limit,
                      .half_width = road_style_half_width(style),
                      .lanes_forward = style.lanes,
-                     .lanes_backward = style.oneway ? 0 : style.lanes,
+                     .lanes_backward = lanes_backward(style),
                      .layer = style.layer,
                      .rank = style.rank};
     road.from = junction_at(splitter, first);
@@ -64,7 +89,7 @@ static void add_road(Splitter *splitter, uint32_t first, uint32_t last, RoadStyl
         road_points_add(&city->points,
                         (RoadPointsRow){points[point].x, points[point].y, road.length, city->roads.count});
     }
-    roads_add(&city->roads, road);
+    add_rules(city, roads_add(&city->roads, road), style);
 }
 
 static void split_road(Splitter *splitter, DraftRoad road) {
@@ -83,11 +108,30 @@ static void split_road(Splitter *splitter, DraftRoad road) {
     }
 }
 
-static void split_roads(const Draft *draft, City *city) {
-    Splitter splitter = {
-        .draft = draft, .city = city, .site = sites_number(draft->points, draft->point_count)};
-    splitter.arms = memory_zeroed(draft->point_count, sizeof *splitter.arms);
-    splitter.junction = memory_zeroed(draft->point_count, sizeof *splitter.junction);
+// The sites of the roads' points, and after them those of the barriers.
+static uint32_t *draft_sites(const Draft *draft, uint32_t barrier_count) {
+    Vec2 *points = memory_zeroed(draft->point_count + barrier_count, sizeof *points);
+    for (size_t point = 0; point < draft->point_count; point++) {
+        points[point] = draft->points[point];
+    }
+    for (uint32_t barrier = 0; barrier < barrier_count; barrier++) {
+        points[draft->point_count + barrier] = city_point(&draft->barriers, barrier);
+    }
+    uint32_t *sites = sites_number(points, draft->point_count + barrier_count);
+    free(points);
+    return sites;
+}
+
+static void split_roads(const Draft *draft, uint32_t barrier_count, City *city) {
+    size_t count = draft->point_count + barrier_count;
+    Splitter splitter = {.draft = draft, .city = city, .site = draft_sites(draft, barrier_count)};
+    splitter.arms = memory_zeroed(count, sizeof *splitter.arms);
+    splitter.junction = memory_zeroed(count, sizeof *splitter.junction);
+    splitter.is_barred = memory_zeroed(count, sizeof *splitter.is_barred);
+    for (size_t barrier = draft->point_count; barrier < count; barrier++) {
+        splitter.is_barred[splitter.site[barrier]] = true;
+        splitter.arms[splitter.site[barrier]] = 2;
+    }
     for (size_t point = 0; point < draft->point_count; point++) {
         uint8_t *arms = &splitter.arms[splitter.site[point]];
         *arms += *arms < 2;
@@ -103,6 +147,7 @@ static void split_roads(const Draft *draft, City *city) {
     free(splitter.site);
     free(splitter.arms);
     free(splitter.junction);
+    free(splitter.is_barred);
 }
 
 static void copy_rings(const Draft *draft, const Rings *from, Rings *to, CityPoints *corners) {
@@ -133,15 +178,19 @@ static void add_facts(const Draft *draft, City *city) {
                                                 draft->drives_on_left, draft->from_osm});
 }
 
-bool compile_layout(const Draft *draft, City *city, Error *error) {
+static bool lay_out(const Draft *draft, uint32_t barrier_count, City *city, Error *error) {
     city_init(city);
-    split_roads(draft, city);
+    split_roads(draft, barrier_count, city);
     copy_rings(draft, &draft->rings, &city->rings, &city->corners);
     add_facts(draft, city);
     copy_rings(draft, &draft->parks, &city->parks, &city->corners);
     table_copy(&city->garages.table, &draft->garages.table);
     table_copy(&city->spawns.table, &draft->spawns.table);
     return city_open(city, error);
+}
+
+bool compile_layout(const Draft *draft, City *city, Error *error) {
+    return lay_out(draft, 0, city, error);
 }
 
 bool compile_check_span(const Draft *draft, Error *error) {
@@ -156,7 +205,7 @@ void compile_mark_traffic(City *city) {
     NetworkParts parts = network_parts(city, true);
     for (uint32_t road = 0; road < city->roads.count; road++) {
         if (parts.of_junction[city->roads.from[road]] == parts.longest &&
-            parts.of_junction[city->roads.to[road]] == parts.longest) {
+            parts.of_junction[city->roads.to[road]] == parts.longest && !road_is_police_only(city, road)) {
             city->roads.flags[road] |= ROAD_TRAFFIC;
         }
     }
@@ -213,8 +262,14 @@ static bool has_pavements(const City *city, uint32_t road) {
 
 bool draft_compile(const Draft *draft, City *city, Error *error) {
     city_init(city);
-    if (!compile_check_span(draft, error) || !compile_layout(draft, city, error)) {
+    if (!compile_check_span(draft, error) || !lay_out(draft, draft->barriers.count, city, error)) {
         return false;
+    }
+    if (city->barriers.count > 0) {
+        barriers_place(city);
+        if (!city_open(city, error)) {
+            return false;
+        }
     }
     compile_mark_traffic(city);
     for (uint32_t road = 0; road < city->roads.count; road++) {

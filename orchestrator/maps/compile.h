@@ -3,7 +3,7 @@
 
 #include "orchestrator/maps/draft.h"
 
-// As draft_compile, but with no limit on the span, and with no road marked for traffic or pavements.
+// As draft_compile, but with no limit on the span, no barriers, and no road marked for traffic or pavements.
 bool compile_layout(const Draft *draft, City *city, Error *error);
 // Fails if the draft's roads span more than MAX_MAP_SPAN.
 bool compile_check_span(const Draft *draft, Error *error);

@@ -13,7 +13,7 @@ const char *const RANK_NAMES[] = {"alley", "street", "avenue", "highway", NULL};
 static const TableSlot DRAFT_TABLES[] = {
     TABLE_SLOT(Draft, rings, rings),         TABLE_SLOT(Draft, parks, rings),
     TABLE_SLOT(Draft, corners, city_points), TABLE_SLOT(Draft, garages, garages),
-    TABLE_SLOT(Draft, spawns, city_points),
+    TABLE_SLOT(Draft, spawns, city_points),  TABLE_SLOT(Draft, barriers, city_points),
 };
 
 void draft_init(Draft *draft) {

@@ -13,6 +13,10 @@ typedef struct {
     bool oneway;   // in the order of the points
     int8_t layer;
     uint8_t rank; // a RoadRank
+    // Against the order of the points, on a two-way road. 0 means as `limit` and `lanes`.
+    float limit_backward;
+    uint8_t lanes_backward;
+    bool police_only; // closed to traffic
 } RoadStyle;
 
 // By RoadRank; ends with NULL.
@@ -54,6 +58,9 @@ typedef struct {
     CityPoints corners;
     Garages garages;   // add with garages_add
     CityPoints spawns; // add with city_points_add
+    // Add with city_points_add. Each closes to cars the roads that have exactly that point; with none, it is
+    // ignored.
+    CityPoints barriers;
     bool drives_on_left, from_osm;
     LeftOut left_out;
 } Draft;

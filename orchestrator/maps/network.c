@@ -12,7 +12,8 @@ typedef struct {
 } Search;
 
 static bool is_open(const Search *search, Way way) {
-    return !search->obey_oneway || way_lanes(search->city, way) > 0;
+    return !search->obey_oneway ||
+           (way_lanes(search->city, way) > 0 && !road_is_police_only(search->city, way_road(way)));
 }
 
 // Lists the junctions in the order in which a depth-first search is done with them.

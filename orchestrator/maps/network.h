@@ -9,6 +9,7 @@ typedef struct {
     uint32_t longest;
 } NetworkParts;
 
-// The city must be open.
+// The city must be open. With `obey_oneway`, the parts are those of traffic, which also keeps off the
+// police's roads.
 NetworkParts network_parts(const City *city, bool obey_oneway);
 void network_parts_free(NetworkParts *parts);

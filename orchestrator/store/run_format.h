@@ -5,7 +5,7 @@
 
 #define RUN_FILE "run.db"
 
-enum { RUN_FORMAT = 1 };
+enum { RUN_FORMAT = 2 };
 
 typedef enum {
     STORED_DOCUMENTS,

@@ -40,17 +40,26 @@ static bool read_documents(Store *store, Error *error) {
     return ok;
 }
 
-static bool read_tables(Store *store, const char *name, void *owner, const TableSlot *slots, size_t count,
-                        Error *error) {
+// NULL after a failure.
+static Bundle *read_bundle(Store *store, const char *name, Error *error) {
     Cursor cursor = {0};
-    bool ok = store_part(store, &cursor, STORED_BLOBS, name, error);
-    if (ok) {
-        Bundle *bundle = packer_unpack_bundle(&store->packer, &cursor.cells[PART_VALUE], error);
-        ok = (bundle && bundle_fill(bundle, owner, slots, count, error)) ||
-             database_blame(&store->database, error);
-        bundle_free(bundle);
+    Bundle *bundle = NULL;
+    if (store_part(store, &cursor, STORED_BLOBS, name, error)) {
+        bundle = packer_unpack_bundle(&store->packer, &cursor.cells[PART_VALUE], error);
+        if (!bundle) {
+            database_blame(&store->database, error);
+        }
     }
     cursor_close(&cursor);
+    return bundle;
+}
+
+static bool read_tables(Store *store, const char *name, void *owner, const TableSlot *slots, size_t count,
+                        Error *error) {
+    Bundle *bundle = read_bundle(store, name, error);
+    bool ok = bundle &&
+              (bundle_fill(bundle, owner, slots, count, error) || database_blame(&store->database, error));
+    bundle_free(bundle);
     return ok;
 }
 
@@ -174,8 +183,11 @@ const Chases *store_chases(const Store *store) {
 
 const City *store_city(Store *store, Error *error) {
     if (!store->has_city) {
-        store->has_city = read_tables(store, "city", &store->city, CITY_TABLES, CITY_TABLE_COUNT, error) &&
-                          (city_open(&store->city, error) || database_blame(&store->database, error));
+        Bundle *bundle = read_bundle(store, "city", error);
+        store->has_city =
+            bundle && ((bundle_fill_city(bundle, &store->city, error) && city_open(&store->city, error)) ||
+                       database_blame(&store->database, error));
+        bundle_free(bundle);
         store->frame.city = store->has_city ? &store->city : NULL;
     }
     return store->frame.city;

@@ -81,9 +81,8 @@ static bool put_blob(Writer *writer, const char *name, Cell value, Error *error)
     return database_insert(&writer->database, STORED_BLOBS, (Cell[]){cell_text(name), value}, error);
 }
 
-static bool put_tables(Writer *writer, const char *name, const void *owner, const TableSlot *slots,
-                       size_t count, Error *error) {
-    Bundle *bundle = bundle_of(owner, slots, count);
+// Frees the bundle.
+static bool put_bundle(Writer *writer, const char *name, Bundle *bundle, Error *error) {
     bool ok = put_blob(writer, name, packer_pack_bundle(&writer->packer, bundle), error);
     bundle_free(bundle);
     return ok;
@@ -109,8 +108,8 @@ Writer *writer_create(const char *folder, const RunFacts *facts, const City *cit
         views_create(&writer->database, facts->tick_rate, error) &&
         put_document(writer, "facts", facts_to_json(facts), error) &&
         put_document(writer, "settings", settings_to_json(settings), error) &&
-        put_tables(writer, "setup", setup, SETUP_TABLES, SETUP_TABLE_COUNT, error) &&
-        put_tables(writer, "city", city, CITY_TABLES, CITY_TABLE_COUNT, error)) {
+        put_bundle(writer, "setup", bundle_of(setup, SETUP_TABLES, SETUP_TABLE_COUNT), error) &&
+        put_bundle(writer, "city", bundle_of_city(city), error)) {
         return writer;
     }
     writer_close(writer);
