@@ -66,6 +66,8 @@ def main() -> None:
         except (RuntimeError, OSError) as failure:
             sys.exit(f"bench: {failure}")
     print(f"\nTargets missed: {missed}")
+    sys.exit(1 if missed else 0)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -3,13 +3,13 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "orchestrator/cores.h"
 #include "orchestrator/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -211,8 +211,7 @@ bool pool_run(const Design *design, const PoolWork *work, Error *error) {
 }
 
 uint32_t pool_default_jobs(const Design *design) {
-    cpu_set_t allowed;
-    uint32_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
+    uint32_t cores = cores_usable();
     uint32_t threads = design->arms[0].options.threads;
     return threads <= 1 ? cores : cores > threads ? cores / threads : 1;
 }

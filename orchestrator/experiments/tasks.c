@@ -20,7 +20,10 @@
 #define ROUND_PREFIX "dragnet-"
 #define RESULT_SUFFIX ".result"
 
-enum { FRUITLESS_ROUNDS = 3, LOG_TAIL = 1500 };
+enum { FRUITLESS_ROUNDS = 3, LOG_TAIL = 1500, STATUS_SIZE = 160 };
+// In seconds, between tries of sbatch. Each is twice the one before.
+#define FIRST_PAUSE 0.25
+#define LAST_PAUSE 16.0
 
 // One submission. Its folder's name is that of its jobs.
 typedef struct {
@@ -28,6 +31,7 @@ typedef struct {
     char *folder;
     bool *answered; // for each order
     size_t count, answers;
+    uint32_t array_limit;
     bool enough;
 } Round;
 
@@ -101,36 +105,85 @@ static bool end_earlier_round(Round *parent, const char *path, Error *error) {
     return strncmp(job_name(&round), ROUND_PREFIX, strlen(ROUND_PREFIX)) != 0 || end_round(&round, error);
 }
 
-static bool submit(const TaskFlags *flags, const Round *round, const json_t *orders, Error *error) {
-    uint32_t limit = 0;
-    bool ok = slurm_array_limit(&limit, error);
-    for (size_t index = 0; ok && index < round->count; index++) {
-        char *path = memory_format("%s/%zu.order", round->folder, index);
+static bool pause_for(double seconds, Error *error) {
+    for (double end = clock_seconds() + seconds; clock_seconds() < end && !interrupt_requested();) {
+        usleep(50000);
+    }
+    return !interrupt_requested() || fail(error, EXIT_INTERRUPTED, "interrupted, and the jobs are cancelled");
+}
+
+static bool is_bad_option(const Error *error) {
+    return strcasestr(error->message, "invalid") || strcasestr(error->message, "unrecognized");
+}
+
+// A controller that is busy refuses for a while, or takes the job and fails to say so.
+static bool submit_patiently(const TaskFlags *flags, const Round *round, const SlurmArray *array,
+                             Error *error) {
+    char status[STATUS_SIZE];
+    double pause = FIRST_PAUSE;
+    while (!slurm_submit(flags, round->work, array, error)) {
+        if (pause > LAST_PAUSE || error->code != EXIT_USAGE || is_bad_option(error)) {
+            return false;
+        }
+        fprintf(stderr, "%s\nTrying again in %g s.\n", error->message, pause);
+        if (!pause_for(pause, error)) {
+            return false;
+        }
+        if (slurm_queue(array->name, status, sizeof status) == QUEUE_BUSY) {
+            break;
+        }
+        pause *= 2;
+    }
+    return true;
+}
+
+static bool write_orders(const SlurmArray *array, const json_t *orders, Error *error) {
+    bool ok = true;
+    for (uint32_t index = array->first; ok && index < array->first + array->count; index++) {
+        char *path = memory_format("%s/%u.order", array->folder, index);
         ok = json_dump_file(json_array_get(orders, index), path, JSON_COMPACT) == 0 ||
              fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
         free(path);
     }
-    for (size_t first = 0; ok && first < round->count; first += limit) {
-        size_t left = round->count - first;
-        SlurmArray array = {job_name(round), round->folder, (uint32_t)first,
-                            left < limit ? (uint32_t)left : limit};
-        ok = slurm_submit(flags, round->work, &array, error);
-    }
     return ok;
+}
+
+static uint32_t least(uint32_t one, uint32_t other) {
+    return one < other ? one : other;
+}
+
+// Slurm limits the tasks at once for each array alone, so a round takes only the arrays among which `at_once`
+// can be shared out. The orders past those, or past a quota on a user's jobs, are left to the next round.
+static bool submit(const TaskFlags *flags, Round *round, const json_t *orders, Error *error) {
+    uint32_t wanted = (uint32_t)round->count, room = round->work->at_once ? round->work->at_once : wanted;
+    for (round->count = 0; round->count < wanted && room > 0;) {
+        uint32_t first = (uint32_t)round->count, count = least(wanted - first, round->array_limit);
+        SlurmArray array = {job_name(round), round->folder, first, count, least(count, room)};
+        if (!write_orders(&array, orders, error) ||
+            (first == 0 && !submit_patiently(flags, round, &array, error))) {
+            return false;
+        }
+        if (first > 0 && !slurm_submit(flags, round->work, &array, error)) {
+            fprintf(stderr, "%s\nThe other tasks wait until these are done.\n", error->message);
+            break;
+        }
+        round->count += count;
+        room -= array.at_once;
+    }
+    return true;
 }
 
 // The longer it has run, the less often it troubles the file server and the controller.
 static bool await_results(Round *round, Error *error) {
-    char status[160] = "";
+    char status[STATUS_SIZE] = "";
     double started = clock_seconds(), next_query = 0;
     for (bool busy = true; busy && !round->enough && round->answers < round->count;) {
         double waited = clock_seconds() - started;
-        usleep((useconds_t)(1e6 * fmin(0.1 + waited / 100, 0.9)));
-        if (interrupt_requested()) {
-            return fail(error, EXIT_INTERRUPTED, "interrupted, and the jobs are cancelled");
+        if (!pause_for(fmin(0.1 + waited / 100, 0.9), error)) {
+            return false;
         }
         if (waited >= next_query) {
-            busy = slurm_is_busy(job_name(round), status, sizeof status);
+            busy = slurm_queue(job_name(round), status, sizeof status) != QUEUE_EMPTY;
             next_query = waited + fmin(0.5 + waited / 10, 30);
         }
         if (!visit_files(round, RESULT_SUFFIX, merge_result, error)) {
@@ -174,12 +227,14 @@ static bool run_round(const TaskFlags *flags, Round *round, const json_t *orders
 }
 
 static bool run_rounds(const TaskFlags *flags, const TaskWork *work, const char *folder, Error *error) {
-    bool ok = true, done = !work->watch(work->context, "");
+    uint32_t array_limit = 0;
+    bool ok = slurm_array_limit(&array_limit, error), done = !work->watch(work->context, "");
     for (int fruitless = 0; ok && !done;) {
         json_t *orders = work->orders(work->context, error);
         Round round = {.work = work,
                        .folder = memory_format("%s/" ROUND_PREFIX "XXXXXX", folder),
-                       .count = json_array_size(orders)};
+                       .count = json_array_size(orders),
+                       .array_limit = array_limit};
         round.answered = memory_zeroed(round.count + 1, sizeof *round.answered);
         ok = orders &&
              (!round.count || run_round(flags, &round, orders, fruitless == FRUITLESS_ROUNDS - 1, error));

@@ -5,6 +5,8 @@
 //   kill, freeze, spin, exit    on taking the request      kill-late, freeze-late   with half the reply sent
 //   kill-after                  after the reply            slow                     sleeps for half a second
 //   clock, global               from that tick on, its state takes in the time, or a count outside its tables
+//   busy                        from that tick on, works for 10 ms a tick, outside its own clock
+//   share                       fills 100 MB of memory, which two child processes share with it
 //   damage, wrong-tick, garbage, short, nan, oversize      spoil the reply
 //   bad-input                   spoils what it is sent     no-snapshots, version    change its hello
 //   stray                       before the tick, changes a cell: the file `plant` says "TICK TABLE COLUMN
@@ -19,6 +21,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define MARK_COLUMNS(X) \
@@ -103,6 +108,26 @@ static void fail_process(const char *suffix, const char *moment) {
     }
 }
 
+static void work_for_ten_milliseconds(void) {
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 100; clock() < end;) {
+    }
+}
+
+static void share_memory(void) {
+    enum { SIZE = 100000000 };
+    void *memory = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    memset(memory, 1, SIZE);
+    for (int children = 0; children < 2; children++) {
+        pid_t child = fork();
+        if (child == 0) {
+            memset(memory, 1, SIZE);
+            raise(SIGSTOP);
+            _Exit(0);
+        }
+        waitpid(child, NULL, WUNTRACED);
+    }
+}
+
 static void fail_on_request(const char *moment) {
     fail_process("", moment);
     if (strikes("exit", moment)) {
@@ -114,6 +139,12 @@ static void fail_on_request(const char *moment) {
     }
     if (strikes("slow", moment)) {
         usleep(500000);
+    }
+    if (has_begun("busy", (uint32_t)strtoul(moment, NULL, 10))) {
+        work_for_ten_milliseconds();
+    }
+    if (strikes("share", moment)) {
+        share_memory();
     }
 }
 
