@@ -36,6 +36,8 @@ typedef struct {
     X(closed_roads, "roads closed to cars")                                      \
     X(road_areas, "squares mapped as areas")                                     \
     X(incomplete_roads, "roads that lack nodes, kept only where they have them") \
+    X(duplicate_roads, "roads mapped twice, kept once")                          \
+    X(unknown_limits, "roads with a speed limit that is not understood")         \
     X(isolated_roads, "scraps of road that lead nowhere else")                   \
     X(incomplete_buildings, "buildings that lack nodes or do not close")         \
     X(open_buildings, "roofs and other buildings with no walls on the ground")   \

@@ -35,6 +35,16 @@ static bool read_extract(const char *path, Extract *extract, Error *error) {
         return xml_read(path, extract, error);
     case FORMAT_PBF:
         return pbf_read(path, extract, error);
+    case FORMAT_OVERPASS_JSON:
+        return fail(error, EXIT_USAGE,
+                    "this is Overpass JSON, which is not read; ask for XML, with [out:xml] in place of "
+                    "[out:json] in the query");
+    case FORMAT_GEOJSON:
+        return fail(error, EXIT_USAGE,
+                    "this is GeoJSON, which is not read; export the area as OpenStreetMap XML, or convert "
+                    "the file with `ogr2osm`");
+    case FORMAT_O5M:
+        return fail(error, EXIT_USAGE, "this is o5m, which is not read; `osmium cat` converts it to PBF");
     case FORMAT_UNKNOWN:
         return fail(error, EXIT_USAGE, "it holds neither OpenStreetMap XML nor PBF");
     default:
@@ -113,6 +123,7 @@ static bool make_drivable(const Draft *surveyed, Draft *draft, Error *error) {
         places_settle(&city, draft, &clearings);
         clearings_cut_buildings(&clearings, &city, draft);
         keep_parks(&city, draft);
+        table_copy(&draft->barriers.table, &surveyed->barriers.table);
     }
     free(clearings.items);
     city_free(&city);

@@ -1,10 +1,10 @@
-// OpenStreetMap import: XML or PBF, plain or packed with gzip, bzip2 or xz, known by content alone.
+// OpenStreetMap import: XML or PBF, plain or packed with gzip, bzip2, xz or zstd, known by content alone.
 // Every error is EXIT_USAGE, and names the file, the place in it and the cause.
 #pragma once
 
 #include "orchestrator/maps/draft.h"
 
-// Whether the file starts as a packed file, PBF or markup does, none of which a drawn map can.
+// Whether the file starts as a packed file, PBF, markup or map data in JSON does, as no drawn map can.
 // False for a file that cannot be read.
 bool osm_recognises(const char *path);
 

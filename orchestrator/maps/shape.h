@@ -22,8 +22,10 @@ void shape_free(Shape *shape);
 void shape_add_point(Shape *shape, Point point);
 // Makes a ring of the points added since the last, or drops them if they are fewer than three.
 void shape_close_ring(Shape *shape);
-// Turns the last ring round if it does not run as an outline, or a hole, must.
-void shape_orient_last_ring(Shape *shape, bool is_hole);
+// Turns each ring to run as a hole if it lies inside an odd number of others, and as an outline if not.
+void shape_orient_by_depth(Shape *shape);
+// Negative for a hole.
+double shape_ring_area(const Shape *shape, size_t ring);
 
 static inline uint32_t shape_ring_start(const Shape *shape, size_t ring) {
     return ring ? shape->ends[ring - 1] : 0;
@@ -38,6 +40,8 @@ bool shape_holds(const Shape *shape, Point point);
 // Adds each outline, with its holes, as a building, to the centimetre. It leaves out those that are on
 // average thinner than `thinnest`, and returns how many it added.
 uint32_t shape_add_buildings(const Shape *shape, double thinnest, Draft *draft);
+// Adds each outline as a park, which has no holes.
+void shape_add_parks(const Shape *shape, Draft *draft);
 
 enum { BITE_CORNERS = 8 };
 // Convex and anticlockwise.

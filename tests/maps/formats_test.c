@@ -10,6 +10,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 #include <zlib.h>
+#include <zstd.h>
 
 TestSuite(formats, .timeout = 600);
 
@@ -53,6 +54,31 @@ Test(formats, packing_and_encoding_make_no_difference) {
                                            "iconv -t UTF-16"};
     for (size_t row = 0; row < COUNT_OF(COMMANDS); row++) {
         expect_plain_city(made_by(COMMANDS[row]), COMMANDS[row]);
+    }
+}
+
+Test(formats, zstd_is_read_in_one_frame_or_several_and_refused_if_cut_short) {
+    char packed[1024];
+    size_t size = ZSTD_compress(packed, sizeof packed, PLAIN, 100, 3);
+    size += ZSTD_compress(packed + size, sizeof packed - size, &PLAIN[100], strlen(PLAIN) - 100, 3);
+    FILE *file = fopen(scratch_path("packed"), "w");
+    fwrite(packed, 1, size, file);
+    fclose(file);
+    expect_plain_city(scratch_path("packed"), "zstd");
+    expect_refusal(made_by("head -c -9 packed"), "truncated");
+}
+
+Test(formats, map_data_in_another_format_is_named_with_the_way_to_convert_it) {
+    static const char *const CASES[][2] = {
+        {"{\n \"version\": 0.6, \"osm3s\": {}, \"elements\": [{\"type\": \"node\"}]}", "[out:xml]"},
+        {"\xEF\xBB\xBF{\"type\": \"FeatureCollection\", \"features\": []}", "ogr2osm"},
+        {"\x1E{\"type\":\"Feature\",\"geometry\":null}\n", "GeoJSON"},
+        {"\xFF\xE0\x04o5m2", "osmium cat"}};
+    for (size_t row = 0; row < COUNT_OF(CASES); row++) {
+        scratch_write("export", CASES[row][0]);
+        Outcome outcome = shell("dragnet map export; gzip -f export; dragnet run --map export.gz");
+        const char *first = strstr(outcome.err, CASES[row][1]);
+        cr_expect(outcome.code == 2 && first && contains(first + 1, CASES[row][1]), "%s", outcome.err);
     }
 }
 
@@ -117,6 +143,10 @@ Test(formats, bad_xml_is_refused_with_its_cause) {
         {"<osm>" NODES WAYS, "truncated"},
         {"<osm>" NODES WAYS "<remark>\n runtime error: Query timed out </remark></osm>",
          "runtime error: Query timed out"},
+        {"<osm>" NODES WAYS "<error>Timed out</error></osm>", "broke off with an error: Timed out"},
+        {"<osm><node id='9' version='1' lat='1' lon='1'/><node id='9' version='2' lat='2' lon='1'/>" NODES
+             WAYS "</osm>",
+         "a history file"},
         {"<osm>\n<node id='1' lat='50,5' lon='10'/></osm>", "line 2: lat=\"50,5\""},
         {"<osm><node id='1' lat='91' lon='10'/></osm>", "no place on the globe"},
         {"<osm><node id='1' lat='nan' lon='10'/></osm>", "no place on the globe"},
@@ -160,7 +190,7 @@ static void write_blob(FILE *file, const char *type, const Pbf__Blob *blob) {
 }
 
 typedef struct {
-    bool is_dense, is_packed;
+    bool is_dense, is_packed, has_history;
     uint32_t damage; // a seed; 0 for none
     int32_t claimed_size, copies;
 } PbfForm;
@@ -194,12 +224,19 @@ static size_t pack_block(PbfForm form, uint8_t *bytes) {
                     .values = (uint32_t[]){2, 4},
                     .n_nodes = 3,
                     .nodes = (int64_t[]){1, 1, 1}};
+    Pbf__Info versions[] = {
+        {PROTOBUF_C_MESSAGE_INIT(&pbf__info__descriptor), .has_version = true, .version = 1, .visible = true},
+        {PROTOBUF_C_MESSAGE_INIT(&pbf__info__descriptor), .has_version = true, .version = 2,
+         .visible = true}};
+    Pbf__Way later = way;
+    later.info = &versions[1];
+    way.info = form.has_history ? &versions[0] : NULL;
     Pbf__Group group = {PROTOBUF_C_MESSAGE_INIT(&pbf__group__descriptor),
                         .n_nodes = form.is_dense ? 0 : 3,
                         .nodes = (Pbf__Node *[]){nodes, nodes + 1, nodes + 2},
                         .dense = form.is_dense ? &dense : NULL,
-                        .n_ways = 1,
-                        .ways = (Pbf__Way *[]){&way}};
+                        .n_ways = form.has_history ? 2 : 1,
+                        .ways = (Pbf__Way *[]){&way, &later}};
     Pbf__Block block = {PROTOBUF_C_MESSAGE_INIT(&pbf__block__descriptor),
                         .strings = &strings,
                         .n_groups = 1,
@@ -241,6 +278,7 @@ Test(formats, pbf_is_read_dense_or_not_and_packed_or_not) {
     }
     expect_plain_city(made_by("gzip <map"), "PBF in gzip");
     expect_refusal(made_by("head -c -3 map"), "truncated");
+    expect_refusal(pbf_file((PbfForm){.has_history = true}, path), "a history file");
     expect_refusal(pbf_file((PbfForm){.is_packed = true, .claimed_size = 20}, path), "cannot be unpacked");
     expect_refusal(pbf_file((PbfForm){.is_packed = true, .claimed_size = 33 << 20}, path), "32 MiB");
     expect_refusal(pbf_file((PbfForm){.is_packed = true, .claimed_size = 32 << 20, .copies = 64}, path),

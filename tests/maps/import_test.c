@@ -52,6 +52,8 @@ Test(import, directions_lanes_and_layers_follow_the_tags) {
         {"highway=primary|tunnel=yes|layer=-2", false, false, 1, -2},
         {"highway=primary|tunnel=yes|bridge=no|layer=900", false, false, 1, -1},
         {"highway=service|tunnel=building_passage|layer=-1", false, false, 1, 0},
+        {"highway=primary|bridge=yes|layer=0", false, false, 1, 0},
+        {"highway=service|location=underground", false, false, 1, -1},
         {"highway=service|access=no|motorcar=yes", false, false, 1, 0},
     };
     for (size_t row = 0; row < COUNT_OF(CASES); row++) {
@@ -153,6 +155,81 @@ Test(import, a_multipolygon_has_its_courtyard_and_a_roof_is_open) {
     cr_assert_eq(building_count(&map.city), 2);
     cr_assert(map.left_out.open_buildings == 1 && map.left_out.distant_buildings == 1 &&
               map.left_out.incomplete_buildings == 1);
+    city_free(&map.city);
+}
+
+Test(import, rings_are_holes_or_islands_by_where_they_lie_whatever_their_roles) {
+    static const char *const ROLES[] = {"", "outer", "inner"};
+    for (size_t role = 0; role < COUNT_OF(ROLES); role++) {
+        Atlas atlas = atlas_with_street();
+        long hole = atlas_way(&atlas, "", BOX(10, 30, 90, 110));
+        long ways[] = {hole, atlas_way(&atlas, "", BOX(45, 65, 55, 75)),
+                       atlas_way(&atlas, "", BOX(0, 20, 100, 120)),
+                       atlas_way(&atlas, "", BOX(30, 50, 70, 90)), hole};
+        fputs("<relation id='1'><tag k='type' v='multipolygon'/><tag k='building' v='yes'/>", atlas.file);
+        for (size_t way = 0; way < COUNT_OF(ways); way++) {
+            fprintf(atlas.file, "<member type='way' ref='%ld' role='%s'/>", ways[way], ROLES[role]);
+        }
+        fputs("</relation>", atlas.file);
+        Imported map = atlas_import(&atlas);
+        cr_assert(is_indoors(&map, 5, 70) && !is_indoors(&map, 20, 70));
+        cr_assert(is_indoors(&map, 35, 70) && !is_indoors(&map, 50, 70));
+        cr_assert_eq(building_count(&map.city), 2);
+        city_free(&map.city);
+    }
+}
+
+Test(import, courtyards_that_touch_have_no_wall_between_them) {
+    Atlas atlas = atlas_with_street();
+    atlas_relation(&atlas, "type=multipolygon|building=yes",
+                   (long[]){atlas_way(&atlas, "", BOX(0, 20, 100, 120)),
+                            -atlas_way(&atlas, "", BOX(20, 40, 40, 60)),
+                            -atlas_way(&atlas, "", BOX(40, 40, 60, 60)),
+                            -atlas_way(&atlas, "", BOX(60, 60, 80, 80)), 0});
+    Imported map = atlas_import(&atlas);
+    cr_assert(city_line_is_clear(&map.city, vec(25, 50), vec(55, 50)));
+    cr_assert(!is_indoors(&map, 30, 50) && !is_indoors(&map, 50, 50) && !is_indoors(&map, 70, 70));
+    cr_assert(is_indoors(&map, 70, 50) && is_indoors(&map, 50, 70) && building_count(&map.city) == 1);
+    city_free(&map.city);
+}
+
+Test(import, a_park_may_be_a_relation_of_several_parts) {
+    Atlas atlas = atlas_with_street();
+    atlas_relation(&atlas, "type=multipolygon|leisure=park",
+                   (long[]){atlas_way(&atlas, "", LINE({0, 80}, {0, 20}, {60, 20})),
+                            atlas_way(&atlas, "", LINE({0, 80}, {60, 80}, {60, 20})),
+                            -atlas_way(&atlas, "building=yes", BOX(20, 40, 40, 60)),
+                            atlas_way(&atlas, "leisure=park", BOX(100, 20, 160, 80)), 0});
+    Imported map = atlas_import(&atlas);
+    cr_assert(map.city.parks.count == 2 && is_indoors(&map, 30, 50));
+    city_free(&map.city);
+}
+
+Test(import, a_stretch_that_is_mapped_twice_is_one_road_with_the_directions_of_both) {
+    Atlas atlas = atlas_start();
+    atlas_way(&atlas, "highway=service|oneway=yes", LINE({300, 0}, {100, 0}, {0, 0}));
+    atlas_way(&atlas, "highway=primary|oneway=yes", LINE({-300, 0}, {0, 0}, {100, 0}));
+    Imported map = atlas_import(&atlas);
+    RoadSpot spot;
+    cr_assert(map.city.roads.count == 3 && map.left_out.duplicate_roads == 1);
+    for (int x = -150; x <= 250; x += 200) {
+        cr_assert(road_nearest(&map.city, vec((float)x, 0), ANY_LAYER, 1, &spot));
+        RoadStyle style = road_style_of(&map.city, spot.road);
+        cr_assert(style.oneway == (x != 50) && style.rank == (x < 100 ? RANK_AVENUE : RANK_ALLEY), "at %d",
+                  x);
+    }
+    city_free(&map.city);
+}
+
+Test(import, an_emergency_road_has_no_traffic_and_an_unknown_limit_is_counted) {
+    Atlas atlas = atlas_with_street();
+    atlas_way(&atlas, "highway=service|access=emergency|maxspeed=slow", LINE({0, -100}, {0, 0}, {0, 100}));
+    Imported map = atlas_import(&atlas);
+    cr_assert(map.city.roads.count == 4 && map.left_out.unknown_limits == 1);
+    for (uint32_t road = 0; road < 4; road++) {
+        cr_assert_eq((map.city.roads.flags[road] & ROAD_TRAFFIC) != 0,
+                     map.city.roads.rank[road] == RANK_STREET);
+    }
     city_free(&map.city);
 }
 

@@ -17,7 +17,7 @@ static void add_star(Shape *shape, uint32_t seed, double inner, double outer, bo
         shape_add_point(shape, (Point){radius * cos(angle), radius * sin(angle)});
     }
     shape_close_ring(shape);
-    shape_orient_last_ring(shape, is_hole);
+    shape_orient_by_depth(shape);
 }
 
 static Bite drawn_bite(uint32_t seed, uint32_t key) {

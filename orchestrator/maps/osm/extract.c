@@ -26,11 +26,18 @@ int64_t location_id(Location location) {
     return NO_NODE + 1 + (from_south << 32) + (uint32_t)location.longitude;
 }
 
+void extract_note_version(Extract *extract, OsmVersion object) {
+    OsmVersion last = extract->last_read;
+    extract->has_history |= object.kind == last.kind && object.id == last.id && object.version > 0 &&
+                            last.version > 0 && object.version != last.version;
+    extract->last_read = object;
+}
+
 void extract_add_node(Extract *extract, int64_t id, Location location, const Tags *tags) {
     RoadStyle unused;
     extract->nodes =
         memory_reserve(extract->nodes, &extract->node_room, extract->node_count + 1, sizeof(OsmNode));
-    uint16_t uses = tags ? tags_uses(tags, &unused) & (USE_GARAGE | USE_SPAWN) : 0;
+    uint16_t uses = tags ? tags_uses(tags, &unused) & (USE_GARAGE | USE_SPAWN | USE_BARRIER) : 0;
     extract->nodes[extract->node_count++] = (OsmNode){id, location, uses};
 }
 
@@ -40,10 +47,10 @@ void extract_add_way_node(Extract *extract, int64_t id) {
     extract->way_nodes[extract->way_node_count++] = id;
 }
 
-void extract_add_member(Extract *extract, int64_t way, bool is_inner) {
+void extract_add_member(Extract *extract, int64_t way) {
     extract->members =
-        memory_reserve(extract->members, &extract->member_room, extract->member_count + 1, sizeof(OsmMember));
-    extract->members[extract->member_count++] = (OsmMember){way, is_inner};
+        memory_reserve(extract->members, &extract->member_room, extract->member_count + 1, sizeof way);
+    extract->members[extract->member_count++] = way;
 }
 
 void extract_add_way(Extract *extract, int64_t id, const Tags *tags) {
@@ -71,7 +78,12 @@ void extract_add_relation(Extract *extract, int64_t id, const Tags *tags) {
     extract->claimed_members = extract->member_count;
 }
 
-bool extract_check_size(const Extract *extract, Error *error) {
+bool extract_check(const Extract *extract, Error *error) {
+    if (extract->has_history) {
+        return fail(error, EXIT_USAGE,
+                    "this is a history file, with several versions of an object; `osmium time-filter` makes "
+                    "a map of it");
+    }
     return (extract->node_count <= MOST_NODES && extract->way_count + extract->relation_count <= MOST_WAYS &&
             extract->way_node_count + extract->member_count <= MOST_REFERENCES) ||
            fail(error, EXIT_USAGE,

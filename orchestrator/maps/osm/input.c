@@ -27,13 +27,30 @@ static bool has_at(const uint8_t *bytes, size_t size, size_t offset, const char 
     return size >= offset + strlen(mark) && memcmp(bytes + offset, mark, strlen(mark)) == 0;
 }
 
-// Skips what may come before the first tag: a byte order mark, blanks, and the zero bytes of UTF-16.
-static bool is_markup(const uint8_t *bytes, size_t size) {
+// Skips what may come first: a byte order mark, blanks, the zero bytes of UTF-16, and a record separator.
+static bool text_starts_with(const uint8_t *bytes, size_t size, const char *mark) {
     size_t at = 0;
-    while (at < size && strchr(" \t\r\n\xEF\xBB\xBF\xFE\xFF", bytes[at])) {
+    while (at < size && strchr(" \t\r\n\xEF\xBB\xBF\xFE\xFF\x1E", bytes[at])) {
         at++;
     }
-    return has_at(bytes, size, at, "<");
+    return has_at(bytes, size, at, mark);
+}
+
+// A drawn map may be JSON too, but has none of these words.
+static FileFormat format_of_json(const uint8_t *bytes, size_t size) {
+    static const struct {
+        const char *word;
+        FileFormat format;
+    } WORDS[] = {{"\"FeatureCollection\"", FORMAT_GEOJSON},
+                 {"\"Feature\"", FORMAT_GEOJSON},
+                 {"\"osm3s\"", FORMAT_OVERPASS_JSON},
+                 {"\"elements\"", FORMAT_OVERPASS_JSON}};
+    for (size_t row = 0; row < COUNT_OF(WORDS); row++) {
+        if (memmem(bytes, size, WORDS[row].word, strlen(WORDS[row].word))) {
+            return WORDS[row].format;
+        }
+    }
+    return FORMAT_UNKNOWN;
 }
 
 FileFormat format_of(const uint8_t *bytes, size_t size) {
@@ -42,14 +59,19 @@ FileFormat format_of(const uint8_t *bytes, size_t size) {
         const char *mark;
         FileFormat format;
     } MARKS[] = {{0, "\x1F\x8B", FORMAT_GZIP},         {0, "BZh", FORMAT_BZIP2},
-                 {0, "\xFD\x37zXZ", FORMAT_XZ},        {0, "PK\x03\x04", FORMAT_ZIP},
+                 {0, "\xFD\x37zXZ", FORMAT_XZ},        {0, "\x28\xB5\x2F\xFD", FORMAT_ZSTD},
+                 {0, "\x50\x2A\x4D\x18", FORMAT_ZSTD}, // the skippable frame with which pzstd starts
+                 {0, "PK\x03\x04", FORMAT_ZIP},        {0, "\xFF\xE0\x04o5m", FORMAT_O5M},
                  {4, "\x0A\x09OSMHeader", FORMAT_PBF}, {4, "\x0A\x07OSMData", FORMAT_PBF}};
     for (size_t mark = 0; mark < COUNT_OF(MARKS); mark++) {
         if (has_at(bytes, size, MARKS[mark].offset, MARKS[mark].mark)) {
             return MARKS[mark].format;
         }
     }
-    return is_markup(bytes, size) ? FORMAT_MARKUP : FORMAT_UNKNOWN;
+    if (text_starts_with(bytes, size, "{")) {
+        return format_of_json(bytes, size);
+    }
+    return text_starts_with(bytes, size, "<") ? FORMAT_MARKUP : FORMAT_UNKNOWN;
 }
 
 FileFormat format_of_file(const char *path) {
@@ -79,6 +101,7 @@ static bool open_archive(Input *input, Error *error) {
     input->archive = archive_read_new();
     archive_read_support_filter_bzip2(input->archive);
     archive_read_support_filter_xz(input->archive);
+    archive_read_support_filter_zstd(input->archive);
     archive_read_support_format_raw(input->archive);
     return (archive_read_open_filename(input->archive, input->path, READ_AHEAD) == ARCHIVE_OK &&
             archive_read_next_header(input->archive, &entry) == ARCHIVE_OK) ||
@@ -99,8 +122,8 @@ Input *input_open(const char *path, Error *error) {
     FileFormat format = format_of_file(path);
     Input *input = memory_zeroed(1, sizeof *input);
     input->path = path;
-    if (format == FORMAT_BZIP2 || format == FORMAT_XZ ? open_archive(input, error)
-                                                      : open_gzip(input, error)) {
+    bool is_archive = format == FORMAT_BZIP2 || format == FORMAT_XZ || format == FORMAT_ZSTD;
+    if (is_archive ? open_archive(input, error) : open_gzip(input, error)) {
         return input;
     }
     input_close(input);

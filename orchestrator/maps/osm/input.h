@@ -15,7 +15,11 @@ typedef enum {
     FORMAT_GZIP,
     FORMAT_BZIP2,
     FORMAT_XZ,
-    FORMAT_ZIP
+    FORMAT_ZSTD,
+    FORMAT_ZIP,
+    FORMAT_O5M,
+    FORMAT_OVERPASS_JSON,
+    FORMAT_GEOJSON
 } FileFormat;
 
 enum { FORMAT_PROBE_BYTES = 1024 };

@@ -79,8 +79,8 @@ static bool check_features(Reader *reader, ProtobufCBinaryData data) {
     for (size_t row = 0; ok && row < header->n_required_features; row++) {
         const char *feature = header->required_features[row];
         if (strcmp(feature, "HistoricalInformation") == 0) {
-            ok = fail(reader->error, EXIT_USAGE,
-                      "this is a history file; `osmium time-filter` makes a map of it");
+            reader->extract->has_history = true;
+            ok = extract_check(reader->extract, reader->error);
         } else if (strcmp(feature, "OsmSchema-V0.6") != 0 && strcmp(feature, "DenseNodes") != 0) {
             ok = fail(reader->error, EXIT_USAGE, "it needs the PBF feature \"%.40s\", which is not supported",
                       feature);
@@ -95,7 +95,7 @@ static bool add_objects(Reader *reader, ProtobufCBinaryData data) {
     bool ok =
         (block && pbf_add_block(block, reader->extract)) || damaged(reader, "a block cannot be decoded");
     pbf__block__free_unpacked(block, &reader->allocator);
-    return ok && extract_check_size(reader->extract, reader->error);
+    return ok && extract_check(reader->extract, reader->error);
 }
 
 static bool decode_blob(Reader *reader, const char *type, const Pbf__Blob *blob) {

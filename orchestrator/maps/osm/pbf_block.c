@@ -1,8 +1,6 @@
 // Undoes a block's string table and running differences.
 #include "orchestrator/maps/osm/pbf_block.h"
 
-#include <string.h>
-
 #define NANODEGREES_PER_DEGREE 1e9
 enum { MEMBER_WAY = 1 };
 
@@ -38,7 +36,8 @@ static bool read_tags(const Pbf__Block *block, const uint32_t *keys, size_t key_
     return ok;
 }
 
-static bool skip_deleted(const Pbf__Info *info, Extract *extract) {
+static bool skip_deleted(OsmKind kind, int64_t id, const Pbf__Info *info, Extract *extract) {
+    extract_note_version(extract, (OsmVersion){kind, id, info ? info->version : 0});
     bool is_deleted = info && !info->visible;
     extract->deleted += is_deleted;
     return is_deleted;
@@ -47,7 +46,7 @@ static bool skip_deleted(const Pbf__Info *info, Extract *extract) {
 static bool add_node(const Pbf__Block *block, const Pbf__Node *node, Extract *extract) {
     Tags tags;
     Location location;
-    if (skip_deleted(node->info, extract)) {
+    if (skip_deleted(OSM_NODE, node->id, node->info, extract)) {
         return true;
     }
     if (!read_tags(block, node->keys, node->n_keys, node->values, node->n_values, &tags) ||
@@ -79,6 +78,9 @@ static bool add_dense_nodes(const Pbf__Block *block, const Pbf__DenseNodes *dens
         Location location;
         bool has_tags = at < dense->n_tags && dense->tags[at] != 0;
         advance(&id, dense->ids[node]);
+        if (dense->info && node < dense->info->n_versions) {
+            extract_note_version(extract, (OsmVersion){OSM_NODE, id, dense->info->versions[node]});
+        }
         bool is_on_globe = locate(block, advance(&latitude, dense->latitudes[node]),
                                   advance(&longitude, dense->longitudes[node]), &location);
         ok = read_dense_tags(block, dense, &at, &tags);
@@ -95,7 +97,7 @@ static bool add_dense_nodes(const Pbf__Block *block, const Pbf__DenseNodes *dens
 
 static bool add_way(const Pbf__Block *block, const Pbf__Way *way, Extract *extract) {
     Tags tags;
-    if (skip_deleted(way->info, extract)) {
+    if (skip_deleted(OSM_WAY, way->id, way->info, extract)) {
         return true;
     }
     bool has_locations = way->n_latitudes == way->n_nodes && way->n_longitudes == way->n_nodes;
@@ -115,23 +117,18 @@ static bool add_way(const Pbf__Block *block, const Pbf__Way *way, Extract *extra
 
 static bool add_relation(const Pbf__Block *block, const Pbf__Relation *relation, Extract *extract) {
     Tags tags;
-    if (skip_deleted(relation->info, extract)) {
+    if (skip_deleted(OSM_RELATION, relation->id, relation->info, extract)) {
         return true;
     }
-    if (relation->n_roles != relation->n_members || relation->n_types != relation->n_members ||
+    if (relation->n_types != relation->n_members ||
         !read_tags(block, relation->keys, relation->n_keys, relation->values, relation->n_values, &tags)) {
         return false;
     }
     int64_t id = 0;
     for (size_t member = 0; member < relation->n_members; member++) {
-        if (relation->roles[member] >= block->strings->n_texts) {
-            return false;
-        }
-        ProtobufCBinaryData role = block->strings->texts[relation->roles[member]];
         advance(&id, relation->members[member]);
         if (relation->types[member] == MEMBER_WAY) {
-            extract_add_member(extract, id,
-                               role.len == strlen("inner") && memcmp(role.data, "inner", role.len) == 0);
+            extract_add_member(extract, id);
         }
     }
     extract_add_relation(extract, relation->id, &tags);

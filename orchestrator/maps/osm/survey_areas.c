@@ -1,27 +1,21 @@
 // Turns closed ways and multipolygons into buildings and parks, and finds the garages and spawns.
 #include "common/memory.h"
 #include "orchestrator/maps/compile.h"
+#include "orchestrator/maps/osm/multipolygon.h"
 #include "orchestrator/maps/osm/survey.h"
-#include "orchestrator/maps/shape.h"
 
 #include <stdlib.h>
 
 // How far beyond the roads' bounds a building, or a part of one, may be.
 #define HINTERLAND 1000.0F
-// Joining members takes time by the square of their number. The largest real buildings have a few hundred.
-enum { MOST_MEMBERS = 2000 };
 
 typedef struct {
     const Survey *survey;
     Bounds surroundings;
     Shape shape;
+    uint16_t *taken;   // by way: the uses that a multipolygon has taken over
+    size_t *listed_in; // by way: one more than the last relation that had it
 } Builder;
-
-// A way of an outline, until it is joined into a ring.
-typedef struct {
-    const OsmWay *way;
-    bool is_inner;
-} Piece;
 
 static bool is_whole(const Survey *survey, const OsmWay *way) {
     for (uint32_t step = 0; way && step < way->node_count; step++) {
@@ -32,62 +26,70 @@ static bool is_whole(const Survey *survey, const OsmWay *way) {
     return way && way->node_count >= 2;
 }
 
-static Vec2 position_of(const Survey *survey, const OsmWay *way, uint32_t step, bool backward) {
-    return survey->positions[survey_node(survey, way, backward ? way->node_count - 1 - step : step)];
+static Vec2 position_of(const Survey *survey, const OsmWay *way, uint32_t step) {
+    return survey->positions[survey_node(survey, way, step)];
 }
 
-// Adds all of the piece's points but the last, which it returns, and uses the piece up.
-static Vec2 follow(Builder *builder, Piece *piece, bool backward) {
-    const OsmWay *way = piece->way;
+static Bounds bounds_with_way(const Survey *survey, Bounds bounds, const OsmWay *way) {
+    for (uint32_t step = 0; way && step < way->node_count; step++) {
+        uint32_t node = survey_node(survey, way, step);
+        bounds = node == NO_ROW ? bounds : bounds_with(bounds, survey->positions[node]);
+    }
+    return bounds;
+}
+
+// NULL if the file lacks it.
+static const OsmWay *member_of(const Extract *extract, const OsmRelation *relation, uint32_t member) {
+    return extract_way(extract, extract->members[relation->first_member + member]);
+}
+
+static Bounds relation_bounds(const Survey *survey, const OsmRelation *relation) {
+    Bounds bounds = NO_BOUNDS;
+    for (uint32_t member = 0; member < relation->member_count; member++) {
+        bounds = bounds_with_way(survey, bounds, member_of(survey->extract, relation, member));
+    }
+    return bounds;
+}
+
+// Makes the builder's shape, unless the way lacks nodes or is open.
+static bool trace_way(Builder *builder, const OsmWay *way) {
+    const Survey *survey = builder->survey;
+    shape_clear(&builder->shape);
+    if (!is_whole(survey, way) || vec_distance_squared(position_of(survey, way, 0),
+                                                       position_of(survey, way, way->node_count - 1)) > 0) {
+        return false;
+    }
     for (uint32_t step = 0; step + 1 < way->node_count; step++) {
-        Vec2 position = position_of(builder->survey, way, step, backward);
+        Vec2 position = position_of(survey, way, step);
         shape_add_point(&builder->shape, (Point){position.x, position.y});
     }
-    piece->way = NULL;
-    return position_of(builder->survey, way, 0, !backward);
-}
-
-static Piece *piece_from(const Survey *survey, Vec2 end, bool is_inner, Piece *pieces, size_t count,
-                         bool *backward) {
-    for (Piece *piece = pieces; piece < pieces + count; piece++) {
-        for (int side = 0; piece->way && piece->is_inner == is_inner && side < 2; side++) {
-            if (vec_distance_squared(position_of(survey, piece->way, 0, side), end) == 0) {
-                *backward = side;
-                return piece;
-            }
-        }
-    }
-    return NULL;
-}
-
-// Joins pieces, from the first on, until they close.
-static bool join_ring(Builder *builder, Piece *pieces, size_t count) {
-    Vec2 start = position_of(builder->survey, pieces->way, 0, false);
-    size_t rings_before = builder->shape.ring_count;
-    for (Vec2 end = follow(builder, pieces, false); vec_distance_squared(end, start) > 0;) {
-        bool backward;
-        Piece *next = piece_from(builder->survey, end, pieces->is_inner, pieces, count, &backward);
-        if (!next) {
-            return false;
-        }
-        end = follow(builder, next, backward);
-    }
     shape_close_ring(&builder->shape);
-    if (builder->shape.ring_count > rings_before) {
-        shape_orient_last_ring(&builder->shape, pieces->is_inner);
-    }
+    shape_orient_by_depth(&builder->shape);
     return true;
 }
 
-static bool join_rings(Builder *builder, Piece *pieces, size_t count) {
-    bool ok = count <= MOST_MEMBERS;
+// The same for a multipolygon. A way that it lists twice counts once.
+static bool trace_relation(Builder *builder, const OsmRelation *relation, bool *is_on_outline) {
+    const Survey *survey = builder->survey;
+    size_t number = (size_t)(relation - survey->extract->relations) + 1, count = 0, room = 0;
+    MemberEdge *edges = NULL;
+    bool ok = true;
     shape_clear(&builder->shape);
-    for (size_t piece = 0; ok && piece < count; piece++) {
-        ok = is_whole(builder->survey, pieces[piece].way);
+    for (uint32_t member = 0; ok && member < relation->member_count; member++) {
+        const OsmWay *way = member_of(survey->extract, relation, member);
+        if (way && builder->listed_in[way - survey->extract->ways] == number) {
+            continue;
+        }
+        ok = is_whole(survey, way);
+        for (uint32_t step = 1; ok && step < way->node_count; step++) {
+            builder->listed_in[way - survey->extract->ways] = number;
+            edges = memory_reserve(edges, &room, count + 1, sizeof *edges);
+            edges[count++] =
+                (MemberEdge){{position_of(survey, way, step - 1), position_of(survey, way, step)}, member};
+        }
     }
-    for (size_t piece = 0; ok && piece < count; piece++) {
-        ok = !pieces[piece].way || join_ring(builder, pieces + piece, count - piece);
-    }
+    ok = ok && count > 0 && multipolygon_join(edges, count, &builder->shape, is_on_outline);
+    free(edges);
     return ok;
 }
 
@@ -101,9 +103,8 @@ static bool is_near_roads(const Builder *builder) {
     return true;
 }
 
-static void add_building(Builder *builder, Piece *pieces, size_t count) {
+static void add_building(const Builder *builder, bool is_closed) {
     Draft *draft = builder->survey->draft;
-    bool is_closed = join_rings(builder, pieces, count);
     if (is_closed && !is_near_roads(builder)) {
         draft->left_out.distant_buildings++;
     } else if (!is_closed || shape_add_buildings(&builder->shape, 0, draft) == 0) {
@@ -111,70 +112,66 @@ static void add_building(Builder *builder, Piece *pieces, size_t count) {
     }
 }
 
-static void add_park(Builder *builder, const OsmWay *way) {
-    if (!join_rings(builder, &(Piece){way, false}, 1) || !is_near_roads(builder)) {
-        return;
+static void add_area(const Builder *builder, uint16_t uses, bool is_closed) {
+    if (uses & USE_BUILDING) {
+        add_building(builder, is_closed);
+    } else if (is_closed && is_near_roads(builder)) {
+        shape_add_parks(&builder->shape, builder->survey->draft);
     }
-    Vec2 *outline = memory_zeroed(way->node_count, sizeof *outline);
-    for (uint32_t step = 0; step < way->node_count; step++) {
-        outline[step] = position_of(builder->survey, way, step, false);
-    }
-    draft_add_park(builder->survey->draft, outline, way->node_count);
-    free(outline);
 }
 
-// Older data has the tags on the outer way instead. Either way, that way is no building of its own.
-static void add_multipolygon(Builder *builder, const OsmRelation *relation, bool *is_taken) {
-    const Extract *extract = builder->survey->extract;
-    Piece *pieces = memory_zeroed(relation->member_count, sizeof *pieces);
-    uint16_t uses = relation->uses;
-    size_t outer_count = 0;
-    uint16_t outer_uses = 0;
-    for (uint32_t row = 0; row < relation->member_count; row++) {
-        OsmMember member = extract->members[relation->first_member + row];
-        pieces[row] = (Piece){extract_way(extract, member.way), member.is_inner};
-        outer_count += !member.is_inner;
-        outer_uses |= pieces[row].way && !member.is_inner ? pieces[row].way->uses : 0;
-    }
-    uses |= uses == USE_MULTIPOLYGON && outer_count == 1 ? outer_uses & USE_BUILDING : 0;
-    for (uint32_t row = 0; (uses & USE_BUILDING) && row < relation->member_count; row++) {
-        if (pieces[row].way && !pieces[row].is_inner) {
-            is_taken[pieces[row].way - extract->ways] = true;
+// Older data has the tags on the outer way, which is the one that reaches as far as the whole.
+static uint16_t uses_of_outer_way(const Survey *survey, const OsmRelation *relation) {
+    Bounds whole = relation_bounds(survey, relation);
+    for (uint32_t member = 0; member < relation->member_count; member++) {
+        const OsmWay *way = member_of(survey->extract, relation, member);
+        if (way && (way->uses & USE_BUILDING)) {
+            Bounds own = bounds_with_way(survey, NO_BOUNDS, way);
+            if (bounds_hold(own, whole.low) && bounds_hold(own, whole.high)) {
+                return USE_BUILDING;
+            }
         }
     }
-    if (uses & USE_BUILDING) {
-        add_building(builder, pieces, relation->member_count);
+    return 0;
+}
+
+// A way of its outline is no building, or park, of its own.
+static void add_multipolygon(Builder *builder, const OsmRelation *relation) {
+    const Survey *survey = builder->survey;
+    uint16_t uses = relation->uses == USE_MULTIPOLYGON ? uses_of_outer_way(survey, relation) : relation->uses;
+    survey->draft->left_out.open_buildings += (uses & USE_OPEN_BUILDING) != 0;
+    if (!(uses & (USE_BUILDING | USE_PARK))) {
+        return;
     }
-    builder->survey->draft->left_out.open_buildings += (uses & USE_OPEN_BUILDING) != 0;
-    free(pieces);
+    bool *is_on_outline = memory_zeroed(relation->member_count, sizeof *is_on_outline);
+    add_area(builder, uses, trace_relation(builder, relation, is_on_outline));
+    for (uint32_t member = 0; member < relation->member_count; member++) {
+        if (is_on_outline[member]) {
+            builder->taken[member_of(survey->extract, relation, member) - survey->extract->ways] |= uses;
+        }
+    }
+    free(is_on_outline);
 }
 
 void survey_buildings(const Survey *survey) {
     const Extract *extract = survey->extract;
-    Builder builder = {survey, bounds_grown(draft_road_bounds(survey->draft), HINTERLAND), {0}};
-    bool *is_taken = memory_zeroed(extract->way_count, sizeof *is_taken);
+    Builder builder = {.survey = survey,
+                       .surroundings = bounds_grown(draft_road_bounds(survey->draft), HINTERLAND),
+                       .taken = memory_zeroed(extract->way_count, sizeof(uint16_t)),
+                       .listed_in = memory_zeroed(extract->way_count, sizeof(size_t))};
     for (size_t relation = 0; relation < extract->relation_count; relation++) {
-        add_multipolygon(&builder, &extract->relations[relation], is_taken);
+        add_multipolygon(&builder, &extract->relations[relation]);
     }
     for (size_t row = 0; row < extract->way_count; row++) {
-        const OsmWay *way = &extract->ways[row];
-        survey->draft->left_out.open_buildings += (way->uses & USE_OPEN_BUILDING) != 0;
-        if ((way->uses & USE_BUILDING) && !is_taken[row]) {
-            add_building(&builder, &(Piece){way, false}, 1);
-        } else if (way->uses & USE_PARK) {
-            add_park(&builder, way);
+        uint16_t uses = extract->ways[row].uses & ~builder.taken[row];
+        survey->draft->left_out.open_buildings += (uses & USE_OPEN_BUILDING) != 0;
+        if (uses & (USE_BUILDING | USE_PARK)) {
+            add_area(&builder, uses, trace_way(&builder, &extract->ways[row]));
         }
     }
-    free(is_taken);
+    free(builder.taken);
+    free(builder.listed_in);
     shape_free(&builder.shape);
-}
-
-static Bounds bounds_with_way(const Survey *survey, Bounds bounds, const OsmWay *way) {
-    for (uint32_t step = 0; way && step < way->node_count; step++) {
-        uint32_t node = survey_node(survey, way, step);
-        bounds = node == NO_ROW ? bounds : bounds_with(bounds, survey->positions[node]);
-    }
-    return bounds;
 }
 
 static void add_place(Draft *draft, uint16_t uses, Bounds bounds, Bounds surroundings) {
@@ -204,14 +201,9 @@ void survey_places(const Survey *survey) {
         }
     }
     for (size_t row = 0; row < extract->relation_count; row++) {
-        OsmRelation relation = extract->relations[row];
-        Bounds bounds = NO_BOUNDS;
-        for (uint32_t member = 0; (relation.uses & place) && member < relation.member_count; member++) {
-            bounds = bounds_with_way(
-                survey, bounds, extract_way(extract, extract->members[relation.first_member + member].way));
-        }
-        if (relation.uses & place) {
-            add_place(survey->draft, relation.uses, bounds, surroundings);
+        const OsmRelation *relation = &extract->relations[row];
+        if (relation->uses & place) {
+            add_place(survey->draft, relation->uses, relation_bounds(survey, relation), surroundings);
         }
     }
 }

@@ -1,5 +1,6 @@
-// Turns ways into roads.
+// Turns ways into roads, and finds the barriers on them.
 #include "common/memory.h"
+#include "orchestrator/maps/osm/duplicates.h"
 #include "orchestrator/maps/osm/survey.h"
 #include "orchestrator/maps/sites.h"
 
@@ -31,9 +32,7 @@ static size_t list_road_nodes(const Survey *survey, RoadNode *nodes) {
 }
 
 // A draft joins roads that share a point, but a bridge's node may lie right above one of the road below.
-static void part_layers(Survey *survey) {
-    RoadNode *nodes = memory_zeroed(survey->extract->node_count, sizeof *nodes);
-    size_t count = list_road_nodes(survey, nodes);
+static void part_layers(Survey *survey, const RoadNode *nodes, size_t count) {
     Vec2 *points = memory_zeroed(count, sizeof *points);
     for (size_t row = 0; row < count; row++) {
         points[row] = survey->positions[nodes[row].node];
@@ -50,6 +49,18 @@ static void part_layers(Survey *survey) {
     free(layers);
     free(sites);
     free(points);
+}
+
+static void place_road_nodes(Survey *survey) {
+    RoadNode *nodes = memory_zeroed(survey->extract->node_count, sizeof *nodes);
+    size_t count = list_road_nodes(survey, nodes);
+    part_layers(survey, nodes, count);
+    for (size_t row = 0; row < count; row++) {
+        if (survey->extract->nodes[nodes[row].node].uses & USE_BARRIER) {
+            Vec2 position = survey->positions[nodes[row].node];
+            city_points_add(&survey->draft->barriers, (CityPointsRow){position.x, position.y});
+        }
+    }
     free(nodes);
 }
 
@@ -76,14 +87,16 @@ void survey_roads(Survey *survey) {
     LeftOut *left_out = &survey->draft->left_out;
     Vec2 *points = NULL;
     size_t room = 0;
-    part_layers(survey);
+    place_road_nodes(survey);
     for (const OsmWay *way = extract->ways; way < extract->ways + extract->way_count; way++) {
         left_out->closed_roads += (way->uses & USE_CLOSED_ROAD) != 0;
         left_out->road_areas += (way->uses & USE_ROAD_AREA) != 0;
+        left_out->unknown_limits += (way->uses & USE_UNKNOWN_LIMIT) != 0;
         if (way->uses & USE_ROAD) {
             points = memory_reserve(points, &room, way->node_count + 1, sizeof *points);
             add_way(survey, way, points);
         }
     }
     free(points);
+    duplicates_merge(survey->draft);
 }

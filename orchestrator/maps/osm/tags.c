@@ -1,17 +1,13 @@
-// Reads classes, access, directions, lanes, layers and speed limits from tags.
+// Reads classes, access, directions, lanes, layers and barriers from tags.
 #include "orchestrator/maps/osm/tags.h"
 
 #include "common/memory.h"
+#include "orchestrator/maps/osm/limits.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define KM_H (1 / 3.6)
-#define MPH 0.44704
-#define KNOT 0.514444
-#define SLOWEST_LIMIT (3 * KM_H)
-#define FASTEST_LIMIT (200 * KM_H)
 enum { DEEPEST_LAYER = 20, HEADROOM = 3 /* metres */ };
 
 typedef struct {
@@ -64,9 +60,16 @@ void tags_put(Tags *tags, const char *key, size_t key_length, const char *value,
     }
 }
 
+bool tags_next_item(const char **rest, TagValue item) {
+    *rest += strspn(*rest, ";| ");
+    size_t length = strcspn(*rest, ";|");
+    copy_value(item, sizeof(TagValue), *rest, length);
+    *rest += length;
+    return length > 0;
+}
+
 // Whether the value is one of the words, which have a space between them.
-static bool is_one_of(const Tags *tags, TagKey key, const char *words) {
-    const char *value = tags->values[key];
+static bool is_among(const char *value, const char *words) {
     size_t length = strlen(value);
     for (const char *at = length ? strstr(words, value) : NULL; at; at = strstr(at + 1, value)) {
         if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == 0)) {
@@ -74,6 +77,10 @@ static bool is_one_of(const Tags *tags, TagKey key, const char *words) {
         }
     }
     return false;
+}
+
+static bool is_one_of(const Tags *tags, TagKey key, const char *words) {
+    return tags->values[key][0] && is_among(tags->values[key], words);
 }
 
 static bool is_set(const Tags *tags, TagKey key) {
@@ -84,45 +91,33 @@ static long number_of(const Tags *tags, TagKey key) {
     return tags->values[key][0] ? strtol(tags->values[key], NULL, 10) : 0;
 }
 
-// The narrowest key that is given decides.
-static bool is_closed_to_cars(const Tags *tags) {
-    TagKey key = TAG_MOTORCAR;
-    while (key < TAG_ACCESS && !tags->values[key][0]) {
-        key++;
+// From the least open to the most.
+typedef enum { ACCESS_UNSAID, ACCESS_NONE, ACCESS_POLICE, ACCESS_ALL } Access;
+
+static Access access_of_item(const char *item) {
+    if (is_among(item, "emergency police")) {
+        return ACCESS_POLICE;
     }
-    return is_one_of(tags, key, "no private agricultural forestry agricultural;forestry");
+    if (is_among(item, "no private agricultural forestry military psv bus taxi")) {
+        return ACCESS_NONE;
+    }
+    return is_among(item, "unknown") ? ACCESS_UNSAID : ACCESS_ALL;
 }
 
-static double limit_of_zone(const char *value) {
-    static const struct {
-        const char *word;
-        double limit;
-    } ZONES[] = {{"none", 130 * KM_H},
-                 {"motorway", 120 * KM_H},
-                 {"nsl_dual", 70 * MPH},
-                 {"nsl_single", 60 * MPH},
-                 {"nsl_restricted", 30 * MPH},
-                 {"urban", 50 * KM_H},
-                 {"rural", 90 * KM_H},
-                 {"trunk", 100 * KM_H},
-                 {"living_street", 10 * KM_H},
-                 {"bicycle_road", 30 * KM_H},
-                 {"walk", 7 * KM_H}};
-    for (size_t zone = 0; zone < COUNT_OF(ZONES); zone++) {
-        if (strstr(value, ZONES[zone].word)) {
-            return ZONES[zone].limit;
+// The narrowest key that is given decides, by the most open item of its list.
+static Access access_of(const Tags *tags) {
+    Access access = ACCESS_UNSAID;
+    for (TagKey key = TAG_MOTORCAR; access == ACCESS_UNSAID && key <= TAG_ACCESS; key++) {
+        TagValue item;
+        for (const char *rest = tags->values[key]; *rest && tags_next_item(&rest, item);) {
+            access = access_of_item(item) > access ? access_of_item(item) : access;
         }
     }
-    return 0;
-}
-
-// Takes the first number in such values as "50", "20 mph", "50;30" and "de:zone30".
-static float limit_of(const char *value, double usual) {
-    const char *digits = strpbrk(value, "0123456789");
-    double unit = strstr(value, "knots") ? KNOT : KM_H;
-    unit = strstr(value, "mph") || strncmp(value, "gb:", 3) == 0 ? MPH : unit;
-    double limit = digits ? strtod(digits, NULL) * unit : limit_of_zone(value);
-    return (float)(limit >= SLOWEST_LIMIT && limit <= FASTEST_LIMIT ? limit : usual);
+    bool admits_police = is_one_of(tags, TAG_EMERGENCY, "yes designated");
+    bool is_fire_lane = is_one_of(tags, TAG_SERVICE, "emergency_access");
+    return (access == ACCESS_NONE && admits_police) || (access < ACCESS_POLICE && is_fire_lane)
+               ? ACCESS_POLICE
+               : access;
 }
 
 static int8_t layer_of(const Tags *tags) {
@@ -130,22 +125,54 @@ static int8_t layer_of(const Tags *tags) {
     if (is_one_of(tags, TAG_TUNNEL, "building_passage")) {
         return 0;
     }
-    if (layer != 0 && layer >= -DEEPEST_LAYER && layer <= DEEPEST_LAYER) {
+    if ((layer != 0 && layer >= -DEEPEST_LAYER && layer <= DEEPEST_LAYER) ||
+        is_one_of(tags, TAG_LAYER, "0")) {
         return (int8_t)layer;
     }
-    return (int8_t)(is_set(tags, TAG_BRIDGE) - is_set(tags, TAG_TUNNEL));
+    bool is_below = is_set(tags, TAG_TUNNEL) || is_one_of(tags, TAG_LOCATION, "underground");
+    return (int8_t)(is_set(tags, TAG_BRIDGE) - is_below);
 }
 
-static RoadStyle style_of(const Tags *tags, const RoadClass *kind) {
-    RoadStyle style = {.limit = limit_of(tags->values[TAG_MAXSPEED], kind->limit),
+static uint8_t lanes_or(long lanes, long usual) {
+    return (uint8_t)(lanes < 1 ? usual : (lanes > MAX_LANES ? MAX_LANES : lanes));
+}
+
+static long lane_count(const Tags *tags, TagKey key) {
+    long lanes = number_of(tags, key);
+    return lanes < 0 || lanes > INT8_MAX ? 0 : lanes;
+}
+
+// On a two-way road, a direction that is not given has what the other leaves, or else half.
+static uint8_t lanes_one_way(const Tags *tags, TagKey own, TagKey other) {
+    long total = lane_count(tags, TAG_LANES) - lane_count(tags, TAG_LANES_BOTH_WAYS);
+    long rest = lane_count(tags, other) ? total - lane_count(tags, other) : total / 2;
+    return lanes_or(lane_count(tags, own) ? lane_count(tags, own) : rest, 1);
+}
+
+// The other direction of a one-way road may have a lane for buses.
+static uint8_t lanes_of_oneway(const Tags *tags, TagKey own, TagKey other) {
+    long rest = lane_count(tags, TAG_LANES) - lane_count(tags, other);
+    return lanes_or(lane_count(tags, own) ? lane_count(tags, own) : rest,
+                    is_one_of(tags, TAG_HIGHWAY, "motorway") ? 2 : 1);
+}
+
+// In the direction of travel, which is against the nodes if the road is reversed.
+static RoadStyle style_of(const Tags *tags, const RoadClass *kind, Limits limits, bool is_reversed) {
+    RoadStyle style = {.limit = is_reversed ? limits.backward : limits.forward,
                        .layer = layer_of(tags),
                        .rank = (uint8_t)kind->rank};
     bool is_implied = is_one_of(tags, TAG_JUNCTION, "roundabout circular") || kind->rank == RANK_HIGHWAY;
-    style.oneway = is_one_of(tags, TAG_ONEWAY, "yes true 1 -1 reverse") ||
+    style.oneway = is_reversed || is_one_of(tags, TAG_ONEWAY, "yes true 1") ||
                    (is_implied && !is_one_of(tags, TAG_ONEWAY, "no false 0 reversible alternating"));
-    long lanes = number_of(tags, TAG_LANES) / (style.oneway ? 1 : 2);
-    long usual = style.oneway && is_one_of(tags, TAG_HIGHWAY, "motorway") ? 2 : 1;
-    style.lanes = (uint8_t)(lanes < 1 ? usual : (lanes > MAX_LANES ? MAX_LANES : lanes));
+    if (is_reversed) {
+        style.lanes = lanes_of_oneway(tags, TAG_LANES_BACKWARD, TAG_LANES_FORWARD);
+    } else if (style.oneway) {
+        style.lanes = lanes_of_oneway(tags, TAG_LANES_FORWARD, TAG_LANES_BACKWARD);
+    } else {
+        style.lanes = lanes_one_way(tags, TAG_LANES_FORWARD, TAG_LANES_BACKWARD);
+        style.lanes_backward = lanes_one_way(tags, TAG_LANES_BACKWARD, TAG_LANES_FORWARD);
+        style.limit_backward = limits.backward;
+    }
     return style;
 }
 
@@ -157,28 +184,58 @@ static uint16_t road_uses(const Tags *tags, RoadStyle *style) {
         if (is_set(tags, TAG_AREA)) {
             return USE_ROAD_AREA;
         }
-        if (is_closed_to_cars(tags)) {
+        Access access = access_of(tags);
+        if (access == ACCESS_NONE) {
             return USE_CLOSED_ROAD;
         }
-        *style = style_of(tags, &CLASSES[kind]);
-        return USE_ROAD | (is_one_of(tags, TAG_ONEWAY, "-1 reverse") ? USE_REVERSED : 0);
+        Limits limits = limits_of(tags, CLASSES[kind].limit);
+        bool is_reversed = is_one_of(tags, TAG_ONEWAY, "-1 reverse");
+        *style = style_of(tags, &CLASSES[kind], limits, is_reversed);
+        // A reversible road's direction goes by the hour, which a run does not have.
+        style->police_only = access == ACCESS_POLICE || is_one_of(tags, TAG_ONEWAY, "reversible");
+        return USE_ROAD | (is_reversed ? USE_REVERSED : 0) |
+               (limits.has_unknown_value ? USE_UNKNOWN_LIMIT : 0);
     }
     return 0;
+}
+
+// On a house, `parking=underground` tells only of its cellar.
+static bool is_underground(const Tags *tags) {
+    bool is_car_park =
+        is_one_of(tags, TAG_AMENITY, "parking") || is_one_of(tags, TAG_BUILDING, "parking garage garages");
+    return is_one_of(tags, TAG_LOCATION, "underground") || is_one_of(tags, TAG_BUILDING, "underground") ||
+           (is_one_of(tags, TAG_LEVELS, "0") && number_of(tags, TAG_LAYER) < 0) ||
+           (is_car_park && number_of(tags, TAG_LEVELS) <= 0 && is_one_of(tags, TAG_PARKING, "underground"));
 }
 
 static uint16_t building_uses(const Tags *tags) {
     if (!is_set(tags, TAG_BUILDING)) {
         return 0;
     }
-    bool is_open = is_one_of(tags, TAG_BUILDING, "roof canopy carport bridge") ||
-                   is_one_of(tags, TAG_LOCATION, "underground") || number_of(tags, TAG_MIN_LEVEL) > 0 ||
-                   number_of(tags, TAG_MIN_HEIGHT) >= HEADROOM;
+    bool is_open = is_one_of(tags, TAG_BUILDING, "roof canopy carport bridge") || is_underground(tags) ||
+                   number_of(tags, TAG_MIN_LEVEL) > 0 || number_of(tags, TAG_MIN_HEIGHT) >= HEADROOM;
     return is_open ? USE_OPEN_BUILDING : USE_BUILDING;
+}
+
+static bool stops_cars(const Tags *tags) {
+    static const char FIXED[] =
+        "bollard block jersey_barrier planter log debris tank_trap chain rope bus_trap "
+        "sump_buster cycle_barrier motorcycle_barrier stile horse_stile turnstile "
+        "full-height_turnstile kissing_gate wicket_gate wall fence guard_rail barrier_board";
+    static const char GATES[] =
+        "gate lift_gate swing_gate sliding_gate sliding_beam hampshire_gate bump_gate bar yes";
+    bool is_gate = is_one_of(tags, TAG_BARRIER, GATES) || is_one_of(tags, TAG_BOLLARD, "rising");
+    if (!is_gate && !is_one_of(tags, TAG_BARRIER, FIXED)) {
+        return false;
+    }
+    Access access = access_of(tags);
+    return access == ACCESS_UNSAID ? !is_gate || is_one_of(tags, TAG_LOCKED, "yes") : access != ACCESS_ALL;
 }
 
 uint16_t tags_uses(const Tags *tags, RoadStyle *style) {
     bool is_garage = is_one_of(tags, TAG_SHOP, "car_repair") || is_one_of(tags, TAG_AMENITY, "car_wash fuel");
     return road_uses(tags, style) | building_uses(tags) | (is_garage ? USE_GARAGE : 0) |
+           (stops_cars(tags) ? USE_BARRIER : 0) |
            (is_one_of(tags, TAG_AMENITY, "police hospital") ? USE_SPAWN : 0) |
            (is_one_of(tags, TAG_LEISURE, "park") ? USE_PARK : 0) |
            (is_one_of(tags, TAG_TYPE, "multipolygon") ? USE_MULTIPOLYGON : 0);

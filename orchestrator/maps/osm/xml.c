@@ -12,7 +12,14 @@
 enum { CHUNK_BYTES = 1 << 20, LONGEST_TOKEN = 16 << 20, DEEPEST = 16 };
 enum { DEPTH_ROOT = 1, DEPTH_OBJECT, DEPTH_PART, DEPTH_MEMBER_NODE };
 
-typedef enum { OBJECT_OTHER, OBJECT_NODE, OBJECT_WAY, OBJECT_RELATION, OBJECT_REMARK } ObjectKind;
+typedef enum {
+    OBJECT_NODE = OSM_NODE,
+    OBJECT_WAY = OSM_WAY,
+    OBJECT_RELATION = OSM_RELATION,
+    OBJECT_REMARK,
+    OBJECT_ERROR,
+    OBJECT_OTHER
+} ObjectKind;
 
 typedef struct {
     XML_Parser parser;
@@ -86,10 +93,11 @@ static ObjectKind kind_of(const char *name) {
     static const char *const NAMES[] = {[OBJECT_NODE] = "node",
                                         [OBJECT_WAY] = "way",
                                         [OBJECT_RELATION] = "relation",
-                                        [OBJECT_REMARK] = "remark"};
-    ObjectKind kind = OBJECT_REMARK;
+                                        [OBJECT_REMARK] = "remark",
+                                        [OBJECT_ERROR] = "error"};
+    ObjectKind kind = OBJECT_NODE;
     while (kind != OBJECT_OTHER && strcmp(NAMES[kind], name) != 0) {
-        kind--;
+        kind++;
     }
     return kind;
 }
@@ -97,16 +105,18 @@ static ObjectKind kind_of(const char *name) {
 static void start_object(Reader *reader, const char *name, const char **attributes) {
     reader->kind = kind_of(name);
     reader->remark[0] = 0;
-    if (reader->kind == OBJECT_OTHER || reader->kind == OBJECT_REMARK) {
+    if (reader->kind > OBJECT_RELATION) {
         return;
     }
+    reader->id = read_id(reader, attributes, "id");
+    int64_t version = strtoll(attribute(attributes, "version"), NULL, 10);
+    extract_note_version(reader->extract, (OsmVersion){(OsmKind)reader->kind, reader->id, version});
     if (strcmp(attribute(attributes, "action"), "delete") == 0 ||
         strcmp(attribute(attributes, "visible"), "false") == 0) {
         reader->extract->deleted++;
         reader->kind = OBJECT_OTHER;
         return;
     }
-    reader->id = read_id(reader, attributes, "id");
     reader->has_location =
         reader->kind == OBJECT_NODE && read_location(reader, attributes, &reader->location);
     reader->has_tags = false;
@@ -135,8 +145,7 @@ static void start_part(Reader *reader, const char *name, const char **attributes
                strcmp(attribute(attributes, "type"), "way") == 0) {
         reader->in_member_way = true;
         reader->member_way = read_id(reader, attributes, "ref");
-        extract_add_member(reader->extract, reader->member_way,
-                           strcmp(attribute(attributes, "role"), "inner") == 0);
+        extract_add_member(reader->extract, reader->member_way);
     }
 }
 
@@ -166,6 +175,9 @@ static void end_object(Reader *reader) {
         extract_add_relation(reader->extract, reader->id, &reader->tags);
     } else if (reader->kind == OBJECT_REMARK && strcasestr(reader->remark, "error")) {
         refuse(reader, "the map is incomplete, because Overpass reported an error: %s", reader->remark);
+    } else if (reader->kind == OBJECT_ERROR) {
+        refuse(reader, "the map is incomplete, because the server broke off with an error: %s",
+               reader->remark);
     }
     reader->kind = OBJECT_OTHER;
 }
@@ -185,10 +197,10 @@ static void on_end(void *context, const char *name) {
     reader->depth--;
 }
 
-// Keeps the start of a remark, on one line.
+// Keeps the start of a remark or an error, on one line.
 static void on_text(void *context, const char *text, int length) {
     Reader *reader = context;
-    if (reader->kind != OBJECT_REMARK) {
+    if (reader->kind != OBJECT_REMARK && reader->kind != OBJECT_ERROR) {
         return;
     }
     size_t end = strlen(reader->remark);
@@ -239,7 +251,7 @@ static bool parse(Reader *reader, Input *input) {
             return fail(reader->error, EXIT_USAGE, "a tag or comment is longer than the limit of 16 MiB");
         }
         if (!input_read(input, chunk, CHUNK_BYTES, &size, reader->error) ||
-            !extract_check_size(reader->extract, reader->error)) {
+            !extract_check(reader->extract, reader->error)) {
             return false;
         }
         bool starts_as_html = fed == 0 && is_html(chunk, size);
@@ -257,7 +269,8 @@ bool xml_read(const char *path, Extract *extract, Error *error) {
     if (!input) {
         return false;
     }
-    Reader reader = {.parser = XML_ParserCreate(NULL), .extract = extract, .error = error};
+    Reader reader = {
+        .parser = XML_ParserCreate(NULL), .extract = extract, .error = error, .kind = OBJECT_OTHER};
     INVARIANT(reader.parser);
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
