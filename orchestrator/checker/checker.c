@@ -103,23 +103,6 @@ void checker_take_event(Checker *checker, uint32_t tick, const EventsRow *event)
     checker->player_end = event->player < checker->player_end ? checker->player_end : event->player + 1;
 }
 
-static void note_comings_and_goings(Checker *checker) {
-    for (uint32_t row = 0; row < checker->acts.count; row++) {
-        EventsRow act = events_get(&checker->acts, row);
-        if (act.player == NO_PLAYER) {
-            continue;
-        }
-        Account *account = &checker->accounts[act.player];
-        if (act.type == EVENT_JOINED) {
-            account->body = act.actor;
-        } else if (act.type == EVENT_LEFT) {
-            account->body = NO_ID;
-            account->heat = 0;
-            account->seen = false;
-        }
-    }
-}
-
 // What a fork takes over is not judged until it has run its course.
 static void note_inheritance(Checker *checker) {
     for (int32_t player = 0; player < checker->player_end; player++) {

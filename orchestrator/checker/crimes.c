@@ -144,12 +144,29 @@ static void judge_speeding(Checker *checker, int32_t player) {
           "speeding is charged with no officer to notice it");
 }
 
+// In the tick of a ram, only a bullet or a fist makes a wreck or a death the player's doing.
+static void judge_harm_in_a_ram(Checker *checker, const EventsRow *crime) {
+    const Events *acts = &checker->acts;
+    bool is_own = false;
+    for (uint32_t row = 0; row < acts->count; row++) {
+        is_own |= (acts->type[row] == EVENT_SHOT || acts->type[row] == EVENT_PUNCH) &&
+                  id_player(acts->actor[row]) == crime->player && acts->target[row] != NO_ID &&
+                  (crime->target == NO_ID || crime->target == acts->target[row]);
+    }
+    judge(checker, RULE_H4, crime->player, is_own, "%s is charged for what a ram did",
+          crime_word(crime->kind));
+}
+
 static void judge_crime(Checker *checker, const EventsRow *crime) {
     CrimeKind kind = crime->kind;
     if (kind != CRIME_SCRIPTED) {
         judge(checker, RULE_H2, crime->player, crime->a == checker->rules.crimes[kind],
               "%s gives %g Heat, not %g", crime_word(kind), crime->a, checker->rules.crimes[kind]);
         judge_repeat(checker, crime);
+    }
+    if ((kind == CRIME_WRECK_CAR || kind == CRIME_KILL || kind == CRIME_KILL_OFFICER) &&
+        event_about(&checker->police, EVENT_RAM, crime->player) != NO_ROW) {
+        judge_harm_in_a_ram(checker, crime);
     }
     if (kind == CRIME_SPEEDING) {
         judge_speeding(checker, crime->player);

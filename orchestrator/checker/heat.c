@@ -142,7 +142,9 @@ static void judge_cause(Checker *checker, const EventsRow *change) {
         judge(checker, RULE_A2, player, event_about(&checker->sim, EVENT_RESPAWNED, player) != NO_ROW,
               "the stars go for a death, with no respawn");
     } else if (change->kind == STARS_LEAVE) {
-        judge(checker, RULE_U7, player, event_about(&checker->acts, EVENT_LEFT, player) != NO_ROW,
+        judge(checker, RULE_U7, player,
+              event_about(&checker->acts, EVENT_LEFT, player) != NO_ROW ||
+                  is_gone_by_next_frame(checker, player),
               "the stars go as if the player had left");
     }
 }
@@ -181,7 +183,7 @@ static void judge_standing(Checker *checker, int32_t player) {
               "no escape after %.2f s unseen, where %g is enough",
               seconds_since(checker, account->clock_tick), rules->lose[account->lose_stars]);
     }
-    account->ram_stars_tick = account->stars > 1 ? checker->tick : account->ram_stars_tick;
+    account->ram_stars_tick = rules->may_ram[account->stars] ? checker->tick : account->ram_stars_tick;
 }
 
 static void note_news(Checker *checker, const EventsRow *event) {

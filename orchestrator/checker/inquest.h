@@ -19,7 +19,7 @@ typedef struct {
     bool seen;
     int64_t clock_tick;            // when the clocks last started
     int64_t chase_tick, turn_tick; // of the first star, and of the last unit's turn in this chase
-    int64_t ram_stars_tick;        // the last with two stars or more
+    int64_t ram_stars_tick;        // the last with stars at which units may ram
     int64_t swerve_tick;           // the last frame at which the player was turning, braking or speeding up
     int64_t speeding_tick, strip_tick, rammed_tick;
     int64_t standing_since; // surely fit for a standing arrest since then
@@ -130,6 +130,11 @@ static inline Vec2 event_place(const EventsRow *event) {
 }
 // The row of the first event of this type about the player, or NO_ROW.
 uint32_t event_about(const Events *events, EventType type, int32_t player);
+
+// Keeps each account's `body`. It comes first in a tick.
+void note_comings_and_goings(Checker *checker);
+// Whether the next frame, if there is one, lacks the player.
+bool is_gone_by_next_frame(const Checker *checker, int32_t player);
 
 // Each file judges some rules: by the events of every tick, and by `after` on the tick of that frame.
 void judge_crimes(Checker *checker);

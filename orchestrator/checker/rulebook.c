@@ -23,6 +23,20 @@ static void read_by_stars(const Settings *settings, Rulebook *rules) {
     }
 }
 
+static bool is_on(const Settings *settings, const char *name) {
+    const Setting *setting = settings_find(settings, name);
+    return setting && setting->value != 0;
+}
+
+// A profile may be given what belongs to a higher one.
+static void read_profiles(const Settings *settings, Rulebook *rules) {
+    rules->may_ram[1] = is_on(settings, "npc.profiles.tail.rams");
+    rules->may_ram[2] = rules->may_ram[3] = true;
+    rules->may_shoot[1] = is_on(settings, "npc.profiles.tail.shoots");
+    rules->may_shoot[2] = is_on(settings, "npc.profiles.ram.shoots");
+    rules->may_shoot[3] = true;
+}
+
 static void read_crimes(const Settings *settings, Rulebook *rules) {
     static const float HEAT[CRIME_KIND_COUNT] = {
         [CRIME_HIT_CAR] = 2,           [CRIME_PUNCH] = 5,          [CRIME_STEAL_CAR] = 15,
@@ -40,6 +54,7 @@ Rulebook rulebook_from(const Settings *settings) {
 #define RULEBOOK_READ(name, initial) .name = number(settings, "", #name, initial),
     Rulebook rules = {RULEBOOK_NUMBERS(RULEBOOK_READ)};
     read_by_stars(settings, &rules);
+    read_profiles(settings, &rules);
     read_crimes(settings, &rules);
     return rules;
 }

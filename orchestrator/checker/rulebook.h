@@ -46,6 +46,7 @@ typedef struct {
 #define RULEBOOK_FIELD(name, initial) float name;
     RULEBOOK_NUMBERS(RULEBOOK_FIELD)
     float lose[MOST_STARS + 1], units[MOST_STARS + 1], fine[MOST_STARS + 1]; // by stars
+    bool may_ram[MOST_STARS + 1], may_shoot[MOST_STARS + 1];
     float crimes[CRIME_KIND_COUNT];
 } Rulebook;
 

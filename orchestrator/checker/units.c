@@ -126,7 +126,7 @@ static void note_police_event(Checker *checker, const EventsRow *event) {
         note_removal(checker, event);
     } else if (event->type == EVENT_RAM) {
         judge(checker, RULE_U3, event->player, is_within(checker, account->ram_stars_tick, BRAKING_TIME),
-              "unit %u rams a player with fewer than two stars", event->actor);
+              "unit %u rams a player with too few stars for that", event->actor);
     } else if (event->type == EVENT_SEARCH && record != NO_ROW) {
         judge(checker, RULE_U5, event->player, account->stars > 0 && !account->seen,
               "unit %u searches for a player who is clean or seen", event->actor);
@@ -182,8 +182,8 @@ void judge_units(Checker *checker) {
         int32_t player = checker->sim.player[row];
         if (checker->sim.type[row] == EVENT_SHOT && id_is_officer(checker->sim.actor[row])) {
             judge(checker, RULE_U3, player,
-                  player == NO_PLAYER || checker->accounts[player].stars == MOST_STARS,
-                  "an officer shoots at a player with fewer than three stars");
+                  player == NO_PLAYER || checker->rules.may_shoot[checker->accounts[player].stars],
+                  "an officer shoots at a player with too few stars for that");
         } else if (checker->sim.type[row] == EVENT_COLLISION && checker->sim.target[row] != NO_ID &&
                    player != NO_PLAYER) {
             judge_hit(checker, player, impact_of(&checker->sim, row, 0));

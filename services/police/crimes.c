@@ -80,14 +80,11 @@ static bool is_excused(const Hearing *hearing) {
     return hearing->frame->tick < hearing->book->files.excused_until[hearing->suspect];
 }
 
-// Whether the player answers for what their car, or their pistol, did to the victim in this step.
+// Whether the player answers for what their car did to the victim in this step.
 static bool is_to_blame(const Hearing *hearing, Id victim) {
     const Events *events = &hearing->frame->sim_events;
     for (uint32_t i = 0; i < events->count; i++) {
         EventsRow event = events_get(events, i);
-        if (event.type == EVENT_SHOT && event.actor == hearing->player) {
-            return true;
-        }
         for (int side = 0; event.type == EVENT_COLLISION && side < 2; side++) {
             Crash crash = crash_from_side(&event, side);
             if (crash.other == victim && crash_driver_of(hearing->frame, crash.car) == hearing->player) {
@@ -96,6 +93,22 @@ static bool is_to_blame(const Hearing *hearing, Id victim) {
         }
     }
     return !is_excused(hearing);
+}
+
+// Whether the last thing to hit the car, before its wreck in row `wreck`, was the player's bullet.
+static bool was_wrecked_by_shot(const Hearing *hearing, uint32_t wreck) {
+    const Events *events = &hearing->frame->sim_events;
+    Id car = events->target[wreck];
+    for (uint32_t i = wreck; i-- > 0;) {
+        if (events->type[i] == EVENT_COLLISION && (events->actor[i] == car || events->target[i] == car)) {
+            return false;
+        }
+        if (events->type[i] == EVENT_SHOT && events->actor[i] == hearing->player &&
+            events->target[i] == car) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void hear_collision(const Hearing *hearing, const EventsRow *collision) {
@@ -144,7 +157,7 @@ static void hear_down(const Hearing *hearing, const EventsRow *down) {
     }
 }
 
-static void hear_act(const Hearing *hearing, const EventsRow *act) {
+static void hear_act(const Hearing *hearing, const EventsRow *act, uint32_t row) {
     Id victim = act->target;
     if (act->type == EVENT_PUNCH && victim != NO_ID) {
         charge_once(hearing, id_is_officer(victim) ? CRIME_PUNCH_OFFICER : CRIME_PUNCH, victim);
@@ -153,7 +166,7 @@ static void hear_act(const Hearing *hearing, const EventsRow *act) {
     } else if (act->type == EVENT_DOWN) {
         hear_down(hearing, act);
     } else if (act->type == EVENT_WRECKED && crash_driver_of(hearing->frame, victim) != hearing->player &&
-               is_to_blame(hearing, victim)) {
+               (was_wrecked_by_shot(hearing, row) || is_to_blame(hearing, victim))) {
         charge_once(hearing, CRIME_WRECK_CAR, victim);
     } else if (act->type == EVENT_ENTERED && act->a != 0) {
         charge_once(hearing, is_police(victim) ? CRIME_STEAL_POLICE_CAR : CRIME_STEAL_CAR, victim);
@@ -170,7 +183,7 @@ static void hear_events(const Hearing *hearing) {
             hear_collision(hearing, &collision);
         } else if (events->actor[i] == hearing->player) {
             EventsRow act = events_get(events, i);
-            hear_act(hearing, &act);
+            hear_act(hearing, &act, i);
         }
     }
 }

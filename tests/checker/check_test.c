@@ -95,3 +95,14 @@ Test(check, a_step_out_of_a_car_and_back_between_two_frames_is_no_breach) {
     cr_assert_str_eq(shell_ok("dragnet events run | jq 'select(.type == \"seen\").tick'"), "30\n");
     shell_ok("dragnet check run");
 }
+
+Test(check, a_profile_may_be_given_what_belongs_to_a_higher_one) {
+    scratch_write("scene.yaml",
+                  "map: {roads: [{points: [[-3000, 0], [3000, 0]]}], spawns: [[0, 9]]}\nduration: 12\n"
+                  "npc.profiles: {tail: {rams: true}, ram: {shoots: true, runs_down: false}}\n"
+                  "posts: [{at: [-2040, -2]}, {at: [1970, -2]}]\nplayers:\n"
+                  "- {at: [-2000, -2], car: true, speed: 10, script: [{do: go, to: [0, -2], speed: 10}, {do: "
+                  "heat, amount: 60}]}\n"
+                  "- {at: [2000, 6], script: [{do: heat, amount: 200}]}\n");
+    shell_ok(RUN "scene.yaml --set 'expect=[rams > 0, shots > 0]' --out run && dragnet check run");
+}

@@ -32,7 +32,8 @@ enum { TICK_RATE = 30, TICKS = 70 * TICK_RATE };
     "- {at: [-5580, -2], car: true}\n"                                                                       \
     "- {at: [5000, -2], car: true, speed: 20, script: [{time: 0, do: go, to: [[6000, -2]], speed: 20}, "     \
     "{time: 1, do: heat, amount: 875}]}\n"                                                                   \
-    "- {at: [7030, -2], script: [{time: 1, do: heat, amount: 600}]}\n"
+    "- {at: [7030, -2], script: [{time: 1, do: heat, amount: 600}]}\n"                                       \
+    "- {at: [-8000, 400], join: 2.2, script: [{time: 2.4, do: heat, amount: 60}, {time: 3.5, do: leave}]}\n"
 
 // Changes a copy of a tick's frame before the checker gets it.
 typedef void Tamper(Frame *frame);
@@ -239,6 +240,45 @@ Test(planted, the_scene_itself_has_no_breach_however_few_its_frames) {
                      rule_label(findings->kept[0].rule), findings->kept[0].tick, findings->kept[0].text);
         free(findings);
     }
+}
+
+static void drop_comings_and_goings(Frame *frame) {
+    Events *events = &frame->sim_events;
+    for (uint32_t row = events->count; row-- > 0;) {
+        if (events->type[row] == EVENT_JOINED || events->type[row] == EVENT_LEFT) {
+            DROP;
+        }
+    }
+}
+
+Test(planted, a_sim_that_leaves_out_joined_and_left_puts_no_blame_on_the_police) {
+    const Plant plants[] = {{.tamper = drop_comings_and_goings},
+                            {RULE_U2, "player_sight", 260, drop_comings_and_goings}};
+    Findings *findings = check_with(plants, COUNT_OF(plants), 30);
+    cr_expect_eq(findings[0].breach_count, 0, "%s at tick %u: %s", rule_label(findings->kept[0].rule),
+                 findings->kept[0].tick, findings->kept[0].text);
+    cr_expect_gt(findings[1].broken[RULE_U2], 0, "what the police do wrong is still found");
+    free(findings);
+}
+
+// The police charge a wreck in the tick of a ram, in which the player's bullet hit `shot`.
+static uint64_t breaches_of_h4_for_a_wreck(Id wrecked, Id shot) {
+    Id player = person_id(ROLE_PLAYERS, 0, 0);
+    Checker *checker = open_for(&(Plant){0}, NULL);
+    checker_take_event(checker, 1, &(EventsRow){.type = EVENT_SHOT, .actor = player, .target = shot});
+    checker_take_event(checker, 1, &(EventsRow){.type = EVENT_WRECKED, .actor = player, .target = wrecked});
+    checker_take_event(checker, 2, &(EventsRow){.type = EVENT_RAM});
+    checker_take_event(
+        checker, 2, &(EventsRow){.type = EVENT_CRIME, .kind = CRIME_WRECK_CAR, .target = wrecked, .a = 70});
+    Findings findings;
+    checker_close(checker, 3, &findings);
+    return findings.broken[RULE_H4];
+}
+
+Test(planted, a_shot_does_not_make_a_ram_the_players_doing) {
+    Id rammer = car_id(ROLE_POLICE, 1, 0);
+    cr_expect_eq(breaches_of_h4_for_a_wreck(rammer, NO_ID), 1);
+    cr_expect_eq(breaches_of_h4_for_a_wreck(rammer, rammer), 0);
 }
 
 Test(planted, each_plant_is_found_under_its_rule_and_each_rule_has_one) {

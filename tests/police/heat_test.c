@@ -169,6 +169,29 @@ Test(heat, h4_being_rammed_never_raises_heat) {
     cr_assert_eq(count_of(EVENT_RAM), 1);
 }
 
+// Gives the Heat that comes of it.
+static float fire_while_rammed(bool at_the_rammer, bool shot_wrecks_it) {
+    stage_set(40, 0, ROAD_AND_HOUSE ONE_POST "police: {" STEADY "}");
+    Id car = stage_give_car(PLAYER(0));
+    stage_heat(PLAYER(0), 200);
+    await(EVENT_RECRUIT, 3);
+    Id rammer = first_brief().car;
+    EventsRow wreck = {.type = EVENT_WRECKED, .actor = PLAYER(0), .target = rammer};
+    stage_happen(
+        (EventsRow){.type = EVENT_SHOT, .actor = PLAYER(0), .target = at_the_rammer ? rammer : NO_ID});
+    stage_happen(shot_wrecks_it ? wreck : collision(car, rammer, 15, 12));
+    stage_happen(shot_wrecks_it ? collision(car, rammer, 15, 12) : wreck);
+    stage_happen(collision(car, WALKER, 12, 0));
+    stage_act(down(WALKER, HARM_CAR, true));
+    return suspect_of(0).heat - 200;
+}
+
+Test(heat, h4_a_player_who_fires_as_they_are_rammed_answers_for_the_bullet_alone) {
+    cr_assert_eq(fire_while_rammed(false, false), 30);
+    cr_assert_eq(fire_while_rammed(true, false), 80);
+    cr_assert_eq(fire_while_rammed(true, true), 80 + 70);
+}
+
 static void meet_head_on(float heat) {
     stage_set(40, 0, ROAD_AND_HOUSE ONE_POST "police: {ram_grace: 0, " STEADY "}");
     Id car = stage_give_car(PLAYER(0));
