@@ -30,6 +30,9 @@
     X(respray_time, SECONDS, 0.5, 0, 60, "How long a car must be nearly still in a garage to be repainted")
 DECLARE_SETTINGS(CarModel, car_model, CAR_MODEL_SETTINGS);
 
+// The first of each pair may not be over the second.
+#define CAR_MODEL_SETTING_ORDER(X) X(walk_speed, run_speed)
+
 #define CAR_WHEELBASE 2.7F
 // What slows a car with no pedal down, in m/s2. It fades out as the throttle opens.
 #define CAR_COASTING 0.6F

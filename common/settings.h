@@ -3,7 +3,8 @@
 //     #define SIGHT_SETTINGS(X) X(sight_reach, METRES, 80, 0, 1000, "How far an officer sees")
 //     DECLARE_SETTINGS(SightSettings, sight_settings, SIGHT_SETTINGS);
 //
-// makes the struct `SightSettings` and sight_settings_specs(), for a SettingGroup.
+// makes the struct `SightSettings` and sight_settings_specs(), for a SettingGroup. Pairs of which the first
+// may not be over the second are listed beside their settings, and in orchestrator/scenario/setting_order.c.
 #pragma once
 
 #include <stdbool.h>

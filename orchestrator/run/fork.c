@@ -70,10 +70,8 @@ bool fork_open(Fork *fork, Store *parent, const ForkPlan *plan, const ClusterOpt
     *fork = (Fork){0};
     interrupt_catch();
     bool ok = plan_facts(&fork->facts, parent, plan, error) &&
-              rerun_open(&fork->stage, parent, options, "--service", error);
-    for (size_t index = 0; ok && index < plan->sets.count; index++) {
-        ok = settings_assign(&fork->stage.settings, plan->sets.items[index], "--set", error);
-    }
+              rerun_open(&fork->stage, parent, options, "--service", error) &&
+              settings_assign(&fork->stage.settings, plan->sets.items, plan->sets.count, "--set", error);
     if (!ok || !find_moment(fork, plan, error)) {
         return false;
     }

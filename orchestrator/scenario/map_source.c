@@ -23,6 +23,10 @@ typedef struct {
     int32_t side;
 } MapChoice;
 
+static bool is_generated(const Node *map) {
+    return !map || (map->kind == NODE_TEXT && strcasecmp(map->text, GENERATED) == 0);
+}
+
 static bool read_choice(const Sections *sections, MapChoice *choice, Error *error) {
     const Node *size = NULL, *seed = NULL;
     const Field fields[] = {{"size", &size}, {"seed", &seed}, {0}};
@@ -31,7 +35,11 @@ static bool read_choice(const Sections *sections, MapChoice *choice, Error *erro
         return node_fail(sections->map, "map", error, "expected `city`, a file or a drawn map, but found %s",
                          node_kind_name(sections->map));
     }
+    static const char NOT_GENERATED[] = "the map is not the generated `city`";
     return read_fields(sections->city, "city", fields, error) &&
+           (is_generated(sections->map) ||
+            (expect_replaced(size, "city.size", sections->map, NOT_GENERATED, error) &&
+             expect_replaced(seed, "city.seed", sections->map, NOT_GENERATED, error))) &&
            read_float(size, "city.size", MIN_CITY_SIZE, MAX_MAP_SPAN, &choice->size, error) &&
            read_seed(seed, "city.seed", &choice->seed, error) &&
            read_word(sections->driving_side, "driving_side", SIDES, &choice->side, error);
@@ -40,10 +48,6 @@ static bool read_choice(const Sections *sections, MapChoice *choice, Error *erro
 bool check_map_keys(const Sections *sections, Error *error) {
     MapChoice choice;
     return read_choice(sections, &choice, error);
-}
-
-static bool is_generated(const Node *map) {
-    return !map || (map->kind == NODE_TEXT && strcasecmp(map->text, GENERATED) == 0);
 }
 
 // The drawing in a file: all of it, or what is under `map`. NULL, with the cause, if it has none.

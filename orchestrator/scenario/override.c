@@ -136,3 +136,9 @@ bool scenario_override(Scenario *scenario, const char *assignment, const char *o
     scenario->overrides = override;
     return true;
 }
+
+bool expect_replaced(const Node *node, const char *key, const Node *decider, const char *reason,
+                     Error *error) {
+    return !node || node->source->rank < decider->source->rank ||
+           node_fail(node, key, error, "this has no effect, as %s", reason);
+}

@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 1, MAX_TICK_RATE = 240, MOST_STARS = 3 };
+// Under the least rate drivers react too late, and it is another game: docs/scenarios.md has the figures.
+enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 5, MAX_TICK_RATE = 240, MOST_STARS = 3 };
 #define DEFAULT_SKILL 0.5F
 #define MAX_HEADING 3600
 // Between those who share one `at`, and so line up behind it.
@@ -65,17 +66,31 @@ static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow
         !read_script(keys->script, setup, error)) {
         return false;
     }
-    if (keys->stars && bot != BOT_OUTLAW) {
-        Place place = node_place(keys->stars);
-        fprintf(
-            stderr,
-            "warning: %s: `stars` is only what an outlaw aims for; a script's `heat` gives anyone stars\n",
-            place.text);
-    }
     player->bot = (u8)bot;
     player->stars = (u8)stars;
     player->step_count = setup->steps.count - player->first_step;
     return true;
+}
+
+static bool check_effects(const PlayerKeys *keys, const Node *node, const City *city, SetupPlayersRow player,
+                          Error *error) {
+    static const char NO_STARS[] = "only an outlaw aims for stars; a script's `heat` gives anyone stars";
+    static const char NO_SKILL[] = "only an outlaw or a rampage bot has skill";
+    bool is_outlaw = player.bot == BOT_OUTLAW, is_rampage = player.bot == BOT_RAMPAGE;
+    const Node *stars = is_outlaw || (is_rampage && player.stars == MOST_STARS) ? NULL : keys->stars;
+    const Node *skill = is_outlaw || is_rampage ? NULL : keys->skill;
+    const Node *decider = keys->bot ? keys->bot : keys->script;
+    if (!decider && city && (stars || skill)) {
+        Place place = node_place(node);
+        fprintf(stderr,
+                "warning: %s: a player with no `bot` is idle, so only a swapped players service uses `%s`\n",
+                place.text, stars ? "stars" : "skill");
+    }
+    return (keys->at || !keys->heading ||
+            node_fail(keys->heading, "heading", error,
+                      "this has no effect, as a player with no `at` faces along the road")) &&
+           (!decider || (expect_replaced(stars, "stars", decider, NO_STARS, error) &&
+                         expect_replaced(skill, "skill", decider, NO_SKILL, error)));
 }
 
 static void add_players(Setup *setup, SetupPlayersRow player, uint32_t count) {
@@ -106,7 +121,8 @@ static bool read_player(const Node *node, const City *city, uint32_t room, Setup
     if (!read_fields(node, "a player", fields, error) ||
         !read_integer(keys.count, "count", 0, INT32_MAX, &count, error) ||
         !read_behaviour(&keys, setup, &player, error) ||
-        !read_start(&keys, city, setup->world.tick_rate[0], &player, error)) {
+        !read_start(&keys, city, setup->world.tick_rate[0], &player, error) ||
+        !check_effects(&keys, node, city, player, error)) {
         return false;
     }
     if ((uint32_t)count > MAX_PLAYERS - setup->players.count) {

@@ -56,5 +56,6 @@ bool scenario_settings(Scenario *scenario, Settings *settings, Error *error);
 // car could appear. Call it once.
 void scenario_warn(const City *city, const Setup *setup, const Settings *settings);
 
-// Applies KEY=VALUE to `settings` with no scenario, so KEY must be a setting.
-bool settings_assign(Settings *settings, const char *assignment, const char *origin, Error *error);
+// Applies each KEY=VALUE to `settings` with no scenario, so KEY must be a setting.
+bool settings_assign(Settings *settings, const char *const *assignments, size_t count, const char *origin,
+                     Error *error);

@@ -32,8 +32,8 @@ static const char *const WORLD_KEYS[] = {"map",
 
 typedef struct {
     Settings *settings;
-    uint32_t
-        *lines; // in a file, where each setting was given so far, or 0; NULL for flags, where the last wins
+    Givens *givens;
+    bool is_file; // which may give a setting once; of flags, the last wins
     Error *error;
     bool skips_unknown; // in a built-in scenario, which the user cannot fit to a swapped service
 } Assigner;
@@ -54,7 +54,7 @@ static bool refuse_name(const Assigner *assigner, const char *name, const Node *
     for (size_t i = 0; i < assigner->settings->count; i++) {
         offer(&suggestion, assigner->settings->items[i].name, &same_ending);
     }
-    for (size_t i = 0; !assigner->lines && i < COUNT_OF(WORLD_KEYS); i++) {
+    for (size_t i = 0; !assigner->is_file && i < COUNT_OF(WORLD_KEYS); i++) {
         offer(&suggestion, WORLD_KEYS[i], &same_ending);
     }
     if (same_ending && (!suggestion.best || suggestion.distance > SLIP)) {
@@ -89,14 +89,12 @@ static bool assign_one(const Assigner *assigner, const char *name, const Node *p
     if (index == count) {
         return refuse_name(assigner, name, place);
     }
-    if (assigner->lines) {
-        if (assigner->lines[index] != 0) {
-            return node_fail(place, NULL, assigner->error,
-                             "the key '%s' is given twice, first on line %" PRIu32, name,
-                             assigner->lines[index]);
-        }
-        assigner->lines[index] = place->line;
+    Given *given = &assigner->givens->items[index];
+    if (assigner->is_file && given->place) {
+        return node_fail(place, NULL, assigner->error, "the key '%s' is given twice, first on line %" PRIu32,
+                         name, given->place->line);
     }
+    *given = (Given){place, ++assigner->givens->turns};
     return read_setting(value, &assigner->settings->items[index], assigner->error);
 }
 
@@ -138,42 +136,53 @@ static bool assign(const Assigner *assigner, const char *name, const Node *place
     return true;
 }
 
-static bool assign_from_file(const Scenario *scenario, Settings *settings, Error *error) {
-    const Node *root = &scenario->root;
-    Assigner assigner = {settings, memory_zeroed(settings->count + 1, sizeof(uint32_t)), error,
-                         root->source->is_builtin};
+static bool assign_from_file(const Node *root, Settings *settings, Givens *givens, Error *error) {
+    Assigner assigner = {settings, givens, true, error, root->source->is_builtin};
     bool ok = true;
     for (uint32_t i = 0; ok && i < root->count; i += 2) {
         const Node *key = &root->items[i];
         ok = !is_settings_key(key->text) || assign(&assigner, key->text, key, key + 1);
     }
-    free(assigner.lines);
     return ok;
 }
 
-static bool assign_from_flags(const Override *override, Settings *settings, Error *error) {
-    Assigner assigner = {settings, NULL, error, false};
-    return !override || (assign_from_flags(override->earlier, settings, error) &&
+static bool assign_from_flags(const Override *override, Settings *settings, Givens *givens, Error *error) {
+    Assigner assigner = {settings, givens, false, error, false};
+    return !override || (assign_from_flags(override->earlier, settings, givens, error) &&
                          assign(&assigner, override->name, &override->value, &override->value));
+}
+
+static bool assign_all(const Node *root, const Override *overrides, Settings *settings, Error *error) {
+    Givens givens = {.items = memory_zeroed(settings->count + 1, sizeof(Given))};
+    bool ok = (!root || assign_from_file(root, settings, &givens, error)) &&
+              assign_from_flags(overrides, settings, &givens, error) &&
+              check_setting_order(settings, &givens, error);
+    free(givens.items);
+    return ok;
 }
 
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error) {
     Sections sections;
-    return scenario_sections(scenario, &sections, error) && assign_from_file(scenario, settings, error) &&
-           assign_from_flags(scenario->overrides, settings, error);
+    return scenario_sections(scenario, &sections, error) &&
+           assign_all(&scenario->root, scenario->overrides, settings, error);
 }
 
-bool settings_assign(Settings *settings, const char *assignment, const char *origin, Error *error) {
+bool settings_assign(Settings *settings, const char *const *assignments, size_t count, const char *origin,
+                     Error *error) {
     Document *document = document_new(NULL);
-    Override override;
-    bool ok = read_assignment(document, assignment, origin, 1, &override, error);
-    if (ok && is_world_key(override.name)) {
-        ok = node_fail(&override.value, NULL, error,
-                       "'%.60s' is a key of the scenario, and only a setting can "
-                       "change here",
-                       override.name);
+    const Override *last = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        Override *override = document_take(document, sizeof *override);
+        ok = read_assignment(document, assignments[i], origin, 1, override, error) &&
+             (!is_world_key(override->name) ||
+              node_fail(&override->value, NULL, error,
+                        "'%.60s' is a key of the scenario, and only a setting can change here",
+                        override->name));
+        override->earlier = last;
+        last = override;
     }
-    ok = ok && assign_from_flags(&override, settings, error);
+    ok = ok && assign_all(NULL, last, settings, error);
     document_release(document);
     return ok;
 }

@@ -49,6 +49,14 @@
     X(fine_three, COUNT, 400, 0, 1e6, "The fine for an arrest at three stars")
 DECLARE_SETTINGS(PoliceSettings, police_settings, POLICE_SETTINGS);
 
+// The first of each pair may not be over the second.
+#define POLICE_SETTING_ORDER(X)   \
+    X(one_star, two_stars)        \
+    X(two_stars, three_stars)     \
+    X(spawn_min, spawn_max)       \
+    X(leave_time, leave_time_max) \
+    X(strip_nearest, strip_farthest)
+
 // Borrowed from the NPC service: without it, a hit by a unit that is tailing is an accident and no ram.
 #define BORROWED_TAIL_SETTINGS(X) X(rams, FLAG, 0, 0, 1, "Whether the profile rams")
 DECLARE_SETTINGS(TailSettings, tail_settings, BORROWED_TAIL_SETTINGS);

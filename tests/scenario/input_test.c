@@ -100,7 +100,7 @@ Test(input, each_mistake_is_named_with_its_line) {
         {"players: &all [*all]", "'*all' has no finished anchor"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
-        char *text = memory_format("city: {size: 100}\n%s", mistakes[i][0]);
+        char *text = memory_format("driving_side: left\n%s", mistakes[i][0]);
         refused(load_text(text, NULL), SAYING(mistakes[i][1], "test.yaml:"));
         free(text);
     }

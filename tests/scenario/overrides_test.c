@@ -74,8 +74,8 @@ Test(overrides, only_the_keys_of_the_map_make_another_map) {
 
 Test(overrides, settings_change_with_no_scenario) {
     Loaded *loaded = accepted(load_text(SMALL, NULL));
-    cr_assert(settings_assign(&loaded->settings, "sim.grip=3", "--set", &loaded->error));
+    cr_assert(settings_assign(&loaded->settings, SETS("sim.grip=3"), 1, "--set", &loaded->error));
     cr_assert(setting_of(loaded, "sim.grip") == 3 && setting_of(loaded, "police.sight_reach") == 70);
-    loaded->ok = settings_assign(&loaded->settings, "traffic.cars=3", "--set", &loaded->error);
+    loaded->ok = settings_assign(&loaded->settings, SETS("traffic.cars=3"), 1, "--set", &loaded->error);
     refused(loaded, SAYING("--set traffic.cars=3", "only a setting"));
 }

@@ -57,10 +57,10 @@ Test(city, sight_roads_and_events_agree_with_the_c_code) {
     Error error = {0};
     City city;
     Scenario *scenario =
-        scenario_open(scratch_write("town.yaml", "{city: {size: 600}, tick_rate: 1}"), &error);
+        scenario_open(scratch_write("town.yaml", "{city: {size: 600}, tick_rate: 5}"), &error);
     cr_assert(scenario && scenario_city(scenario, &city, &error));
     Outcome outcome =
-        shell("dragnet run town.yaml --duration 1 --deadline none --check chain --no-report" SERVICE(
+        shell("dragnet run town.yaml --duration 0.2 --deadline none --check chain --no-report" SERVICE(
             "police", "$DRAGNET_SOURCE/tests/sdk/probe.py"));
     cr_assert_eq(outcome.code, 0, "%s", outcome.err);
     check_looks(outcome.err, &city);

@@ -102,7 +102,7 @@ Test(cars, the_handbrake_makes_a_car_slide) {
 
 Test(cars, the_tick_rate_hardly_changes_a_path) {
     Vec2 ends[4];
-    const int rates[] = {30, 1, 10, 240};
+    const int rates[] = {30, 5, 10, 240};
     for (int index = 0; index < 4; index++) {
         Yard *yard = yard_open(OPEN_GROUND "\ntick_rate: %d", rates[index]);
         add(yard, civilian(0), vec(0, 0), 0, 10);

@@ -186,7 +186,7 @@ static void cross_strips(int tick_rate, float degrees) {
 Test(strips, a_strip_punctures_once_at_every_speed_and_phase) {
     cross_strips(30, 0);
     cross_strips(30, 37);
-    cross_strips(1, 90);
+    cross_strips(5, 90);
     cross_strips(10, -135);
 }
 
