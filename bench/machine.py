@@ -27,13 +27,22 @@ def children_of(parent: int) -> dict[int, str]:
     return {int(pid): name for pid, name in (line.split(maxsplit=1) for line in listing.stdout.splitlines())}
 
 
+def proportional_kibibytes(pid: int) -> int:
+    """Resident memory, with each shared page divided among its sharers; 0 if the process has ended."""
+    try:
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+
+
 def family_megabytes(parent: int) -> float:
-    """The resident memory of a process and all its descendants."""
-    listing = subprocess.run(["ps", "-e", "-o", "pid=,ppid=,rss="], capture_output=True, text=True, check=True)
+    """The resident memory of a process and all its descendants, with what they share counted once."""
+    listing = subprocess.run(["ps", "-e", "-o", "pid=,ppid="], capture_output=True, text=True, check=True)
     rows = [[int(word) for word in line.split()] for line in listing.stdout.splitlines()]
 
     def kibibytes(root: int) -> int:
-        return sum(rss if pid == root else kibibytes(pid) for pid, ppid, rss in rows if root in (pid, ppid))
+        return proportional_kibibytes(root) + sum(kibibytes(pid) for pid, ppid in rows if ppid == root)
 
     return kibibytes(parent) * 1024 / 1e6
 

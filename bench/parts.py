@@ -22,8 +22,8 @@ class Figure:
     at_most: float | None = None
 
     def is_missed(self) -> bool:
-        too_low = self.at_least is not None and self.value < self.at_least
-        return too_low or (self.at_most is not None and self.value > self.at_most)
+        too_low = self.at_least is not None and not self.value >= self.at_least
+        return too_low or (self.at_most is not None and not self.value <= self.at_most)
 
 
 Figures = Iterator[Figure]

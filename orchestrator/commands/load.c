@@ -9,6 +9,7 @@
 #include "orchestrator/output/file.h"
 #include "orchestrator/output/json.h"
 #include "orchestrator/output/named_output.h"
+#include "orchestrator/scenario/fit.h"
 #include "orchestrator/store/store.h"
 
 #include <stdlib.h>
@@ -103,19 +104,41 @@ static bool aim_search(Levels *levels, LoadKind kind, Error *error) {
                 load_kind_name(kind), load_kind_name(kind));
 }
 
+static bool has_default_levels(const Request *request) {
+    const char *const *lists = request->lists;
+    return !lists[LOAD_PLAYERS] && !lists[LOAD_CARS] && !lists[LOAD_PEDESTRIANS] && !request->find_max &&
+           !request->scenario;
+}
+
+// They rise, so the first that the map has no room for is lowered, and is the last.
+static void fit_default_levels(Levels *levels, const City *city) {
+    Counts wanted = {.players = levels->items[levels->count - 1].counts[LOAD_PLAYERS]};
+    Counts room = {.players = fit_room(city).players};
+    for (size_t row = 0; row < levels->count; row++) {
+        if (levels->items[row].counts[LOAD_PLAYERS] >= room.players) {
+            levels->items[row].counts[LOAD_PLAYERS] = room.players;
+            levels->count = row + 1;
+            fit_tell("the largest level", wanted, room);
+        }
+    }
+}
+
 static bool plan_levels(Request *request, Campaign *campaign, Error *error) {
-    const char **lists = request->lists;
+    const char *lists[LOAD_KINDS];
+    memcpy(lists, request->lists, sizeof lists);
     LoadKind sought = LOAD_KINDS;
     if (request->find_max && !load_kind_read(request->find_max, "--find-max", &sought, error)) {
         return false;
     }
-    if (!lists[LOAD_PLAYERS] && !lists[LOAD_CARS] && !lists[LOAD_PEDESTRIANS] && !request->find_max &&
-        !request->scenario) {
+    if (has_default_levels(request)) {
         lists[LOAD_PLAYERS] = DEFAULT_PLAYERS;
     }
     campaign->rig.sends_bots = lists[LOAD_PLAYERS] || sought == LOAD_PLAYERS;
     bool ok = levels_read(lists, campaign->rig.usual, &campaign->levels, error) &&
               (!request->find_max || aim_search(&campaign->levels, sought, error));
+    if (ok && has_default_levels(request) && campaign->rig.least_size == 0) {
+        fit_default_levels(&campaign->levels, &campaign->rig.city);
+    }
     for (size_t row = 0; ok && row < campaign->levels.count; row++) {
         ok = rig_check(&campaign->rig, campaign->levels.items[row], error);
     }
@@ -140,6 +163,9 @@ static bool prepare(Request *request, Campaign *campaign, Error *error) {
         return false;
     }
     Rig *rig = &campaign->rig;
+    for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
+        rig->is_listed[kind] = request->lists[kind] || (kind == LOAD_PLAYERS && has_default_levels(request));
+    }
     rig->scenario = scenario_flags_open(&request->scenario_flags,
                                         request->scenario ? request->scenario : DEFAULT_SCENARIO, error);
     if (!rig->scenario ||
@@ -184,6 +210,9 @@ static json_t *make_answer(const Campaign *campaign) {
                           json_object_get(json_array_get(campaign->journal.readings, 0), "machine"),
                           "openstreetmap", rig->least_size == 0 && rig->city.facts.from_osm[0], "out",
                           text_json(campaign->journal.folder)));
+    json_object_set_new(
+        answer, "stock_players",
+        json_boolean(!rig->options.commands[ROLE_PLAYERS] && !rig->options.remote[ROLE_PLAYERS]));
     return answer;
 }
 
@@ -200,7 +229,7 @@ static bool store_answer(const Journal *journal, const json_t *answer, Error *er
     return ok;
 }
 
-// A search is meant to meet levels that fail, so it fails only if none passes.
+// A search is meant to meet levels that fail, so it fails only if it finds no capacity.
 static bool judge(const Request *request, const json_t *answer, Error *error) {
     const json_t *levels = json_object_get(answer, "levels");
     const char *kind = text_in(answer, "capacity_of");
@@ -215,7 +244,8 @@ static bool judge(const Request *request, const json_t *answer, Error *error) {
                         text_in(failure, "threshold"), number_in(level, kind), kind);
         }
     }
-    return true;
+    return !request->find_max ||
+           fail(error, EXIT_UNMET, "no capacity was found, as dispatch is starved at every level");
 }
 
 static void show(const Request *request, json_t *answer) {
@@ -238,11 +268,16 @@ static void show(const Request *request, json_t *answer) {
 // What was measured before a failure or a signal is reported too.
 static bool run_campaign(const Request *request, Campaign *campaign, Error *error) {
     Journal *journal = &campaign->journal;
-    JournalRequest place = {request->out, "load", campaign->argc, campaign->argv, campaign->slurm != NULL};
-    if (!journal_open(journal, &place, error)) {
+    interrupt_catch();
+    if (!rig_start(&campaign->rig, error)) {
         return false;
     }
-    interrupt_catch();
+    JournalRequest place = {
+        request->out,           "load", campaign->argc, campaign->argv, campaign->rig.fingerprint,
+        campaign->slurm != NULL};
+    if (!journal_open(journal, &place, error) || !campaign_confirm(campaign, error)) {
+        return false;
+    }
     bool ok = measure(request, campaign, error);
     json_t *answer = make_answer(campaign);
     if (json_array_size(json_object_get(answer, "levels")) > 0) {

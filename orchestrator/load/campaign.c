@@ -3,6 +3,7 @@
 
 #include "orchestrator/load/result.h"
 #include "orchestrator/load/search.h"
+#include "orchestrator/output/json.h"
 #include "orchestrator/output/terminal.h"
 
 #include <stdio.h>
@@ -17,6 +18,7 @@ static json_t *lacking(void *context, Error *error) {
         for (size_t row = 0; row < campaign->levels.count; row++) {
             json_t *order = level_json(campaign->levels.items[row]);
             json_object_set_new(order, "repeat", json_integer(repeat));
+            json_object_set(order, "fingerprint", campaign->journal.fingerprint);
             if (!journal_find(&campaign->journal, campaign->levels.items[row], repeat)) {
                 json_array_append(orders, order);
             }
@@ -38,8 +40,10 @@ static json_t *carry_out(Campaign *campaign, const json_t *order, Error *error) 
     return reading_take(&campaign->rig, &campaign->method, level, repeat, error);
 }
 
+// A task of an earlier version may have left a reading of who knows what.
 static bool merge(void *context, const json_t *reading, Error *error) {
-    return journal_add(&((Campaign *)context)->journal, reading, error);
+    return !json_object_get(reading, "fingerprint") ||
+           journal_add(&((Campaign *)context)->journal, reading, error);
 }
 
 static bool measure_here(Campaign *campaign, Error *error) {
@@ -61,6 +65,7 @@ static bool watch(void *context, const char *status) {
 }
 
 static bool measure_on_slurm(Campaign *campaign, Error *error) {
+    rig_stop(&campaign->rig);
     uint32_t threads = campaign->rig.options.threads;
     TaskWork work = {.folder = campaign->journal.folder,
                      .argc = campaign->argc,
@@ -77,6 +82,32 @@ static bool measure_on_slurm(Campaign *campaign, Error *error) {
     bool ok = tasks_run(campaign->slurm, &work, error);
     terminal_clear_status();
     return ok;
+}
+
+// The fingerprint covers all that stock services depend on, and one level bears that out. What a swapped
+// service loads is unknown, and an edit to it may show at any level.
+bool campaign_confirm(Campaign *campaign, Error *error) {
+    const Journal *journal = &campaign->journal;
+    size_t count = json_array_size(journal->readings);
+    bool replays_all = rig_has_swapped(&campaign->rig) || !journal->fingerprint;
+    if (count > 0) {
+        fprintf(stderr, "Going on from the %zu readings in %s, after a replay.\n", count, journal->folder);
+    }
+    for (size_t row = 0; row < count && (row == 0 || replays_all); row++) {
+        const json_t *reading = json_array_get(journal->readings, row);
+        bool is_same = true;
+        if ((row == 0 || number_in(reading, "repeat") == 0) &&
+            !reading_replay(&campaign->rig, &campaign->method, reading, &is_same, error)) {
+            return false;
+        }
+        if (!is_same) {
+            return fail(error, EXIT_USAGE,
+                        "the scenario, the map or a service has changed since the readings in %s were taken, "
+                        "as they do not replay; undo that, or name a new folder",
+                        journal->folder);
+        }
+    }
+    return true;
 }
 
 bool campaign_measure(Campaign *campaign, Error *error) {
@@ -135,7 +166,7 @@ bool campaign_find_max(Campaign *campaign, Error *error) {
             return false;
         }
         json_t *result = result_of(campaign, level);
-        search_advance(&search, result_passes(result));
+        search_advance(&search, result_fits(result));
         json_decref(result);
     }
     return true;
@@ -144,7 +175,13 @@ bool campaign_find_max(Campaign *campaign, Error *error) {
 bool campaign_answer(Campaign *campaign, const TaskFlags *flags, Error *error) {
     json_t *order = task_read_order(flags, error);
     json_t *reading = order ? carry_out(campaign, order, error) : NULL;
-    bool ok = reading && task_write_result(flags, reading, error);
+    bool ok = reading &&
+              (json_equal(json_object_get(reading, "fingerprint"), json_object_get(order, "fingerprint")) ||
+               fail(error, EXIT_USAGE,
+                    "%s orders another load test: the scenario, the map or a service here is not the "
+                    "submitter's",
+                    flags->task)) &&
+              task_write_result(flags, reading, error);
     json_decref(reading);
     json_decref(order);
     return ok;

@@ -21,6 +21,8 @@ typedef struct {
     char **argv;
 } Campaign;
 
+// Fails unless the services still play the stored readings as they did.
+bool campaign_confirm(Campaign *campaign, Error *error);
 // Takes the readings that the journal lacks.
 bool campaign_measure(Campaign *campaign, Error *error);
 // Searches along `levels.varied`, from the first level up to the second, or to what the rig allows.

@@ -7,15 +7,17 @@
 typedef struct {
     char *folder;
     json_t *command, *readings;
+    json_t *fingerprint; // of what the readings measured; NULL for a test stored in format 1
     int lock;
-    bool is_new;
+    bool is_new, has_database;
 } Journal;
 
 typedef struct {
     const char *out, *label; // as for results_folder_make
     int argc;
     char **argv;
-    bool takes_finished; // a finished test of the same command is reported again, rather than refused
+    uint64_t fingerprint; // a stored test with another is refused
+    bool takes_finished;  // a finished test of the same command is reported again, rather than refused
 } JournalRequest;
 
 // Close it after a failure too.
@@ -25,6 +27,6 @@ void journal_close(Journal *journal);
 
 // NULL if it has not been taken.
 json_t *journal_find(const Journal *journal, Level level, uint32_t repeat);
-// Stores a reading, unless it has that level's repeat already.
+// Stores a reading, unless it has that level's repeat already. One with another fingerprint is refused.
 bool journal_add(Journal *journal, const json_t *reading, Error *error);
 bool journal_finish(Journal *journal, Error *error);

@@ -1,13 +1,12 @@
-// Asks the kernel, through its clocks and /proc.
+// Adds up the families of the services, and describes the machine.
 #include "orchestrator/load/meters.h"
 
+#include "orchestrator/cores.h"
 #include "orchestrator/output/json.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
 
 #ifdef __clang__
@@ -16,46 +15,54 @@
 #define COMPILER "GCC " __VERSION__
 #endif
 
-static uint64_t cpu_of(pid_t pid) {
-    clockid_t clock;
-    struct timespec used;
-    if (pid <= 0 || clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0) {
-        return 0;
-    }
-    return (uint64_t)used.tv_sec * 1000000000U + (uint64_t)used.tv_nsec;
-}
-
-uint64_t meters_cpu(const Cluster *cluster) {
-    uint64_t total = cpu_of(getpid());
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        total += cpu_of(cluster_pid(cluster, role, false)) + cpu_of(cluster_pid(cluster, role, true));
-    }
-    return total;
-}
-
-static double memory_of(pid_t pid) {
-    char path[32], line[128], *rest = line;
-    snprintf(path, sizeof path, "/proc/%d/statm", pid);
-    FILE *file = pid > 0 ? fopen(path, "re") : NULL;
-    double pages = 0;
-    if (file && fgets(line, sizeof line, file) && strtod(line, &rest) > 0) {
-        pages = strtod(rest, NULL);
-    }
-    if (file) {
-        fclose(file);
-    }
-    return pages * (double)sysconf(_SC_PAGESIZE) / 1e6;
-}
-
-Footprint meters_memory(const Cluster *cluster) {
-    Footprint footprint = {.orchestrator = memory_of(getpid())};
+Footprint meters_survey(Meters *meters) {
+    family_start(&meters->orchestrator, getpid());
+    uint64_t before = family_cpu(&meters->orchestrator);
+    Footprint footprint = {.orchestrator = family_memory(&meters->orchestrator)};
     footprint.total = footprint.orchestrator;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        footprint.services[role] =
-            memory_of(cluster_pid(cluster, role, false)) + memory_of(cluster_pid(cluster, role, true));
+        for (int twin = 0; twin < 2; twin++) {
+            Family *family = &meters->services[role][twin];
+            family_start(family, cluster_pid(meters->cluster, role, twin));
+            if (!cluster_service(meters->cluster, role)->stock) {
+                family_find_members(family);
+            }
+            footprint.services[role] += family_memory(family);
+        }
         footprint.total += footprint.services[role];
     }
+    meters->orchestrator_used += family_cpu(&meters->orchestrator) - before;
     return footprint;
+}
+
+// The count falls when a service is restarted.
+static uint64_t advance(uint64_t *last, uint64_t now) {
+    uint64_t growth = now > *last ? now - *last : 0;
+    *last = now;
+    return growth;
+}
+
+CpuTimes meters_lap(Meters *meters) {
+    CpuTimes times = {.total = advance(&meters->orchestrator_used, family_cpu(&meters->orchestrator))};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        bool is_stock = cluster_service(meters->cluster, role)->stock;
+        for (int twin = 0; twin < 2; twin++) {
+            const Family *family = &meters->services[role][twin];
+            uint64_t used = advance(&meters->used[role][twin],
+                                    family_cpu(family) + (is_stock ? 0 : family_cpu_of_ended(family)));
+            times.services[role] += twin ? 0 : used;
+            times.total += used;
+        }
+    }
+    return times;
+}
+
+void meters_free(Meters *meters) {
+    family_free(&meters->orchestrator);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        family_free(&meters->services[role][0]);
+        family_free(&meters->services[role][1]);
+    }
 }
 
 // Only some architectures name their model.
@@ -73,12 +80,10 @@ static json_t *processor_name(const char *architecture) {
 
 json_t *meters_machine(void) {
     struct utsname system = {0};
-    cpu_set_t cores = {0};
     uname(&system);
-    sched_getaffinity(0, sizeof cores, &cores);
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return json_pack("{so si si so so ss ss}", "processor", processor_name(system.machine), "cores",
-                     (int)sysconf(_SC_NPROCESSORS_ONLN), "cores_used", CPU_COUNT(&cores), "memory_gb",
+                     (int)sysconf(_SC_NPROCESSORS_ONLN), "cores_used", (int)cores_usable(), "memory_gb",
                      number_json(round(memory / 1e8) / 10), "system",
                      json_sprintf("%s %s %s", system.sysname, system.release, system.machine), "compiler",
                      COMPILER, "dragnet", DRAGNET_VERSION);

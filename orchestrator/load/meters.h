@@ -2,18 +2,32 @@
 #pragma once
 
 #include "orchestrator/cluster/cluster.h"
+#include "orchestrator/load/family.h"
 
 #include <jansson.h>
 
-// In nanoseconds, since the processes started. It falls when a service is restarted.
-uint64_t meters_cpu(const Cluster *cluster);
+// Start with a zeroed one and its cluster.
+typedef struct {
+    const Cluster *cluster;
+    Family orchestrator, services[ROLE_COUNT][2];    // each role's service, and its twin
+    uint64_t orchestrator_used, used[ROLE_COUNT][2]; // at the last lap
+} Meters;
 
-// Resident, in megabytes of a million bytes. A role's includes its twin's.
+// In nanoseconds. Twins count in the total alone.
+typedef struct {
+    uint64_t services[ROLE_COUNT], total;
+} CpuTimes;
+
+// In megabytes of a million bytes, with what is shared counted once. A role's includes its twin's.
 typedef struct {
     double services[ROLE_COUNT], orchestrator, total;
 } Footprint;
 
-Footprint meters_memory(const Cluster *cluster);
+// Finds the processes as they are now, and their memory. It takes milliseconds, which no lap counts.
+Footprint meters_survey(Meters *meters);
+// The processor time since the last lap, of the processes that the last survey found.
+CpuTimes meters_lap(Meters *meters);
+void meters_free(Meters *meters);
 
 // The processor, its cores, the memory and the system.
 json_t *meters_machine(void);

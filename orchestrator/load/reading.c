@@ -6,7 +6,7 @@
 #include "orchestrator/interrupt.h"
 #include "orchestrator/load/census.h"
 #include "orchestrator/load/histogram.h"
-#include "orchestrator/load/meters.h"
+#include "orchestrator/load/service_time.h"
 #include "orchestrator/output/json.h"
 
 #include <stdlib.h>
@@ -20,8 +20,9 @@ enum { NANOSECONDS_A_SECOND = 1000000000, COURSE_POINTS = 150, MEMORY_SAMPLES = 
 
 // Sums over the ticks that are measured. Times are in nanoseconds.
 typedef struct {
-    uint32_t warm_up_ticks, planned, ticks, late, restarts;
-    uint64_t digest, started, finished, cpu_used;
+    uint32_t warm_up_ticks, planned, ticks, late;
+    uint64_t digest, started, finished;
+    Meters meters;
     Histogram wall, cpu;
     uint64_t course[COURSE_POINTS]; // the worst tick in each stretch of the hold
     double services[ROLE_COUNT], hashing, transport, bots, busy, bytes, table_bytes;
@@ -55,39 +56,15 @@ static bool warm_up(Rig *rig, const Method *method, Sums *sums, Error *error) {
     return true;
 }
 
-static double wait_for(const StepTiming *timing, Role role) {
-    return (double)(timing->services[role].received - timing->services[role].sent);
-}
-
-// A service that does not report its time is charged for the whole wait.
-static double reported_time(const StepTiming *timing, Role role) {
-    return timing->services[role].total ? fmin((double)timing->services[role].total, wait_for(timing, role))
-                                        : wait_for(timing, role);
-}
-
-// The rest of the wait. The police and the players run side by side, and on one core each waits for the
-// other.
-static double unreported_time(const StepTiming *timing, Role role) {
-    bool is_paired = role == ROLE_POLICE || role == ROLE_PLAYERS;
-    double other = is_paired ? reported_time(timing, role == ROLE_POLICE ? ROLE_PLAYERS : ROLE_POLICE) : 0;
-    return fmax(0, wait_for(timing, role) - reported_time(timing, role) - other);
-}
-
-// A wait far longer than the other services' is no transport: the service was stopped, or is behind a slow
-// link.
-static double service_time(const StepTiming *timing, Role role) {
-    double usual = 0;
-    for (Role other = 0; other < ROLE_COUNT; other++) {
-        usual = other == role ? usual : fmax(usual, unreported_time(timing, other));
+static void split_time(const Rig *rig, Sums *sums, CpuTimes cpu, double busy) {
+    const StepTiming *timing = cluster_timing(rig->cluster);
+    TickClocks clocks = {.timing = timing, .cpu = cpu};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        clocks.is_swapped[role] = !cluster_service(rig->cluster, role)->stock;
     }
-    double excess = unreported_time(timing, role) - usual;
-    return reported_time(timing, role) + (excess > usual + NANOSECONDS_A_MILLISECOND ? excess : 0);
-}
-
-static void split_time(Sums *sums, const StepTiming *timing, double busy) {
     double accounted = (double)timing->hashing;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        double spent = service_time(timing, role),
+        double spent = service_time(&clocks, role),
                hashing = fmin((double)timing->services[role].hashing, spent);
         sums->services[role] += spent - hashing;
         sums->hashing += hashing;
@@ -95,25 +72,22 @@ static void split_time(Sums *sums, const StepTiming *timing, double busy) {
     }
     sums->hashing += (double)timing->hashing;
     sums->transport += fmax(0, busy - accounted);
-    sums->bots += service_time(timing, ROLE_PLAYERS);
+    sums->bots += service_time(&clocks, ROLE_PLAYERS);
     sums->busy += busy;
     sums->bytes += (double)timing->bytes;
 }
 
-static void sample_memory(const Rig *rig, Sums *sums) {
-    Footprint footprint = meters_memory(rig->cluster);
+static void sample_memory(Sums *sums) {
+    Footprint footprint = meters_survey(&sums->meters);
     sums->peak = footprint.total > sums->peak.total ? footprint : sums->peak;
     sums->first_memory = sums->first_memory > 0 ? sums->first_memory : footprint.total;
     sums->last_memory = footprint.total;
 }
 
 static void note_tick(const Rig *rig, Sums *sums, uint64_t duration) {
-    uint64_t cpu_used = meters_cpu(rig->cluster);
     uint64_t *worst = &sums->course[(uint64_t)sums->ticks * COURSE_POINTS / sums->planned];
     Census census = census_take(world_frame(rig->world));
     histogram_add(&sums->wall, duration);
-    histogram_add(&sums->cpu, cpu_used > sums->cpu_used ? cpu_used - sums->cpu_used : 0);
-    sums->cpu_used = cpu_used;
     *worst = duration > *worst ? duration : *worst;
     sums->late += duration > NANOSECONDS_A_SECOND / rig->tick_rate;
     sums->census = (Census){sums->census.bodies + census.bodies, sums->census.wanted + census.wanted,
@@ -129,10 +103,25 @@ static void sleep_until(uint64_t moment) {
     }
 }
 
+static uint64_t next_due(const Rig *rig, const Sums *sums) {
+    return sums->started + (uint64_t)sums->ticks * NANOSECONDS_A_SECOND / rig->tick_rate;
+}
+
+// The hold's clock stands still for any of the sampling that would keep a tick waiting.
+static void sample_between_ticks(const Rig *rig, const Method *method, Sums *sums) {
+    uint64_t free_until = clock_nanoseconds();
+    if (method->realtime && next_due(rig, sums) > free_until) {
+        free_until = next_due(rig, sums);
+    }
+    sample_memory(sums);
+    uint64_t now = clock_nanoseconds();
+    sums->started += now > free_until ? now - free_until : 0;
+}
+
 // Paced, every tick has a moment at which it is due, and its time counts from then. So the ticks that queue
 // up behind a stall are all slow, as they are to a player, and not only the one that stalled.
 static bool measure_tick(Rig *rig, const Method *method, Sums *sums, Error *error) {
-    uint64_t due = sums->started + (uint64_t)sums->ticks * NANOSECONDS_A_SECOND / rig->tick_rate;
+    uint64_t due = next_due(rig, sums);
     if (method->realtime) {
         sleep_until(due);
     }
@@ -141,7 +130,9 @@ static bool measure_tick(Rig *rig, const Method *method, Sums *sums, Error *erro
         return false;
     }
     sums->finished = clock_nanoseconds();
-    split_time(sums, cluster_timing(rig->cluster), (double)(sums->finished - begun));
+    CpuTimes cpu = meters_lap(&sums->meters);
+    histogram_add(&sums->cpu, cpu.total);
+    split_time(rig, sums, cpu, (double)(sums->finished - begun));
     note_tick(rig, sums, sums->finished - (method->realtime ? due : begun));
     if (method->profiler) {
         profiler_note(method->profiler, cluster_timing(rig->cluster), world_frame(rig->world)->tick);
@@ -149,23 +140,28 @@ static bool measure_tick(Rig *rig, const Method *method, Sums *sums, Error *erro
     return true;
 }
 
+static uint32_t ticks_held(const Rig *rig, const Method *method) {
+    return (uint32_t)fmax(1, round(method->hold * rig->tick_rate));
+}
+
 static bool hold(Rig *rig, const Method *method, Sums *sums, Error *error) {
-    sums->planned = (uint32_t)fmax(1, round(method->hold * rig->tick_rate));
+    sums->planned = ticks_held(rig, method);
     uint32_t between_samples = rig->tick_rate + sums->planned / MEMORY_SAMPLES;
-    sample_memory(rig, sums);
-    sums->cpu_used = meters_cpu(rig->cluster);
+    sample_memory(sums);
+    meters_lap(&sums->meters);
     sums->started = clock_nanoseconds();
     while (sums->ticks < sums->planned) {
         if (!measure_tick(rig, method, sums, error)) {
             return false;
         }
-        if (sums->ticks % between_samples == 0 || sums->ticks == sums->planned) {
-            sample_memory(rig, sums);
+        if (sums->ticks % between_samples == 0 && sums->ticks < sums->planned) {
+            sample_between_ticks(rig, method, sums);
         }
     }
+    sample_memory(sums);
     if (method->realtime) {
         // The last tick has its whole period, like the others.
-        uint64_t end = sums->started + (uint64_t)sums->ticks * NANOSECONDS_A_SECOND / rig->tick_rate;
+        uint64_t end = next_due(rig, sums);
         sums->finished = end > sums->finished ? end : sums->finished;
     }
     return true;
@@ -222,8 +218,11 @@ static json_t *reading_of(const Rig *rig, const Sums *sums, Level level, uint32_
                            means_of(rig, sums), "wall", histogram_json(&sums->wall), "cpu",
                            histogram_json(&sums->cpu), "course_ms", course_of(sums), "shortage",
                            shortage_of(rig, sums), "city_size", number_json(rig->size > 0 ? rig->size : NAN),
-                           "restarts", (int)(cluster_restarts(rig->cluster) - sums->restarts), "digest",
-                           hash_json(sums->digest), "machine", meters_machine()));
+                           "restarts", (int)(cluster_restarts(rig->cluster) - rig->earlier_restarts),
+                           "digest", hash_json(sums->digest), "machine", meters_machine()));
+    json_object_set_new(reading, "fingerprint", hash_json(rig->fingerprint));
+    json_object_set_new(reading, "stock_players",
+                        json_boolean(cluster_service(rig->cluster, ROLE_PLAYERS)->stock));
     return reading;
 }
 
@@ -232,14 +231,28 @@ json_t *reading_take(Rig *rig, const Method *method, Level level, uint32_t repea
         return NULL;
     }
     Sums *sums = memory_zeroed(1, sizeof *sums);
-    sums->restarts = cluster_restarts(rig->cluster);
+    sums->meters.cluster = rig->cluster;
     bool ok = warm_up(rig, method, sums, error) && hold(rig, method, sums, error);
     json_t *reading = ok ? reading_of(rig, sums, level, repeat) : NULL;
     if (method->profiler) {
         profiler_write_level(method->profiler, level);
     }
+    meters_free(&sums->meters);
     free(sums);
     return reading;
+}
+
+bool reading_replay(Rig *rig, const Method *method, const json_t *reading, bool *is_same, Error *error) {
+    Sums *sums = memory_zeroed(1, sizeof *sums);
+    bool ok = rig_load(rig, level_in(reading), error) && warm_up(rig, method, sums, error);
+    for (uint32_t tick = 0; ok && tick < ticks_held(rig, method); tick++) {
+        ok = step(rig, sums, error);
+    }
+    json_t *digest = hash_json(sums->digest);
+    *is_same = json_equal(digest, json_object_get(reading, "digest"));
+    json_decref(digest);
+    free(sums);
+    return ok;
 }
 
 bool reading_is_sound(const json_t *reading) {

@@ -90,12 +90,12 @@ static json_t *pool_ticks(const json_t *readings) {
                      json_array_size(readings) > 1 ? spread_of_repeats(readings) : NULL);
 }
 
-// The bots are left out: a real server does not run them.
-static const char *slowest_service(const json_t *result) {
+// The stock bots are left out: a real server does not run them.
+static const char *slowest_service(const json_t *result, bool counts_players) {
     const json_t *times = json_object_get(result, "service_ms");
     Role slowest = ROLE_SIM;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (role != ROLE_PLAYERS &&
+        if ((role != ROLE_PLAYERS || counts_players) &&
             number_in(times, role_name(role)) > number_in(times, role_name(slowest))) {
             slowest = role;
         }
@@ -120,6 +120,10 @@ static json_t *failures_of(const json_t *result, const Threshold *thresholds, si
                                             number_json(threshold_figure(threshold, result))));
         }
     }
+    if (number_in(result, "restarts") > 0) {
+        json_array_append_new(failures, json_pack("{ss sO}", "threshold", "restarts<1", "value",
+                                                  json_object_get(result, "restarts")));
+    }
     return failures;
 }
 
@@ -130,13 +134,14 @@ json_t *result_make(const json_t *readings, const Threshold *thresholds, size_t 
     json_object_update_new(result, pool_ticks(readings));
     json_decref(means);
     json_object_set_new(result, "cpu_share", rounded(cpu_share_of(result)));
+    bool counts_players = json_is_false(json_object_get(first, "stock_players"));
     json_t *failures = failures_of(result, thresholds, threshold_count),
            *shortage = json_object_get(first, "shortage");
     json_object_update_new(
         result, json_pack("{sO? sO? ss sb sO? sb so}", "city_size", json_object_get(first, "city_size"),
-                          "digest", json_object_get(first, "digest"), "slowest", slowest_service(result),
-                          "starved", json_is_string(shortage), "shortage", shortage, "pass",
-                          json_array_size(failures) == 0, "failed", failures));
+                          "digest", json_object_get(first, "digest"), "slowest",
+                          slowest_service(result, counts_players), "starved", json_is_string(shortage),
+                          "shortage", shortage, "pass", json_array_size(failures) == 0, "failed", failures));
     return result;
 }
 
@@ -144,19 +149,28 @@ bool result_passes(const json_t *result) {
     return json_is_true(json_object_get(result, "pass"));
 }
 
+bool result_fits(const json_t *result) {
+    return result_passes(result) && !json_is_true(json_object_get(result, "starved"));
+}
+
 json_t *results_conclude(json_t *results, LoadKind varied) {
     const char *kind = load_kind_name(varied);
-    const json_t *largest = NULL, *limiting = NULL, *result;
+    const json_t *largest = NULL, *fitting = NULL, *failing = NULL, *result;
     size_t row;
     json_array_foreach(results, row, result) {
-        if (result_passes(result) && (!largest || number_in(result, kind) > number_in(largest, kind))) {
+        double count = number_in(result, kind);
+        if (!largest || count > number_in(largest, kind)) {
             largest = result;
         }
-        if (!result_passes(result) && (!limiting || number_in(result, kind) < number_in(limiting, kind))) {
-            limiting = result;
+        if (result_fits(result) && (!fitting || count > number_in(fitting, kind))) {
+            fitting = result;
+        }
+        if (!result_passes(result) && (!failing || count < number_in(failing, kind))) {
+            failing = result;
         }
     }
-    return json_pack("{sO? ss sO? sO}", "capacity", json_object_get(largest, kind), "capacity_of", kind,
-                     "limited_by", json_object_get(limiting ? limiting : largest, "slowest"), "levels",
-                     results);
+    const json_t *limiting = failing ? failing : largest;
+    return json_pack("{sO? ss sO? sO? sO}", "capacity", json_object_get(fitting, kind), "capacity_of", kind,
+                     "limited_by", json_object_get(limiting, "slowest"), "limited_at",
+                     json_object_get(limiting, kind), "levels", results);
 }

@@ -3,6 +3,7 @@
 
 #include "common/capacity.h"
 #include "common/memory.h"
+#include "orchestrator/load/fingerprint.h"
 
 #include <malloc.h>
 #include <stdarg.h>
@@ -51,6 +52,26 @@ static void note_population(Rig *rig) {
     }
 }
 
+// A map that cannot grow may lower a built-in scenario's counts. Those that the levels replace have no say.
+static bool fit_to_map(Rig *rig, Error *error) {
+    Scenario *scenario = scenario_copy(rig->scenario);
+    Setup setup;
+    bool ok = (!rig->is_listed[LOAD_PLAYERS] || set_key(scenario, "--players", error, "players=[]")) &&
+              (!rig->is_listed[LOAD_CARS] || set_key(scenario, "--cars", error, "traffic.cars=0")) &&
+              (!rig->is_listed[LOAD_PEDESTRIANS] ||
+               set_key(scenario, "--pedestrians", error, "traffic.pedestrians=0")) &&
+              scenario_setup(scenario, &rig->city, &setup, error);
+    if (ok) {
+        Level fitted = {{setup.players.count, setup.world.cars[0], setup.world.pedestrians[0]}};
+        for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
+            rig->usual.counts[kind] = rig->is_listed[kind] ? rig->usual.counts[kind] : fitted.counts[kind];
+        }
+        setup_free(&setup);
+    }
+    scenario_free(scenario);
+    return ok;
+}
+
 bool rig_open(Rig *rig, Error *error) {
     city_init(&rig->city);
     if (!scenario_plan(rig->scenario, &rig->plan, error) ||
@@ -62,10 +83,11 @@ bool rig_open(Rig *rig, Error *error) {
     if (!make_city(rig, rig->least_size > 0 ? DENSITY_SAMPLE_SIZE : 0, error)) {
         return false;
     }
+    rig->world_fingerprint = fingerprint_of_world(&rig->setup, &rig->city, rig->least_size, rig->plan.seed);
     Capacity flowing = capacity_flowing(&rig->city);
     rig->cars_a_square_metre = flowing.cars / (DENSITY_SAMPLE_SIZE * DENSITY_SAMPLE_SIZE);
     rig->pedestrians_a_square_metre = flowing.pedestrians / (DENSITY_SAMPLE_SIZE * DENSITY_SAMPLE_SIZE);
-    return true;
+    return rig->least_size > 0 || fit_to_map(rig, error);
 }
 
 void rig_close(Rig *rig) {
@@ -87,6 +109,13 @@ static float size_for(const Rig *rig, Level level) {
     return rig->least_size > 0 ? float_max(rig->least_size, (float)size) : 0;
 }
 
+// A count that is left to the scenario is fitted to the map as before, and not told of again.
+static bool set_traffic(const Rig *rig, Scenario *scenario, Level level, LoadKind kind, Error *error) {
+    return (rig->least_size == 0 && !rig->is_listed[kind] && level.counts[kind] == rig->usual.counts[kind]) ||
+           set_key(scenario, kind == LOAD_CARS ? "--cars" : "--pedestrians", error, "traffic.%s=%u",
+                   load_kind_name(kind), level.counts[kind]);
+}
+
 // Patrols cruise with the traffic, so a level that takes the cars away takes them too.
 static bool make_setup(const Rig *rig, Level level, const City *city, Setup *setup, Error *error) {
     Scenario *scenario = scenario_copy(rig->scenario);
@@ -94,8 +123,8 @@ static bool make_setup(const Rig *rig, Level level, const City *city, Setup *set
     bool has_patrols = counts[LOAD_CARS] > 0 || rig->usual.counts[LOAD_CARS] == 0;
     setup_init(setup);
     bool ok =
-        set_key(scenario, "--cars", error, "traffic.cars=%u", counts[LOAD_CARS]) &&
-        set_key(scenario, "--pedestrians", error, "traffic.pedestrians=%u", counts[LOAD_PEDESTRIANS]) &&
+        set_traffic(rig, scenario, level, LOAD_CARS, error) &&
+        set_traffic(rig, scenario, level, LOAD_PEDESTRIANS, error) &&
         (has_patrols || set_key(scenario, "--cars", error, "traffic.patrols=0")) &&
         (!rig->sends_bots ||
          set_key(scenario, "--players", error, "players=[{bot: rampage, count: %u, car: %s, skill: %.9g}]",
@@ -127,6 +156,21 @@ uint32_t rig_ceiling(const Rig *rig, Level level, LoadKind kind) {
     return fits;
 }
 
+bool rig_has_swapped(const Rig *rig) {
+    bool has_swapped = false;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        has_swapped |= rig->options.commands[role] || rig->options.remote[role];
+    }
+    return has_swapped;
+}
+
+void rig_stop(Rig *rig) {
+    cluster_stop(rig->cluster);
+    rig->cluster = NULL;
+    rig->world = NULL;
+    rig->earlier_restarts = 0;
+}
+
 // Remote services were started by the user, and cannot be started again from here.
 static bool clear_cluster(Rig *rig, Error *error) {
     bool is_remote = false;
@@ -134,16 +178,18 @@ static bool clear_cluster(Rig *rig, Error *error) {
         is_remote |= rig->options.remote[role];
     }
     World *world = rig->world;
-    rig->world = NULL;
-    if (is_remote) {
-        return !world || cluster_unload(rig->cluster, world, error);
+    if (world && is_remote) {
+        rig->world = NULL;
+        rig->earlier_restarts = cluster_restarts(rig->cluster);
+        return cluster_unload(rig->cluster, world, error);
     }
-    cluster_stop(rig->cluster);
-    rig->cluster = NULL;
+    if (world) {
+        rig_stop(rig);
+    }
     return true;
 }
 
-static bool start_cluster(Rig *rig, Error *error) {
+bool rig_start(Rig *rig, Error *error) {
     rig->cluster = rig->cluster ? rig->cluster : cluster_start(&rig->options, error);
     if (!rig->cluster) {
         return false;
@@ -151,8 +197,10 @@ static bool start_cluster(Rig *rig, Error *error) {
     settings_free(&rig->settings);
     rig->settings = (Settings){0};
     settings_add_all(&rig->settings, cluster_settings(rig->cluster));
-    return scenario_settings(rig->scenario, &rig->settings, error) &&
-           cluster_set_city(rig->cluster, &rig->city, error);
+    bool ok = scenario_settings(rig->scenario, &rig->settings, error);
+    rig->fingerprint =
+        fingerprint_add_services(rig->world_fingerprint, rig->cluster, &rig->options, &rig->settings);
+    return ok;
 }
 
 bool rig_load(Rig *rig, Level level, Error *error) {
@@ -160,7 +208,8 @@ bool rig_load(Rig *rig, Level level, Error *error) {
         return false;
     }
     setup_free(&rig->setup);
-    if (!make_setup(rig, level, &rig->city, &rig->setup, error) || !start_cluster(rig, error)) {
+    if (!make_setup(rig, level, &rig->city, &rig->setup, error) || !rig_start(rig, error) ||
+        !cluster_set_city(rig->cluster, &rig->city, error)) {
         return false;
     }
     malloc_trim(0);

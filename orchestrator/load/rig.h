@@ -9,7 +9,8 @@
 typedef struct {
     Scenario *scenario; // borrowed
     ClusterOptions options;
-    bool sends_bots; // the scenario's players give way to rampage bots
+    bool sends_bots;            // the scenario's players give way to rampage bots
+    bool is_listed[LOAD_KINDS]; // the levels give this count, in place of the scenario's
 
     ScenarioPlan plan;
     uint32_t tick_rate, patrols;
@@ -24,9 +25,12 @@ typedef struct {
     Settings settings;
     Cluster *cluster;
     World *world;
+    uint32_t earlier_restarts;  // the cluster's, before this level
+    uint64_t world_fingerprint; // of the scenario and the map
+    uint64_t fingerprint;       // of those, and of the settings and the services as they were last started
 } Rig;
 
-// The caller fills in the first three fields, and closes the rig after a failure too.
+// The caller fills in the first four fields, and closes the rig after a failure too.
 bool rig_open(Rig *rig, Error *error);
 void rig_close(Rig *rig);
 
@@ -35,5 +39,10 @@ bool rig_check(const Rig *rig, Level level, Error *error);
 // The most of one kind that the limits and the map allow beside the level's other counts.
 uint32_t rig_ceiling(const Rig *rig, Level level, LoadKind kind);
 
+// Starts the services, unless they are running, and takes the fingerprint.
+bool rig_start(Rig *rig, Error *error);
+void rig_stop(Rig *rig);
+// Whether any service is not the stock one.
+bool rig_has_swapped(const Rig *rig);
 // Starts the services afresh, so that no level inherits another's memory, and loads the world.
 bool rig_load(Rig *rig, Level level, Error *error);

@@ -34,7 +34,9 @@ static void print_times(const json_t *level, FILE *out) {
     print_figure(times, "p99", 8, out);
     print_figure(times, "max", 8, out);
     fprintf(out, "%7s  %s", percentage(number_in(level, "late_share")).text,
-            result_passes(level) ? "pass" : "FAIL");
+            result_fits(level)     ? "pass"
+            : result_passes(level) ? "starved"
+                                   : "FAIL");
 }
 
 static void print_costs(const json_t *level, FILE *out) {
@@ -98,19 +100,31 @@ static void print_notes(const json_t *level, const char *kind, FILE *out) {
 static void print_capacity(const json_t *answer, FILE *out) {
     const json_t *levels = json_object_get(answer, "levels");
     const char *kind = text_in(answer, "capacity_of");
-    double capacity = number_in(answer, "capacity"), next = INFINITY;
-    for (size_t row = 0; row < json_array_size(levels); row++) {
-        double count = number_in(json_array_get(levels, row), kind);
-        next = count > capacity ? fmin(next, count) : next;
+    double capacity = number_in(answer, "capacity");
+    const json_t *next = NULL, *level;
+    bool any_passes = false;
+    size_t row;
+    json_array_foreach(levels, row, level) {
+        if (number_in(level, kind) > capacity && (!next || number_in(level, kind) < number_in(next, kind))) {
+            next = level;
+        }
+        any_passes |= result_passes(level);
     }
     if (isnan(capacity)) {
-        fputs("Capacity  none: no level passes", out);
-    } else if (isinf(next)) {
+        fputs(any_passes ? "Capacity  unknown: dispatch is starved at each level that passes"
+                         : "Capacity  none: no level passes",
+              out);
+    } else if (!next) {
         fprintf(out, "Capacity  at least %.0f %s, the most that was tried", capacity, kind);
+    } else if (result_passes(next)) {
+        fprintf(out, "Capacity  at least %.0f %s; at %.0f dispatch is starved", capacity, kind,
+                number_in(next, kind));
     } else {
-        fprintf(out, "Capacity  %.0f %s; %.0f fail", capacity, kind, next);
+        fprintf(out, "Capacity  %.0f %s; %.0f fail", capacity, kind, number_in(next, kind));
     }
-    fprintf(out, "\nLimit     the %s service takes the most time\n", text_in(answer, "limited_by"));
+    fprintf(out, "\nLimit     at %.0f %s, the %s service takes the most time%s\n",
+            number_in(answer, "limited_at"), kind, text_in(answer, "limited_by"),
+            json_is_true(json_object_get(answer, "stock_players")) ? ", the bots aside" : "");
 }
 
 void load_print_table(const json_t *answer, FILE *out) {

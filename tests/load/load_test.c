@@ -3,6 +3,7 @@
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 TestSuite(load, .timeout = 600);
 
@@ -33,7 +34,7 @@ Test(load, it_reports_what_was_really_there_and_where_the_time_went) {
         "a.json",
         "all(.levels[]; (.service_ms | keys == [\"npc\", \"players\", \"police\", \"sim\"] and all(. > 0)) "
         "and .hashing_ms > 0 and .cpu_ms.p50 > 0 and .bytes_per_tick > 1000 and .server_ms < .tick_ms.mean)");
-    expect_that("a.json", "all(.levels[]; (.process_rss_mb | all(. > 1)) and (.rss_mb - (.process_rss_mb | "
+    expect_that("a.json", "all(.levels[]; (.process_rss_mb | all(. > 0.1)) and (.rss_mb - (.process_rss_mb | "
                           "add) | fabs) < 0.01)");
     cr_assert_str_eq(shell_ok("jq -c . a.json"), shell_ok("jq -c . o/load.json"));
     cr_assert_str_eq(shell_ok("cut -d, -f1-3 o/load.csv"), "players,cars,pedestrians\n0,20,20\n3,20,20\n");
@@ -53,11 +54,11 @@ Test(load, a_planted_stall_shows_in_the_paced_p99_and_pacing_changes_no_hash) {
                       shell_ok("jq .levels[0].digest flat.json"));
 }
 
-Test(load, the_slowest_service_is_named_and_never_the_bots) {
+Test(load, the_slowest_service_is_named_and_a_swapped_players_may_be_it) {
     shell_ok(QUICK "--players 1 --service 'npc=faulty npc slow@10' --json >a.json");
     expect_that("a.json", ".limited_by == \"npc\" and .levels[0].service_ms.npc > 30");
     shell_ok(QUICK "--players 1 --service 'players=faulty players slow@10' --json >b.json");
-    expect_that("b.json", ".limited_by != \"players\" and (.levels[0] | .tick_ms.mean - .server_ms > 30)");
+    expect_that("b.json", ".limited_by == \"players\" and (.levels[0] | .tick_ms.mean - .server_ms > 30)");
 }
 
 Test(load, a_threshold_sets_the_exit_code_and_the_capacity) {
@@ -76,7 +77,9 @@ Test(load, find_max_brackets_the_capacity) {
     cr_assert(contains(text, "50 cars; 55 fail") && contains(text, "service takes the most time"), "%s",
               text);
     cr_assert_eq(shell(QUICK "--players 2 --find-max players --threshold 'p99<0'").code, 1);
-    shell_ok(QUICK "--players 1,3 --find-max players --threshold 'p99<100s' --json >a.json");
+    shell_ok(
+        QUICK
+        "--set police.units_three=0 --players 1,3 --find-max players --threshold 'p99<100s' --json >a.json");
     expect_that("a.json", "[.levels[].players] == [1, 2, 3]");
 }
 
@@ -101,6 +104,55 @@ Test(load, starved_dispatch_is_said_with_its_cause) {
     expect_that("o/load.json", ".levels[0] | .starved and .units == 0");
 }
 
+Test(load, a_starved_level_is_never_the_capacity) {
+    const char *text = shell_ok(QUICK "--players 0,2 --threshold 'p99<100s' --out o");
+    cr_assert(contains(text, "at least 0 players; at 2 dispatch is starved"), "%s", text);
+    expect_that("o/load.json", ".capacity == 0");
+    cr_assert_eq(shell(QUICK "--players 2,4 --find-max players --threshold 'p99<100s' --json >a.json").code,
+                 1);
+    expect_that("a.json", ".capacity == null and [.levels[].players] == [1, 2]");
+}
+
+Test(load, a_level_in_which_a_service_crashed_fails) {
+    Outcome outcome = shell(QUICK "--players 0 --cars 10,20 --service 'npc=faulty npc kill!@10' "
+                                  "--threshold 'p99<100s' --json >a.json");
+    cr_assert(outcome.code == 1 && contains(outcome.err, "restarts<1 does not hold at 10"), "%s",
+              outcome.err);
+    expect_that("a.json", "[.levels[].pass] == [false, true]");
+}
+
+Test(load, a_service_behind_a_launcher_counts_and_shared_memory_counts_once) {
+    scratch_write("launch", "faulty players \"$@\"\nexit\n");
+    shell_ok(QUICK "--players 0 --service 'players=sh launch' --json >plain.json");
+    shell_ok(QUICK "--players 0 --service 'players=sh launch busy@1 share@load' --json >a.json");
+    expect_that("a.json", ".levels[0] | .cpu_ms.p50 > 9 and .service_ms.players > 9");
+    double added = strtod(shell_ok("jq -s 'map(.levels[0].rss_mb) | .[1] - .[0]' plain.json a.json"), NULL);
+    cr_assert(added > 70 && added < 150, "100 MB in three processes read as %.0f", added);
+}
+
+Test(load, default_levels_fit_the_map_and_written_counts_are_exact) {
+    scratch_write("lane.yaml", "roads: [{points: [[0, 0], [400, 0]]}]\nspawns: [[0, 5]]\n");
+    Outcome outcome = shell("dragnet load --map lane.yaml --warm-up 0 --hold 0.1 --json >a.json");
+    cr_assert(outcome.code == 0 && contains(outcome.err, "of its 1000 cars") &&
+                  contains(outcome.err, "4 of its 250 players"),
+              "%s", outcome.err);
+    expect_that("a.json", "[.levels[].players] == [4] and (.levels[0].cars | . > 0 and . < 50)");
+    shell_ok("dragnet load --map lane.yaml --warm-up 0 --hold 0.1 --players 6 --cars 30 --json >b.json");
+    expect_that("b.json", ".levels[0] | .players == 6 and .cars == 30");
+    cr_assert_eq(shell("dragnet load --map lane.yaml --set traffic.cars=1000").code, 2);
+}
+
+Test(load, the_benchmarks_exit_1_on_a_miss) {
+    scratch_write("planted.py",
+                  "import sys\nfrom bench import __main__, parts\nvalue = float(sys.argv.pop())\n"
+                  "parts.PARTS['ab'] = lambda _: iter([parts.Figure('', value, at_least=1)])\n"
+                  "__main__.main()\n");
+    const char *bench = "PYTHONPATH=\"$DRAGNET_SOURCE\" python3 -B planted.py --build \"$DRAGNET_BUILD\" ab";
+    shell_ok("%s 1", bench);
+    Outcome outcome = shell("%s 0.9", bench);
+    cr_assert(outcome.code == 1 && contains(outcome.out, "Targets missed: 1"), "%s", outcome.err);
+}
+
 Test(load, repeats_give_the_spread_and_the_profile_a_track_for_each_process) {
     shell_ok(QUICK "--players 1 --repeat 3 --profile p.json --json >a.json");
     expect_that("a.json",
@@ -122,7 +174,7 @@ Test(load, a_failure_keeps_the_levels_before_it_and_the_same_command_goes_on) {
     expect_that("o/load.json", "[.levels[].players] == [0]");
     shell_ok("%s", command);
     expect_that("o/load.json", "[.levels[].players] == [0, 1]");
-    cr_assert_str_eq(shell_ok("wc -l <starts"), "3\n");
+    cr_assert_str_eq(shell_ok("wc -l <starts"), "4\n", "one start is for the replay");
     cr_assert_eq(shell("%s", command).code, 2, "a finished result is never overwritten");
 }
 

@@ -3,6 +3,7 @@
 #include "common/random.h"
 #include "orchestrator/load/histogram.h"
 #include "orchestrator/load/search.h"
+#include "orchestrator/load/service_time.h"
 #include "orchestrator/load/threshold.h"
 
 #include <criterion/criterion.h>
@@ -73,4 +74,17 @@ Test(parts, the_search_brackets_any_capacity_in_a_few_steps) {
                                    : search.failed > capacity && search.failed <= search.passed * 1.1 + 1,
                   "%u", capacity);
     }
+}
+
+// On one core: the police are held up by the players, and each one's clock takes in the other's turn.
+Test(parts, a_service_is_not_charged_for_its_partners_turn) {
+    StepTiming timing = {0};
+    TickClocks clocks = {.timing = &timing, .is_swapped[ROLE_PLAYERS] = true};
+    timing.services[ROLE_POLICE].received = timing.services[ROLE_PLAYERS].received = 12000000;
+    timing.services[ROLE_POLICE].total = 12000000;
+    clocks.cpu = (CpuTimes){.services = {[ROLE_POLICE] = 2000000, [ROLE_PLAYERS] = 10000000}};
+    cr_assert_eq(service_time(&clocks, ROLE_POLICE), 2e6);
+    cr_assert_eq(service_time(&clocks, ROLE_PLAYERS), 10e6);
+    clocks.cpu = (CpuTimes){.services = {[ROLE_POLICE] = 10000000, [ROLE_PLAYERS] = 2000000}};
+    cr_assert_eq(service_time(&clocks, ROLE_PLAYERS), 2e6, "players that report no time");
 }

@@ -50,3 +50,8 @@ Test(slurm, a_bad_option_is_not_tried_again) {
     cr_assert_str_eq(calls_of(LOAD "--partition nowhere; [ $? = 2 ]"),
                      "sbatch: error: invalid partition specified: nowhere,cancel\n");
 }
+
+Test(slurm, a_task_refuses_a_scenario_that_was_edited_in_the_queue) {
+    scratch_write("queue", "sed -i s/300/400/ s.yaml\n");
+    calls_of(LOAD "; [ $? != 0 ] && grep -q 'orders another load test' tasks.log && [ ! -e o/load.json ]");
+}

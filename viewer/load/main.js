@@ -13,7 +13,8 @@ const kind = answer.capacity_of;
 const levels = [...answer.levels].sort((a, b) => a[kind] - b[kind]);
 const budget = 1000 / answer.tick_rate;
 const KINDS = ["players", "cars", "pedestrians"];
-const COSTS = ["sim", "police", "npc", "transport", "hashing", "bots"];
+const PLAYERS = answer.stock_players ? "bots" : "players";
+const COSTS = ["sim", "police", "npc", "transport", "hashing", PLAYERS];
 
 /** @param {number | null} value */
 function count(value) {
@@ -35,26 +36,34 @@ function overLevels(name, valueOf) {
 
 function capacitySentence() {
     if (answer.capacity === null) {
-        return "No level passes.";
+        return levels.some((level) => level.pass)
+            ? "The capacity is unknown: dispatch is starved at each level that passes."
+            : "No level passes.";
     }
     const next = levels.find((level) => level[kind] > answer.capacity);
+    if (next?.pass) {
+        return `At least ${count(answer.capacity)} ${kind} fit; at ${count(next[kind])} dispatch is starved.`;
+    }
     return next
         ? `${count(answer.capacity)} ${kind} fit, and ${count(next[kind])} do not.`
         : `At least ${count(answer.capacity)} ${kind} fit, the most that was tried.`;
 }
 
+function slowestSentence() {
+    const exception = answer.stock_players ? ", the bots aside" : "";
+    return `At ${count(answer.limited_at)} ${kind}, the ${answer.limited_by} service takes the most time${exception}.`;
+}
+
 function capacityCard() {
-    const notes = levels
-        .filter((level) => level.shortage)
-        .map((level) =>
-            element("p", { class: "warn" }, `At ${count(level[kind])} ${kind}, ${level.shortage}.`),
-        );
+    const notes = levels.flatMap((level) =>
+        [level.shortage, level.restarts > 0 && "a service crashed, which fails the level"]
+            .filter(Boolean)
+            .map((note) => element("p", { class: "warn" }, `At ${count(level[kind])} ${kind}, ${note}.`)),
+    );
     return card(
         "Capacity",
         element("p", { class: "verdict" }, capacitySentence()),
-        aside(
-            `A level passes if ${answer.thresholds.join(" and ")}. The ${answer.limited_by} service takes the most time.`,
-        ),
+        aside(`A level passes if ${answer.thresholds.join(" and ")}. ${slowestSentence()}`),
         ...notes,
         levels.some((level) => level.cpu_share < 0.75) &&
             element(
@@ -70,6 +79,9 @@ function verdictOf(level) {
     const broken = level.failed
         .map((/** @type {{threshold: string}} */ failure) => failure.threshold)
         .join(", ");
+    if (level.pass && level.starved) {
+        return element("span", { class: "badge warn", title: level.shortage }, "starved");
+    }
     return element(
         "span",
         { class: `badge ${level.pass ? "good" : "bad"}`, title: broken },
@@ -105,7 +117,16 @@ function costsCard() {
     ]);
     return card(
         "Where a tick goes, in ms",
-        table([kind, ...COSTS, "server", "kB a tick", "memory, MB"], rows),
+        table(
+            [
+                kind,
+                ...COSTS.map((name) => (name === "players" ? "players service" : name)),
+                "server",
+                "kB a tick",
+                "memory, MB",
+            ],
+            rows,
+        ),
         aside("A real server does not run the bots: “server” is a tick's work without them."),
     );
 }
@@ -122,15 +143,23 @@ function courseOf(level) {
     };
 }
 
+/** @param {string} name of a process */
+function memoryOf(name) {
+    return overLevels(name, (level) => level.process_rss_mb[name]);
+}
+
 function plotCards() {
     const plotCard = (
         /** @type {import("viewer/load/plots.js").Series[]} */ series,
         /** @type {import("viewer/load/plots.js").Axes} */ axes,
     ) => card(axes.title, ...linePlot(series, axes));
     const times = ["p50", "mean", "p99", "max"].map((key) => overLevels(key, (level) => level.tick_ms[key]));
-    const memory = Object.keys(levels[0].process_rss_mb).map((name) =>
-        overLevels(name, (level) => level.process_rss_mb[name]),
-    );
+    // A service has the colour here that it has among the shares of a tick.
+    const memory = [
+        ...["sim", "police", "npc", "orchestrator"].map(memoryOf),
+        overLevels("all", (level) => level.rss_mb),
+        { ...memoryOf("players"), name: PLAYERS },
+    ];
     const shares = levels.map((level) => ({ name: count(level[kind]), parts: costsOf(level) }));
     return [
         plotCard(times, { title: "Tick time, ms", across: kind, budget }),
@@ -141,7 +170,7 @@ function plotCards() {
             dots: false,
         }),
         card(`Shares of a tick, by ${kind}`, ...shareBars(shares, COSTS)),
-        plotCard([...memory, overLevels("all", (level) => level.rss_mb)], {
+        plotCard(memory, {
             title: "Memory, MB",
             across: kind,
         }),

@@ -23,3 +23,21 @@ test("a load test's page has its capacity, levels, plots and machine, and a name
     assert.ok((await page.locator("main").innerText()).includes(answer.machine.processor));
     assert.equal(await page.locator("img").count(), 0);
 });
+
+test("a starved level is not the capacity, a swapped `players` is named, and colours hold", async (t) => {
+    const small = ["--set=city.size=400", "--cars=0", "--pedestrians=0", "--warm-up=0", "--hold=0.2"];
+    const slow = ["--service=players=faulty players slow@2", "--threshold=p99<100s"];
+    dragnet("load", ...small, ...slow, "--players=0,1", "--out=starved");
+    const page = await openFile(t, "starved/report.html", "");
+    assert.equal(
+        await page.locator(".verdict").innerText(),
+        "At least 0 players fit; at 1 dispatch is starved.",
+    );
+    assert.deepEqual(await page.locator(".badge").allInnerTexts(), ["pass", "starved"]);
+    assert.match(await page.locator("main").innerText(), /At 1 players, the players service takes the most/);
+    for (const name of ["sim", "police", "npc", "players"]) {
+        const entries = page.locator(".legend span", { hasText: new RegExp(`^■ ${name}$`) }).locator("b");
+        const colours = await entries.evaluateAll((marks) => marks.map((mark) => mark.style.color));
+        assert.deepEqual(colours, [colours[0], colours[0]], name);
+    }
+});
