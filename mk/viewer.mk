@@ -10,7 +10,7 @@ lint-viewer: $(NODE_MODULES)
 	@cd viewer && npx prettier --log-level warn --check '**/*.{js,css}' && npx eslint --max-warnings 0 . && npx tsc
 
 # `make test-browser FILTER='keyboard'` runs the tests with that in their name.
-test-browser: $(NODE_MODULES) $(PROGRAMS)
+test-browser: $(NODE_MODULES) test-needs
 	@cd viewer && $(TEST_ENVIRONMENT) timeout 900 node --test --test-concurrency=1 --test-reporter=spec \
 	    $(if $(FILTER),--test-name-pattern='$(FILTER)') tests/*.test.js
 
