@@ -75,8 +75,8 @@ static bool judge(const json_t *answer, const char *required, const bool *accept
 
 static bool fill(Trial *trial, Error *error) {
     Comparison so_far = {.question = &trial->question};
-    bool ok =
-        experiment_fill(&trial->experiment, question_span(&trial->question), comparison_take, &so_far, error);
+    bool ok = experiment_fill(&trial->experiment, question_span(&trial->question), PURPOSE_MAIN,
+                              comparison_take, &so_far, error);
     comparison_free(&so_far);
     return ok;
 }

@@ -18,7 +18,8 @@ bool command_report(int argc, char **argv, Error *error) {
         .operands = "RUN [RUN]",
         .about = "Writes " REPORT_FILE " in a run's folder, from the stored run alone. Given two runs, "
                  "writes " PAIR_FILE " in the second's folder: both side by side, on one timeline. Given "
-                 "the folder of an A/B test or a sweep, gives its answer and writes its files again.",
+                 "the folder of an A/B test or a sweep, gives its answer and exit code, and writes its files "
+                 "again.",
         .options = (const Option *const[]){NULL},
         .operand_values = folders,
         .least = 1,
@@ -27,7 +28,7 @@ bool command_report(int argc, char **argv, Error *error) {
     if (!arguments_parse(&usage, argc, argv, error)) {
         return false;
     }
-    if (!folders[1] && ledger_exists(folders[0])) {
+    if (!folders[1] && results_db_exists(folders[0])) {
         return answer_give_again(folders[0], error);
     }
     ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};

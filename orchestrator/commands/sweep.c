@@ -76,40 +76,50 @@ static bool read_bound(const char *text, double *bound) {
     return end != text && !*end && isfinite(*bound);
 }
 
-static bool read_target(Trial *trial, const char *text, Error *error) {
-    Question *question = &trial->question;
+static bool read_target(const char *text, Target *target, Error *error) {
     char *name = memory_text(text), *equals = strchr(name, '='), *dots = equals ? strstr(equals, "..") : NULL;
     if (dots) {
         *equals = *dots = '\0';
     }
-    question->has_target = dots && read_bound(equals + 1, &question->target_low) &&
-                           read_bound(dots + 2, &question->target_high) &&
-                           question->target_low < question->target_high;
-    bool ok = (question->has_target ||
-               fail(error, EXIT_USAGE,
-                    "--target %s: expected METRIC=LOW..HIGH, such as arrest_rate=0.35..0.45", text)) &&
-              metric_named(name, &question->target, error);
-    question->metric = trial->metric ? question->metric : question->target;
+    bool is_range = dots && read_bound(equals + 1, &target->low) && read_bound(dots + 2, &target->high) &&
+                    target->low < target->high;
+    bool ok =
+        (is_range || fail(error, EXIT_USAGE,
+                          "--target %s: expected METRIC=LOW..HIGH, such as arrest_rate=0.35..0.45", text)) &&
+        metric_named(name, &target->metric, error);
     free(name);
+    return ok;
+}
+
+static bool read_targets(Trial *trial, const Texts *texts, Error *error) {
+    Question *question = &trial->question;
+    bool ok =
+        texts->count <= MOST_TARGETS || fail(error, EXIT_USAGE, "--target: the limit is %d", MOST_TARGETS);
+    for (size_t index = 0; ok && index < texts->count; index++) {
+        ok = read_target(texts->items[index], &question->targets[question->target_count++], error);
+    }
+    if (question->target_count && !trial->metric) {
+        question->metric = question->targets[0].metric;
+    }
     return ok;
 }
 
 static bool fill(Trial *trial, Error *error) {
     Experiment *experiment = &trial->experiment;
-    return experiment_fill(experiment, question_span(&trial->question), NULL, NULL, error) &&
-           experiment_fill(experiment, grid_confirmation(&trial->question, experiment->ledger), NULL, NULL,
-                           error);
+    return experiment_fill(experiment, question_span(&trial->question), PURPOSE_MAIN, NULL, NULL, error) &&
+           experiment_fill(experiment, grid_confirmation(&trial->question, experiment->results),
+                           PURPOSE_CONFIRMATION, NULL, NULL, error);
 }
 
 bool command_sweep(int argc, char **argv, Error *error) {
     Trial trial;
-    Texts varied = {0};
-    const char *target = NULL;
+    Texts varied = {0}, targets = {0};
     const Option options[] = {
         {"vary", "KEY=V1,V2,...", "One axis of the grid: a setting or a key of the scenario; repeatable",
          .texts = &varied},
         {"target", "METRIC=LOW..HIGH",
-         "Name the cell that best meets this range, and confirm it on new seeds", .text = &target},
+         "Name the cell that best meets this range, and exit 1 unless new seeds confirm it; repeatable",
+         .texts = &targets},
         {0}};
     const Usage usage = {
         .examples = "dragnet sweep --vary police.sight_reach=40,60,80 --vary players.0.skill=0.2,0.5,0.8\n"
@@ -118,9 +128,10 @@ bool command_sweep(int argc, char **argv, Error *error) {
                  "(default: chase)."};
     json_t *answer = NULL;
     bool ok = trial_parse(&trial, usage, options, argc, argv, error) && add_cells(&trial, &varied, error) &&
-              (!target || read_target(&trial, target, error)) && trial_run(&trial, fill, &answer, error);
+              read_targets(&trial, &targets, error) && trial_run(&trial, fill, &answer, error);
     json_decref(answer);
     trial_end(&trial);
     free((void *)varied.items);
+    free((void *)targets.items);
     return ok;
 }

@@ -54,11 +54,29 @@ bool trial_parse(Trial *trial, Usage usage, const Option *own, int argc, char **
     return trial->scenario;
 }
 
+static json_t *expectations_json(const Design *design) {
+    json_t *arms = json_array();
+    size_t count = 0;
+    for (const Arm *arm = design->arms; arm < design->arms + design->arm_count; arm++) {
+        json_t *texts = json_array();
+        for (size_t index = 0; index < arm->plan.expectation_count; index++, count++) {
+            json_array_append_new(texts, text_json(arm->plan.expectations[index]));
+        }
+        json_array_append_new(arms, texts);
+    }
+    if (count == 0) {
+        json_decref(arms);
+        return NULL;
+    }
+    return arms;
+}
+
 static void complete_question(Trial *trial) {
     Question *question = &trial->question;
     question->scenario = text_json(trial->design.arms[0].plan.name);
     question->first_seed = trial->design.first_seed;
     question->seeds = question->seeds ? question->seeds : DEFAULT_SEEDS;
+    question->expectations = expectations_json(&trial->design);
     question->command = json_array();
     for (int index = 0; index < trial->experiment.argc; index++) {
         json_array_append_new(question->command, text_json(trial->experiment.argv[index]));
@@ -86,12 +104,12 @@ static bool submit(Trial *trial, TrialFiller *fill, json_t **answer, Error *erro
         error_append(error, "; what ran is in %s, and the same command goes on from there",
                      experiment->folder);
     }
-    *answer = answer_give(&trial->question, experiment->ledger, experiment->folder, trial->json, error);
-    return *answer && done && answer_is_whole(*answer, error);
+    *answer = answer_give(&trial->question, experiment->results, experiment->folder, trial->json, error);
+    return *answer && done && answer_passes(*answer, error);
 }
 
 bool trial_run(Trial *trial, TrialFiller *fill, json_t **answer, Error *error) {
-    bool may_resume = trial->task_flags.task || (trial->out && ledger_exists(trial->out));
+    bool may_resume = trial->task_flags.task || (trial->out && results_db_exists(trial->out));
     if (!task_flags_check(&trial->task_flags, &trial->experiment.on_slurm, error) ||
         !(may_resume || results_folder_check(trial->out, error)) || !design_prepare(&trial->design, error)) {
         return false;

@@ -47,28 +47,26 @@ static bool follow_course(void *context, uint32_t number, const RunResult *arms)
     return goes_on;
 }
 
-static json_t *comparison_plots(const Question *question, Ledger *ledger, Span counted) {
+static json_t *comparison_plots(const Question *question, ResultsDb *results, Span counted) {
     Course course = {.comparison.question = question, .points = json_array()};
     Span left = counted;
-    ledger_visit(ledger, &left, follow_course, &course);
+    results_db_visit(results, &left, follow_course, &course);
     comparison_free(&course.comparison);
-    return json_pack("{so so? s[oo]}", "course", course.points, "maps", ledger_fact(ledger, "maps"), "ends",
-                     ledger_chase_ends(ledger, (Span){0, counted.end, 0, 1}, CHASES_DRAWN),
-                     ledger_chase_ends(ledger, (Span){0, counted.end, 1, 2}, CHASES_DRAWN));
+    return json_pack(
+        "{so so? s[oo]}", "course", course.points, "maps", results_db_fact(results, "maps"), "ends",
+        results_db_chase_ends(results, (Span){0, counted.end, 0, 1}, question->first_seed, CHASES_DRAWN),
+        results_db_chase_ends(results, (Span){0, counted.end, 1, 2}, question->first_seed, CHASES_DRAWN));
 }
 
-static bool write_files(const Question *question, Ledger *ledger, json_t *answer, const char *folder,
+static bool write_files(const Question *question, ResultsDb *results, json_t *answer, const char *folder,
                         Error *error) {
-    // Runs beyond those counted are left out, so that the files do not depend on which job was ahead.
-    Span spans[2] = {question_span(question),
-                     question->axes ? grid_confirmation(question, ledger) : (Span){0}};
-    spans[0].end = (uint32_t)number_in(answer, "seeds");
-    json_t *data = question->axes ? json_object() : comparison_plots(question, ledger, spans[0]);
+    Span counted = question_span(question);
+    counted.end = (uint32_t)number_in(answer, "seeds");
+    json_t *data = question->axes ? json_object() : comparison_plots(question, results, counted);
     json_object_update_new(data, json_pack("{sO sO so}", "answer", answer, "command", question->command,
                                            "meanings", meanings_json()));
     char *csv = memory_format("%s/" CSV_FILE, folder), *page = memory_format("%s/" REPORT_FILE, folder);
-    bool ok = ledger_check(ledger, error) &&
-              csv_write(csv, question, ledger, spans, COUNT_OF(spans), error) &&
+    bool ok = results_db_check(results, error) && csv_write(csv, question, results, error) &&
               experiment_page_write(question->axes, data, page, error);
     json_decref(data);
     free(csv);
@@ -76,15 +74,15 @@ static bool write_files(const Question *question, Ledger *ledger, json_t *answer
     return ok;
 }
 
-json_t *answer_give(const Question *question, Ledger *ledger, const char *folder, bool as_json,
+json_t *answer_give(const Question *question, ResultsDb *results, const char *folder, bool as_json,
                     Error *error) {
-    json_t *answer = question->axes ? grid_answer(question, ledger) : comparison_answer(question, ledger);
-    json_t *seconds = ledger_fact(ledger, "wall_seconds");
+    json_t *answer = question->axes ? grid_answer(question, results) : comparison_answer(question, results);
+    json_t *seconds = results_db_fact(results, "wall_seconds");
     json_object_update_new(answer, json_pack("{sO sI sf so}", "scenario", question->scenario, "seed",
                                              (json_int_t)question->first_seed, "wall_seconds",
                                              json_number_value(seconds), "out", text_json(folder)));
     json_decref(seconds);
-    if (!write_files(question, ledger, answer, folder, error)) {
+    if (!write_files(question, results, answer, folder, error)) {
         json_decref(answer);
         return NULL;
     }
@@ -99,23 +97,37 @@ json_t *answer_give(const Question *question, Ledger *ledger, const char *folder
     return answer;
 }
 
-bool answer_is_whole(const json_t *answer, Error *error) {
-    const json_t *first = json_array_get(json_object_get(answer, "failures"), 0);
-    return !first || fail(error, (ExitCode)number_in(first, "code"),
-                          "%.0f of the seeds had a run that failed; the first, seed %lld: %s",
-                          number_in(answer, "failed"), json_integer_value(json_object_get(first, "seed")),
-                          text_in(first, "message"));
+static bool lists_none(const json_t *answer, const char *count_key, const char *list_key, const char *what,
+                       Error *error) {
+    const json_t *first = json_array_get(json_object_get(answer, list_key), 0);
+    return !first ||
+           fail(error, (ExitCode)number_in(first, "code"),
+                "%.0f of the seeds had a run that %s; the first, seed %lld: %s", number_in(answer, count_key),
+                what, json_integer_value(json_object_get(first, "seed")), text_in(first, "message"));
+}
+
+bool answer_passes(const json_t *answer, Error *error) {
+    const json_t *targets = json_object_get(answer, "targets");
+    bool ok = lists_none(answer, "failed", "failures", "failed", error) &&
+              lists_none(answer, "unmet", "unmet_runs", "broke an expectation", error);
+    for (size_t index = 0; ok && index < json_array_size(targets); index++) {
+        const json_t *target = json_array_get(targets, index);
+        ok = json_is_true(json_object_get(target, "confirmed")) ||
+             fail(error, EXIT_UNMET, "the target %s=%g..%g was not confirmed", text_in(target, "metric"),
+                  number_in(target, "low"), number_in(target, "high"));
+    }
+    return ok;
 }
 
 bool answer_give_again(const char *folder, Error *error) {
     Question question = {0};
-    Ledger *ledger = ledger_open(folder, false, error);
-    json_t *answer = ledger && question_read(&question, ledger, error)
-                         ? answer_give(&question, ledger, folder, false, error)
+    ResultsDb *results = results_db_open(folder, false, error);
+    json_t *answer = results && question_read(&question, results, error)
+                         ? answer_give(&question, results, folder, false, error)
                          : NULL;
-    bool given = answer;
+    bool given = answer && answer_passes(answer, error);
     json_decref(answer);
     question_free(&question);
-    ledger_close(ledger);
+    results_db_close(results);
     return given;
 }

@@ -53,9 +53,45 @@ static Verdict verdict(const Comparison *comparison) {
     return verdict_of(&effect, comparison->question->margin);
 }
 
+// `high_arm` is the arm whose failed runs count as high; the other's count as zero.
+static void add_extreme(const Comparison *comparison, Extreme *extreme, const RunResult *arms, int high_arm) {
+    Metric metric = comparison->question->metric;
+    double under = fmax(1, comparison->most_under);
+    Sample samples[2];
+    for (int arm = 0; arm < 2; arm++) {
+        bool failed = arms[arm].code != EXIT_DONE;
+        samples[arm] =
+            failed ? (Sample){arm == high_arm ? under : 0, under} : metric_sample(&arms[arm].tally, metric);
+        extreme->has_no_limit |= failed && arm == high_arm && !metric_method(metric, false).is_share;
+    }
+    pairs_add(&extreme->pairs, samples[0], samples[1]);
+}
+
+static void add_extremes(Comparison *comparison, const RunResult *arms) {
+    for (int arm = 0; arm < 2; arm++) {
+        comparison->most_under =
+            fmax(comparison->most_under, metric_sample(&arms[arm].tally, comparison->question->metric).under);
+    }
+    add_extreme(comparison, &comparison->lowest, arms, 0);
+    add_extreme(comparison, &comparison->highest, arms, 1);
+}
+
+static Verdict extreme_verdict(const Question *question, const Extreme *extreme, Verdict without_limit) {
+    Effect effect = pairs_effect(&extreme->pairs, metric_method(question->metric, question->until_decided));
+    return extreme->has_no_limit ? without_limit : verdict_of(&effect, question->margin);
+}
+
+static bool could_be_overturned(const Comparison *comparison) {
+    Verdict given = verdict(comparison);
+    return given != VERDICT_UNDECIDED &&
+           (extreme_verdict(comparison->question, &comparison->lowest, VERDICT_LOWER) != given ||
+            extreme_verdict(comparison->question, &comparison->highest, VERDICT_HIGHER) != given);
+}
+
 bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
     Comparison *comparison = context;
     comparison->seeds++;
+    add_extremes(comparison, arms);
     if (failures_note(&comparison->failures, comparison->question, number, arms, 0, 2)) {
         return true;
     }
@@ -72,7 +108,7 @@ bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
 
 void comparison_free(Comparison *comparison) {
     json_decref(comparison->flips);
-    json_decref(comparison->failures.first_few);
+    failures_free(&comparison->failures);
 }
 
 static json_t *metrics_json(const Comparison *comparison) {
@@ -109,25 +145,28 @@ static json_t *more_seeds_json(const Comparison *comparison) {
     return verdict(comparison) == VERDICT_UNDECIDED ? number_json(needed - pairs->count) : json_null();
 }
 
-json_t *comparison_answer(const Question *question, Ledger *ledger) {
+json_t *comparison_answer(const Question *question, ResultsDb *results) {
     Comparison comparison = {.question = question};
     Span span = question_span(question);
-    ledger_visit(ledger, &span, comparison_take, &comparison);
+    results_db_visit(results, &span, comparison_take, &comparison);
+    bool withheld = could_be_overturned(&comparison);
     json_t *answer = json_pack(
         "{sI ss si si ss sb so si so so so so so si so}", "pairs",
-        (json_int_t)(comparison.seeds - comparison.failures.seeds), "metric",
+        (json_int_t)(comparison.seeds - comparison.failures.failed.seeds), "metric",
         METRIC_SPECS[question->metric].name, "seeds", comparison.seeds, "identical_pairs",
-        comparison.identical, "verdict", verdict_name(verdict(&comparison)), "until_decided",
-        question->until_decided, "margin", number_json(question->margin > 0 ? question->margin : NAN),
-        "seeds_asked", question->seeds, "unfinished_share", unfinished_json(comparison.totals),
-        "pairing_gain", number_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds",
+        comparison.identical, "verdict", verdict_name(withheld ? VERDICT_UNDECIDED : verdict(&comparison)),
+        "until_decided", question->until_decided, "margin",
+        number_json(question->margin > 0 ? question->margin : NAN), "seeds_asked", question->seeds,
+        "unfinished_share", unfinished_json(comparison.totals), "pairing_gain",
+        number_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds",
         more_seeds_json(&comparison), "ticks",
         number_json(comparison.totals[0].sums[SUM_TICKS] + comparison.totals[1].sums[SUM_TICKS]), "metrics",
         metrics_json(&comparison), "flipped", comparison.flipped, "flips",
         comparison.flips ? json_incref(comparison.flips) : json_array());
     json_object_set_new(answer, "a", json_incref(json_array_get(question->labels, 0)));
     json_object_set_new(answer, "b", json_incref(json_array_get(question->labels, 1)));
-    failures_move_to(&comparison.failures, answer);
+    json_object_set_new(answer, "verdict_withheld", json_boolean(withheld));
+    failures_add_to(&comparison.failures, answer);
     comparison_free(&comparison);
     return answer;
 }

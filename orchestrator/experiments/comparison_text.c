@@ -35,6 +35,8 @@ static void print_verdict(const json_t *answer) {
     printf("\nVerdict: %s. ", verdict);
     if (isnan(number_in(json_object_get(json_object_get(answer, "metrics"), name), "diff"))) {
         printf("%s has no value in one arm or both.\n", name);
+    } else if (json_is_true(json_object_get(answer, "verdict_withheld"))) {
+        puts("The pairs that failed could overturn what the others show.");
     } else if (strcmp(verdict, "equivalent") == 0) {
         printf("B's %s is within %g of A's.\n", name, margin);
     } else if (strcmp(verdict, "undecided") != 0) {
@@ -72,10 +74,11 @@ void comparison_print(const json_t *answer) {
     print_metrics(answer);
     print_verdict(answer);
     print_context(answer);
+    json_t *names = json_pack("[ss]", "A", "B");
     if (number_in(answer, "failed") > 0) {
-        json_t *names = json_pack("[ss]", "A", "B");
         printf("Failed pairs, which are left out of these figures: %.0f.\n", number_in(answer, "failed"));
         print_failures(answer, names);
-        json_decref(names);
     }
+    print_unmet(answer, names);
+    json_decref(names);
 }

@@ -1,6 +1,7 @@
 // Writes the CSV file.
 #include "orchestrator/experiments/csv.h"
 
+#include "orchestrator/experiments/comparison.h"
 #include "orchestrator/experiments/grid.h"
 #include "orchestrator/output/file.h"
 #include "orchestrator/output/json.h"
@@ -13,7 +14,6 @@
 typedef struct {
     FILE *file;
     const Question *question;
-    Span span;
 } Sheet;
 
 // A spreadsheet would run a text that starts like a formula, unless an apostrophe comes first.
@@ -37,7 +37,8 @@ static void write_heading(const Sheet *sheet) {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         fprintf(sheet->file, ",%s", METRIC_SPECS[metric].name);
     }
-    fputs(",failure\n", sheet->file);
+    fprintf(sheet->file, ",failure%s%s\n", sheet->question->axes ? ",purpose" : "",
+            sheet->question->expectations ? ",unmet" : "");
 }
 
 static void write_number(FILE *file, double value) {
@@ -47,9 +48,20 @@ static void write_number(FILE *file, double value) {
     }
 }
 
-static void write_run(const Sheet *sheet, uint32_t number, uint32_t arm, const RunResult *run) {
+static void write_unmet(const Sheet *sheet, uint32_t arm, const RunResult *run) {
+    Error broken = {0};
+    run_meets_expectations(sheet->question, arm, run, &broken);
+    for (char *end = broken.message; (end = strchr(end, '\n'));) {
+        *end = ';';
+    }
+    write_text(sheet->file, broken.message);
+}
+
+static bool write_run(void *context, Ticket ticket, const RunResult *run) {
+    const Sheet *sheet = context;
+    uint32_t arm = ticket.arm;
     const json_t *axes = sheet->question->axes;
-    fprintf(sheet->file, "%" PRIu64 ",", sheet->question->first_seed + number);
+    fprintf(sheet->file, "%" PRIu64 ",", sheet->question->first_seed + ticket.number);
     if (axes) {
         fprintf(sheet->file, "%u", arm);
     } else {
@@ -66,30 +78,45 @@ static void write_run(const Sheet *sheet, uint32_t number, uint32_t arm, const R
     char first_line[sizeof run->failure];
     snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(run->failure, "\n"), run->failure);
     write_text(sheet->file, first_line);
-    fputc('\n', sheet->file);
-}
-
-static bool write_seed(void *context, uint32_t number, const RunResult *arms) {
-    const Sheet *sheet = context;
-    for (uint32_t arm = sheet->span.first_arm; arm < sheet->span.end_arm; arm++) {
-        write_run(sheet, number, arm, &arms[arm - sheet->span.first_arm]);
+    if (axes) {
+        write_text(sheet->file, run->purpose);
     }
+    if (sheet->question->expectations) {
+        write_unmet(sheet, arm, run);
+    }
+    fputc('\n', sheet->file);
     return !ferror(sheet->file);
 }
 
-bool csv_write(const char *path, const Question *question, Ledger *ledger, const Span *spans, size_t count,
-               Error *error) {
+// All that are stored, except those that ran past the verdict of a test that stops at it: they depend on
+// which job was ahead.
+static uint32_t seeds_listed(const Question *question, ResultsDb *results) {
+    if (!question->until_decided) {
+        return results_db_end(results);
+    }
+    Comparison comparison = {.question = question};
+    Span left = question_span(question);
+    results_db_visit(results, &left, comparison_take, &comparison);
+    comparison_free(&comparison);
+    json_t *fact = results_db_fact(results, "seeds_listed");
+    uint32_t earlier = (uint32_t)json_integer_value(fact);
+    json_decref(fact);
+    return left.first > earlier ? left.first : earlier;
+}
+
+void csv_keep_rows(const Question *earlier, ResultsDb *results) {
+    results_db_set_fact(results, "seeds_listed", json_integer(seeds_listed(earlier, results)));
+}
+
+bool csv_write(const char *path, const Question *question, ResultsDb *results, Error *error) {
+    Span span = question_span(question);
+    span.end = seeds_listed(question, results);
     NewFile file;
-    if (!new_file_open(&file, path, error)) {
+    if (!results_db_check(results, error) || !new_file_open(&file, path, error)) {
         return false;
     }
     Sheet sheet = {.file = file.stream, .question = question};
     write_heading(&sheet);
-    for (size_t index = 0; index < count; index++) {
-        Span left = sheet.span = spans[index];
-        if (span_runs(left)) {
-            ledger_visit(ledger, &left, write_seed, &sheet);
-        }
-    }
-    return new_file_close(&file, error);
+    results_db_visit_runs(results, span, write_run, &sheet);
+    return new_file_close(&file, error) && results_db_check(results, error);
 }

@@ -3,6 +3,8 @@
 
 #include "orchestrator/experiments/question.h"
 
-// Writes the runs of each span in turn. The error is EXIT_STORAGE.
-bool csv_write(const char *path, const Question *question, Ledger *ledger, const Span *spans, size_t count,
-               Error *error);
+// Call it before a stored question is replaced, to keep the rows that it gave.
+void csv_keep_rows(const Question *earlier, ResultsDb *results);
+
+// The error is EXIT_STORAGE, unless the results are damaged.
+bool csv_write(const char *path, const Question *question, ResultsDb *results, Error *error);

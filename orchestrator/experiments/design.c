@@ -2,6 +2,7 @@
 #include "orchestrator/experiments/design.h"
 
 #include "common/memory.h"
+#include "orchestrator/analysis/expectation.h"
 #include "orchestrator/output/json.h"
 
 #include <popt.h>
@@ -104,6 +105,13 @@ static bool find_stage(Design *design, Arm *arm, Error *error) {
 static bool plan_arm(Design *design, Arm *arm, Error *error) {
     if (!scenario_plan(arm->scenario, &arm->plan, error)) {
         return false;
+    }
+    for (size_t index = 0; index < arm->plan.expectation_count; index++) {
+        Expectation expectation;
+        if (!expectation_parse(arm->plan.expectations[index], &expectation, error)) {
+            error_prefix(error, "%s: expect: ", arm->plan.expectation_places[index]);
+            return false;
+        }
     }
     if (arm->plan.seed != design->arms[0].plan.seed) {
         return fail(error, EXIT_USAGE, "all arms play the same seeds, so none may change `seed`; use --seed");

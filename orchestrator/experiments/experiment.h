@@ -1,4 +1,4 @@
-// Fills an experiment's ledger with the runs that it lacks, here or on Slurm.
+// Fills an experiment's database with the runs that it lacks, here or on Slurm.
 #pragma once
 
 #include "orchestrator/experiments/question.h"
@@ -14,15 +14,18 @@ typedef struct {
     char **argv;
     // Set by experiment_open.
     char *folder;
-    Ledger *ledger;
+    ResultsDb *results;
+    bool asks_for_part; // of the stored seeds, whose question stays
 } Experiment;
 
 // Goes on with the same experiment if `out` holds it or, with no `out`, if one under runs/ is unfinished.
-// Otherwise it starts one, and never over another result. Close it after a failure too.
+// Some of its runs must first play again as they did. Otherwise it starts one, and never over another result.
+// Close it after a failure too.
 bool experiment_open(Experiment *experiment, const char *out, const Question *question, Error *error);
-// Plays what the span lacks. `enough`, if given, visits the seeds in order as they come in, and ends the work
-// by giving false. So does a long row of failed seeds.
-bool experiment_fill(Experiment *experiment, Span span, SeedVisitor *enough, void *context, Error *error);
+// Plays the runs of the span that are lacking or failed. `enough`, if given, visits the seeds in order as
+// they come in, and ends the work by giving false. So does a long row of failed seeds.
+bool experiment_fill(Experiment *experiment, Span span, const char *purpose, SeedVisitor *enough,
+                     void *context, Error *error);
 // Marks it as one that is not resumed unless --out names it.
 bool experiment_finish(Experiment *experiment, Error *error);
 void experiment_close(Experiment *experiment);

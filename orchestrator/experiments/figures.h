@@ -14,3 +14,5 @@ Figure percentage(double share);
 
 // A line for each failure that an answer lists. `labels` names the arms.
 void print_failures(const json_t *answer, const json_t *labels);
+// The same for the runs that break an expectation, under a heading, if there are any.
+void print_unmet(const json_t *answer, const json_t *labels);

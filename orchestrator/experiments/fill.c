@@ -1,4 +1,4 @@
-// Hands the runs that a ledger lacks to local workers or to Slurm's tasks, and stores what comes back.
+// Hands the runs that a database lacks to local workers or to Slurm's tasks, and stores what comes back.
 #include "common/clock.h"
 #include "orchestrator/experiments/experiment.h"
 #include "orchestrator/experiments/pool.h"
@@ -17,6 +17,7 @@ enum {
 typedef struct {
     Experiment *experiment;
     Span span, unvisited;
+    const char *purpose;
     uint64_t taken, done;
     SeedVisitor *enough;
     void *context;
@@ -27,14 +28,14 @@ typedef struct {
 } Filling;
 
 static bool commit(Filling *filling, Error *error) {
-    Ledger *ledger = filling->experiment->ledger;
-    json_t *seconds = ledger_fact(ledger, "wall_seconds");
+    ResultsDb *results = filling->experiment->results;
+    json_t *seconds = results_db_fact(results, "wall_seconds");
     double now = clock_seconds();
-    ledger_set_fact(ledger, "wall_seconds",
-                    json_real(json_number_value(seconds) + now - filling->counted_until));
+    results_db_set_fact(results, "wall_seconds",
+                        json_real(json_number_value(seconds) + now - filling->counted_until));
     filling->counted_until = now;
     json_decref(seconds);
-    return ledger_commit(ledger, error);
+    return results_db_commit(results, error);
 }
 
 static bool visit_seed(void *context, uint32_t number, const RunResult *arms) {
@@ -53,11 +54,12 @@ static bool visit_seed(void *context, uint32_t number, const RunResult *arms) {
 
 static bool watch(void *context, const char *status) {
     Filling *filling = context;
-    Ledger *ledger = filling->experiment->ledger;
-    Error kept_by_ledger;
-    filling->is_over = filling->is_over || !ledger_visit(ledger, &filling->unvisited, visit_seed, filling) ||
+    ResultsDb *results = filling->experiment->results;
+    Error kept_by_results;
+    filling->is_over = filling->is_over ||
+                       !results_db_visit(results, &filling->unvisited, visit_seed, filling) ||
                        (clock_seconds() > filling->counted_until + SECONDS_BETWEEN_COMMITS &&
-                        !commit(filling, &kept_by_ledger));
+                        !commit(filling, &kept_by_results));
     progress_show(&filling->progress, filling->done, status);
     return !filling->is_over;
 }
@@ -65,7 +67,7 @@ static bool watch(void *context, const char *status) {
 static bool next_lacking(void *context, Ticket *ticket) {
     Filling *filling = context;
     while (span_next(filling->span, &filling->taken, ticket)) {
-        if (!ledger_has(filling->experiment->ledger, *ticket)) {
+        if (!results_db_has(filling->experiment->results, *ticket)) {
             return true;
         }
     }
@@ -80,8 +82,8 @@ static bool store_record(void *context, json_t *record, Error *error) {
     Span span = filling->span;
     filling->done += ticket.number >= span.first && ticket.number < span.end &&
                      ticket.arm >= span.first_arm && ticket.arm < span.end_arm &&
-                     !ledger_has(experiment->ledger, ticket);
-    return ledger_add(experiment->ledger, experiment->design->first_seed, record) ||
+                     !results_db_has(experiment->results, ticket);
+    return results_db_add(experiment->results, experiment->design->first_seed, filling->purpose, record) ||
            fail(error, EXIT_USAGE, "this is not the result of a run");
 }
 
@@ -105,7 +107,7 @@ static uint32_t seeds_in_a_task(const Filling *filling) {
 
 static bool lacks_seed(const Filling *filling, uint32_t number) {
     Span seed = {number, number + 1, filling->span.first_arm, filling->span.end_arm};
-    return ledger_count(filling->experiment->ledger, seed) < span_runs(seed);
+    return results_db_count(filling->experiment->results, seed) < span_runs(seed);
 }
 
 static json_t *make_orders(void *context, Error *error) {
@@ -122,7 +124,7 @@ static json_t *make_orders(void *context, Error *error) {
                                                     first, end, span.first_arm, span.end_arm));
         }
     }
-    if (!ledger_check(filling->experiment->ledger, error)) {
+    if (!results_db_check(filling->experiment->results, error)) {
         json_decref(orders);
         return NULL;
     }
@@ -147,14 +149,17 @@ static bool fill_on_slurm(Filling *filling, Error *error) {
     return tasks_run(experiment->task_flags, &work, error);
 }
 
-bool experiment_fill(Experiment *experiment, Span span, SeedVisitor *enough, void *context, Error *error) {
-    uint64_t done = ledger_count(experiment->ledger, span);
+bool experiment_fill(Experiment *experiment, Span span, const char *purpose, SeedVisitor *enough,
+                     void *context, Error *error) {
+    results_db_forget_failures(experiment->results, span);
+    uint64_t done = results_db_count(experiment->results, span);
     if (done == span_runs(span)) {
-        return ledger_check(experiment->ledger, error);
+        return results_db_check(experiment->results, error);
     }
     Filling filling = {experiment,
                        span,
                        span,
+                       .purpose = purpose,
                        .done = done,
                        .enough = enough,
                        .context = context,

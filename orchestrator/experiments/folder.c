@@ -1,6 +1,9 @@
 // Finds or makes an experiment's folder.
 #include "common/memory.h"
+#include "orchestrator/experiments/csv.h"
 #include "orchestrator/experiments/experiment.h"
+#include "orchestrator/experiments/pool.h"
+#include "orchestrator/experiments/recheck.h"
 #include "orchestrator/output/results_folder.h"
 
 #include <glob.h>
@@ -9,35 +12,63 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool fact_is(Ledger *ledger, const char *name, json_t *value) {
-    json_t *stored = ledger_fact(ledger, name);
+static bool fact_is(ResultsDb *results, const char *name, json_t *value) {
+    json_t *stored = results_db_fact(results, name);
     bool same = json_equal(stored, value);
     json_decref(stored);
     json_decref(value);
     return same;
 }
 
-static bool is_unfinished(const char *folder, const Design *design) {
-    Error ignored;
-    Ledger *ledger = ledger_open(folder, false, &ignored);
-    bool found = ledger && fact_is(ledger, "fingerprint", design_fingerprint(design)) &&
-                 fact_is(ledger, "finished", json_false());
-    ledger_close(ledger);
-    return found;
+static bool plays_the_same(const Experiment *experiment, Error *error) {
+    // On Slurm this machine is one that others share.
+    uint32_t jobs = experiment->on_slurm ? 1
+                    : experiment->jobs   ? experiment->jobs
+                                         : pool_default_jobs(experiment->design);
+    return recheck_runs(experiment->design, experiment->results, jobs, error);
 }
 
-static void take_up_unfinished(Experiment *experiment) {
+// Whether the stored question has runs of seeds past this one's.
+static bool has_further_seeds(ResultsDb *results, const Question *question) {
+    json_t *stored = results_db_fact(results, "question");
+    Span further = {question->seeds, (uint32_t)json_integer_value(json_object_get(stored, "seeds")), 0,
+                    MOST_ARMS};
+    json_decref(stored);
+    return results_db_count(results, further) > 0;
+}
+
+// One that is busy, damaged or played otherwise now is left as it is. False only if the search must end.
+static bool try_to_take_up(Experiment *experiment, const Question *question, const char *folder,
+                           Error *error) {
+    Error cause;
+    experiment->results = results_db_open(folder, true, &cause);
+    if (experiment->results && has_further_seeds(experiment->results, question)) {
+        error_set(&cause, EXIT_USAGE, "it has more seeds than are asked for");
+    } else if (experiment->results && plays_the_same(experiment, &cause)) {
+        experiment->folder = memory_text(folder);
+        return true;
+    }
+    results_db_close(experiment->results);
+    experiment->results = NULL;
+    if (cause.code == EXIT_INTERRUPTED) {
+        return fail(error, cause.code, "%s", cause.message);
+    }
+    fprintf(stderr, "Not resuming %s: %s.\n", folder, cause.message);
+    return true;
+}
+
+static bool take_up_unfinished(Experiment *experiment, const Question *question, Error *error) {
     glob_t found = {0};
-    glob("runs/*/" LEDGER_FILE, 0, NULL, &found);
-    for (size_t index = found.gl_pathc; index-- > 0 && !experiment->ledger;) {
+    glob("runs/*/" RESULTS_DB_FILE, 0, NULL, &found);
+    bool ok = true;
+    for (size_t index = found.gl_pathc; ok && index-- > 0 && !experiment->results;) {
         char *folder = found.gl_pathv[index];
         *strrchr(folder, '/') = '\0';
-        Error busy;
-        experiment->ledger =
-            is_unfinished(folder, experiment->design) ? ledger_open(folder, true, &busy) : NULL;
-        experiment->folder = experiment->ledger ? memory_text(folder) : NULL;
+        ok = !results_db_is_unfinished(folder, experiment->design->fingerprint) ||
+             try_to_take_up(experiment, question, folder, error);
     }
     globfree(&found);
+    return ok;
 }
 
 // Each road is its half width, then x and y of each point, in whole metres.
@@ -55,59 +86,90 @@ static json_t *map_json(const City *city) {
     return json_pack("{so sb}", "roads", roads, "from_osm", city->facts.from_osm[0]);
 }
 
-static void describe_design(const Design *design, const Question *question, Ledger *ledger) {
-    ledger_set_fact(ledger, "fingerprint", design_fingerprint(design));
+static void describe_design(const Design *design, const Question *question, ResultsDb *results) {
+    results_db_set_fact(results, "fingerprint", design_fingerprint(design));
     json_t *maps = json_array();
     for (uint32_t index = 0; !question->axes && index < design->stage_count; index++) {
         if (design->stages[index].city == &design->stages[index].own_city) {
             json_array_append_new(maps, map_json(design->stages[index].city));
         }
     }
-    ledger_set_fact(ledger, "maps", maps);
+    results_db_set_fact(results, "maps", maps);
 }
 
-static bool adopt(const Experiment *experiment, const Question *question, Error *error) {
-    Ledger *ledger = experiment->ledger;
-    json_t *earlier = ledger_fact(ledger, "fingerprint");
-    bool is_new = !earlier;
-    json_decref(earlier);
-    if (is_new) {
-        describe_design(experiment->design, question, ledger);
-    } else if (!fact_is(ledger, "fingerprint", design_fingerprint(experiment->design))) {
-        return fail(
-            error, EXIT_USAGE,
-            "%s holds another experiment (its scenario, map, settings, first seed or services differ), "
-            "and an earlier result is never overwritten; name a new folder",
-            experiment->folder);
+static bool is_the_same_experiment(const Experiment *experiment, Error *error) {
+    if (!fact_is(experiment->results, "fingerprint", design_fingerprint(experiment->design))) {
+        error_set(error, EXIT_DESYNC, "its scenario, map, settings, first seed or services differ");
+    } else if (plays_the_same(experiment, error)) {
+        return true;
     }
-    ledger_forget_failures(ledger);
-    if (!is_new) {
+    if (error->code == EXIT_DESYNC) {
+        error->code = EXIT_USAGE;
+        error_prefix(error, "%s holds another experiment (", experiment->folder);
+        error_append(error, "), and an earlier result is never overwritten; name a new folder");
+    }
+    return false;
+}
+
+// The stored question stays if it has seeds that this one would leave out.
+static bool resume(Experiment *experiment, const Question *question, Error *error) {
+    ResultsDb *results = experiment->results;
+    Question earlier;
+    bool ok = question_read(&earlier, results, error);
+    if (ok) {
+        experiment->asks_for_part = has_further_seeds(results, question);
+        csv_keep_rows(&earlier, results);
         fprintf(stderr, "Resuming %s, which has %" PRIu64 " of the runs.\n", experiment->folder,
-                ledger_count(ledger, question_span(question)));
+                results_db_count(results, question_span(question)));
     }
-    question_store(question, ledger);
-    ledger_set_fact(ledger, "finished", json_false());
-    return ledger_commit(ledger, error);
+    if (experiment->asks_for_part) {
+        fprintf(stderr,
+                "It keeps its further seeds, and `dragnet report` gives the answer that counts them.\n");
+    } else if (ok) {
+        question_store(question, results);
+        results_db_set_purpose(results, question_span(question), PURPOSE_MAIN);
+    }
+    question_free(&earlier);
+    return ok;
+}
+
+static bool open_folder(Experiment *experiment, const char *out, Error *error) {
+    experiment->folder = out && results_db_exists(out) ? memory_text(out)
+                                                       : results_folder_make(out, experiment->argv[0], error);
+    experiment->results = experiment->folder ? results_db_open(experiment->folder, true, error) : NULL;
+    return experiment->results;
 }
 
 bool experiment_open(Experiment *experiment, const char *out, const Question *question, Error *error) {
-    if (!out) {
-        take_up_unfinished(experiment);
+    if (!out && !take_up_unfinished(experiment, question, error)) {
+        return false;
     }
-    if (!experiment->ledger) {
-        experiment->folder = out && ledger_exists(out) ? memory_text(out)
-                                                       : results_folder_make(out, experiment->argv[0], error);
-        experiment->ledger = experiment->folder ? ledger_open(experiment->folder, true, error) : NULL;
+    bool taken_up = experiment->results;
+    if (!taken_up && !open_folder(experiment, out, error)) {
+        return false;
     }
-    return experiment->ledger && adopt(experiment, question, error);
+    ResultsDb *results = experiment->results;
+    json_t *earlier = results_db_fact(results, "fingerprint");
+    bool is_new = !earlier;
+    json_decref(earlier);
+    if (is_new) {
+        describe_design(experiment->design, question, results);
+        question_store(question, results);
+        results_db_set_fact(results, "finished", json_false());
+    }
+    return (is_new || ((taken_up || is_the_same_experiment(experiment, error)) &&
+                       resume(experiment, question, error))) &&
+           results_db_commit(results, error);
 }
 
 bool experiment_finish(Experiment *experiment, Error *error) {
-    ledger_set_fact(experiment->ledger, "finished", json_true());
-    return ledger_commit(experiment->ledger, error);
+    if (!experiment->asks_for_part) {
+        results_db_set_fact(experiment->results, "finished", json_true());
+    }
+    return results_db_commit(experiment->results, error);
 }
 
 void experiment_close(Experiment *experiment) {
-    ledger_close(experiment->ledger);
+    results_db_close(experiment->results);
     free(experiment->folder);
 }

@@ -2,6 +2,7 @@
 #include "orchestrator/experiments/grid.h"
 
 #include "common/memory.h"
+#include "orchestrator/experiments/failures.h"
 #include "orchestrator/output/json.h"
 
 #include <math.h>
@@ -49,10 +50,10 @@ static bool take_seed(void *context, uint32_t number, const RunResult *arms) {
 }
 
 // The caller frees its cells.
-static Survey survey_of(const Question *question, Ledger *ledger, Span span, Failures *failures) {
+static Survey survey_of(const Question *question, ResultsDb *results, Span span, Failures *failures) {
     Survey survey = {question, span, memory_zeroed(span.end_arm - span.first_arm, sizeof(GridCell)),
                      .failures = failures};
-    ledger_visit(ledger, &span, take_seed, &survey);
+    results_db_visit(results, &span, take_seed, &survey);
     return survey;
 }
 
@@ -60,19 +61,28 @@ static Level level_in(const GridCell *cell, Metric metric) {
     return pairs_level(&cell->metrics[metric], metric_method(metric, false));
 }
 
-// The cell most likely to lie in the range; of those with next to no chance, the nearest.
-static Span confirmation_of(const Survey *survey) {
+// The chance that a cell meets every target, taken as independent. With next to none, it is below zero by how
+// far the cell lies from them, in widths of their ranges.
+static double score_of(const Question *question, const GridCell *cell) {
     const double no_chance = 1e-9;
+    double chance = 1, distance = 0;
+    for (const Target *target = question->targets; target < question->targets + question->target_count;
+         target++) {
+        Level level = level_in(cell, target->metric);
+        double width = target->high - target->low;
+        chance *= level_chance(level, target->low, target->high);
+        distance += fdim(fabs(level.value - (target->low + target->high) / 2), width / 2) / width;
+    }
+    return chance > no_chance ? chance : -distance;
+}
+
+static Span confirmation_of(const Survey *survey) {
     const Question *question = survey->question;
     Span best = {0};
     double best_score = -INFINITY;
     for (uint32_t cell = 0;
-         question->has_target && survey->seeds == question->seeds && cell < survey->span.end_arm; cell++) {
-        Level level = level_in(&survey->cells[cell], question->target);
-        double chance = level_chance(level, question->target_low, question->target_high);
-        double score = chance > no_chance
-                           ? chance
-                           : -fabs(level.value - (question->target_low + question->target_high) / 2);
+         question->target_count && survey->seeds == question->seeds && cell < survey->span.end_arm; cell++) {
+        double score = score_of(question, &survey->cells[cell]);
         if (score > best_score) {
             best_score = score;
             best = (Span){question->seeds, 2 * question->seeds, cell, cell + 1};
@@ -81,8 +91,8 @@ static Span confirmation_of(const Survey *survey) {
     return best;
 }
 
-Span grid_confirmation(const Question *question, Ledger *ledger) {
-    Survey survey = survey_of(question, ledger, question_span(question), NULL);
+Span grid_confirmation(const Question *question, ResultsDb *results) {
+    Survey survey = survey_of(question, results, question_span(question), NULL);
     Span span = confirmation_of(&survey);
     free(survey.cells);
     return span;
@@ -110,37 +120,48 @@ static json_t *cell_json(const Survey *survey, uint32_t cell) {
                      "metrics", metrics);
 }
 
-static json_t *target_json(Survey *survey, Ledger *ledger) {
-    const Question *question = survey->question;
-    Span span = confirmation_of(survey);
-    json_t *target =
-        json_pack("{ss sf sf sn sb}", "metric", METRIC_SPECS[question->target].name, "low",
-                  question->target_low, "high", question->target_high, "cell", "confirmed", false);
-    if (span_runs(span)) {
-        Survey fresh = survey_of(question, ledger, span, survey->failures);
-        Level level = level_in(fresh.cells, question->target);
-        bool inside = level.value >= question->target_low && level.value <= question->target_high;
-        json_object_update_new(target, json_pack("{si sI si so sb}", "cell", span.first_arm, "seed",
-                                                 question_seed(question, span.first), "seeds", fresh.seeds,
-                                                 "fresh", level_json(level), "confirmed",
-                                                 inside && fresh.seeds == question->seeds));
-        survey->ticks += fresh.ticks;
-        free(fresh.cells);
+// `fresh` has no cells if none can be named. A run that is lacking or failed could have gone either way.
+static json_t *target_json(const Target *target, const Survey *fresh) {
+    json_t *json = json_pack("{ss sf sf sn sb}", "metric", METRIC_SPECS[target->metric].name, "low",
+                             target->low, "high", target->high, "cell", "confirmed", false);
+    if (fresh->cells) {
+        Level level = level_in(fresh->cells, target->metric);
+        bool inside = level.value >= target->low && level.value <= target->high;
+        bool whole = fresh->cells->metrics[target->metric].count == fresh->question->seeds;
+        json_object_update_new(json, json_pack("{si sI si so sb}", "cell", fresh->span.first_arm, "seed",
+                                               question_seed(fresh->question, fresh->span.first), "seeds",
+                                               fresh->seeds, "fresh", level_json(level), "confirmed",
+                                               inside && whole));
     }
-    return target;
+    return json;
 }
 
-json_t *grid_answer(const Question *question, Ledger *ledger) {
+static json_t *targets_json(Survey *survey, ResultsDb *results) {
+    const Question *question = survey->question;
+    Span span = confirmation_of(survey);
+    Survey fresh = span_runs(span) ? survey_of(question, results, span, survey->failures) : (Survey){0};
+    json_t *targets = json_array();
+    for (uint32_t index = 0; index < question->target_count; index++) {
+        json_array_append_new(targets, target_json(&question->targets[index], &fresh));
+    }
+    survey->ticks += fresh.ticks;
+    free(fresh.cells);
+    return targets;
+}
+
+json_t *grid_answer(const Question *question, ResultsDb *results) {
     Failures failures = {0};
-    Survey survey = survey_of(question, ledger, question_span(question), &failures);
-    json_t *cells = json_array(), *target = question->has_target ? target_json(&survey, ledger) : json_null();
+    Survey survey = survey_of(question, results, question_span(question), &failures);
+    json_t *cells = json_array(), *targets = targets_json(&survey, results);
     for (uint32_t cell = 0; cell < survey.span.end_arm; cell++) {
         json_array_append_new(cells, cell_json(&survey, cell));
     }
-    json_t *answer = json_pack("{ss si si sO so so so}", "metric", METRIC_SPECS[question->metric].name,
+    json_t *answer = json_pack("{ss si si sO so sO? so so}", "metric", METRIC_SPECS[question->metric].name,
                                "seeds", survey.seeds, "seeds_asked", question->seeds, "axes", question->axes,
-                               "cells", cells, "target", target, "ticks", number_json(survey.ticks));
-    failures_move_to(&failures, answer);
+                               "cells", cells, "target", json_array_get(targets, 0), "targets", targets,
+                               "ticks", number_json(survey.ticks));
+    failures_add_to(&failures, answer);
+    failures_free(&failures);
     free(survey.cells);
     return answer;
 }

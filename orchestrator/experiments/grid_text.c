@@ -62,7 +62,7 @@ static void print_target(const json_t *target, const json_t *labels) {
 }
 
 void grid_print(const json_t *answer) {
-    const json_t *cells = json_object_get(answer, "cells"), *target = json_object_get(answer, "target");
+    const json_t *cells = json_object_get(answer, "cells"), *targets = json_object_get(answer, "targets");
     json_t *labels = json_array();
     for (size_t index = 0; index < json_array_size(cells); index++) {
         json_array_append(labels, json_object_get(json_array_get(cells, index), "label"));
@@ -71,13 +71,14 @@ void grid_print(const json_t *answer) {
            text_in(answer, "scenario"), number_in(answer, "seeds"),
            json_integer_value(json_object_get(answer, "seed")));
     print_cells(answer);
-    if (json_is_object(target)) {
-        print_target(target, labels);
+    for (size_t index = 0; index < json_array_size(targets); index++) {
+        print_target(json_array_get(targets, index), labels);
     }
     if (number_in(answer, "failed") > 0) {
         printf("Seeds with a failed run, which is left out of its cell: %.0f.\n",
                number_in(answer, "failed"));
         print_failures(answer, labels);
     }
+    print_unmet(answer, labels);
     json_decref(labels);
 }

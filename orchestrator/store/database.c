@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-enum { BUSY_MILLISECONDS = 3000 };
+enum { BUSY_MILLISECONDS = 3000, LONGEST_READ_MILLISECONDS = 600000 };
 
 Cell cell_text(const char *text) {
     return (Cell){.bytes = text, .size = strlen(text)};
@@ -57,8 +57,7 @@ bool database_execute(Database *database, const char *sql, Error *error) {
     return sqlite3_exec(database->connection, sql, NULL, NULL, NULL) == SQLITE_OK || refused(database, error);
 }
 
-// The first cell that a statement gives, as text.
-static bool ask(Database *database, const char *sql, char *answer, size_t size, Error *error) {
+bool database_ask(Database *database, const char *sql, char *answer, size_t size, Error *error) {
     sqlite3_stmt *statement = NULL;
     bool ok = (sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL) == SQLITE_OK &&
                sqlite3_step(statement) == SQLITE_ROW) ||
@@ -70,8 +69,8 @@ static bool ask(Database *database, const char *sql, char *answer, size_t size, 
 
 static bool check_format(Database *database, Error *error) {
     char application[16], format[16];
-    if (!ask(database, "PRAGMA application_id", application, sizeof application, error) ||
-        !ask(database, "PRAGMA user_version", format, sizeof format, error)) {
+    if (!database_ask(database, "PRAGMA application_id", application, sizeof application, error) ||
+        !database_ask(database, "PRAGMA user_version", format, sizeof format, error)) {
         return false;
     }
     long number = strtol(format, NULL, 10);
@@ -87,23 +86,34 @@ static bool check_format(Database *database, Error *error) {
                 number, DRAGNET_VERSION, database->format->number);
 }
 
+bool database_create_table(Database *database, const char *schema, size_t table, Error *error) {
+    const DatabaseTable *spec = &database->format->tables[table];
+    char sql[512];
+    snprintf(sql, sizeof sql, "CREATE TABLE %s.%s (%s, checksum INTEGER%s%s%s)", schema, spec->name,
+             spec->columns, spec->key ? ", PRIMARY KEY (" : "", spec->key ? spec->key : "",
+             spec->key ? ")" : "");
+    return database_execute(database, sql, error);
+}
+
 static bool create_tables(Database *database, Error *error) {
     char sql[512];
     snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              database->format->application_id, database->format->number);
     bool ok = database_execute(database, sql, error);
     for (size_t table = 0; ok && table < database->format->table_count; table++) {
-        snprintf(sql, sizeof sql, "CREATE TABLE %s (%s, checksum INTEGER)",
-                 database->format->tables[table].name, database->format->tables[table].columns);
-        ok = database_execute(database, sql, error);
+        ok = database_create_table(database, "main", table, error);
     }
     return ok;
 }
 
 static bool open_to_read(Database *database, Error *error) {
     database->lacks_log = sqlite_file_lacks_log(database->path);
-    return (sqlite_file_read(database->path, &database->connection, BUSY_MILLISECONDS) == SQLITE_OK ||
-            refused(database, error)) &&
+    // With a plain journal, a reader too may have to roll back what a killed writer left half done.
+    int status = database->format->without_log
+                     ? sqlite_file_open(database->path, &database->connection, SQLITE_OPEN_READWRITE,
+                                        BUSY_MILLISECONDS)
+                     : sqlite_file_read(database->path, &database->connection, BUSY_MILLISECONDS);
+    return (status == SQLITE_OK || refused(database, error)) &&
            database_execute(database, "PRAGMA cell_size_check = ON; BEGIN", error) &&
            check_format(database, error);
 }
@@ -127,6 +137,11 @@ bool database_open(Database *database, const DatabaseFormat *format, const char 
     int flags = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE;
     if (sqlite_file_open(database->path, &database->connection, flags, BUSY_MILLISECONDS) != SQLITE_OK) {
         return refused(database, error);
+    }
+    if (format->without_log) {
+        sqlite3_busy_timeout(database->connection, LONGEST_READ_MILLISECONDS);
+        return database_execute(database, "PRAGMA cache_size = -512; BEGIN IMMEDIATE", error) &&
+               (mode == DATABASE_APPEND || create_tables(database, error));
     }
     // The log keeps the file whole when the process dies, and lets it be read as it is written. Debian's
     // SQLite would write zeros over every page that is given up.
@@ -271,7 +286,7 @@ void cursor_close(Cursor *cursor) {
 bool database_verify(Database *database, uint64_t *rows, Error *error) {
     char verdict[8];
     bool ok =
-        ask(database, "PRAGMA quick_check(1)", verdict, sizeof verdict, error) &&
+        database_ask(database, "PRAGMA quick_check(1)", verdict, sizeof verdict, error) &&
         (strcmp(verdict, "ok") == 0 || database_damaged(database, error, "its pages do not fit together"));
     Cursor cursor = {0};
     for (size_t table = 0; ok && table < database->format->table_count; table++) {

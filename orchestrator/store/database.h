@@ -12,6 +12,7 @@ enum { MOST_CELLS = 16, MOST_TABLES = 8 };
 // `types` has a letter a column: integer, real, text or blob. The checksum follows them.
 typedef struct {
     const char *name, *types, *columns;
+    const char *key; // if it is of several columns, such as "number, arm"
 } DatabaseTable;
 
 // A kind of file. Its tables are named by their places in `tables`.
@@ -21,6 +22,9 @@ typedef struct {
     int32_t application_id, number;
     const DatabaseTable *tables;
     size_t table_count;
+    // It has SQLite's plain journal, which is safe on a network file system, and each commit is synced. The
+    // writer then waits for readers.
+    bool without_log;
 } DatabaseFormat;
 
 // Its column says which member counts. A text is `bytes` too.
@@ -53,6 +57,10 @@ bool database_open(Database *database, const DatabaseFormat *format, const char 
 void database_close(Database *database);
 
 bool database_execute(Database *database, const char *sql, Error *error);
+// The first cell that a statement gives, as text. It must not be NULL.
+bool database_ask(Database *database, const char *sql, char *answer, size_t size, Error *error);
+// `schema` is "main" or "temp".
+bool database_create_table(Database *database, const char *schema, size_t table, Error *error);
 // Replaces any row with the same key.
 bool database_insert(Database *database, size_t table, const Cell *cells, Error *error);
 // Commits, and begins the next transaction.

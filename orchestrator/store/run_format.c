@@ -20,5 +20,9 @@ static const DatabaseTable TABLES[STORED_TABLES] = {
     [STORED_NOTICES] = {"notices", "iit", "number INTEGER PRIMARY KEY, tick INTEGER, text TEXT"},
 };
 
-const DatabaseFormat RUN_DATABASE = {RUN_FILE,   "a run", 0x44524147 /* "DRAG" */,
-                                     RUN_FORMAT, TABLES,  STORED_TABLES};
+const DatabaseFormat RUN_DATABASE = {.file = RUN_FILE,
+                                     .holds = "a run",
+                                     .application_id = 0x44524147 /* "DRAG" */,
+                                     .number = RUN_FORMAT,
+                                     .tables = TABLES,
+                                     .table_count = STORED_TABLES};

@@ -98,14 +98,13 @@ Test(ab, only_the_runs_that_fail_alone_count_as_failed_and_they_are_shown) {
     // Chases that are over by the median tick never meet the fault.
     const char *options = SMALL " --seeds 12";
     shell_ok("dragnet ab %s --out sound", options);
-    const char *tick = shell_ok("sqlite3 sound/experiment.db 'select cast(ticks as integer) from runs where "
-                                "arm = 0 order by ticks limit 1 offset 5' | tr -d '\\n'");
+    const char *tick = shell_ok("grep ,a, sound/runs.csv | cut -d, -f4 | sort -n | sed -n 6p | tr -d '\\n'");
     Outcome outcome = shell(
         "dragnet ab %s --b-service 'police=faulty police kill@%s' --json --out ab >answer", options, tick);
     cr_assert(outcome.code == 4 && contains(outcome.err, "police"), "%s", outcome.err);
     json_t *answer = shell_json("cat answer");
-    double longer = json_number_value(shell_json(
-        "sqlite3 sound/experiment.db 'select count(*) from runs where arm = 0 and ticks > %s'", tick));
+    double longer =
+        json_number_value(shell_json("awk -F, '$2 == \"a\" && $4 > %s' sound/runs.csv | wc -l", tick));
     cr_assert(longer > 0 && number_in(answer, "failed") == longer &&
               number_in(answer, "pairs") == 12 - longer);
     cr_assert_eq(json_number_value(shell_json("grep -c signal ab/runs.csv")), longer);
@@ -130,6 +129,7 @@ Test(ab, bad_input_is_refused_before_anything_is_stored) {
         {"--on slurn", "slurm"},
         {"--seeds 0", "range"},
         {"--show x", "--show"},
+        {"--b-set 'expect=[arests > 0]'", "arrests"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         Outcome outcome = shell(AB " %s", cases[index][0]);
@@ -149,9 +149,9 @@ Test(ab, a_view_in_the_stored_file_is_never_run) {
 }
 
 Test(ab, a_damaged_or_newer_experiment_is_refused) {
-    shell_ok(AB " --seeds 2 --out ab; cp -r ab newer; sqlite3 newer/experiment.db 'pragma user_version = 2'; "
+    shell_ok(AB " --seeds 2 --out ab; cp -r ab newer; sqlite3 newer/experiment.db 'pragma user_version = 3'; "
                 "truncate -s 3000 ab/experiment.db");
     Outcome damaged = shell("dragnet report ab"), newer = shell("dragnet report newer");
     cr_assert(damaged.code == 2 && contains(damaged.err, "damaged"), "%s", damaged.err);
-    cr_assert(newer.code == 2 && contains(newer.err, "newer Dragnet"), "%s", newer.err);
+    cr_assert(newer.code == 2 && contains(newer.err, "newer than this Dragnet"), "%s", newer.err);
 }

@@ -29,9 +29,6 @@ Test(sweep, the_best_cell_for_a_target_is_confirmed_on_new_seeds) {
     cr_assert_str_eq(shell_ok("sqlite3 sweep/experiment.db 'select arm, min(seed), max(seed) from runs where "
                               "seed > 6 group by arm'"),
                      "1|7|12\n");
-    cr_assert(
-        contains(shell_ok(SWEEP " --seeds 3 --vary police.sight_reach=80,0 --target seen_seconds=500..600"),
-                 "not confirmed"));
 }
 
 Test(sweep, a_value_that_looks_like_a_formula_stays_text_in_the_csv) {

@@ -64,6 +64,22 @@ export function failuresCard(answer, labels) {
 }
 
 /**
+ * @param {{unmet: number, unmet_runs: Failure[]}} answer
+ * @param {string[]} labels of the arms
+ */
+export function unmetCard(answer, labels) {
+    const rows = answer.unmet_runs.map((run) => [run.seed, labels[run.arm], run.message]);
+    return (
+        answer.unmet > 0 &&
+        card(
+            `Seeds that break an expectation: ${answer.unmet}`,
+            element("div", { class: "failures" }, table(["Seed", "Arm", "Expectation"], rows)),
+            aside(`These are the first ${rows.length} such runs. The column "unmet" of runs.csv has all.`),
+        )
+    );
+}
+
+/**
  * @param {{ticks: number, wall_seconds: number}} answer
  * @param {string[]} command
  */

@@ -11,6 +11,7 @@ import {
     originCard,
     percentage,
     signed,
+    unmetCard,
 } from "viewer/answer/words.js";
 
 /** @typedef {import("viewer/answer/words.js").Value} Value */
@@ -26,9 +27,17 @@ function verdictSentence() {
     if (answer.verdict !== "undecided") {
         return `B's ${answer.metric} is ${answer.verdict} than A's.`;
     }
-    return answer.more_seeds === null
-        ? `These seeds show no difference in ${answer.metric}.`
-        : `If the difference in ${answer.metric} is as estimated, about ${answer.more_seeds} more seeds would decide it.`;
+    if (answer.verdict_withheld) {
+        return "The pairs that failed could overturn what the others show.";
+    }
+    if (answer.metrics[answer.metric].diff === null) {
+        return `${answer.metric} has no value in one arm or both.`;
+    }
+    const open = `These seeds cannot tell whether B's ${answer.metric} differs from A's.`;
+    if (answer.more_seeds !== null) {
+        return `${open} If the difference is as estimated, about ${answer.more_seeds} more seeds would decide it.`;
+    }
+    return answer.margin === null ? `${open} To show that they are alike, give a --margin.` : open;
 }
 
 function verdictCard() {
@@ -153,6 +162,7 @@ document.body.append(
         element("div", { class: "arm" }, element("b", {}, "B"), answer.b),
         verdictCard(),
         failuresCard(answer, ["A", "B"]),
+        unmetCard(answer, ["A", "B"]),
         metricsCard(),
         maps?.length > 0 && mapsCard(),
         answer.flipped > 0 && flipsCard(),

@@ -1,11 +1,12 @@
 // The page of a sweep: a heat map of any metric, with each cell's interval.
 import { pageData } from "viewer/page/data.js";
 import { element, table } from "viewer/page/dom.js";
-import { aside, card, failuresCard, figure, originCard, percentage } from "viewer/answer/words.js";
+import { aside, card, failuresCard, figure, originCard, percentage, unmetCard } from "viewer/answer/words.js";
 
 /** @typedef {import("viewer/answer/words.js").Value} Value */
 /** @typedef {{value: Value, low: Value, high: Value}} Level */
 /** @typedef {{label: string, settings: Record<string, string>, runs: number, unfinished_share: Value, metrics: Record<string, Level>}} Cell */
+/** @typedef {{metric: string, low: number, high: number, cell: number | null, fresh: Level, seeds: number, confirmed: boolean}} Target */
 
 const { answer, command, meanings } = pageData();
 /** @type {Cell[]} */
@@ -76,8 +77,8 @@ function metricView(metric) {
     ];
 }
 
-function targetCard() {
-    const { metric, low, high, cell, fresh, seeds, confirmed } = answer.target;
+/** @param {Target} target */
+function targetCard({ metric, low, high, cell, fresh, seeds, confirmed }) {
     return card(
         `Target: ${metric} from ${low} to ${high}`,
         cell === null
@@ -97,6 +98,7 @@ function targetCard() {
     );
 }
 
+const labels = cells.map((cell) => cell.label);
 const view = element("div", {}, ...metricView(answer.metric));
 const choice = element(
     "select",
@@ -111,11 +113,9 @@ document.body.append(
         aside(
             `${cells.length} cells on ${answer.scenario}, each with ${answer.seeds} seeds from seed ${answer.seed}`,
         ),
-        answer.target !== null && targetCard(),
-        failuresCard(
-            answer,
-            cells.map((cell) => cell.label),
-        ),
+        ...answer.targets.map(targetCard),
+        failuresCard(answer, labels),
+        unmetCard(answer, labels),
         element("label", {}, "Metric ", choice),
         view,
         originCard(answer, command),

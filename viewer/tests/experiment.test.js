@@ -44,3 +44,12 @@ test("a sweep's heat map has each cell in its place, for the metric that is chos
         answer.cells.map((cell) => cell.metrics.one_star_seconds.value.toFixed(3)),
     );
 });
+
+test("an undecided A/B page claims no likeness, and lists the seeds that break an expectation", async (t) => {
+    const flags = ["--seeds=2", "--set=expect=[chases > 5]", "--out=open"];
+    assert.throws(() => dragnet("ab", name, ...flags), { status: 1 });
+    const page = await openFile(t, "open/report.html", "");
+    await assertClean(page);
+    assert.match(await page.locator(".verdict").innerText(), /^undecided\s*These seeds cannot tell/);
+    assert.equal(await page.locator(".failures tbody tr").count(), 4);
+});
