@@ -23,8 +23,12 @@ static const DatabaseTable TABLES[TABLE_COUNT] = {
     [TEST_TABLE] = {"test", "it", "number INTEGER PRIMARY KEY, json TEXT"},
     [READINGS_TABLE] = {"readings", "it", "number INTEGER PRIMARY KEY, json TEXT"},
 };
-static const DatabaseFormat LOAD_DATABASE = {JOURNAL_FILE, "a load test", 0x44524C44 /* "DRLD" */, 2,
-                                             TABLES,       TABLE_COUNT};
+static const DatabaseFormat LOAD_DATABASE = {.file = JOURNAL_FILE,
+                                             .holds = "a load test",
+                                             .application_id = 0x44524C44 /* "DRLD" */,
+                                             .number = 2,
+                                             .tables = TABLES,
+                                             .table_count = TABLE_COUNT};
 
 static bool insert_json(Database *database, size_t table, size_t number, const json_t *json, Error *error) {
     char *text = json_dumps(json, JSON_COMPACT);
