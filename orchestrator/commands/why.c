@@ -30,6 +30,16 @@ static bool note_event(void *context, uint32_t tick, const EventsRow *event) {
     return tick <= catchup->last_tick;
 }
 
+// Has noted every event up to `tick`. NULL on failure.
+static Why *why_at(Store *store, const City *city, uint32_t tick, Error *error) {
+    Catchup catchup = {why_new(city, store_setup(store), store_settings(store)), tick};
+    if (!store_visit_events(store, 0, note_event, &catchup, error)) {
+        why_free(catchup.why);
+        return NULL;
+    }
+    return catchup.why;
+}
+
 static bool find_tick(const Store *store, const Question *question, uint32_t *tick, Error *error) {
     uint32_t players = store_setup(store)->players.count, ticks = store_progress(store)->ticks;
     double rate = store_facts(store)->tick_rate;
@@ -96,16 +106,24 @@ static bool answer(Store *store, const Question *question, Error *error) {
     if (!city || !store_frame_at(store, tick, &frame, error)) {
         return false;
     }
-    Catchup catchup = {why_new(city, store_setup(store), store_settings(store)), frame ? frame->tick : tick};
-    bool read = store_visit_events(store, 0, note_event, &catchup, error);
-    if (read) {
-        WhyLines lines;
-        table_init(&lines.table, why_lines_schema());
-        why_explain(catchup.why, frame, question->player, &lines);
-        print_answer(store, question, catchup.last_tick, &lines);
-        table_free(&lines.table);
+    WhyLines lines;
+    table_init(&lines.table, why_lines_schema());
+    // An arrest may lie between the frame and the moment, so the events are asked first.
+    Why *why = why_at(store, city, tick, error);
+    if (why && !why_explain_restart(why, tick, question->player, &lines)) {
+        tick = frame ? frame->tick : tick;
+        why_free(why);
+        why = why_at(store, city, tick, error);
+        if (why) {
+            why_explain(why, frame, question->player, &lines);
+        }
     }
-    why_free(catchup.why);
+    bool read = why != NULL;
+    if (read) {
+        print_answer(store, question, tick, &lines);
+    }
+    table_free(&lines.table);
+    why_free(why);
     return read;
 }
 

@@ -13,6 +13,8 @@
 
 #include <stdlib.h>
 
+enum { HEAT_POINTS_A_SECOND = 5 };
+
 struct Live {
     Room *room;
     Server *server;
@@ -22,6 +24,7 @@ struct Live {
     WhyLines lines;
     Film *film;
     Bytes packed;
+    HeatChange *charted; // by player
 };
 
 static json_t *humans_json(const SetupPlayers *players) {
@@ -35,9 +38,10 @@ static json_t *humans_json(const SetupPlayers *players) {
 }
 
 static Server *serve_page(const LiveRun *run, Room *room, Error *error) {
-    json_t *data = json_pack(
-        "{so so ss}", "run", describe_run(run->name, run->seed, run->ticks, run->setup, run->settings),
-        "humans", humans_json(&run->setup->players), "check", run_check_name(run->check));
+    json_t *data = json_pack("{so so ss si}", "run",
+                             describe_run(run->name, run->seed, run->ticks, run->setup, run->settings),
+                             "humans", humans_json(&run->setup->players), "check", run_check_name(run->check),
+                             "featured", CAST_FIRST_PLAYERS);
     Bytes city = {0};
     describe_city(&city, run->city);
     Page page = LIVE_PAGE;
@@ -61,7 +65,8 @@ Live *live_start(const LiveRun *run, Error *error) {
     *live = (Live){.room = room,
                    .server = server,
                    .why = why_new(run->city, run->setup, run->settings),
-                   .film = film_new()};
+                   .film = film_new(),
+                   .charted = memory_zeroed(run->setup->players.count, sizeof *live->charted)};
     cast_init(&live->cast, run->setup);
     table_init(&live->inputs.table, inputs_schema());
     table_init(&live->lines.table, why_lines_schema());
@@ -84,6 +89,7 @@ void live_stop(Live *live) {
     why_free(live->why);
     film_free(live->film);
     free(live->packed.data);
+    free(live->charted);
     free(live);
 }
 
@@ -113,12 +119,28 @@ static void note_events(Live *live, uint32_t tick, const Events *events) {
     }
 }
 
+static void chart_heat(Live *live, const Frame *frame, uint32_t player) {
+    const Suspects *suspects = &frame->suspects;
+    HeatChange now = {.player = player, .tick = frame->tick}, *was = &live->charted[player];
+    uint32_t row = table_lower_bound(&suspects->table, person_id(ROLE_PLAYERS, player, 0));
+    if (row < suspects->count && id_player(suspects->id[row]) == (int32_t)player) {
+        now = (HeatChange){player, frame->tick, (int32_t)lroundf(suspects->heat[row]), suspects->stars[row],
+                           suspects->seen[row]};
+    }
+    bool due = now.tick - was->tick >= frame->tick_rate / HEAT_POINTS_A_SECOND;
+    if (now.stars != was->stars || now.seen != was->seen || (now.heat != was->heat && due)) {
+        room_post_heat(live->room, now);
+        *was = now;
+    }
+}
+
 void live_publish(Live *live, const Frame *frame, const TickHashes *hashes, const StepTiming *timing) {
     note_events(live, frame->tick, &frame->police_events);
     note_events(live, frame->tick, &frame->sim_events);
     live->lines.count = 0;
     for (uint32_t index = 0; index < live->cast.player_count; index++) {
         why_explain(live->why, frame, live->cast.players[index], &live->lines);
+        chart_heat(live, frame, live->cast.players[index]);
     }
     live->packed.size = 0;
     film_put(live->film, &live->packed, cast_thin(&live->cast, frame), &live->lines, true);

@@ -20,6 +20,7 @@ static const struct {
     [MESSAGE_PAUSE] = {"pause", 0, 1, true},
     [MESSAGE_STEP] = {"step", 0, 0, true},
     [MESSAGE_SPEED] = {"speed", 0.25, 16, false},
+    [MESSAGE_PAGE] = {"page", 1, UINT32_MAX, true},
 };
 
 static bool name_message(const char *name, double value, Message *message) {

@@ -13,6 +13,7 @@ typedef enum {
     MESSAGE_PAUSE, // 1 to pause, 0 to go on
     MESSAGE_STEP,  // pauses after one more tick
     MESSAGE_SPEED, // as a multiple of real time
+    MESSAGE_PAGE,  // a number by which the page is known again, should it have to reconnect
 } MessageKind;
 
 typedef struct {

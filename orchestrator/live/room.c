@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { KEPT_EVENTS = 4096, EVENTS_AT_ONCE = 256 };
+enum { EVENTS_AT_ONCE = 256, HEAT_AT_ONCE = 1024 };
 // After a longer stall the run goes on from where it is, and does not race to catch up.
 #define MOST_SECONDS_BEHIND 0.25
 // A signal may go to any thread, so a wait looks for one this often.
@@ -19,9 +19,9 @@ enum { KEPT_EVENTS = 4096, EVENTS_AT_ONCE = 256 };
 struct Guest {
     bool present;
     int32_t player;
-    uint32_t keys, tapped;
+    uint32_t page, keys, tapped;
     double heard_at, allowance;
-    uint64_t frames_had, events_had;
+    uint64_t frames_had, events_had, heat_had;
 };
 
 // All that guests are told but frames and events.
@@ -41,10 +41,11 @@ struct Room {
     pthread_cond_t pace_changed;
     Standing standing;
     bool step_wanted;
-    double last_due;
+    double last_due, emptied_at;
     Bytes frame;
-    uint64_t event_count;
-    TimedEvent events[KEPT_EVENTS]; // a ring
+    uint64_t event_count, heat_count;
+    TimedEvent events[ROOM_KEPT_EVENTS]; // a ring
+    HeatChange heat[ROOM_KEPT_HEAT];     // a ring
 };
 
 Room *room_new(const Setup *setup) {
@@ -64,9 +65,25 @@ void room_free(Room *room) {
     free(room);
 }
 
+static int count_guests(const Standing *standing) {
+    int count = 0;
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        count += standing->guests[index].present;
+    }
+    return count;
+}
+
+static void reset_pace_if_abandoned(Room *room, double now) {
+    if (count_guests(&room->standing) == 0 && now - room->emptied_at > ROOM_EMPTY_SECONDS) {
+        room->standing.paused = false;
+        room->standing.speed = 1;
+    }
+}
+
 Guest *room_enter(Room *room, double now) {
     Guest *guest = NULL;
     pthread_mutex_lock(&room->lock);
+    reset_pace_if_abandoned(room, now);
     for (size_t index = 0; index < ROOM_MOST_GUESTS && !guest; index++) {
         if (!room->standing.guests[index].present) {
             guest = &room->standing.guests[index];
@@ -78,21 +95,10 @@ Guest *room_enter(Room *room, double now) {
     return guest;
 }
 
-static int count_guests(const Standing *standing) {
-    int count = 0;
-    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        count += standing->guests[index].present;
-    }
-    return count;
-}
-
-void room_leave(Room *room, Guest *guest) {
+void room_leave(Room *room, Guest *guest, double now) {
     pthread_mutex_lock(&room->lock);
     guest->present = false;
-    if (count_guests(&room->standing) == 0) {
-        room->standing.paused = false;
-        room->standing.speed = 1;
-    }
+    room->emptied_at = now;
     pthread_mutex_unlock(&room->lock);
 }
 
@@ -109,9 +115,23 @@ static bool is_free(const Room *room, int32_t player) {
     return (uint32_t)player < room->setup->players.count && room->setup->players.bot[player] == BOT_HUMAN;
 }
 
+// A page may find that its connection has dropped long before the server does.
+static void take_over_page(Room *room, Guest *guest, uint32_t page) {
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        Guest *other = &room->standing.guests[index];
+        if (other != guest && other->page == page) {
+            other->player = NO_PLAYER;
+        }
+    }
+    guest->page = page;
+}
+
 static void obey(Room *room, Guest *guest, Message message) {
     switch (message.kind) {
     case MESSAGE_POLL:
+        return;
+    case MESSAGE_PAGE:
+        take_over_page(room, guest, (uint32_t)message.value);
         return;
     case MESSAGE_TAKE:
         if (message.value == NO_PLAYER || is_free(room, (int32_t)message.value)) {
@@ -172,34 +192,61 @@ static json_t *standing_json(const Standing *standing, int32_t player) {
                      services_json(standing), "published", describe_tables(standing->published));
 }
 
-static size_t copy_events(const Room *room, Guest *guest, TimedEvent events[EVENTS_AT_ONCE]) {
-    if (room->event_count - guest->events_had > KEPT_EVENTS) {
-        guest->events_had = room->event_count - KEPT_EVENTS;
+// Moves `had` past what a ring no longer holds, and gives how many that was.
+static uint64_t skip_overwritten(uint64_t *had, uint64_t posted, uint64_t kept) {
+    uint64_t lost = posted - *had > kept ? posted - *had - kept : 0;
+    *had += lost;
+    return lost;
+}
+
+// What a guest is told of the past in one answer.
+typedef struct {
+    TimedEvent events[EVENTS_AT_ONCE];
+    HeatChange heat[HEAT_AT_ONCE];
+    size_t event_count, heat_count;
+    uint64_t events_lost, heat_lost;
+} History;
+
+static void copy_history(const Room *room, Guest *guest, History *history) {
+    history->events_lost = skip_overwritten(&guest->events_had, room->event_count, ROOM_KEPT_EVENTS);
+    history->heat_lost = skip_overwritten(&guest->heat_had, room->heat_count, ROOM_KEPT_HEAT);
+    history->event_count = history->heat_count = 0;
+    while (history->event_count < EVENTS_AT_ONCE && guest->events_had < room->event_count) {
+        history->events[history->event_count++] = room->events[guest->events_had++ % ROOM_KEPT_EVENTS];
     }
-    size_t count = 0;
-    while (count < EVENTS_AT_ONCE && guest->events_had < room->event_count) {
-        events[count++] = room->events[guest->events_had++ % KEPT_EVENTS];
+    while (history->heat_count < HEAT_AT_ONCE && guest->heat_had < room->heat_count) {
+        history->heat[history->heat_count++] = room->heat[guest->heat_had++ % ROOM_KEPT_HEAT];
     }
-    return count;
+}
+
+static json_t *history_json(const History *history) {
+    json_t *events = json_array(), *heat = json_array();
+    for (size_t index = 0; index < history->event_count; index++) {
+        json_array_append_new(events, describe_event(&history->events[index]));
+    }
+    for (size_t index = 0; index < history->heat_count; index++) {
+        const HeatChange *change = &history->heat[index];
+        json_array_append_new(heat, json_pack("[iIiii]", (int)change->player, (json_int_t)change->tick,
+                                              change->heat, change->stars, change->seen));
+    }
+    return json_pack("{so so sI sI}", "events", events, "heat", heat, "eventsLost",
+                     (json_int_t)history->events_lost, "heatLost", (json_int_t)history->heat_lost);
 }
 
 json_t *room_news(Room *room, Guest *guest, Bytes *frame) {
-    TimedEvent events[EVENTS_AT_ONCE];
+    History history;
     pthread_mutex_lock(&room->lock);
     Standing standing = room->standing;
     int32_t player = guest->player;
-    size_t count = copy_events(room, guest, events);
+    copy_history(room, guest, &history);
     if (guest->frames_had != standing.frames) {
         guest->frames_had = standing.frames;
         bytes_append(frame, room->frame.data, room->frame.size);
     }
     pthread_mutex_unlock(&room->lock);
 
-    json_t *news = standing_json(&standing, player), *told = json_array();
-    for (size_t index = 0; index < count; index++) {
-        json_array_append_new(told, describe_event(&events[index]));
-    }
-    json_object_set_new(news, "events", told);
+    json_t *news = standing_json(&standing, player);
+    json_object_update_new(news, history_json(&history));
     return news;
 }
 
@@ -215,7 +262,9 @@ static double next_due(const Room *room, double now) {
 void room_wait(Room *room) {
     pthread_mutex_lock(&room->lock);
     while (!interrupt_requested()) {
-        double now = clock_seconds(), due = next_due(room, now);
+        double now = clock_seconds();
+        reset_pace_if_abandoned(room, now);
+        double due = next_due(room, now);
         if (due <= now) {
             room->last_due = due;
             room->step_wanted = false;
@@ -257,6 +306,12 @@ void room_post(Room *room, const Frame *frame, const Bytes *packed, const TickHa
 
 void room_post_event(Room *room, uint32_t tick, const EventsRow *event) {
     pthread_mutex_lock(&room->lock);
-    room->events[room->event_count++ % KEPT_EVENTS] = (TimedEvent){tick, *event};
+    room->events[room->event_count++ % ROOM_KEPT_EVENTS] = (TimedEvent){tick, *event};
+    pthread_mutex_unlock(&room->lock);
+}
+
+void room_post_heat(Room *room, HeatChange change) {
+    pthread_mutex_lock(&room->lock);
+    room->heat[room->heat_count++ % ROOM_KEPT_HEAT] = change;
     pthread_mutex_unlock(&room->lock);
 }

@@ -11,6 +11,16 @@
 enum { ROOM_MOST_GUESTS = 16, ROOM_MESSAGES_A_SECOND = 200 };
 // A guest who is silent for this long holds no key.
 #define ROOM_SILENT_SECONDS 2.0
+// The pause and the speed outlast the last guest by this long, so that a page can reload or reconnect.
+#define ROOM_EMPTY_SECONDS 10.0
+// How much of the past a guest who joins late is told.
+enum { ROOM_KEPT_EVENTS = 20000, ROOM_KEPT_HEAT = 200000 };
+
+typedef struct {
+    uint32_t player, tick;
+    int32_t heat;
+    uint8_t stars, seen;
+} HeatChange;
 
 typedef struct Room Room;
 typedef struct Guest Guest;
@@ -21,12 +31,12 @@ void room_free(Room *room);
 
 // NULL if the room is full. Here and below, `now` is clock_seconds().
 Guest *room_enter(Room *room, double now);
-// Frees the guest's player. When the last guest has left, the run goes on in real time.
-void room_leave(Room *room, Guest *guest);
+// Frees the guest's player. After ROOM_EMPTY_SECONDS with no guest, the run goes on in real time.
+void room_leave(Room *room, Guest *guest, double now);
 // False, and no effect, if the guest is sending too many.
 bool room_hear(Room *room, Guest *guest, Message message, double now);
-// How things stand, with the events that the guest has not had (viewer/live/connection.js). If there is a
-// frame that the guest has not had, it is appended to `frame`.
+// How things stand, with the events and Heat that are new to the guest (viewer/live/connection.js). If there
+// is a frame that the guest has not had, it is appended to `frame`.
 json_t *room_news(Room *room, Guest *guest, Bytes *frame);
 
 // Returns when the next tick is due, or interrupt_requested().
@@ -39,3 +49,5 @@ void room_post(Room *room, const Frame *frame, const Bytes *packed, const TickHa
                const StepTiming *timing);
 // Adds to the events that are kept for guests.
 void room_post_event(Room *room, uint32_t tick, const EventsRow *event);
+// Adds to the Heat chart that is kept for guests.
+void room_post_heat(Room *room, HeatChange change);

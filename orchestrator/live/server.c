@@ -3,6 +3,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "orchestrator/live/websocket.h"
 #include "orchestrator/output/json.h"
 
 #include <civetweb.h>
@@ -10,13 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #define SOCKET_PATH "/socket"
+// How long the end of a run waits for browsers to be told of it.
+#define FAREWELL_SECONDS 1.0
 
 enum { TOKEN_LENGTH = 32, SPARE_THREADS = 8 };
 enum { HTTP_OK = 200, HTTP_FORBIDDEN = 403, HTTP_NOT_FOUND = 404 };
-enum { CLOSE_NORMAL = 1000, CLOSE_POLICY = 1008, CLOSE_TOO_BIG = 1009 };
-enum { WHOLE_MESSAGE = 0x80, OPCODE_BITS = 0x0f };
+enum { CLOSE_NORMAL = 1000, CLOSE_RUN_OVER = 1001, CLOSE_POLICY = 1008, CLOSE_TOO_BIG = 1009 };
 
 struct Server {
     struct mg_context *context;
@@ -24,6 +27,8 @@ struct Server {
     char token[TOKEN_LENGTH + 1];
     char *page, *address;
     size_t page_size;
+    atomic_bool stopping;
+    atomic_int open_sockets;
 };
 
 static int respond(struct mg_connection *connection, int status, const char *type, const char *body,
@@ -95,18 +100,12 @@ static int on_request(struct mg_connection *connection) {
     return refuse(connection, HTTP_NOT_FOUND, "There is no such page.\n");
 }
 
-// Gives 0, which makes civetweb drop the connection.
-static int hang_up(struct mg_connection *connection, int code, const char *reason) {
+// Gives false, as the connection is not to go on.
+static bool hang_up(struct mg_connection *connection, int code, const char *reason) {
     char *payload = memory_format("%c%c%s", code >> 8, code & 0xff, reason);
     mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE, payload, 2 + strlen(reason));
     free(payload);
-    return 0;
-}
-
-static void on_ready(struct mg_connection *connection, void *context) {
-    Server *server = context;
-    Guest *guest = room_enter(server->room, clock_seconds());
-    mg_set_user_connection_data(connection, guest);
+    return false;
 }
 
 static bool send_news(struct mg_connection *connection, Room *room, Guest *guest) {
@@ -122,36 +121,62 @@ static bool send_news(struct mg_connection *connection, Room *room, Guest *guest
     return sent;
 }
 
-static int on_message(struct mg_connection *connection, int bits, char *bytes, size_t size, void *context) {
-    Server *server = context;
-    Guest *guest = mg_get_user_connection_data(connection);
-    int opcode = bits & OPCODE_BITS;
-    if (opcode == MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE) {
+static bool answer_frame(struct mg_connection *connection, Room *room, Guest *guest,
+                         const WebSocketFrame *frame) {
+    if (frame->opcode == MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE) {
         return hang_up(connection, CLOSE_NORMAL, "");
     }
-    if (!guest) {
-        return hang_up(connection, CLOSE_POLICY, "Too many browsers have joined.");
-    }
-    if (size > MESSAGE_MOST_BYTES) {
-        return hang_up(connection, CLOSE_TOO_BIG, "A message was too long.");
-    }
     Message message;
-    if (opcode != MG_WEBSOCKET_OPCODE_TEXT || !(bits & WHOLE_MESSAGE) ||
-        !message_parse(bytes, size, &message)) {
+    if (frame->opcode != MG_WEBSOCKET_OPCODE_TEXT || !frame->whole ||
+        !message_parse(frame->bytes, frame->size, &message)) {
         return hang_up(connection, CLOSE_POLICY, "A message made no sense.");
     }
-    if (!room_hear(server->room, guest, message, clock_seconds())) {
+    if (!room_hear(room, guest, message, clock_seconds())) {
         return hang_up(connection, CLOSE_POLICY, "Messages came too fast.");
     }
-    return message.kind != MESSAGE_POLL || send_news(connection, server->room, guest);
+    return message.kind != MESSAGE_POLL || send_news(connection, room, guest);
 }
 
-static void on_close(const struct mg_connection *connection, void *context) {
-    Server *server = context;
-    Guest *guest = mg_get_user_connection_data(connection);
-    if (guest) {
-        room_leave(server->room, guest);
+static void serve_guest(struct mg_connection *connection, int descriptor, Server *server, Guest *guest) {
+    WebSocketFrame frame;
+    WebSocketResult result;
+    while ((result = websocket_read(descriptor, &server->stopping, &frame)) == WEBSOCKET_FRAME) {
+        if (!answer_frame(connection, server->room, guest, &frame)) {
+            return;
+        }
     }
+    if (result == WEBSOCKET_TOO_LONG) {
+        hang_up(connection, CLOSE_TOO_BIG, "A message was too long.");
+    } else if (result == WEBSOCKET_UNMASKED) {
+        hang_up(connection, CLOSE_POLICY, "A message made no sense.");
+    } else if (server->stopping && send_news(connection, server->room, guest)) {
+        hang_up(connection, CLOSE_RUN_OVER,
+                "The run is over. Its terminal says how it ended, and where its report is.");
+    }
+}
+
+// With no descriptor, civetweb would be left to read the frames. Gives 0 to let the WebSocket open.
+static int on_connect(const struct mg_connection *connection, void *context) {
+    (void)context;
+    return websocket_descriptor(connection) < 0;
+}
+
+// Returns only when the connection is over.
+static void on_ready(struct mg_connection *connection, void *context) {
+    Server *server = context;
+    server->open_sockets++;
+    int descriptor = websocket_descriptor(connection);
+    Guest *guest = descriptor < 0 ? NULL : room_enter(server->room, clock_seconds());
+    if (guest) {
+        serve_guest(connection, descriptor, server, guest);
+        room_leave(server->room, guest, clock_seconds());
+    } else {
+        hang_up(connection, CLOSE_POLICY, "Too many browsers have joined.");
+    }
+    if (descriptor >= 0) {
+        websocket_shut(descriptor);
+    }
+    server->open_sockets--;
 }
 
 static bool make_token(Server *server) {
@@ -181,7 +206,7 @@ static bool listen_on_loopback(Server *server) {
     if (!server->context || mg_get_server_ports(server->context, 1, &port) != 1) {
         return false;
     }
-    mg_set_websocket_handler(server->context, SOCKET_PATH, NULL, on_ready, on_message, on_close, server);
+    mg_set_websocket_handler(server->context, SOCKET_PATH, on_connect, on_ready, NULL, NULL, server);
     server->address = memory_format("http://127.0.0.1:%d/?token=%s", port.port, server->token);
     return true;
 }
@@ -207,6 +232,12 @@ const char *server_address(const Server *server) {
 }
 
 void server_stop(Server *server) {
+    // civetweb sends nothing once it is stopping.
+    server->stopping = true;
+    double until = clock_seconds() + FAREWELL_SECONDS;
+    while (server->open_sockets > 0 && clock_seconds() < until) {
+        usleep(5000);
+    }
     if (server->context) {
         mg_stop(server->context);
     }

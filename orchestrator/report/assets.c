@@ -13,6 +13,7 @@
     X(data, codec)        \
     X(data, film)         \
     X(data, game)         \
+    X(data, ladder)       \
     X(data, scene)        \
     X(data, sight)        \
     X(data, words)        \
@@ -25,9 +26,12 @@
     X(draw, palette)      \
     X(draw, pen)          \
     X(draw, tiles)        \
+    X(screen, clearance)  \
     X(screen, controls)   \
+    X(screen, events)     \
     X(screen, hud)        \
     X(screen, inspector)  \
+    X(screen, legend)     \
     X(screen, marks)      \
     X(screen, panels)     \
     X(screen, pointer)    \
@@ -42,6 +46,7 @@
     X(live, cluster)    \
     X(live, connection) \
     X(live, feed)       \
+    X(live, rules)      \
     X(live, seat)
 #define REPLAY_MODULES(X) \
     X(replay, replay)     \

@@ -50,6 +50,23 @@ static int print_json_part(const char *text, size_t size, void *out) {
     return 0;
 }
 
+// Makes text of each integer within `value` that a JavaScript number would round, such as a large seed.
+// Gives a new reference to the value, or to what replaces it.
+static json_t *quote_large_integers(json_t *value) { // NOLINT(misc-no-recursion): as deep as our own JSON
+    const json_int_t most_exact = (1LL << 53) - 1;
+    json_int_t integer = json_integer_value(value);
+    if (integer > most_exact || integer < -most_exact) {
+        return json_sprintf("%" JSON_INTEGER_FORMAT, integer);
+    }
+    for (size_t index = 0; index < json_array_size(value); index++) {
+        json_array_set_new(value, index, quote_large_integers(json_array_get(value, index)));
+    }
+    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member)) {
+        json_object_iter_set_new(value, member, quote_large_integers(json_object_iter_value(member)));
+    }
+    return json_incref(value);
+}
+
 static void print_imports(FILE *out, const PageModule *modules, size_t count, const char *separator) {
     for (size_t index = 0; index < count; index++) {
         fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", separator, modules[index].path);
@@ -67,8 +84,11 @@ void page_print(FILE *out, const Page *page) {
     print_imports(out, PAGE_ASSETS.modules, PAGE_ASSETS.module_count, "");
     print_imports(out, page->modules, page->module_count, ",");
     fputs("}}</script>\n<script type=\"application/json\" id=\"data\">", out);
-    json_dump_callback(page->data, print_json_part, out,
+    json_t *data = json_deep_copy(page->data);
+    json_decref(quote_large_integers(data));
+    json_dump_callback(data, print_json_part, out,
                        JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(ANSWER_DIGITS));
+    json_decref(data);
     fputs("</script>\n", out);
     for (size_t index = 0; index < page->blob_count; index++) {
         fprintf(out, "<script type=\"application/octet-stream\" id=\"blob-%zu\">", index);

@@ -44,10 +44,14 @@ static json_t *chases_json(const Chases *chases, json_t *notes) {
 }
 
 static bool note_notice(void *notes, uint32_t tick, const char *text) {
+    if (json_array_size(notes) >= MOST_NOTICES) {
+        json_array_append_new(notes, json_sprintf("The notices from tick %u on are left out.", tick));
+        return false;
+    }
     char *note = memory_format("Tick %u: %s", tick, text);
     json_array_append_new(notes, text_json(note));
     free(note);
-    return json_array_size(notes) < MOST_NOTICES;
+    return true;
 }
 
 static json_t *stored_run_json(const Store *store) {

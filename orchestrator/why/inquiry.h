@@ -18,8 +18,9 @@ typedef struct {
 } CrimeTally;
 
 typedef struct {
-    CrimeTally crimes[CRIME_KIND_COUNT]; // since Heat was last 0
-    PastEvent crime, lift, stars, respray, arrest;
+    CrimeTally crimes[CRIME_KIND_COUNT];     // since Heat was last 0
+    CrimeTally last_chase[CRIME_KIND_COUNT]; // the crimes when the stars were last lost
+    PastEvent crime, lift, stars, respray, arrest, down, respawn, teleport;
 } PlayerPast;
 
 // Indexes of settings by stars, from 0 to MOST_STARS.

@@ -22,6 +22,12 @@
     X(stars, decaying, "heat_decay", "Below one star, Heat falls by itself.")                               \
     X(stars, changed, "",                                                                                   \
       "The stars went from {from:count} to {to:count} at {time} s, through {cause:cause}.")                 \
+    X(stars, stars_at_arrest, "", "Stars at the arrest: {stars:count}. It clears all Heat.")                \
+    X(stars, went_down, "", "The player went down at {time} s, at ({x}, {y}).")                             \
+    X(stars, respawned, "",                                                                                 \
+      "The player starts again at ({x}, {y}) at {time} s, with no Heat. It is no arrest.")                  \
+    X(sight, just_moved, "",                                                                                \
+      "The player was teleported in this tick, and the police go by the tick before.")                      \
     X(sight, sight_unavailable, "", "Who sees the player is unavailable: the police do not publish it.")    \
     X(sight, sight_rules_unavailable, "",                                                                   \
       "What each officer can see is unavailable: the police declare no settings of sight.")                 \
@@ -85,6 +91,12 @@
     X(arrest, arrest_moving, "arrest_speed",                                                                \
       "Officer {officer:id} is in reach, but the player is moving, at {speed} m/s.")                        \
     X(arrest, arrested, "", "Arrested at {time} s, {cause:arrest}, and fined {fine:count}.")                \
+    X(arrest, arrested_standing, "arrest_time arrest_reach arrest_speed",                                   \
+      "The player had stood still by an officer for as long as an arrest takes.")                           \
+    X(arrest, arrested_down, "", "Being knocked down by the police is an arrest, whatever the stars.")      \
+    X(arrest, downed_by, "", "Officer {officer:id} knocked the player down at {time} s.")                   \
+    X(arrest, arrest_place, "",                                                                             \
+      "That was at ({x}, {y}). The player starts again at ({spawn_x}, {spawn_y}).")                         \
     X(strips, strip_laid, "strip_lead", "A strip lies {distance} m away.")                                  \
     X(strips, strip_no_car, "", "No strip is laid for a player who is not driving.")                        \
     X(strips, strip_slow, "strip_speed", "No strip is laid: {speed} m/s is too slow.")                      \

@@ -95,9 +95,10 @@ static void note_crime(const Why *why, PlayerPast *past, PastEvent crime) {
 
 static void note_stars(PlayerPast *past, PastEvent change) {
     if (change.event.a == 0) { // a new chase: how the last one ended no longer matters
-        past->respray = past->arrest = (PastEvent){0};
+        past->respray = past->arrest = past->respawn = past->down = (PastEvent){0};
     }
     if (change.event.b == 0) {
+        memcpy(past->last_chase, past->crimes, sizeof past->crimes);
         forget_crimes(past);
     }
     past->stars = change;
@@ -117,5 +118,11 @@ void why_note(Why *why, uint32_t tick, const EventsRow *event) {
         past->respray = now;
     } else if (event->type == EVENT_ARREST) {
         past->arrest = now;
+    } else if (event->type == EVENT_RESPAWNED) {
+        past->respawn = now;
+    } else if (event->type == EVENT_TELEPORTED) {
+        past->teleport = now;
+    } else if (event->type == EVENT_DOWN && id_player(event->target) == event->player) {
+        past->down = now;
     }
 }

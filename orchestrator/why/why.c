@@ -1,9 +1,12 @@
 // Explains a player's stars, clocks, units, resprays and arrests.
 #include "orchestrator/why/inquiry.h"
 
-static void explain_crimes(const Inquiry *inquiry, const PlayerPast *past) {
+// For so long after a player starts again, the question is taken to be why they had to.
+#define RESTART_SECONDS 0.5
+
+static void explain_tallies(const Inquiry *inquiry, const CrimeTally tallies[CRIME_KIND_COUNT]) {
     for (int kind = 0; kind < CRIME_KIND_COUNT; kind++) {
-        const CrimeTally *tally = &past->crimes[kind];
+        const CrimeTally *tally = &tallies[kind];
         int32_t setting = inquiry->why->crime_settings[kind];
         if (tally->times == 1) {
             SAY_WITH(inquiry, setting, crime, tenths(tally->amount), kind,
@@ -13,6 +16,10 @@ static void explain_crimes(const Inquiry *inquiry, const PlayerPast *past) {
                      tenths_of_ticks(inquiry, tally->last_tick));
         }
     }
+}
+
+static void explain_crimes(const Inquiry *inquiry, const PlayerPast *past) {
+    explain_tallies(inquiry, past->crimes);
     if (past->lift.happened) {
         SAY(inquiry, lifted, past->lift.event.kind, tenths_of_ticks(inquiry, past->lift.tick));
     }
@@ -57,6 +64,14 @@ static void explain_heat(const Inquiry *inquiry, const PlayerPast *past) {
     }
 }
 
+static void explain_change(const Inquiry *inquiry, const PlayerPast *past) {
+    const EventsRow *change = &past->stars.event;
+    if (past->stars.happened) {
+        SAY(inquiry, changed, whole(change->a), whole(change->b), tenths_of_ticks(inquiry, past->stars.tick),
+            change->kind);
+    }
+}
+
 static void explain_stars(const Inquiry *inquiry, const PlayerPast *past) {
     if (inquiry->has_suspect) {
         explain_heat(inquiry, past);
@@ -72,11 +87,7 @@ static void explain_stars(const Inquiry *inquiry, const PlayerPast *past) {
         }
         explain_crimes(inquiry, past);
     }
-    const EventsRow *change = &past->stars.event;
-    if (past->stars.happened) {
-        SAY(inquiry, changed, whole(change->a), whole(change->b), tenths_of_ticks(inquiry, past->stars.tick),
-            change->kind);
-    }
+    explain_change(inquiry, past);
 }
 
 static int32_t losing_setting(const Inquiry *inquiry) {
@@ -150,6 +161,56 @@ static void explain_arrest(const Inquiry *inquiry, const PastEvent *arrest) {
     }
 }
 
+static void explain_fresh_arrest(const Inquiry *inquiry, const PlayerPast *past) {
+    const EventsRow *arrest = &past->arrest.event, *down = &past->down.event;
+    bool stars_gone = past->stars.event.b == 0; // the police may learn of the arrest a tick later
+    SAY(inquiry, stars_at_arrest, whole(arrest->c));
+    explain_tallies(inquiry, stars_gone ? past->last_chase : past->crimes);
+    explain_change(inquiry, past);
+    explain_arrest(inquiry, &past->arrest);
+    if (arrest->kind == ARREST_STANDING) {
+        SAY(inquiry, arrested_standing);
+    } else {
+        if (past->down.happened && id_is_person(down->actor) && id_owner(down->actor) == ROLE_POLICE) {
+            SAY(inquiry, downed_by, down->actor, tenths_of_ticks(inquiry, past->down.tick));
+        }
+        SAY(inquiry, arrested_down);
+    }
+    SAY(inquiry, arrest_place, tenths(arrest->x), tenths(arrest->y), tenths(arrest->a), tenths(arrest->b));
+}
+
+static void explain_fresh_respawn(const Inquiry *inquiry, const PlayerPast *past) {
+    const PastEvent *down = &past->down, *respawn = &past->respawn;
+    if (down->happened) {
+        SAY(inquiry, went_down, tenths_of_ticks(inquiry, down->tick), tenths(down->event.x),
+            tenths(down->event.y));
+    }
+    if (down->happened && past->stars.tick >= down->tick) {
+        explain_change(inquiry, past);
+    }
+    SAY(inquiry, respawned, tenths(respawn->event.x), tenths(respawn->event.y),
+        tenths_of_ticks(inquiry, respawn->tick));
+}
+
+static bool is_fresh(const Why *why, const PastEvent *event, uint32_t tick) {
+    return event->happened && tick - event->tick < RESTART_SECONDS * why->tick_rate;
+}
+
+bool why_explain_restart(const Why *why, uint32_t tick, uint32_t player, WhyLines *lines) {
+    INVARIANT(player < why->player_count);
+    const Inquiry inquiry = {.why = why, .player = player, .row = NO_ROW, .lines = lines};
+    const PlayerPast *past = &why->pasts[player];
+    if (is_fresh(why, &past->arrest, tick)) {
+        explain_fresh_arrest(&inquiry, past);
+        return true;
+    }
+    if (is_fresh(why, &past->respawn, tick)) {
+        explain_fresh_respawn(&inquiry, past);
+        return true;
+    }
+    return false;
+}
+
 static void find_player(Inquiry *inquiry) {
     const Frame *frame = inquiry->frame;
     uint32_t row = table_lower_bound(&frame->bodies.table, person_id(ROLE_PLAYERS, inquiry->player, 0));
@@ -168,11 +229,18 @@ static void find_player(Inquiry *inquiry) {
 void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *lines) {
     INVARIANT(player < why->player_count);
     Inquiry inquiry = {.why = why, .frame = frame, .player = player, .row = NO_ROW, .lines = lines};
+    if (frame && why_explain_restart(why, frame->tick, player, lines)) {
+        return;
+    }
     if (frame) {
         find_player(&inquiry);
     }
     const PlayerPast *past = &why->pasts[player];
     explain_stars(&inquiry, past);
+    if (frame && past->teleport.happened && past->teleport.tick == frame->tick) {
+        SAY(&inquiry, just_moved);
+        return;
+    }
     if (frame && inquiry.row != NO_ROW) {
         why_explain_sight(&inquiry);
         if (inquiry.suspect.stars > 0) {

@@ -15,3 +15,6 @@ void why_free(Why *why);
 void why_note(Why *why, uint32_t tick, const EventsRow *event);
 // Adds the player's lines, by topic. With no frame (NULL), they are what the events alone can tell.
 void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *lines);
+// If the player has just started again at `tick`, explains the arrest or the fall and gives true. It needs no
+// frame: there the body is already at its spawn, while the police's tables still speak of the old place.
+bool why_explain_restart(const Why *why, uint32_t tick, uint32_t player, WhyLines *lines);

@@ -84,25 +84,42 @@ Test(room, a_guest_who_falls_silent_or_leaves_holds_no_key) {
     say(&party, party.first, MESSAGE_KEYS, KEY_UP);
     cr_expect_eq(keys_of(&party, 0, ROOM_SILENT_SECONDS - 0.1), KEY_UP);
     cr_expect_eq(keys_of(&party, 0, ROOM_SILENT_SECONDS + 0.1), 0);
-    room_leave(party.room, party.first);
+    room_leave(party.room, party.first, 0);
     cr_expect_eq(keys_of(&party, 0, 0), -1);
     say(&party, party.second, MESSAGE_TAKE, 0);
     cr_expect_eq(keys_of(&party, 0, 0), 0);
     party_close(&party);
 }
 
-Test(room, a_paused_run_goes_on_when_the_last_guest_leaves) {
+static bool is_paused_for(Party *party, Guest *guest) {
+    json_t *news = news_for(party, guest);
+    bool paused = json_is_true(json_object_get(news, "paused"));
+    json_decref(news);
+    return paused;
+}
+
+Test(room, a_pause_outlasts_a_reload_but_not_a_room_that_stays_empty) {
     Party party;
     party_open(&party);
     say(&party, party.first, MESSAGE_PAUSE, 1);
-    room_leave(party.room, party.first);
-    json_t *before = news_for(&party, party.second);
-    room_leave(party.room, party.second);
-    json_t *after = news_for(&party, room_enter(party.room, 0));
-    cr_expect(json_is_true(json_object_get(before, "paused")) &&
-              json_is_false(json_object_get(after, "paused")));
-    json_decref(before);
-    json_decref(after);
+    room_leave(party.room, party.first, 0);
+    room_leave(party.room, party.second, 100);
+    Guest *reloaded = room_enter(party.room, 101);
+    cr_expect(is_paused_for(&party, reloaded));
+    room_leave(party.room, reloaded, 200);
+    cr_expect_not(is_paused_for(&party, room_enter(party.room, 201 + ROOM_EMPTY_SECONDS)));
+    party_close(&party);
+}
+
+Test(room, a_page_that_reconnects_gets_its_player_from_its_dead_connection) {
+    Party party;
+    party_open(&party);
+    say(&party, party.first, MESSAGE_PAGE, 7);
+    say(&party, party.first, MESSAGE_TAKE, 0);
+    say(&party, party.second, MESSAGE_PAGE, 7);
+    say(&party, party.second, MESSAGE_TAKE, 0);
+    say(&party, party.second, MESSAGE_KEYS, KEY_UP);
+    cr_expect_eq(keys_of(&party, 0, 0), KEY_UP);
     party_close(&party);
 }
 
@@ -126,16 +143,17 @@ Test(room, bounds_its_guests_and_the_rate_of_their_messages) {
 }
 
 Test(room, a_guest_far_behind_gets_the_latest_events_in_order_and_once) {
-    enum { POSTED = 10000 };
+    enum { POSTED = ROOM_KEPT_EVENTS + 500 };
     Party party;
     party_open(&party);
     for (uint32_t tick = 0; tick < POSTED; tick++) {
         room_post_event(party.room, tick, &(EventsRow){.type = EVENT_UNSEEN});
     }
-    json_int_t last = 0;
+    json_int_t last = 0, lost = 0;
     for (size_t count = 1; count > 0;) {
         json_t *news = news_for(&party, party.first), *events = json_object_get(news, "events");
         count = json_array_size(events);
+        lost += json_integer_value(json_object_get(news, "eventsLost"));
         for (size_t index = 0; index < count; index++) {
             json_int_t tick = json_integer_value(json_object_get(json_array_get(events, index), "tick"));
             cr_assert(last == 0 || tick == last + 1);
@@ -144,5 +162,6 @@ Test(room, a_guest_far_behind_gets_the_latest_events_in_order_and_once) {
         json_decref(news);
     }
     cr_expect_eq(last, POSTED - 1);
+    cr_expect_eq(lost, 500, "and is told how many it missed");
     party_close(&party);
 }

@@ -61,6 +61,22 @@ Test(server, hangs_up_on_nonsense_and_on_a_long_message) {
     cr_expect_eq(served_finish(true), 130);
 }
 
+Test(server, refuses_a_long_frame_by_its_declared_length, .timeout = 60) {
+    Served served = served_start(KERBSIDE);
+    const unsigned char heads[][14] = {
+        {0x81, 0xff, 0, 0, 0, 0, 0x40, 0, 0, 0},                      // 1 GiB of text
+        {0x82, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff}, // the most that can be declared
+        {0x89, 0xfe, 0xff, 0xff},                                     // a ping of 64 KiB
+    };
+    for (size_t index = 0; index < sizeof heads / sizeof *heads; index++) {
+        int visitor = visitor_join(&served);
+        visitor_send(visitor, "{\"do\": \"poll\"}");
+        cr_assert_eq(write(visitor, heads[index], sizeof *heads), (ssize_t)sizeof *heads);
+        cr_expect_eq(visitor_close_code(visitor), 1009);
+    }
+    cr_expect_eq(served_finish(true), 130);
+}
+
 Test(server, hangs_up_on_a_flood) {
     Served served = served_start(KERBSIDE);
     int flooder = visitor_join(&served);

@@ -66,6 +66,31 @@ Test(why, says_why_a_respray_failed) {
     expect_answer(1, 25, "cleared the Heat: the car went in unseen.");
 }
 
+Test(why, at_an_arrest_explains_the_arrest_and_not_the_player_at_the_spawn) {
+    const char *const frame_rates[] = {"--frame-rate 30", "--frame-rate 1", "--frame-rate 0"};
+    for (size_t index = 0; index < COUNT_OF(frame_rates); index++) {
+        shell_ok("rm -rf run");
+        run_scene("arrest", frame_rates[index]);
+        const char *answer =
+            shell_ok("dragnet why run --at $(dragnet events run | jq 'select(.type == \"arrest\").time')");
+        cr_expect(contains(answer, "Stars at the arrest: 1.") && contains(answer, "+60 Heat for") &&
+                      contains(answer, "had stood still by an officer") &&
+                      contains(answer, "That was at (15, -6). The player starts again at (-500, 8)."),
+                  "%s", answer);
+        cr_expect_not(contains(answer, "sees the player") || contains(answer, "m away"), "%s", answer);
+    }
+}
+
+Test(why, measures_no_sighting_to_where_a_player_was_just_teleported) {
+    shell_ok("sed 's/amount: 60}/&, {time: 2, do: teleport, to: [400, 8]}/' "
+             "\"$DRAGNET_SOURCE/tests/viewer/scenes/arrest.yaml\" >moved.yaml");
+    shell_ok("dragnet run moved.yaml --duration 3 --frame-rate 30 --check chain --no-report --out run");
+    const char *answer =
+        shell_ok("dragnet why run --at $(dragnet events run | jq 'select(.type == \"teleported\").time')");
+    cr_expect(contains(answer, "was teleported in this tick") && !contains(answer, "sees the player"), "%s",
+              answer);
+}
+
 Test(why, answers_in_json) {
     run_scene("lookout", "--duration 6");
     cr_assert_str_eq(

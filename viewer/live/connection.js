@@ -13,45 +13,107 @@
  * @property {{role: string, milliseconds: number, hash: string}[]} services
  * @property {string[]} published
  * @property {import("viewer/data/types.js").GameEvent[]} events
+ * @property {[player: number, tick: number, heat: number, stars: number, seen: number][]} heat
+ * @property {number} eventsLost how many came before these, that the server no longer has
+ * @property {number} heatLost
  */
 
 /**
  * @typedef {object} Listener
  * @property {(bytes: Uint8Array) => void} frame
  * @property {(news: News) => void} news
- * @property {(reason: string) => void} closed
+ * @property {() => void} opened the news that follows starts from the beginning of the run
+ * @property {() => void} dropped it goes on trying
+ * @property {(state: "ended" | "refused", reason: string) => void} closed by the server, for good
  */
 
 // Well within the server's limit on messages, on any display.
 const POLL_MILLISECONDS = 10;
+const RETRY_MILLISECONDS = 1000;
+// So many of those without an answer, and the connection is taken for dead.
+const MOST_UNANSWERED = 8;
+/** @type {Record<number, "ended" | "refused" | undefined>} by the codes of orchestrator/live/server.c */
+const CLOSINGS = { 1001: "ended", 1008: "refused", 1009: "refused" };
 
 export class Connection {
-    #socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+    /** @type {WebSocket | undefined} */
+    #socket;
+    #listening = new AbortController();
+    #page = crypto.getRandomValues(new Uint32Array(1))[0] || 1;
     #awaited = false;
+    #unanswered = 0;
     #polledAt = 0;
+    #watch = setInterval(() => this.#check(), RETRY_MILLISECONDS);
 
     /** @param {Listener} listener */
     constructor(listener) {
-        this.#socket.binaryType = "arraybuffer";
-        this.#socket.addEventListener("close", ({ reason }) => listener.closed(reason));
-        this.#socket.addEventListener("message", ({ data }) => {
-            if (typeof data === "string") {
-                this.#awaited = false;
-                listener.news(JSON.parse(data));
-            } else {
-                listener.frame(new Uint8Array(data));
-            }
-        });
+        this.listener = listener;
+        this.#open();
+    }
+
+    #open() {
+        const { signal } = (this.#listening = new AbortController());
+        const socket = (this.#socket = new WebSocket(`ws://${location.host}/socket${location.search}`));
+        socket.binaryType = "arraybuffer";
+        socket.addEventListener("open", () => this.#greet(), { signal });
+        socket.addEventListener("message", ({ data }) => this.#hear(data), { signal });
+        socket.addEventListener("close", (event) => this.#closed(event), { signal });
+    }
+
+    #greet() {
+        this.#awaited = false;
+        this.#unanswered = 0;
+        this.send("page", this.#page);
+        this.listener.opened();
+    }
+
+    /** @param {string | ArrayBuffer} data */
+    #hear(data) {
+        this.#unanswered = 0;
+        if (typeof data === "string") {
+            this.#awaited = false;
+            this.listener.news(JSON.parse(data));
+        } else {
+            this.listener.frame(new Uint8Array(data));
+        }
+    }
+
+    /** @param {CloseEvent} event */
+    #closed({ code, reason }) {
+        const state = CLOSINGS[code];
+        if (state) {
+            clearInterval(this.#watch);
+            this.listener.closed(state, reason);
+        } else {
+            this.#drop();
+        }
+    }
+
+    #drop() {
+        this.#listening.abort();
+        this.#socket?.close();
+        this.#socket = undefined;
+        this.#unanswered = 0;
+        this.listener.dropped();
+    }
+
+    #check() {
+        const waiting = this.#awaited || this.#socket?.readyState !== WebSocket.OPEN;
+        if (!this.#socket) {
+            this.#open();
+        } else if (waiting && ++this.#unanswered > MOST_UNANSWERED) {
+            this.#drop();
+        }
     }
 
     /**
-     * @param {"poll" | "take" | "keys" | "pause" | "step" | "speed"} kind
+     * @param {"poll" | "take" | "keys" | "pause" | "step" | "speed" | "page"} kind
      * @returns {boolean} whether it went
      */
     send(kind, value = 0) {
-        const open = this.#socket.readyState === WebSocket.OPEN;
+        const open = this.#socket?.readyState === WebSocket.OPEN;
         if (open) {
-            this.#socket.send(JSON.stringify({ do: kind, value }));
+            this.#socket?.send(JSON.stringify({ do: kind, value }));
         }
         return open;
     }

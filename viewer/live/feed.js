@@ -1,22 +1,27 @@
 // A run that is still going: its last few seconds of frames, and its Heat and events so far.
-/** @import {Frame, GameEvent, Run, RunData} from "viewer/data/types.js" */
+/** @import {Frame, Run, RunData} from "viewer/data/types.js" */
 /** @import {City} from "viewer/data/city.js" */
+/** @import {News} from "viewer/live/connection.js" */
 import { Reader } from "viewer/data/codec.js";
 import { Stretch } from "viewer/data/film.js";
-import { slotOf } from "viewer/data/game.js";
+import { clock } from "viewer/data/words.js";
 
 const KEPT_FRAMES = 240;
-const KEPT_EVENTS = 5000;
+const KEPT_EVENTS = 20000;
 
 export class Feed {
     /** @type {Frame[]} */
     #frames = [];
+    #eventsLost = 0;
+    #heatNote = "";
 
     /**
      * @param {RunData} data
      * @param {City} city
+     * @param {string[]} notes on what the server never sends
      */
-    constructor(data, city) {
+    constructor(data, city, notes) {
+        this.lastingNotes = notes;
         /** @type {Run} */
         this.run = {
             ...data,
@@ -24,7 +29,7 @@ export class Feed {
             published: [],
             events: [],
             heat: [],
-            notes: [],
+            notes,
             label: "",
             city,
             frames: { ticks: [], frame: (index) => this.#frames[index] },
@@ -38,19 +43,32 @@ export class Feed {
         this.#frames = [...this.#frames.slice(1 - KEPT_FRAMES), frame];
         run.frames.ticks = this.#frames.map(({ tick }) => tick);
         run.ticks = frame.tick + 1;
-        for (const { id, heat, stars, seen } of frame.tables.suspects) {
-            const changes = (run.heat[slotOf(id)] ??= []);
-            const now = [Math.round(heat), stars, seen];
-            if (now.join() !== changes.slice(-now.length).join()) {
-                changes.push(frame.tick, ...now);
-            }
-        }
     }
 
-    /** @param {GameEvent[]} events */
-    addEvents(events) {
-        if (events.length > 0) {
-            this.run.events = [...this.run.events, ...events].slice(-KEPT_EVENTS);
+    /** Before the server tells it all again. */
+    forgetHistory() {
+        Object.assign(this.run, { events: [], heat: [] });
+        this.#eventsLost = 0;
+        this.#heatNote = "";
+    }
+
+    /** @param {News} news */
+    addHistory({ events, eventsLost, heat, heatLost }) {
+        const { run } = this;
+        for (const [player, ...change] of heat) {
+            (run.heat[player] ??= []).push(...change);
         }
+        if (heatLost > 0) {
+            this.#heatNote = `The Heat chart is incomplete before ${clock(heat[0][1] / run.tickRate)}.`;
+        }
+        if (events.length > 0) {
+            this.#eventsLost += eventsLost + Math.max(run.events.length + events.length - KEPT_EVENTS, 0);
+            run.events = [...run.events, ...events].slice(-KEPT_EVENTS);
+        }
+        const eventsNote =
+            this.#eventsLost > 0
+                ? `${this.#eventsLost} earlier events are left out. The command dragnet events prints all.`
+                : "";
+        run.notes = [...this.lastingNotes, this.#heatNote, eventsNote].filter(Boolean);
     }
 }

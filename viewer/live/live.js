@@ -9,7 +9,8 @@ import { Feed } from "viewer/live/feed.js";
 import { PLAYING_KEYS, Seat } from "viewer/live/seat.js";
 import { pageBlob, pageData } from "viewer/page/data.js";
 import { element, setText } from "viewer/page/dom.js";
-import { eventsPanel, whyPanel } from "viewer/screen/panels.js";
+import { eventsPanel } from "viewer/screen/events.js";
+import { whyPanel } from "viewer/screen/panels.js";
 import { Screen } from "viewer/screen/screen.js";
 import { View, clamp } from "viewer/screen/view.js";
 
@@ -17,9 +18,15 @@ import { View, clamp } from "viewer/screen/view.js";
 const MOST_LAG = 2;
 const TIMELINE_GROWTH = 60;
 
-/** @type {{run: RunData, humans: number[], check: string}} */
+/** @type {{run: RunData, humans: number[], check: string, featured: number}} */
 const data = pageData();
-const feed = new Feed(data.run, new City(pageBlob(0), data.run.citySchemas));
+const notes =
+    data.run.players > data.featured
+        ? [
+              `Events, Heat charts and reasons are shown for the first ${data.featured} players, and any who are played.`,
+          ]
+        : [];
+const feed = new Feed(data.run, new City(pageBlob(0), data.run.citySchemas), notes);
 export const view = new View([feed.run]);
 const badge = element("span", { class: "badge", role: "status" }, "connecting");
 const remark = element("span", { class: "faint" });
@@ -58,7 +65,7 @@ function hear(news) {
     transport.playing = !news.paused;
     transport.speed = news.speed;
     feed.run.published = news.published;
-    feed.addEvents(news.events);
+    feed.addHistory(news);
     seat?.hear(news);
     cluster.hear(news);
     showState(news.paused ? "paused" : "live", news.guests > 1 ? `${news.guests} browsers` : "");
@@ -67,12 +74,17 @@ function hear(news) {
 const connection = new Connection({
     frame: (bytes) => feed.addFrame(bytes),
     news: hear,
-    closed(reason) {
+    opened() {
+        feed.forgetHistory();
+        seat?.rejoin();
+    },
+    dropped() {
         transport.playing = false;
-        showState(
-            "ended",
-            reason || "The run is over. Its terminal says how it ended, and where its report is.",
-        );
+        showState("reconnecting", "The connection was lost. The run may still be going: see its terminal.");
+    },
+    closed(state, reason) {
+        transport.playing = false;
+        showState(state, reason);
     },
 });
 const seat = data.humans.length > 0 ? new Seat(connection, view, data.humans) : undefined;
@@ -86,6 +98,7 @@ const panels = {
 const pause = { keys: [" "], meaning: "Play or pause", act: () => transport.play(!transport.playing) };
 const screen = new Screen(view, transport, panels, seat ? PLAYING_KEYS : [pause]);
 screen.status.append(badge, remark);
-view.tab = seat ? "play" : "why";
+view.tab = view.firstTab = seat ? "play" : "why";
 view.read(new URLSearchParams(location.hash.slice(1)));
+setInterval(() => view.keepChoices(), 500);
 screen.start();

@@ -1,12 +1,16 @@
 // Taking a human player, and playing it from the keyboard.
 /** @import {Connection, News} from "viewer/live/connection.js" */
+/** @import {Scene} from "viewer/data/scene.js" */
 /** @import {Shortcut} from "viewer/screen/shortcuts.js" */
 /** @import {View} from "viewer/screen/view.js" */
+import { endingPanel, rulesOf } from "viewer/live/rules.js";
 import { element, setText } from "viewer/page/dom.js";
 import { shortcutTable } from "viewer/screen/shortcuts.js";
 
 const NO_PLAYER = -1;
 const PLAYING_ZOOM = 150;
+// In the tab's storage, so that a reload takes the same player.
+const LAST_PLAYER = "player";
 
 /**
  * The bits of common/public/inputs.h, by the key's place on the keyboard.
@@ -45,6 +49,7 @@ export class Seat {
     /** @type {Set<string>} */
     #held = new Set();
     #state = element("p", { role: "status", class: "seat" });
+    #ending = endingPanel();
     #wantsPlayer = !new URLSearchParams(location.hash.slice(1)).has("watch");
 
     /**
@@ -60,29 +65,37 @@ export class Seat {
         this.node = element(
             "div",
             {},
-            this.#state,
-            this.button,
+            element("div", { class: "seating" }, this.#state, this.button),
+            this.#ending.node,
             element("h3", {}, "Keys"),
             shortcutTable(PLAYING_KEYS),
-            element("h3", {}, "Getting a car"),
-            element("p", {}, "Step into the road ahead of one. When it slows down beside you, press E."),
-            element("h3", {}, "Getting away"),
-            element("p", {}, "Stay out of the officers' sight until the clock “Losing the police” runs out."),
-            element(
-                "p",
-                {},
-                "Or drive into a garage unseen, and stop: a respray clears the stars. Garages are the green rings.",
-            ),
+            element("p", {}, "To get a car, step into the road ahead of one, and press E as it slows."),
+            rulesOf(view.runs[0]),
         );
         addEventListener("keydown", (event) => this.#press(event, true), { capture: true });
         addEventListener("keyup", (event) => this.#press(event, false), { capture: true });
         addEventListener("blur", () => this.#hold(new Set()));
     }
 
+    /**
+     * @param {Scene} scene
+     * @param {number} followed
+     */
+    show(scene, followed) {
+        this.#ending.show(scene, this.#player === NO_PLAYER ? followed : this.#player);
+    }
+
+    /** The server has forgotten this page: its player is to be taken again. */
+    rejoin() {
+        this.#wantsPlayer ||= this.#player !== NO_PLAYER;
+        this.#player = NO_PLAYER;
+        this.#held = new Set();
+        setText(this.#state, "Connecting…");
+    }
+
     #toggle() {
         this.#wantsPlayer = this.#player === NO_PLAYER;
         this.connection.send("take", NO_PLAYER);
-        this.button.blur();
     }
 
     /** @param {Set<string>} codes */
@@ -116,9 +129,12 @@ export class Seat {
             this.view.follow(player);
             this.view.across = PLAYING_ZOOM;
             this.#wantsPlayer = false;
+            sessionStorage.setItem(LAST_PLAYER, String(player));
         }
         this.#player = player;
-        const free = this.humans.find((human) => !taken.includes(human));
+        const untaken = this.humans.filter((human) => !taken.includes(human));
+        const free =
+            untaken.find((human) => String(human) === sessionStorage.getItem(LAST_PLAYER)) ?? untaken.at(0);
         if (this.#wantsPlayer && free !== undefined) {
             this.connection.send("take", free);
         }

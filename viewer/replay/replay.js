@@ -8,7 +8,8 @@ import { pageBlob, pageData } from "viewer/page/data.js";
 import { element } from "viewer/page/dom.js";
 import { Clock } from "viewer/replay/clock.js";
 import { chasesPanel, summaryPanel } from "viewer/replay/results.js";
-import { eventsPanel, whyPanel } from "viewer/screen/panels.js";
+import { eventsPanel } from "viewer/screen/events.js";
+import { whyPanel } from "viewer/screen/panels.js";
 import { Screen } from "viewer/screen/screen.js";
 import { View, numberIn } from "viewer/screen/view.js";
 
@@ -99,9 +100,11 @@ function openAddress() {
     clock.playing = asked === undefined && !matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
-// Only at rest, and seldom: browsers ration changes of address.
+// The whole view only at rest, and seldom: browsers ration changes of address.
 function keepAddress() {
-    if (!clock.playing && location.hash !== view.fragment) {
+    if (clock.playing) {
+        view.keepChoices();
+    } else if (location.hash !== view.fragment) {
         history.replaceState(null, "", view.fragment);
     }
 }

@@ -1,16 +1,11 @@
-// The tabs beside the picture, and the two panels that every page has: why, and events.
-/** @import {GameEvent} from "viewer/data/types.js" */
+// The tabs beside the picture, and the panel that explains.
 /** @import {Scene} from "viewer/data/scene.js" */
 /** @import {View} from "viewer/screen/view.js" */
-import { countWhile } from "viewer/data/scene.js";
-import { capitalised, clock, wordLine } from "viewer/data/words.js";
+import { capitalised, wordLine } from "viewer/data/words.js";
 import { element } from "viewer/page/dom.js";
-import { markOf } from "viewer/screen/marks.js";
 
 /** @typedef {{node: HTMLElement, show?: (scene: Scene, player: number) => void}} Panel */
 /** @typedef {Record<string, Panel[]>} Panels by the name of their tab, one for each run */
-
-const EVENTS_AROUND = 60;
 
 /** @param {ReturnType<typeof wordLine>[]} lines */
 function explanation(lines) {
@@ -28,6 +23,28 @@ function explanation(lines) {
     ]);
 }
 
+/**
+ * An arrest or a respawn since the scene's frame is explained by the next.
+ * @param {Scene} scene
+ * @param {number} player
+ */
+function whyRows(scene, player) {
+    const { run, index, frame } = scene;
+    const restarted = scene
+        .eventsOfLast((scene.tick - frame.tick + 1) / run.tickRate)
+        .some(
+            (event) =>
+                event.player === player &&
+                event.tick > frame.tick &&
+                ["arrest", "respawned"].includes(event.type),
+        );
+    const rows =
+        restarted && index + 1 < run.frames.ticks.length
+            ? run.frames.frame(index + 1).tables.why
+            : scene.table("why");
+    return rows.filter((row) => row.player === player);
+}
+
 /** @returns {Panel} */
 export function whyPanel() {
     const node = element("div", { class: "why" });
@@ -35,7 +52,7 @@ export function whyPanel() {
     return {
         node,
         show(scene, player) {
-            const rows = scene.table("why").filter((row) => row.player === player);
+            const rows = whyRows(scene, player);
             const showing = JSON.stringify([player, rows]);
             if (showing !== shown) {
                 shown = showing;
@@ -46,57 +63,6 @@ export function whyPanel() {
                     "This page has no explanation here: see dragnet why.",
                 );
                 node.replaceChildren(...(lines.length > 0 ? lines : [none]));
-            }
-        },
-    };
-}
-
-/**
- * @param {GameEvent} event
- * @param {Scene} scene
- * @param {((seconds: number) => void) | undefined} seek
- */
-function eventLine(event, scene, seek) {
-    const seconds = event.tick / scene.run.tickRate;
-    return element(
-        seek ? "button" : "div",
-        { class: `line ${event.tick > scene.tick ? "ahead" : ""}`, click: () => seek?.(seconds) },
-        element("time", {}, clock(seconds)),
-        element("i", { class: `mark ${markOf(event) ?? ""}` }),
-        element("span", {}, capitalised(event.text)),
-    );
-}
-
-/**
- * The followed player's events around the present.
- * @param {(seconds: number) => void} [seek]
- * @returns {Panel}
- */
-export function eventsPanel(seek) {
-    const node = element("div", { class: "events" });
-    let shown = "";
-    return {
-        node,
-        show(scene, player) {
-            const events = scene.run.events.filter((event) => event.player === player);
-            const past = countWhile(events, (event) => event.tick <= scene.tick);
-            const showing = [player, past, events[past - 1]?.tick].join();
-            if (showing === shown) {
-                return;
-            }
-            shown = showing;
-            const first = Math.max(past - EVENTS_AROUND, 0);
-            const hadFocus = node.contains(document.activeElement);
-            const lines = events
-                .slice(first, past + EVENTS_AROUND)
-                .map((event) => eventLine(event, scene, seek));
-            node.replaceChildren(
-                ...(lines.length > 0 ? lines : [element("p", { class: "faint" }, "No events.")]),
-            );
-            const latest = lines[past - first - 1];
-            node.scrollTop = (latest?.offsetTop ?? 0) - node.clientHeight / 2;
-            if (hadFocus) {
-                latest?.focus();
             }
         },
     };

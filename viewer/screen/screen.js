@@ -6,6 +6,7 @@
 import { element } from "viewer/page/dom.js";
 import { isDark, toggleTheme } from "viewer/page/theme.js";
 import { Controls, iconButton } from "viewer/screen/controls.js";
+import { legendPanel } from "viewer/screen/legend.js";
 import { Tabs } from "viewer/screen/panels.js";
 import { commonShortcuts, listenToKeys, shortcutTable } from "viewer/screen/shortcuts.js";
 import { Stage } from "viewer/screen/stage.js";
@@ -34,13 +35,12 @@ function helpDialog(shortcuts) {
  * @param {Stage} stage
  * @param {number} index
  */
-function framed({ run, node }, index) {
+function framed({ run, node, notes }, index) {
     return element(
         "section",
         { class: `run-${index}` },
         run.label && element("h2", { class: "label" }, run.label),
-        run.notes.length > 0 &&
-            element("ul", { class: "notes" }, ...run.notes.map((note) => element("li", {}, note))),
+        notes,
         node,
     );
 }
@@ -61,7 +61,7 @@ export class Screen {
         this.view = view;
         this.transport = transport;
         this.stages = view.runs.map((run) => new Stage(run, view));
-        this.tabs = new Tabs(view, panels);
+        this.tabs = new Tabs(view, { ...panels, legend: [legendPanel()] });
         this.controls = new Controls(view, transport);
         const all = [...shortcuts, ...commonShortcuts(view, transport, this.stages[0])];
         const help = helpDialog(all);
@@ -106,6 +106,7 @@ export class Screen {
             view.tab,
             view.runs[0].ticks,
             view.runs[0].events.length,
+            view.runs[0].heat[view.player]?.length,
             transport.playing,
             transport.speed,
             isDark(),

@@ -82,14 +82,30 @@ export function shortcutTable(shortcuts) {
  * Whether the key is the browser's, or belongs to the control that has the focus.
  * @param {KeyboardEvent} event
  */
-function isTaken({ target, key, ctrlKey, metaKey, altKey, defaultPrevented }) {
+function isTaken({ key, ctrlKey, metaKey, altKey, defaultPrevented }) {
+    const target = document.activeElement;
     const inMenu = target instanceof HTMLSelectElement && (key.length > 1 || key === " ");
     const onButton = target instanceof HTMLButtonElement && key === " ";
     return ctrlKey || metaKey || altKey || defaultPrevented || inMenu || onButton;
 }
 
+/** A control that was only clicked keeps no key. One that was reached by Tab keeps its own. */
+function releaseClickedControls() {
+    let clicked = false;
+    addEventListener("pointerdown", () => (clicked = true), { capture: true });
+    /** @param {KeyboardEvent} event */
+    const release = ({ key, target }) => {
+        clicked &&= key !== "Tab";
+        if (clicked && target instanceof HTMLElement && !target.closest("dialog")) {
+            target.blur();
+        }
+    };
+    addEventListener("keydown", release, { capture: true });
+}
+
 /** @param {Shortcut[]} shortcuts */
 export function listenToKeys(shortcuts) {
+    releaseClickedControls();
     addEventListener("keydown", (event) => {
         const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
         const shortcut = shortcuts.find(({ keys, act }) => act && keys.includes(key));

@@ -12,6 +12,7 @@ import { drawNames } from "viewer/draw/names.js";
 import { Pen } from "viewer/draw/pen.js";
 import { shapesOf } from "viewer/draw/tiles.js";
 import { element, setText } from "viewer/page/dom.js";
+import { keepClear } from "viewer/screen/clearance.js";
 import { Hud } from "viewer/screen/hud.js";
 import { Inspector } from "viewer/screen/inspector.js";
 import { isNotable } from "viewer/screen/marks.js";
@@ -39,6 +40,8 @@ function osmCredit() {
 
 export class Stage {
     pen = new Pen(element("canvas", { class: "picture", role: "img", "aria-label": "The map, from above" }));
+    /** Above the picture: what the page leaves out. */
+    notes = element("div");
     #hud = new Hud();
     #caption = element("div", { class: "caption floating" });
     #scale = element("span", { class: "scale" });
@@ -93,6 +96,7 @@ export class Stage {
 
     show() {
         const { pen, view, node } = this;
+        this.#showNotes();
         const scene = (this.scene = new Scene(this.run, view.tickIn(this.run)));
         this.anchor = scene.player(view.player) ?? this.anchor;
         pen.begin(
@@ -114,6 +118,14 @@ export class Stage {
         }
     }
 
+    #showNotes() {
+        const { notes } = this.run;
+        if (this.notes.textContent !== notes.join("")) {
+            const list = element("ul", { class: "notes" }, ...notes.map((note) => element("li", {}, note)));
+            this.notes.replaceChildren(notes.length > 0 ? list : "");
+        }
+    }
+
     #showOverlays() {
         const { pen, scene, view } = this;
         this.#hud.show(scene, view.player);
@@ -121,6 +133,8 @@ export class Stage {
         this.inspector.show(scene, view.selected);
         this.#showCaption();
         this.#showScale();
+        const player = scene.player(view.player);
+        keepClear(this.node, player && pen.shows(player) ? pen.toPixels(player) : undefined);
         const [canvas, ...overlays] = [...this.node.children].map((child) => child.getBoundingClientRect());
         pen.covered = overlays.map(({ x, y, width, height }) => ({
             x: x - canvas.x + width / 2,

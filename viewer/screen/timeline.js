@@ -1,12 +1,12 @@
 // The followed player's Heat over time, with marks for events and a line at the present.
 /** @import {Run} from "viewer/data/types.js" */
 /** @import {View} from "viewer/screen/view.js" */
+import { ladderOf } from "viewer/data/ladder.js";
 import { capitalised, clock, starsText } from "viewer/data/words.js";
 import { element, svg } from "viewer/page/dom.js";
 import { markOf } from "viewer/screen/marks.js";
 
 const [HEIGHT, TOP, FLOOR, MARK_ROW] = [104, 6, 70, 81];
-const THRESHOLDS = ["police.one_star", "police.two_stars", "police.three_stars"];
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
 
 /** @typedef {{x: (seconds: number) => number, y: (heat: number) => number, seconds: number}} Axes */
@@ -32,7 +32,7 @@ function spells(run, player) {
 function grid({ x, y, seconds }, run) {
     const step = STEPS.find((length) => x(length) >= 70) ?? seconds / 4;
     const times = Array.from({ length: Math.ceil(seconds / step) }, (_, index) => index * step);
-    const levels = THRESHOLDS.map((name) => y(run.settings[name] ?? Infinity));
+    const levels = ladderOf(run.settings).map(({ heat }) => y(heat));
     return [
         ...times.map((time) => svg("path", { class: "rule", d: `M${x(time)} ${TOP}V${HEIGHT}` })),
         ...times.map((time) => svg("text", { x: x(time) + 4, y: HEIGHT - 3 }, clock(time).slice(0, -2))),
@@ -107,7 +107,11 @@ export class Timeline {
             width,
             view.player,
             seconds,
-            ...view.runs.map((run) => Math.floor(run.ticks / run.tickRate)),
+            ...view.runs.map((run) => [
+                Math.floor(run.ticks / run.tickRate),
+                run.heat[view.player]?.length,
+                run.events.length,
+            ]),
         ].join();
         this.#now.style.left = `${(100 * view.seconds) / seconds}%`;
         if (drawing === this.#drawn) {
@@ -115,7 +119,8 @@ export class Timeline {
         }
         this.#drawn = drawing;
         const heats = view.runs.flatMap((run) => spells(run, view.player).map((spell) => spell.heat));
-        const most = 1.1 * heats.reduce((a, b) => Math.max(a, b), view.runs[0].settings[THRESHOLDS[1]] || 1);
+        const most =
+            1.1 * heats.reduce((a, b) => Math.max(a, b), ladderOf(view.runs[0].settings).at(1)?.heat || 1);
         /** @type {Axes} */
         const axes = {
             x: (time) => (time / seconds) * width,

@@ -1,5 +1,6 @@
 // What the reader has chosen to look at, and its form in the page's address.
 /** @import {Point, Run} from "viewer/data/types.js" */
+import { chosenTheme } from "viewer/page/theme.js";
 
 export const LAYERS = ["sight", "routes", "belief", "trails", "names"];
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
@@ -38,6 +39,8 @@ export class View {
     layers = new Set(LAYERS);
     trailSeconds = USUAL_TRAIL;
     tab = "why";
+    /** The tab that an address need not name. */
+    firstTab = "why";
 
     /** @param {Run[]} runs */
     constructor(runs) {
@@ -110,7 +113,27 @@ export class View {
             hidden.length > 0 && `hide=${hidden.join()}`,
             this.trailSeconds !== USUAL_TRAIL && `trails=${this.trailSeconds}`,
             this.selected && `body=${this.selected}`,
+            ...this.#choices,
         ];
         return `#${parts.filter(Boolean).join("&")}`;
+    }
+
+    get #choices() {
+        return [
+            this.tab !== this.firstTab && `tab=${encodeURIComponent(this.tab)}`,
+            chosenTheme() && `theme=${chosenTheme()}`,
+        ];
+    }
+
+    /** Puts the tab and the theme in the address, and leaves the rest of it alone. */
+    keepChoices() {
+        const others = location.hash
+            .slice(1)
+            .split("&")
+            .filter((part) => !/^(tab|theme)=/.test(part));
+        const fragment = [...others, ...this.#choices].filter(Boolean).join("&");
+        if (fragment !== location.hash.slice(1)) {
+            history.replaceState(null, "", `#${fragment}`);
+        }
     }
 }

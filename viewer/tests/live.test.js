@@ -1,7 +1,9 @@
 // The live view, and play from the keyboard.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { dragnet, drawn, jsonLines, open, scene, scratch, serve } from "./support.js";
+import { dragnet, drawn, jsonLines, open, press, scene, scratch, serve } from "./support.js";
 
 const seated = (page, text) => page.locator(".seat", { hasText: text }).waitFor();
 const moving = (page) => page.locator(".pockets", { hasText: /^([3-9]|\d\d) m\/s/ }).waitFor();
@@ -89,4 +91,72 @@ test("a viewer pauses, steps and changes the speed, and sees each service's time
     for (const role of ["sim", "police", "npc", "players"]) {
         assert.match(panel, new RegExp(`${role}\\s+\\d+\\.\\d\\d[^]*${role}\\s+${hashes[role]}`));
     }
+});
+
+const heatChart = (page) =>
+    page.evaluate(async () => (await import("viewer/live/live.js")).view.runs[0].heat[0]?.join());
+
+test("a reload keeps the pause, the Heat chart, the tab and the theme", async (t) => {
+    const { address } = await serve(t, "reloaded", scene("lookout"), "--duration", "600");
+    const page = await open(t, address, { colorScheme: "light" });
+    await page.locator(".hud .lit", { hasText: "★" }).waitFor();
+    await page.getByRole("tab", { name: "Events" }).click();
+    await press(page, "t", " ");
+    await state(page, "paused");
+    const [tick, chart] = [await tickAtRest(page), await heatChart(page)];
+    await page.waitForFunction(() => location.hash === "#tab=events&theme=dark");
+    await page.reload();
+    await state(page, "paused");
+    assert.deepEqual([await tickAtRest(page), await heatChart(page)], [tick, chart]);
+    assert.ok((await page.locator(".curve").boundingBox()).height > 20);
+    await page.locator(".events", { hasText: "scripted crime" }).waitFor();
+});
+
+test("a dropped connection says so, and the page comes back to its player", async (t) => {
+    const { address, stop } = await serve(t, "dropped", scene("kerbside"));
+    const page = await open(t, address);
+    await page.addInitScript(() => {
+        const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = function (text) {
+            return globalThis.lineIsDown ? this.close(4000) : send.call(this, text);
+        };
+    });
+    await page.reload();
+    await seated(page, "You are player 0");
+    await page.evaluate(() => (globalThis.lineIsDown = true));
+    await state(page, "reconnecting");
+    assert.doesNotMatch(await page.locator("header").innerText(), /is over/);
+    await page.evaluate(() => (globalThis.lineIsDown = false));
+    await state(page, "live");
+    await seated(page, "You are player 0");
+    await page.keyboard.down("a");
+    await moving(page);
+    await stop();
+    await state(page, "ended");
+});
+
+test("the Play tab gives the run's own rules, and says how the chase ended", async (t) => {
+    const settings = [
+        "police.two_stars=222",
+        "police.fine_one=77",
+        "police.arrest_time=1",
+        "npc.profiles.ram.shoots=true",
+    ];
+    writeFileSync(
+        join(scratch, "caught.yaml"),
+        readFileSync(scene("kerbside"), "utf8").replace("[-40, -6]", "[-12, -6]"),
+    );
+    const { address } = await serve(t, "caught", "caught.yaml", ...settings.flatMap((one) => ["--set", one]));
+    const page = await open(t, address);
+    await seated(page, "You are player 0");
+    assert.match(
+        await page.locator(".rules").innerText(),
+        /222\s+2 cars to ram, run down and shoot you[^]*still for 1 s/,
+    );
+    await page.getByLabel("Speed").selectOption("4");
+    await page.getByRole("button", { name: "Names" }).click();
+    await page.keyboard.press("x");
+    await page
+        .locator(".ending", { hasText: /The chase ended at .* arrested at one star, and fined 77/ })
+        .waitFor();
 });

@@ -222,3 +222,106 @@ test("a run with no frames says so, and still has its events", async (t) => {
     assert.match(await page.locator(".events").innerText(), /Player 0 commits a scripted crime/);
     await press(page, ".", "b", "n", "m");
 });
+
+test("at an arrest, the Why tab explains the arrest", async (t) => {
+    const page = await downtown(t, "t=0");
+    const arrests = jsonLines(dragnet("events", "downtown")).filter(({ type }) => type === "arrest");
+    assert.ok(arrests.length > 0);
+    for (const { player, time: at } of arrests) {
+        await goTo(page, `t=${at}&player=${player}`);
+        const { lines } = JSON.parse(
+            dragnet("why", "downtown", "--player", `${player}`, "--at", `${at}`, "--json"),
+        );
+        const said = await page.locator(".sentence").allTextContents();
+        assert.match(said[0], /^Stars at the arrest/);
+        assert.deepEqual(
+            said,
+            lines.map((line) => line.text),
+        );
+    }
+});
+
+test("Events lists each shot once, and offers what it does not list", async (t) => {
+    const script = Array.from({ length: 70 }, (_, second) => ({ time: second + 1, do: "heat", amount: 1 }));
+    const players = [{ at: [0, 8], script: [{ time: 0.5, do: "shoot" }, ...script] }];
+    const map = {
+        roads: [
+            {
+                points: [
+                    [-300, 0],
+                    [300, 0],
+                ],
+            },
+        ],
+    };
+    writeFileSync(join(scratch, "busy.yaml"), JSON.stringify({ duration: 72, map, players }));
+    run("busy", "busy.yaml");
+    const page = await openFile(t, "busy/report.html", "t=0&tab=events");
+    await page.getByRole("button", { name: /\d+ later/ }).click();
+    const lines = await page.locator(".events .line").allTextContents();
+    assert.equal(lines.filter((line) => /shoots|opens fire/.test(line)).length, 1);
+    assert.equal(lines.filter((line) => /scripted crime/.test(line)).length, script.length);
+});
+
+test("a link keeps the tab and the theme", async (t) => {
+    const page = await lookout(t, "t=1&tab=events&theme=dark", { colorScheme: "light" });
+    await page.waitForFunction(() => location.hash === "#t=1&player=0&zoom=200&tab=events&theme=dark");
+    await page.getByRole("tab", { name: "Legend" }).click();
+    await press(page, "t");
+    await page.waitForFunction(() => location.hash.endsWith("tab=legend&theme=light"));
+    await page.reload();
+    await page.getByText("A garage, for a respray").waitFor();
+});
+
+test("a seed above 2^53 is exact in the page of an experiment", async (t) => {
+    const seed = "9007199254740993";
+    dragnet(
+        "ab",
+        scene("lookout"),
+        "--duration=1",
+        "--b-set=police.sight_reach=0",
+        "--seeds=2",
+        `--seed=${seed}`,
+        "--out=large",
+    );
+    const page = await openFile(t, "large/report.html", "");
+    assert.match(await page.locator("body").innerText(), new RegExp(`from seed ${seed}`));
+});
+
+test("keys go to the page whatever was clicked last", async (t) => {
+    const page = await lookout(t, "t=0");
+    await page.getByLabel("Player", { exact: true }).click();
+    await press(page, "Escape", "ArrowRight");
+    assert.equal(await time(page), "0:05.0");
+    await page.getByRole("button", { name: "Names" }).click();
+    await press(page, " ");
+    assert.equal(await page.getByRole("button", { name: "Names" }).getAttribute("aria-pressed"), "false");
+    assert.equal(await page.getByRole("button", { name: "Pause" }).count(), 1);
+});
+
+test("no panel covers the followed player", async (t) => {
+    for (const [width, height] of [
+        [1280, 800],
+        [400, 400],
+    ]) {
+        const page = await lookout(t, "t=1.5", { viewport: { width, height } });
+        const stage = await page.locator(".picture").boundingBox();
+        for (const [across, down] of [
+            [0.5, 0.5],
+            [0.1, 0.1],
+            [0.1, 0.9],
+            [0.5, 0.92],
+            [0.9, 0.1],
+        ]) {
+            const [x, y] = [50 - (across - 0.5) * 200, ((down - 0.5) * 200 * stage.height) / stage.width];
+            await goTo(page, `t=1.5&player=0&zoom=200&x=${x}&y=${y}&body=${0x60000000}`);
+            const at = { x: stage.x + across * stage.width, y: stage.y + down * stage.height };
+            for (const panel of await page.locator(".floating:visible").all()) {
+                const box = await panel.boundingBox();
+                const covers =
+                    box.x < at.x && at.x < box.x + box.width && box.y < at.y && at.y < box.y + box.height;
+                assert.ok(!covers, `${await panel.getAttribute("class")} at ${across}, ${down} of ${width}`);
+            }
+        }
+    }
+});
