@@ -59,9 +59,9 @@ void map_warn_of_reach(const City *city, const Vec2 *starts, size_t start_count,
         Vec2 start = start_count ? starts[place] : middle;
         if (!has_road_as_far(city, start, spawn_min)) {
             fprintf(out,
-                    "warning: no road is as far as police.spawn_min (%g m) from [%g, %g], so no police car "
+                    "warning: no road is as far as police.spawn_min (%g m) from [%ld, %ld], so no police car "
                     "can be sent to a player there\n",
-                    spawn_min, start.x, start.y);
+                    spawn_min, lroundf(start.x), lroundf(start.y));
             return;
         }
     }

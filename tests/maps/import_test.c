@@ -1,4 +1,5 @@
 // What an import makes of tags and shapes.
+#include "common/city/barriers.h"
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "common/memory.h"
@@ -230,6 +231,23 @@ Test(import, an_emergency_road_has_no_traffic_and_an_unknown_limit_is_counted) {
         cr_assert_eq((map.city.roads.flags[road] & ROAD_TRAFFIC) != 0,
                      map.city.roads.rank[road] == RANK_STREET);
     }
+    city_free(&map.city);
+}
+
+Test(import, a_gate_on_a_junction_closes_the_side_road_and_not_the_main_one) {
+    Atlas atlas = atlas_start();
+    atlas_way(&atlas, "highway=residential", LINE({-300, 0}, {-100, 0}, {100, 0}, {300, 0}));
+    atlas_way(&atlas, "highway=service", LINE({-100, -90}, {-100, 0}, {-100, 90}));
+    atlas_way(&atlas, "highway=residential|access=private", LINE({100, 0}, {100, 90}));
+    atlas_place(&atlas, "barrier=gate|access=private", vec(-100, 0));
+    atlas_place(&atlas, "barrier=gate|access=private", vec(100, 0));
+    Imported map = atlas_import(&atlas);
+    WallHit hit;
+    for (int y = -3; y <= 3; y++) {
+        cr_assert_not(city_first_obstacle(&map.city, vec(-290, (float)y), vec(290, (float)y), 0, &hit));
+    }
+    cr_assert(city_first_obstacle(&map.city, vec(-100, 0), vec(-100, 50), 0, &hit));
+    cr_assert(city_first_obstacle(&map.city, vec(-100, 0), vec(-100, -50), 0, &hit));
     city_free(&map.city);
 }
 

@@ -62,9 +62,10 @@ static bool decide_fates(const Draft *draft, uint8_t *fates) {
     SharedSegment *segments = NULL;
     size_t count = list_candidates(draft, &segments);
     bool has_duplicates = false;
-    if (segments) {
-        qsort(segments, count, sizeof *segments, compare_segments);
+    if (!segments) {
+        return false;
     }
+    qsort(segments, count, sizeof *segments, compare_segments);
     for (size_t first = 0, row = 1; row < count; row++) {
         const SharedSegment *kept = &segments[first], *copy = &segments[row];
         if (compare_places(kept, copy) != 0) {
