@@ -19,7 +19,7 @@ static Capacity capacity_at(const City *city, double car_room, double pedestrian
     double lanes = 0, pavements = 0;
     for (uint32_t road = 0; road < roads->count; road++) {
         double length = float_max(roads->length[road] - JUNCTION_ROOM, 0);
-        if (roads->flags[road] & ROAD_TRAFFIC) {
+        if (road_carries_traffic(city, road)) {
             lanes += length * (roads->lanes_forward[road] + roads->lanes_backward[road]);
         }
         if (roads->flags[road] & ROAD_PAVEMENT) {

@@ -3,6 +3,11 @@
 
 #include "common/city/city.h"
 
+// Cars enter and leave where roads end, so a road need not be joined to the others.
+static inline bool road_carries_traffic(const City *city, uint32_t road) {
+    return !road_is_police_only(city, road);
+}
+
 typedef struct {
     uint32_t cars, pedestrians;
 } Capacity;

@@ -14,7 +14,7 @@ static Totals totals_of(const City *city) {
     for (uint32_t road = 0; road < roads->count; road++) {
         double km = roads->length[road] / 1000.0;
         totals.road_km += km;
-        totals.traffic_km += roads->flags[road] & ROAD_TRAFFIC ? km : 0;
+        totals.traffic_km += road_carries_traffic(city, road) ? km : 0;
         totals.pavement_km += roads->flags[road] & ROAD_PAVEMENT ? km : 0;
         totals.oneway_km += roads->lanes_backward[road] == 0 ? km : 0;
     }

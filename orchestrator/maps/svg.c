@@ -1,4 +1,5 @@
 // Draws a city as SVG: one unit is a metre, with a key and a scale below the map.
+#include "common/capacity.h"
 #include "common/city/roads.h"
 #include "common/memory.h"
 #include "orchestrator/maps/describe.h"
@@ -53,8 +54,9 @@ static void draw_outlines(const Canvas *canvas, const Rings *rings, const char *
     fputs("</g>\n", canvas->out);
 }
 
-static Ink ink_of(RoadsRow road) {
-    if (!(road.flags & ROAD_TRAFFIC)) {
+static Ink ink_of(const City *city, uint32_t number) {
+    RoadsRow road = roads_get(&city->roads, number);
+    if (!road_carries_traffic(city, number)) {
         return INK_NO_TRAFFIC;
     }
     if (road.layer != 0) {
@@ -82,7 +84,8 @@ static void draw_roads(const Canvas *canvas, int level) {
     for (uint32_t row = 0; row < city->roads.count; row++) {
         RoadsRow road = roads_get(&city->roads, row);
         if ((road.layer > 0) - (road.layer < 0) == level) {
-            fprintf(canvas->out, "<path stroke=\"%s\" stroke-width=\"%.1f\" d=\"", INKS[ink_of(road)].colour,
+            fprintf(canvas->out, "<path stroke=\"%s\" stroke-width=\"%.1f\" d=\"",
+                    INKS[ink_of(city, row)].colour,
                     float_max(2 * road.half_width, THINNEST_ROAD * canvas->pixel));
             trace(canvas, city->points.x, city->points.y, road.first_point, road.point_count);
             fputs("\"/>\n", canvas->out);

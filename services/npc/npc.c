@@ -109,7 +109,7 @@ static void adopt(void *memory, const Frame *frame) {
 const Service NPC_SERVICE = {
     .role = ROLE_NPC,
     .name = "dragnet-npc",
-    .behaviour = 2,
+    .behaviour = 3,
     .reads = CHASER_READS | TABLE_BIT(SIM_EVENTS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS),
     .world_size = sizeof(NpcWorld),
     .tables = TABLES,

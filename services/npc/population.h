@@ -10,6 +10,7 @@
 typedef struct {
     SightSettings sight;
     PlayerView view;
+    RowList entered_lanes; // where cars have been asked for in this round
 } Population;
 
 void population_keep_up(Population *population, Street *street, const Traffic *traffic, const Crowd *crowd,

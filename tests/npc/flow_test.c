@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Returns the survey of the last minute. No body may have been hurt, or replaced, on the way.
+// Returns the survey of the last minute. No body may have been hurt, or stuck, on the way.
 static Survey survey_unharmed(Scene *scene, double seconds) {
     scene_step(scene);
     Survey early = survey_run(scene, seconds - 60), late = survey_run(scene, 60);
     cr_expect_eq(early.hurt + late.hurt, 0, "there was a crash");
-    cr_expect_eq(early.removed + late.removed, 0, "a body was stuck");
+    cr_expect_eq(early.stuck + late.stuck, 0, "a body was stuck");
     late.wrong_side += early.wrong_side;
     late.most_over_limit = float_max(late.most_over_limit, early.most_over_limit);
     scene_free(scene);
@@ -78,12 +78,15 @@ Test(flow, turns_round_at_the_ends_of_a_fast_road) {
     cr_expect_eq(survey.wrong_side, 0);
 }
 
+// The player looks down the whole street, so no car can leave at its ends.
 Test(flow, turns_in_three_points_between_walls) {
-    Survey survey = survey_drawn(
-        "{roads: [{points: [[-300, 0], [300, 0]]}], buildings: ["
-        "[[-330, 5], [330, 5], [330, 20], [-330, 20]], [[-330, -5], [330, -5], [330, -20], [-330, -20]]]}",
-        4);
+    Scene *scene = scene_from(
+        "{map: {roads: [{points: [[-300, 0], [300, 0]]}], buildings: ["
+        "[[-330, 5], [330, 5], [330, 20], [-330, 20]], [[-330, -5], [330, -5], [330, -20], [-330, -20]]]},"
+        " traffic: {cars: 4}, players: [{at: [400, 0]}], police: {player_sight: 1000}}");
+    Survey survey = survey_unharmed(scene, 300);
     cr_expect_gt(survey.car_speed, 5);
+    cr_expect_eq(survey.removed, 0);
 }
 
 Test(flow, takes_turns_where_roads_cross_without_joining) {

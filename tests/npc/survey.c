@@ -1,7 +1,8 @@
-// Samples a scene once a second, from public tables and the city alone.
+// Samples a scene once a second, from the public tables and the city.
 #include "tests/npc/survey.h"
 
 #include "common/city/roads.h"
+#include "services/npc/npc.h"
 
 #define JUNCTION_ROOM 30.0F
 
@@ -46,7 +47,9 @@ static void watch_car(Survey *survey, const Frame *frame, uint32_t row, const Ro
     survey->wrong_side += one_way ? vec_dot(heading, spot->direction) < 0
                                   : is_left != (frame->city->facts.drives_on_left[0] != 0);
     survey->most_over_limit =
-        float_max(survey->most_over_limit, body_speed(&frame->bodies, row) - roads->limit[spot->road]);
+        float_max(survey->most_over_limit,
+                  body_speed(&frame->bodies, row) -
+                      way_limit(frame->city, 2 * spot->road + (vec_dot(heading, spot->direction) < 0)));
 }
 
 static void sample(Tally *tally, const Frame *frame) {
@@ -69,6 +72,16 @@ static void sample(Tally *tally, const Frame *frame) {
     tally->survey.hurt = hurt > tally->survey.hurt ? hurt : tally->survey.hurt;
 }
 
+// For a body that the last step removed, and that the service still has a row for.
+static bool was_stuck(const Scene *scene, Id id) {
+    const NpcWorld *world = scene_world(scene, ROLE_NPC);
+    const Motorists *motorists = &world->traffic.motorists;
+    uint32_t row = table_find(&motorists->table, id);
+    return row == NO_ROW ||
+           fmax(motorists->stood[row], motorists->troubled[row]) * world->traffic.rota.interval >
+               world->street.traffic.stuck_time / 2;
+}
+
 Survey survey_run(Scene *scene, double seconds) {
     const Frame *frame = scene_frame(scene);
     Tally tally = {.survey = {.fewest_cars = UINT32_MAX, .fewest_people = UINT32_MAX}};
@@ -78,6 +91,8 @@ Survey survey_run(Scene *scene, double seconds) {
         for (uint32_t row = 0; row < frame->npc_requests.count; row++) {
             survey->added += frame->npc_requests.type[row] == REQUEST_ADD;
             survey->removed += frame->npc_requests.type[row] == REQUEST_REMOVE;
+            survey->stuck += frame->npc_requests.type[row] == REQUEST_REMOVE &&
+                             was_stuck(scene, frame->npc_requests.id[row]);
         }
         if (tick % frame->tick_rate == 0) {
             sample(&tally, frame);

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t wrong_side; // sightings of a car, away from junctions, on the wrong side or going the wrong way
     uint32_t hurt;       // the most bodies at once that were not in full health
     uint32_t added, removed;
+    uint32_t stuck; // of those removed: all but the cars that left in the ordinary way
     uint32_t fewest_cars, fewest_people;
 } Survey;
 

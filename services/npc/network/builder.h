@@ -1,6 +1,7 @@
 // What the steps that lay a network's pieces share.
 #pragma once
 
+#include "common/capacity.h"
 #include "services/npc/network/network.h"
 #include "services/npc/paths/sketch.h"
 
@@ -27,7 +28,7 @@ void builder_sketch_lane(Builder *builder, Way way, float from, float to, uint32
 Piece *builder_add_piece(Builder *builder, uint32_t source, float *tightest);
 
 static inline bool carries_traffic(const City *city, Way way) {
-    return city->roads.flags[way_road(way)] & ROAD_TRAFFIC && way_lanes(city, way) > 0;
+    return way_lanes(city, way) > 0 && road_carries_traffic(city, way_road(way));
 }
 
 // The run's stretch, counted from the start of its way.

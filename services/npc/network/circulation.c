@@ -1,134 +1,145 @@
-// Finds the lanes that cars can circulate on for ever, and marks the rest as unused.
+// Decides which turns cars take, and where they enter and leave, so that no lane fills up or runs dry.
 #include "common/memory.h"
-#include "services/npc/network/network.h"
+#include "services/npc/network/components.h"
 
 #include <stdlib.h>
 
-// With less of the lanes than this in circulation, awkward turns are used too.
-#define LEAST_COVER 0.25
-// A circuit with less lane than this gets no cars, unless it is the longest.
-#define SHORTEST_CIRCUIT 1000.0F
+// Patrols keep to a circuit that has this much lane, or to the longest.
+#define PATROL_CIRCUIT 1000.0F
 
-typedef struct {
-    uint32_t order, lowest; // of discovery, from 1
-    uint32_t parent, below; // in the search, and on the stack of lanes that have no component yet
-    uint32_t component;     // 1 + the lane at its root
-    uint32_t exits_tried;
-    float loop_length; // at the root: of the component's lanes, if a car can go round them
-} Visit;
+// What is true of a component.
+enum { HAS_TURN_IN = 1, HAS_TURN_OUT = 2, FOLLOWS_A_START = 4, LEADS_TO_AN_END = 8, LEADS_TO_A_LOOP = 16 };
 
-typedef struct {
-    Network *network;
-    uint8_t banned; // the flags of turns that do not count
-    Visit *visits;
-    uint32_t count, top;
-    float longest;
-} Components;
-
-static void discover(Components *search, uint32_t lane, uint32_t parent) {
-    search->count++;
-    search->visits[lane] = (Visit){search->count, search->count, parent, search->top, 0, 0, 0};
-    search->top = lane;
-}
-
-static void close_component(Components *search, uint32_t root) {
-    const Piece *pieces = search->network->pieces;
-    bool loops = search->top != root;
-    for (uint32_t i = 0; i < pieces[root].exit_count; i++) {
-        const Piece *turn = &pieces[pieces[root].first_exit + i];
-        loops |= turn->first_exit == root && !(turn->flags & search->banned);
-    }
-    float length = 0;
-    for (uint32_t lane = NO_ROW; lane != root;) {
-        lane = search->top;
-        search->top = search->visits[lane].below;
-        search->visits[lane].component = root + 1;
-        length += pieces[lane].path.length;
-    }
-    search->visits[root].loop_length = loops ? length : 0;
-    search->longest = float_max(search->longest, search->visits[root].loop_length);
-}
-
-static bool circulates(const Components *search, uint32_t lane) {
-    float length = search->visits[search->visits[lane].component - 1].loop_length;
-    return length > 0 && length >= float_min(search->longest, SHORTEST_CIRCUIT);
-}
-
-static bool is_used(const Components *search, uint32_t index) {
-    const Piece *piece = &search->network->pieces[index];
-    if (network_is_lane(search->network, index)) {
-        return circulates(search, index);
-    }
-    bool stays = search->visits[piece->source].component == search->visits[piece->first_exit].component;
-    return !(piece->flags & search->banned) && circulates(search, piece->first_exit) &&
-           (stays || !circulates(search, piece->source));
-}
-
-// One step of Tarjan's search for strongly connected components. Returns the lane to go on from.
-static uint32_t step_search(Components *search, uint32_t lane) {
-    const Piece *pieces = search->network->pieces;
-    Visit *visit = &search->visits[lane];
-    while (visit->exits_tried < pieces[lane].exit_count) {
-        const Piece *turn = &pieces[pieces[lane].first_exit + visit->exits_tried++];
-        const Visit *next = &search->visits[turn->first_exit];
-        if (turn->flags & search->banned || next->component) {
-            continue;
-        }
-        if (!next->order) {
-            discover(search, turn->first_exit, lane);
-            return turn->first_exit;
-        }
-        visit->lowest = next->order < visit->lowest ? next->order : visit->lowest;
-    }
-    if (visit->lowest == visit->order) {
-        close_component(search, lane);
-    } else if (visit->lowest < search->visits[visit->parent].lowest) {
-        search->visits[visit->parent].lowest = visit->lowest;
-    }
-    return visit->parent;
-}
-
-// The circulation is made of circuits: sets of lanes that all lead to each other. Returns its share of the
-// lanes.
-static double mark_circulation(Network *network, uint8_t banned) {
-    Components search = {network, banned, memory_zeroed(network->lane_count, sizeof(Visit)), .top = NO_ROW};
-    double length = 0;
-    for (uint32_t start = 0; start < network->lane_count; start++) {
-        length += network->pieces[start].path.length;
-        if (!search.visits[start].order) {
-            discover(&search, start, NO_ROW);
-            for (uint32_t lane = start; lane != NO_ROW;) {
-                lane = step_search(&search, lane);
-            }
+// Gives `fact` to every component that leads to one that has it.
+static void spread_upstream(const Network *network, const Components *components, uint8_t banned,
+                            uint8_t *facts, uint8_t fact) {
+    for (uint32_t i = 0; i < network->lane_count; i++) {
+        const Piece *lane = &network->pieces[components->order[i]];
+        const Piece *turns = &network->pieces[lane->first_exit];
+        for (const Piece *turn = turns; turn < turns + lane->exit_count; turn++) {
+            facts[components->of_lane[turn->source]] |=
+                turn->flags & banned ? 0 : facts[components->of_lane[turn->first_exit]] & fact;
         }
     }
-    double used = 0;
-    for (uint32_t i = 0; i < network->piece_count; i++) {
-        Piece *piece = &network->pieces[i];
-        piece->flags = (uint8_t)((piece->flags & ~PIECE_UNUSED) | (is_used(&search, i) ? 0 : PIECE_UNUSED));
-        used += network_is_lane(network, i) && !(piece->flags & PIECE_UNUSED) ? piece->path.length : 0;
-    }
-    free(search.visits);
-    return used / length;
 }
 
-// A car that finds itself outside the circulation takes any turn, until one leads back in.
-static void open_ways_back(Network *network) {
-    for (const Piece *lane = network->pieces; lane < network->pieces + network->lane_count; lane++) {
-        Piece *turns = &network->pieces[lane->first_exit];
-        bool leads_in = false;
-        for (uint32_t i = 0; i < lane->exit_count; i++) {
-            leads_in |= !(turns[i].flags & PIECE_UNUSED);
+// Gives `fact` to every component that is reached from one that has it.
+static void spread_downstream(const Network *network, const Components *components, uint8_t banned,
+                              uint8_t *facts, uint8_t fact) {
+    for (uint32_t i = network->lane_count; i-- > 0;) {
+        const Piece *lane = &network->pieces[components->order[i]];
+        const Piece *turns = &network->pieces[lane->first_exit];
+        for (const Piece *turn = turns; turn < turns + lane->exit_count; turn++) {
+            facts[components->of_lane[turn->first_exit]] |=
+                turn->flags & banned ? 0 : facts[components->of_lane[turn->source]] & fact;
         }
-        for (uint32_t i = 0; !leads_in && i < lane->exit_count; i++) {
+    }
+}
+
+// A start is a lane that no turn leads to, and an end is one that has no turn. Free the result.
+static uint8_t *trace_starts_and_ends(const Network *network, const Components *components) {
+    uint8_t *facts = memory_zeroed(network->lane_count + 1, 1);
+    for (uint32_t index = network->lane_count; index < network->piece_count; index++) {
+        const Piece *turn = &network->pieces[index];
+        if (!(turn->flags & PIECE_AWKWARD)) {
+            facts[components->of_lane[turn->source]] |= HAS_TURN_OUT;
+            facts[components->of_lane[turn->first_exit]] |= HAS_TURN_IN;
+        }
+    }
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        facts[lane] |= (facts[lane] & HAS_TURN_IN ? 0 : FOLLOWS_A_START) |
+                       (facts[lane] & HAS_TURN_OUT ? 0 : LEADS_TO_AN_END);
+    }
+    spread_upstream(network, components, PIECE_AWKWARD, facts, LEADS_TO_AN_END);
+    spread_downstream(network, components, PIECE_AWKWARD, facts, FOLLOWS_A_START);
+    return facts;
+}
+
+// A circuit that cars could only come to would fill up, and one that they could only leave would run dry.
+static bool keeps_to_itself(const Components *components, const uint8_t *facts, uint32_t component) {
+    return components->loop_length[component] > 0 &&
+           !(facts[component] & FOLLOWS_A_START && facts[component] & LEADS_TO_AN_END);
+}
+
+static void choose_turns(Network *network) {
+    Components components = components_find(network, PIECE_AWKWARD);
+    uint8_t *facts = trace_starts_and_ends(network, &components);
+    for (uint32_t index = network->lane_count; index < network->piece_count; index++) {
+        Piece *turn = &network->pieces[index];
+        uint32_t from = components.of_lane[turn->source], to = components.of_lane[turn->first_exit];
+        bool closed = keeps_to_itself(&components, facts, from) || keeps_to_itself(&components, facts, to);
+        float loop = components.loop_length[from];
+        bool patrolled = loop > 0 && loop >= float_min(components.longest, PATROL_CIRCUIT);
+        turn->flags |= (turn->flags & PIECE_AWKWARD || (from != to && closed) ? PIECE_UNUSED : 0) |
+                       (from != to && patrolled ? PIECE_NO_PATROLS : 0);
+    }
+    free(facts);
+    components_free(&components);
+}
+
+static void mark_entries_and_exits(Network *network) {
+    Piece *pieces = network->pieces;
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        pieces[lane].flags |= PIECE_ENTRY | PIECE_EXIT;
+    }
+    for (const Piece *turn = pieces + network->lane_count; turn < pieces + network->piece_count; turn++) {
+        if (!(turn->flags & PIECE_UNUSED)) {
+            pieces[turn->source].flags &= (uint8_t)~PIECE_EXIT;
+            pieces[turn->first_exit].flags &= (uint8_t)~PIECE_ENTRY;
+        }
+    }
+}
+
+// A car that cannot leave at an exit, as when it is watched, takes what turns there are: awkward ones last.
+static void open_turns_from_exit(Network *network, const Piece *lane) {
+    Piece *turns = &network->pieces[lane->first_exit];
+    bool sweeps = false;
+    for (uint32_t i = 0; i < lane->exit_count; i++) {
+        sweeps |= !(turns[i].flags & PIECE_AWKWARD);
+    }
+    for (uint32_t i = 0; i < lane->exit_count; i++) {
+        if (!sweeps || !(turns[i].flags & PIECE_AWKWARD)) {
             turns[i].flags &= (uint8_t)~PIECE_UNUSED;
         }
     }
 }
 
-void network_find_circulation(Network *network) {
-    if (network->lane_count > 0 && mark_circulation(network, PIECE_AWKWARD) < LEAST_COVER) {
-        mark_circulation(network, 0);
+static void mark_outbound_lanes(Network *network) {
+    Components components = components_find(network, PIECE_UNUSED);
+    uint8_t *facts = memory_zeroed(network->lane_count + 1, 1);
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        facts[lane] = components.loop_length[lane] > 0 ? LEADS_TO_A_LOOP : 0;
     }
-    open_ways_back(network);
+    spread_upstream(network, &components, PIECE_UNUSED, facts, LEADS_TO_A_LOOP);
+    for (uint32_t index = 0; index < network->piece_count; index++) {
+        Piece *piece = &network->pieces[index];
+        uint32_t lane = network_is_lane(network, index) ? index : piece->first_exit;
+        piece->flags |= facts[components.of_lane[lane]] ? 0 : PIECE_OUTBOUND | PIECE_NO_PATROLS;
+    }
+    free(facts);
+    components_free(&components);
+}
+
+void network_find_circulation(Network *network) {
+    choose_turns(network);
+    mark_entries_and_exits(network);
+    network_find_districts(network);
+    for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        if (network->pieces[lane].flags & PIECE_EXIT) {
+            network->has_exits = true;
+            open_turns_from_exit(network, &network->pieces[lane]);
+        }
+    }
+    mark_outbound_lanes(network);
+}
+
+uint32_t network_choose_patrol_turn(const Network *network, uint32_t lane, uint32_t bits) {
+    const Piece *from = &network->pieces[lane];
+    for (uint32_t i = 0; i < from->exit_count; i++) {
+        uint32_t turn = from->first_exit + ((bits & UINT16_MAX) + i) % from->exit_count;
+        if (!(network->pieces[turn].flags & (PIECE_UNUSED | PIECE_NO_PATROLS))) {
+            return turn;
+        }
+    }
+    return network_choose_turn(network, lane, bits);
 }

@@ -37,7 +37,9 @@ static void start_flows(const Balance *balance) {
     const Network *network = balance->network;
     for (uint32_t index = 0; index < network->piece_count; index++) {
         const Piece *piece = &network->pieces[index];
-        if (!(piece->flags & PIECE_UNUSED)) {
+        bool from_exit =
+            !network_is_lane(network, index) && network->pieces[piece->source].flags & PIECE_EXIT;
+        if (!(piece->flags & PIECE_UNUSED) && !from_exit) {
             balance->flows[index] = network_is_lane(network, index)
                                         ? RANK_FLOWS[network->city->roads.rank[piece->source]]
                                         : turn_liking(network, piece);
@@ -54,6 +56,9 @@ static void scale_turns(const Balance *balance, bool into, float yielding) {
         sums[into ? network->pieces[turn].first_exit : network->pieces[turn].source] += flows[turn];
     }
     for (uint32_t lane = 0; lane < network->lane_count; lane++) {
+        if (network->pieces[lane].flags & (into ? PIECE_ENTRY : PIECE_EXIT)) {
+            continue; // it has no such turns, and needs none
+        }
         flows[lane] -= yielding * float_max(flows[lane] - float_max(sums[lane], LEAST_FLOW), 0);
         sums[lane] = sums[lane] > 1e-9F ? flows[lane] / sums[lane] : 0;
     }
@@ -134,6 +139,7 @@ void network_plan_flows(Network *network) {
     spare_busy_junctions(&balance);
     balance_turns(&balance);
     total_lanes(&balance);
+    network_weigh_districts(network, balance.flows);
     for (uint32_t lane = 0; lane < network->lane_count; lane++) {
         set_odds(&balance, lane);
     }

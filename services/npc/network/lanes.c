@@ -8,6 +8,8 @@
 // Before another carriageway, a lane leaves room for half a car, a crossing and the arc of a turn.
 #define JUNCTION_SLACK 4.2F
 #define DEAD_END_ROOM 12.0F
+// The same where the turning circle may not run past the end: at a barrier, or a road for the police only.
+#define CLOSED_END_ROOM 22.0F
 // A bend is sharp if the road turns by more than this cosine within this length.
 #define SHARP_COSINE 0.6F
 #define SHARP_LENGTH 6.0F
@@ -20,7 +22,7 @@ static const StretchSizes LANE_SIZES = {.shortest = 3, .longest = 250, .gap = QU
 static bool is_dead_end(const City *city, uint32_t junction) {
     uint32_t roads = 0;
     for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
-        roads += (city->roads.flags[way_road(city->exits[i])] & ROAD_TRAFFIC) != 0;
+        roads += road_carries_traffic(city, way_road(city->exits[i]));
     }
     return roads == 1;
 }
@@ -44,13 +46,17 @@ static void take_sharp_bends(Stretches *taken, const City *city, uint32_t road) 
 static float junction_room(const City *city, Way way, float outer) {
     uint32_t junction = way_start(city, way);
     if (is_dead_end(city, junction)) {
-        return DEAD_END_ROOM;
+        uint32_t barrier = junction_barrier(city, junction);
+        if (barrier != NO_ROW) {
+            return CLOSED_END_ROOM + city->barriers.setback[barrier];
+        }
+        return junction_degree(city, junction) > 1 ? CLOSED_END_ROOM : DEAD_END_ROOM;
     }
     Vec2 direction = way_spot(city, way, SHARP_LENGTH).direction;
     float room = JUNCTION_SLACK;
     for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
         float cosine = vec_dot(direction, way_spot(city, city->exits[i], SHARP_LENGTH).direction);
-        if (cosine < SHARPEST_TURN_COSINE && city->roads.flags[way_road(city->exits[i])] & ROAD_TRAFFIC) {
+        if (cosine < SHARPEST_TURN_COSINE && road_carries_traffic(city, way_road(city->exits[i]))) {
             room =
                 float_max(room, (outer + PATH_RADIUS + 1) * sqrtf(float_max(1 + cosine, 0) / (1 - cosine)));
         }
@@ -64,10 +70,10 @@ static void find_stretches(Builder *builder) {
     float widest = stretches_widest_road(city);
     Stretches taken = {0};
     for (uint32_t road = 0; road < roads->count; road++) {
-        if (roads->flags[road] & ROAD_TRAFFIC) {
+        if (road_carries_traffic(city, road)) {
             float outer =
                 (float)(roads->lanes_forward[road] + roads->lanes_backward[road] - 1) * LANE_WIDTH / 2;
-            Clearance clearance = {{-outer, outer}, CAR_HALF_WIDTH, JUNCTION_SLACK, ROAD_TRAFFIC};
+            Clearance clearance = {{-outer, outer}, CAR_HALF_WIDTH, JUNCTION_SLACK, true};
             float length = roads->length[road];
             stretches_add(&taken, 0, junction_room(city, 2 * road, outer));
             stretches_add(&taken, length - junction_room(city, 2 * road + 1, outer), length);

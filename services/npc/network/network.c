@@ -35,7 +35,7 @@ void network_build(Network *network, const City *city) {
     network_find_circulation(network);
     network_find_conflicts(network);
     network_plan_flows(network);
-    network_index_turns(network);
+    network_index_pieces(network);
 }
 
 void network_free(Network *network) {
@@ -46,7 +46,8 @@ void network_free(Network *network) {
     free(network->conflicts);
     free(network->stretches.items);
     free(network->first_stretch);
-    free(network->first_near_turn);
-    free(network->near_turns);
+    path_index_free(&network->lane_index);
+    path_index_free(&network->turn_index);
+    districts_free(&network->districts);
     free(network->lane_totals);
 }

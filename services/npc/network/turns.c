@@ -1,6 +1,6 @@
 // Lays the turns that join the lanes, and marks those that a car cannot take in one sweep.
+#include "common/city/barriers.h"
 #include "common/city/roads.h"
-#include "common/city/walls.h"
 #include "common/memory.h"
 #include "common/public/bodies.h"
 #include "services/npc/network/targets.h"
@@ -55,6 +55,21 @@ static bool grazes_a_wall(const Network *network, const Path *path, float tighte
     return false;
 }
 
+static bool grazes_a_barrier(const Network *network, const Path *path) {
+    const float room = CAR_HALF_LENGTH + 0.2F;
+    uint32_t segment = 0;
+    for (int step = 0; (float)step < path->length && network->city->barriers.count > 0; step++) {
+        segment = path_segment_at(&network->points, path, segment, (float)step);
+        Vec2 here = path_position(&network->points, path, segment, (float)step, 0);
+        for (int layer = (int)path->low_layer; layer <= path->high_layer; layer++) {
+            if (city_barrier_clearance(network->city, here, layer, room) < room) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Cars come to it at a crawl, and feel their way through.
 static void make_awkward(Piece *turn) {
     turn->flags |= PIECE_AWKWARD;
@@ -75,7 +90,7 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
     float out = vec_dot(path_end_direction(points, &turn->path),
                         path_start_direction(points, &network->pieces[to].path));
     if (float_min(in, out) < STRAIGHT_COSINE || tightest < TIGHTEST_SWEEP ||
-        grazes_a_wall(network, &turn->path, tightest)) {
+        grazes_a_wall(network, &turn->path, tightest) || grazes_a_barrier(network, &turn->path)) {
         make_awkward(turn);
     }
     return turn;

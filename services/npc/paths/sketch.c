@@ -59,10 +59,10 @@ static void add_segment(Sketch *sketch, Vec2 start, Vec2 direction, float length
     sketch->direction = direction;
 }
 
-static void note_road(Sketch *sketch, const Roads *roads, uint32_t road) {
-    int8_t layer = roads->layer[road];
+static void note_road(Sketch *sketch, const City *city, Way way) {
+    int8_t layer = city->roads.layer[way_road(way)];
     bool first = sketch->count == 0;
-    sketch->limit = first ? roads->limit[road] : float_min(sketch->limit, roads->limit[road]);
+    sketch->limit = first ? way_limit(city, way) : float_min(sketch->limit, way_limit(city, way));
     sketch->low_layer = first || layer < sketch->low_layer ? layer : sketch->low_layer;
     sketch->high_layer = first || layer > sketch->high_layer ? layer : sketch->high_layer;
 }
@@ -92,7 +92,7 @@ static uint32_t way_segment_at(const City *city, Way way, float travelled) {
 }
 
 void sketch_along(Sketch *sketch, const City *city, Way way, float from, float to, float offset) {
-    note_road(sketch, &city->roads, way_road(way));
+    note_road(sketch, city, way);
     uint32_t index = way_segment_at(city, way, from);
     PathPoint start = way_point(city, way, index);
     do {
@@ -133,8 +133,17 @@ static float fitting_radius(const Sketch *sketch, size_t index) {
 }
 
 // Merges corners that are too close to be rounded. That also undoes the loops on the inside of a bend.
+// The sketch holds only as many corners as bear on the next segment, so that a merge moves few.
 static void merge_corners(Sketch *sketch, float radius) {
-    for (size_t index = 0; index + 1 < sketch->count && sketch->count > 2;) {
+    size_t unread = 0, total = sketch->count;
+    sketch->count = 0;
+    for (size_t index = 0;;) {
+        while (sketch->count < index + 3 && unread < total) {
+            sketch->corners[sketch->count++] = sketch->corners[unread++];
+        }
+        if (index + 1 >= sketch->count || sketch->count <= 2) {
+            return;
+        }
         float length = segment_length(sketch, index);
         bool at_end = index == 0 || index + 2 == sketch->count;
         bool cramped =

@@ -1,6 +1,9 @@
 // Finds the stretches of a road that no other road crosses or overlaps.
 #include "services/npc/paths/stretches.h"
 
+#include "common/capacity.h"
+#include "common/city/index.h"
+#include "common/city/outline.h"
 #include "common/city/roads.h"
 #include "common/memory.h"
 
@@ -10,7 +13,8 @@
 #define PART_LENGTH 60.0F
 // Parts of one road that are further apart than this, along it, can cross each other.
 #define LOOP_LENGTH 30.0F
-enum { MOST_NEIGHBOURS = 256 };
+// Parts that are shorter than this share one search for the segments near them.
+#define SHARED_LENGTH 8.0F
 
 void stretches_add(Stretches *list, float from, float to) {
     list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Stretch));
@@ -65,27 +69,21 @@ Stretch stretch_near(const Part *part, Vec2 a, Vec2 b, float radius) {
     return (Stretch){part->along + float_max(near.from, 0), part->along + float_min(near.to, part->length)};
 }
 
-static void take_by_road(Stretches *taken, const City *city, const Part *part, uint32_t road, uint32_t other,
-                         const Clearance *clearance) {
-    float radius = city->roads.half_width[other] + clearance->margin;
-    uint32_t first = city->roads.first_point[other];
-    int lines = clearance->offsets[0] == clearance->offsets[1] ? 1 : 2;
-    for (int line = 0; line < lines; line++) {
-        Part shifted = *part;
-        shifted.start = vec_along(part->start, vec_left(part->direction), clearance->offsets[line]);
-        for (uint32_t point = first + 1; point < first + city->roads.point_count[other]; point++) {
-            const float *along = &city->points.along[point - 1];
-            if (other == road && along[0] < part->along + part->length + LOOP_LENGTH &&
-                along[1] > part->along - LOOP_LENGTH) {
-                continue;
-            }
-            Stretch near = stretch_near(&shifted, road_point_position(&city->points, point - 1),
-                                        road_point_position(&city->points, point), radius);
-            if (near.from <= near.to) {
-                stretches_add(taken, near.from - clearance->slack, near.to + clearance->slack);
-            }
-        }
+bool road_next_part(const City *city, uint32_t road, Part *part) {
+    if (part->segment + 1 >= city->roads.point_count[road]) {
+        return false;
     }
+    uint32_t point = city->roads.first_point[road] + part->segment;
+    Vec2 start = road_point_position(&city->points, point);
+    Vec2 span = vec_sub(road_point_position(&city->points, point + 1), start);
+    uint32_t parts = (uint32_t)(vec_length(span) / PART_LENGTH) + 1;
+    part->direction = vec_unit(span);
+    part->length = vec_length(span) / (float)parts;
+    part->start = vec_along(start, part->direction, (float)part->number * part->length);
+    part->along = city->points.along[point] + (float)part->number * part->length;
+    part->number = (part->number + 1) % parts;
+    part->segment += part->number == 0;
+    return true;
 }
 
 static bool roads_can_meet(const Roads *roads, uint32_t a, uint32_t b) {
@@ -93,36 +91,84 @@ static bool roads_can_meet(const Roads *roads, uint32_t a, uint32_t b) {
            roads->from[a] == roads->to[b] || roads->to[a] == roads->from[b] || roads->to[a] == roads->to[b];
 }
 
-static void take_by_neighbours(Stretches *taken, const City *city, uint32_t road, const Part *part,
-                               const Clearance *clearance, float widest) {
-    float side = float_max(fabsf(clearance->offsets[0]), fabsf(clearance->offsets[1]));
-    float reach = vec_length(vec(part->length / 2, side)) + widest + clearance->margin;
-    uint32_t near[MOST_NEIGHBOURS];
-    uint32_t count = roads_near(city, vec_along(part->start, part->direction, part->length / 2), reach, near,
-                                MOST_NEIGHBOURS);
-    for (uint32_t i = 0; i < count; i++) {
-        bool counts = (city->roads.flags[near[i]] & clearance->flags) == clearance->flags;
-        if (counts && roads_can_meet(&city->roads, road, near[i])) {
-            take_by_road(taken, city, part, road, near[i], clearance);
+// The segments that may take something of a span of a road.
+typedef struct {
+    const City *city;
+    const Clearance *clearance;
+    uint32_t road;
+    Stretch span;
+    Vec2 centre;
+    float reach; // from the centre, to the edge of another carriageway
+    uint32_t *segments;
+    size_t count, capacity;
+} NearSegments;
+
+// Whether a segment is of the same road, and too near along it to both places to be crossing them.
+static bool runs_on_from(const NearSegments *near, uint32_t segment, float first, float last) {
+    const RoadPoints *points = &near->city->points;
+    return points->road[segment] == near->road && points->along[segment] < first + LOOP_LENGTH &&
+           points->along[segment + 1] > last - LOOP_LENGTH;
+}
+
+static inline bool list_segment(uint32_t segment, void *context) {
+    NearSegments *near = context;
+    const City *city = near->city;
+    uint32_t other = city->points.road[segment];
+    float reach = near->reach + city->roads.half_width[other];
+    if (!runs_on_from(near, segment, near->span.from, near->span.to) &&
+        point_to_segment_squared(near->centre, road_point_position(&city->points, segment),
+                                 road_point_position(&city->points, segment + 1)) <= reach * reach &&
+        (!near->clearance->traffic_only || road_carries_traffic(city, other)) &&
+        roads_can_meet(&city->roads, near->road, other)) {
+        near->segments =
+            memory_reserve(near->segments, &near->capacity, near->count + 1, sizeof *near->segments);
+        near->segments[near->count++] = segment;
+    }
+    return true;
+}
+
+static void find_near_segments(NearSegments *near, const Part *part, float widest) {
+    const Clearance *clearance = near->clearance;
+    float length = float_max(part->length, SHARED_LENGTH);
+    near->span = (Stretch){part->along, part->along + length};
+    near->centre = road_spot(near->city, near->road, part->along + length / 2).position;
+    near->reach = length / 2 + float_max(fabsf(clearance->offsets[0]), fabsf(clearance->offsets[1])) +
+                  clearance->margin;
+    near->count = 0;
+    cells_visit(&near->city->index->segments, patch_around(near->centre, near->reach + widest), list_segment,
+                near);
+}
+
+static void take_by_segments(Stretches *taken, const NearSegments *near, Part part, float offset) {
+    const RoadPoints *points = &near->city->points;
+    part.start = vec_along(part.start, vec_left(part.direction), offset);
+    for (size_t i = 0; i < near->count; i++) {
+        uint32_t segment = near->segments[i];
+        if (runs_on_from(near, segment, part.along + part.length, part.along)) {
+            continue;
+        }
+        float radius = near->city->roads.half_width[points->road[segment]] + near->clearance->margin;
+        Stretch close = stretch_near(&part, road_point_position(points, segment),
+                                     road_point_position(points, segment + 1), radius);
+        if (close.from <= close.to) {
+            stretches_add(taken, close.from - near->clearance->slack, close.to + near->clearance->slack);
         }
     }
 }
 
 void stretches_add_taken(Stretches *taken, const City *city, uint32_t road, const Clearance *clearance,
                          float widest) {
-    const RoadPoints *points = &city->points;
-    uint32_t first = city->roads.first_point[road];
-    for (uint32_t point = first; point + 1 < first + city->roads.point_count[road]; point++) {
-        Vec2 start = vec(points->x[point], points->y[point]);
-        Vec2 span = vec_sub(vec(points->x[point + 1], points->y[point + 1]), start);
-        int parts = (int)(vec_length(span) / PART_LENGTH) + 1;
-        Part part = {.direction = vec_unit(span), .length = vec_length(span) / (float)parts};
-        for (int i = 0; i < parts; i++) {
-            part.start = vec_along(start, part.direction, (float)i * part.length);
-            part.along = points->along[point] + (float)i * part.length;
-            take_by_neighbours(taken, city, road, &part, clearance, widest);
+    NearSegments near = {.city = city, .clearance = clearance, .road = road};
+    for (Part part = {0}; road_next_part(city, road, &part);) {
+        if (part.along + part.length > near.span.to) {
+            find_near_segments(&near, &part, widest);
+        }
+        take_by_segments(taken, &near, part, clearance->offsets[0]);
+        if (clearance->offsets[1] != clearance->offsets[0]) {
+            take_by_segments(taken, &near, part, clearance->offsets[1]);
         }
     }
+    free(near.segments);
 }
 
 // Ties may fall either way: only the union of the stretches is used.

@@ -15,18 +15,21 @@ typedef struct {
 } Stretches;
 
 typedef struct {
-    float offsets[2]; // the lines to test, to the left of the centre line
-    float margin;     // a line is taken where it is this near to another carriageway
-    float slack;      // and for this far before and after
-    uint8_t flags;    // only roads that have all these count
+    float offsets[2];  // the lines to test, to the left of the centre line
+    float margin;      // a line is taken where it is this near to another carriageway
+    float slack;       // and for this far before and after
+    bool traffic_only; // roads that are closed to traffic do not count
 } Clearance;
 
 // A straight line, `along` from the start of whatever it is a part of.
 typedef struct {
     Vec2 start, direction;
     float along, length;
+    uint32_t segment, number; // for road_next_part: counted from the road's first, and within the segment
 } Part;
 
+// Steps through a road's centre line in parts of bounded length. Start with a zeroed part.
+bool road_next_part(const City *city, uint32_t road, Part *part);
 // What of the part is within `radius` of the segment from `a` to `b`. None, if `from` is past `to`.
 Stretch stretch_near(const Part *part, Vec2 a, Vec2 b, float radius);
 

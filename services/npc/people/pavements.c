@@ -21,7 +21,7 @@
 #define CORNER_REACH 6.0F
 #define STRAIGHT_ON_COSINE 0.9F
 #define SQUARE_COSINE 0.4F
-enum { MOST_ROADS = 64, MOST_LINKS = 4, MOST_CANDIDATES = 16 };
+enum { MOST_LINKS = 4, MOST_CANDIDATES = 16 };
 
 static const StretchSizes WALK_SIZES = {.shortest = 3, .longest = 400, .gap = 1};
 static const float SEARCH_REACHES[] = {12, 60, 300};
@@ -32,7 +32,6 @@ typedef struct {
     const City *city;
     size_t walk_capacity, link_capacity, cut_capacity;
     uint32_t cut_count;
-    uint32_t trials, *tried; // by piece: the last trial that looked at it
     float widest;
     Stretches taken, clear;
     Sketch sketch;
@@ -42,37 +41,37 @@ static bool layers_meet(const Path *a, const Path *b) {
     return a->low_layer <= b->high_layer && b->low_layer <= a->high_layer;
 }
 
-static void take_by_turn(Builder *builder, const Part *part, const Path *turn) {
-    const PathPoint *points = path_points(&builder->network->points, turn);
-    Vec2 end = vec_along(part->start, part->direction, part->length);
-    Vec2 nearest = vec_mix(part->start, end, segment_nearest_share(part->start, end, points->position));
-    if (vec_distance(nearest, points->position) > turn->length + TRAFFIC_ROOM) {
-        return;
-    }
-    for (uint32_t i = 0; i < turn->segments; i++) {
-        Stretch near = stretch_near(part, points[i].position, points[i + 1].position, TRAFFIC_ROOM);
+// A straight part of a pavement.
+typedef struct {
+    Builder *builder;
+    Part part;
+    int layer;
+} PavementPart;
+
+static bool take_by_turn(uint32_t index, void *context) {
+    const PavementPart *pavement = context;
+    const Network *network = pavement->builder->network;
+    const Path *turn = &network->pieces[index].path;
+    const PathPoint *points = path_points(&network->points, turn);
+    for (uint32_t i = 0; i < turn->segments && path_is_on_layer(turn, pavement->layer); i++) {
+        Stretch near =
+            stretch_near(&pavement->part, points[i].position, points[i + 1].position, TRAFFIC_ROOM);
         if (near.from <= near.to) {
-            stretches_add(&builder->taken, near.from, near.to);
+            stretches_add(&pavement->builder->taken, near.from, near.to);
         }
     }
+    return true;
 }
 
 // Cars cut corners, and swing wide at the end of a road.
 static void take_by_turns(Builder *builder, uint32_t road, float offset) {
-    const Network *network = builder->network;
-    const RoadPoints *points = &builder->city->points;
-    uint32_t first = builder->city->roads.first_point[road];
-    for (uint32_t point = first; point + 1 < first + builder->city->roads.point_count[road]; point++) {
-        Vec2 start = road_point_position(points, point);
-        Vec2 direction = vec_unit(vec_sub(road_point_position(points, point + 1), start));
-        Part part = {vec_along(start, vec_left(direction), offset), direction, points->along[point],
-                     points->along[point + 1] - points->along[point]};
-        for (uint32_t i = network->first_near_turn[road]; i < network->first_near_turn[road + 1]; i++) {
-            const Path *turn = &network->pieces[network->near_turns[i]].path;
-            if (path_is_on_layer(turn, builder->city->roads.layer[road])) {
-                take_by_turn(builder, &part, turn);
-            }
-        }
+    const City *city = builder->city;
+    for (Part part = {0}; road_next_part(city, road, &part);) {
+        PavementPart pavement = {builder, part, city->roads.layer[road]};
+        Vec2 start = pavement.part.start = vec_along(part.start, vec_left(part.direction), offset);
+        path_index_visit(&builder->network->turn_index,
+                         area_around(start, vec_along(start, part.direction, part.length), TRAFFIC_ROOM),
+                         take_by_turn, &pavement);
     }
 }
 
@@ -115,14 +114,14 @@ static void lay_walks(Builder *builder, uint32_t road, float offset) {
 // How far along the path a car is clear of the line from `a` to `b` for good; 0 if it never comes near.
 static float clear_after(const Network *network, const Path *path, Vec2 a, Vec2 b) {
     const PathPoint *points = path_points(&network->points, path);
-    Bounds bounds = bounds_grown(bounds_with((Bounds){a, a}, b), TRAFFIC_ROOM);
+    Bounds bounds = area_around(a, b, TRAFFIC_ROOM);
     for (uint32_t i = path->segments; i-- > 0;) {
         if (!bounds_overlap(bounds, bounds_with((Bounds){points[i].position, points[i].position},
                                                 points[i + 1].position))) {
             continue;
         }
         Part part = {points[i].position, path_direction(&points[i]), points[i].along,
-                     points[i + 1].along - points[i].along};
+                     .length = points[i + 1].along - points[i].along};
         Stretch near = stretch_near(&part, a, b, TRAFFIC_ROOM);
         if (near.from <= near.to) {
             return near.to + TAIL_ROOM;
@@ -131,65 +130,51 @@ static float clear_after(const Network *network, const Path *path, Vec2 a, Vec2 
     return 0;
 }
 
-// A link that is being tried, and the roads near it.
+// A link that is being tried.
 typedef struct {
-    Link link;
+    Builder *builder;
     const Path *walk;
     Vec2 from, to;
-    uint32_t roads[MOST_ROADS], road_count;
-} Trial;
+} LinkTrial;
 
-static bool cuts_a_lane(const Network *network, const Trial *trial) {
-    for (const uint32_t *road = trial->roads; road < trial->roads + trial->road_count; road++) {
-        for (uint32_t lane = network->first_lane[*road]; lane < network->first_lane[*road + 1]; lane++) {
-            const Path *path = &network->pieces[lane].path;
-            if (layers_meet(path, trial->walk) && clear_after(network, path, trial->from, trial->to) > 0) {
-                return true;
-            }
-        }
-    }
-    return false;
+static float piece_clear_after(const LinkTrial *trial, uint32_t piece) {
+    const Network *network = trial->builder->network;
+    const Path *path = &network->pieces[piece].path;
+    return layers_meet(path, trial->walk) ? clear_after(network, path, trial->from, trial->to) : 0;
 }
 
-static void add_cut(Builder *builder, const Trial *trial, uint32_t turn) {
+static bool misses_lane(uint32_t lane, void *trial) {
+    return piece_clear_after(trial, lane) == 0;
+}
+
+static bool add_cut(uint32_t turn, void *context) {
+    const LinkTrial *trial = context;
+    Builder *builder = trial->builder;
     Pavements *pavements = builder->pavements;
-    if (builder->tried[turn] == builder->trials) {
-        return;
-    }
-    builder->tried[turn] = builder->trials;
-    const Path *path = &builder->network->pieces[turn].path;
-    float until =
-        layers_meet(path, trial->walk) ? clear_after(builder->network, path, trial->from, trial->to) : 0;
+    float until = piece_clear_after(trial, turn);
     if (until > 0) {
         pavements->cuts =
             memory_reserve(pavements->cuts, &builder->cut_capacity, builder->cut_count + 1, sizeof(Conflict));
         pavements->cuts[builder->cut_count++] = (Conflict){turn, until};
     }
+    return true;
 }
 
 static void try_link(Builder *builder, uint32_t from, uint32_t to) {
     Pavements *pavements = builder->pavements;
-    const Network *network = builder->network;
-    Trial trial = {.link = {from, to, builder->cut_count}, .walk = &pavements->walks[from].path};
-    trial.from = path_end(&pavements->points, trial.walk);
-    trial.to = path_start(&pavements->points, &pavements->walks[to].path);
-    float reach = vec_distance(trial.from, trial.to) / 2 + builder->widest + TRAFFIC_ROOM;
-    trial.road_count =
-        roads_near(builder->city, vec_mix(trial.from, trial.to, 0.5F), reach, trial.roads, MOST_ROADS);
+    const Path *walk = &pavements->walks[from].path;
+    LinkTrial trial = {builder, walk, path_end(&pavements->points, walk),
+                       path_start(&pavements->points, &pavements->walks[to].path)};
+    Bounds area = area_around(trial.from, trial.to, TRAFFIC_ROOM);
     bool walled = trial.walk->low_layer == 0 &&
                   city_line_clearance(builder->city, trial.from, trial.to, WALL_ROOM) < WALL_ROOM;
-    if (walled || cuts_a_lane(network, &trial)) {
+    if (walled || !path_index_visit(&builder->network->lane_index, area, misses_lane, &trial)) {
         return;
-    }
-    builder->trials++;
-    for (const uint32_t *road = trial.roads; road < trial.roads + trial.road_count; road++) {
-        for (uint32_t i = network->first_near_turn[*road]; i < network->first_near_turn[*road + 1]; i++) {
-            add_cut(builder, &trial, network->near_turns[i]);
-        }
     }
     pavements->links =
         memory_reserve(pavements->links, &builder->link_capacity, pavements->link_count + 2, sizeof(Link));
-    pavements->links[pavements->link_count++] = trial.link;
+    pavements->links[pavements->link_count++] = (Link){from, to, builder->cut_count};
+    path_index_visit(&builder->network->turn_index, area, add_cut, &trial);
 }
 
 // The length of the link, or infinity if a person would not take it.
@@ -210,54 +195,57 @@ static float link_length(const Pavements *pavements, uint32_t from, uint32_t to)
 typedef struct {
     uint32_t walk;
     float length;
-} Candidate;
+} LinkCandidate;
 
-// Keeps the list in rising order of length. It has room for one more than the most.
-static void offer(Candidate *list, uint32_t *count, Candidate candidate) {
-    uint32_t place = *count;
-    for (; place > 0 && list[place - 1].length > candidate.length; place--) {
-        list[place] = list[place - 1];
+// The shortest links from a walk, in rising order of length.
+typedef struct {
+    const Pavements *pavements;
+    uint32_t from, count;
+    LinkCandidate list[MOST_CANDIDATES + 1];
+} LinkCandidates;
+
+static bool offer_link(uint32_t to, void *context) {
+    LinkCandidates *candidates = context;
+    float length = link_length(candidates->pavements, candidates->from, to);
+    if (length <= LINK_REACH) {
+        uint32_t place = candidates->count;
+        for (; place > 0 && candidates->list[place - 1].length > length; place--) {
+            candidates->list[place] = candidates->list[place - 1];
+        }
+        candidates->list[place] = (LinkCandidate){to, length};
+        candidates->count += candidates->count < MOST_CANDIDATES;
     }
-    list[place] = candidate;
-    *count += *count < MOST_CANDIDATES;
+    return true;
 }
 
 static void lay_links(Builder *builder, uint32_t from) {
     Pavements *pavements = builder->pavements;
-    uint32_t roads[MOST_ROADS], count = 0;
-    Candidate candidates[MOST_CANDIDATES + 1];
+    LinkCandidates candidates = {.pavements = pavements, .from = from};
     Vec2 end = path_end(&pavements->points, &pavements->walks[from].path);
-    for (uint32_t i = roads_near(builder->city, end, LINK_REACH, roads, MOST_ROADS); i-- > 0;) {
-        for (uint32_t to = pavements->first_walk[roads[i]]; to < pavements->first_walk[roads[i] + 1]; to++) {
-            float length = link_length(pavements, from, to);
-            if (length <= LINK_REACH) {
-                offer(candidates, &count, (Candidate){to, length});
-            }
-        }
-    }
+    path_index_visit(&pavements->index, area_around(end, end, LINK_REACH), offer_link, &candidates);
     uint32_t first = pavements->walks[from].first_link = pavements->link_count;
-    for (uint32_t i = 0; i < count && pavements->link_count < first + MOST_LINKS; i++) {
-        try_link(builder, from, candidates[i].walk);
+    for (uint32_t i = 0; i < candidates.count && pavements->link_count < first + MOST_LINKS; i++) {
+        try_link(builder, from, candidates.list[i].walk);
     }
+}
+
+static const Path *walk_path(const void *pavements, uint32_t walk) {
+    return &((const Pavements *)pavements)->walks[walk].path;
 }
 
 void pavements_build(Pavements *pavements, const Network *network) {
     const City *city = network->city;
-    *pavements = (Pavements){.city = city,
-                             .walks = memory_zeroed(1, sizeof(Walk)),
-                             .links = memory_zeroed(1, sizeof(Link)),
-                             .first_walk = memory_zeroed(city->roads.count + 1, sizeof(uint32_t))};
-    Builder builder = {pavements, network, city,
-                       .tried = memory_zeroed(network->piece_count + 1, sizeof(uint32_t)),
-                       .widest = stretches_widest_road(city)};
+    *pavements = (Pavements){
+        .city = city, .walks = memory_zeroed(1, sizeof(Walk)), .links = memory_zeroed(1, sizeof(Link))};
+    Builder builder = {pavements, network, city, .widest = stretches_widest_road(city)};
     for (uint32_t road = 0; road < city->roads.count; road++) {
         if (city->roads.flags[road] & ROAD_PAVEMENT) {
             float offset = city->roads.half_width[road] + PAVEMENT_WIDTH / 2;
             lay_walks(&builder, road, offset);
             lay_walks(&builder, road, -offset);
         }
-        pavements->first_walk[road + 1] = pavements->walk_count;
     }
+    path_index_build(&pavements->index, &pavements->points, pavements, pavements->walk_count, walk_path);
     pavements->totals = memory_zeroed(pavements->walk_count + 1, sizeof(double));
     double total = 0;
     for (uint32_t walk = 0; walk < pavements->walk_count; walk++) {
@@ -266,7 +254,6 @@ void pavements_build(Pavements *pavements, const Network *network) {
     }
     pavements->walks[pavements->walk_count] = (Walk){.first_link = pavements->link_count};
     pavements->links[pavements->link_count] = (Link){.first_cut = builder.cut_count};
-    free(builder.tried);
     free(builder.taken.items);
     free(builder.clear.items);
     free(builder.sketch.corners);
@@ -275,27 +262,36 @@ void pavements_build(Pavements *pavements, const Network *network) {
 void pavements_free(Pavements *pavements) {
     free(pavements->points.items);
     free(pavements->walks);
-    free(pavements->first_walk);
+    path_index_free(&pavements->index);
     free(pavements->links);
     free(pavements->cuts);
     free(pavements->totals);
 }
 
-static uint32_t nearest_within(const Pavements *pavements, Vec2 position, int layer, float reach) {
-    uint32_t roads[MOST_ROADS], best = NO_ROW;
-    float least = reach;
-    for (uint32_t i = roads_near(pavements->city, position, reach, roads, MOST_ROADS); i-- > 0;) {
-        for (uint32_t walk = pavements->first_walk[roads[i]]; walk < pavements->first_walk[roads[i] + 1];
-             walk += 2) {
-            float distance = 0;
-            path_nearest(&pavements->points, &pavements->walks[walk].path, position, &distance);
-            if (distance < least && path_is_on_layer(&pavements->walks[walk].path, layer)) {
-                least = distance;
-                best = walk;
-            }
-        }
+typedef struct {
+    const Pavements *pavements;
+    Vec2 position;
+    int layer;
+    float least;
+    uint32_t best;
+} WalkSearch;
+
+static bool consider_walk(uint32_t walk, void *context) {
+    WalkSearch *search = context;
+    const Path *path = &search->pavements->walks[walk].path;
+    if (walk < walk_reversed(walk) && path_is_on_layer(path, search->layer)) {
+        float distance = 0;
+        path_nearest(&search->pavements->points, path, search->position, &distance);
+        search->best = distance < search->least ? walk : search->best;
+        search->least = float_min(search->least, distance);
     }
-    return best;
+    return true;
+}
+
+static uint32_t nearest_within(const Pavements *pavements, Vec2 position, int layer, float reach) {
+    WalkSearch search = {pavements, position, layer, reach, NO_ROW};
+    path_index_visit(&pavements->index, area_around(position, position, reach), consider_walk, &search);
+    return search.best;
 }
 
 uint32_t pavements_nearest(const Pavements *pavements, Vec2 position, Vec2 heading, int layer,

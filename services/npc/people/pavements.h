@@ -21,8 +21,8 @@ typedef struct {
     PathPoints points;
     Walk *walks; // by road, each followed by its reverse; and one more
     uint32_t walk_count;
-    uint32_t *first_walk; // by road, and one more
-    Link *links;          // and one more
+    PathIndex index; // of the walks
+    Link *links;     // and one more
     uint32_t link_count;
     Conflict *cuts; // the turns that each link crosses
     double *totals; // running totals of the walks' lengths

@@ -31,7 +31,7 @@ enum { FETCH_LEAD = 4 };
 // GCC drops the call of a function that only prefetches, unless it is inlined.
 #define FETCHER static inline __attribute__((always_inline))
 
-enum { DRAW_CAR_PLACE = DRAWS_TRAFFIC, DRAW_PEDESTRIAN_PLACE, DRAW_ROUTE, DRAW_STROLL };
+enum { DRAW_CAR_PLACE = DRAWS_TRAFFIC, DRAW_PEDESTRIAN_PLACE, DRAW_ROUTE, DRAW_STROLL, DRAW_ENTRY };
 
 // It holds no state: only settings and caches.
 typedef struct {

@@ -13,7 +13,8 @@ void bearings_relocate(Thought *thought, Vec2 heading) {
     const Network *network = thought->street->network;
     MotoristsRow *self = &thought->self;
     int layer = (int)thought->street->frame->bodies.layer[thought->body];
-    self->piece = network_nearest(network, thought->position, heading, self->speed, layer, &thought->place);
+    JoiningCar car = {thought->position, heading, self->speed, layer, id_owner(self->id) == ROLE_POLICE};
+    self->piece = network_nearest(network, car, &thought->place);
     self->placed = self->piece != NO_ROW;
     self->trouble = self->placed ? TROUBLE_ASTRAY : TROUBLE_LOST;
     self->swerve = 0;

@@ -69,8 +69,12 @@ static inline bool motorist_is_stalled(const Thought *thought) {
 
 // The turn that it means to take from its berth, or NO_ROW.
 static inline uint32_t motorist_wanted_turn(const Street *street, Id id, uint32_t berth, uint32_t route) {
-    return network_choose_turn(street->network, berth,
-                               (uint32_t)random_bits(street->frame->seed, DRAW_ROUTE, id, route));
+    const Network *network = street->network;
+    uint32_t bits = (uint32_t)random_bits(street->frame->seed, DRAW_ROUTE, id, route);
+    uint32_t turn = network_choose_turn(network, berth, bits);
+    bool barred =
+        id_owner(id) == ROLE_POLICE && turn != NO_ROW && network->pieces[turn].flags & PIECE_NO_PATROLS;
+    return barred ? network_choose_patrol_turn(network, berth, bits) : turn;
 }
 
 // Takes a turn from its berth, free or not.

@@ -1,7 +1,7 @@
 // Plays out a car's next metres, and finds the first thing that it would touch.
 #include "services/npc/traffic/trial.h"
 
-#include "common/city/walls.h"
+#include "common/city/barriers.h"
 #include "services/npc/traffic/cruise.h"
 
 #define STEP 0.5F
@@ -59,9 +59,8 @@ void surroundings_gather(Surroundings *around, Driving *driving, float reach, fl
     int layer = (int)bodies->layer[thought->body];
     around->count = 0;
     Wall walls[MOST_WALLS];
-    uint32_t count = layer ? 0
-                           : city_walls_near(driving->frame->city, thought->position, reach + CAR_HALF_LENGTH,
-                                             walls, MOST_WALLS);
+    uint32_t count = city_obstacles_near(driving->frame->city, thought->position, layer,
+                                         reach + CAR_HALF_LENGTH, walls, MOST_WALLS);
     for (const Wall *wall = walls; wall < walls + count; wall++) {
         Vec2 span = vec_sub(wall->to, wall->from);
         add_box(around, (Box){vec_mix(wall->from, wall->to, 0.5F), vec_unit(span), vec_length(span) / 2, 0},
