@@ -3,6 +3,7 @@
 #include "orchestrator/scenario/document.h"
 #include "orchestrator/scenario/values.h"
 
+#include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,8 @@
 // read the tree visit it each time.
 enum { MAX_REPEATED = 4000000 };
 
-static const char STANDARD_TAGS[] = "tag:yaml.org,2002:", NO_BREAK_SPACE[] = "\xC2\xA0";
+static const char STANDARD_TAGS[] = "tag:yaml.org,2002:", NO_BREAK_SPACE[] = "\xC2\xA0",
+                  COLON_AND_SPACE[] = ":\xC2\xA0";
 
 // A node, with what it would come to if its aliases were written out.
 typedef struct {
@@ -197,18 +199,23 @@ static uint32_t line_at(const char *text, size_t offset) {
     return line;
 }
 
-// Names what a paste leaves on the faulty line, and the eye does not see as a fault.
-static const char *hint_for_line(const char *text, size_t size, size_t line) {
+// Names what a paste leaves, and the eye does not see as a fault. A key with a no-break space after it reads
+// as the start of a long value, so the parser may stumble only some lines on.
+static void append_hint(const char *text, size_t size, size_t line, Error *error) {
     const char *start = text, *end = memchr(text, '\n', size);
     for (; end && line > 0; line--) {
         start = end + 1;
         end = memchr(start, '\n', size - (size_t)(start - text));
     }
     size_t length = end ? (size_t)(end - start) : size - (size_t)(start - text);
-    if (memmem(start, length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE))) {
-        return "; that line has a no-break space: type a plain one";
+    const char *space = memmem(start, length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE));
+    space = space ? space : memmem(text, (size_t)(start - text), COLON_AND_SPACE, strlen(COLON_AND_SPACE));
+    if (space) {
+        error_append(error, "; line %" PRIu32 " has a no-break space: type a plain one",
+                     line_at(text, (size_t)(space - text)));
+    } else if (memmem(start, length, "```", 3)) {
+        error_append(error, "; delete the lines of backticks");
     }
-    return memmem(start, length, "```", 3) ? "; delete the lines of backticks" : "";
 }
 
 static bool refuse_syntax(Builder *builder, const yaml_parser_t *parser, const char *text, size_t size) {
@@ -228,7 +235,7 @@ static bool refuse_syntax(Builder *builder, const yaml_parser_t *parser, const c
         error_append(builder->error, "; indent with spaces, not tabs");
     }
     size_t line = parser->context ? parser->context_mark.line : parser->problem_mark.line;
-    error_append(builder->error, "%s", hint_for_line(text, size, line));
+    append_hint(text, size, line, builder->error);
     return false;
 }
 

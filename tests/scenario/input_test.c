@@ -94,6 +94,9 @@ Test(input, each_mistake_is_named_with_its_line) {
         {"seed:\xC2\xA0"
          "1\nduration: 2",
          "no-break space"},
+        {"police:\n  sight_reach:\xC2\xA0"
+         "1\n\n  cool_delay: 2",
+         "line 3 has a no-break space"},
         {"```", "delete the lines of backticks"},
         {"police: {crmies: {}}", "2: unknown setting 'police.crmies'"},
         {"police: {sight_reach: {}}", "police.sight_reach: expected a number"},
