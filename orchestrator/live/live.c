@@ -38,10 +38,11 @@ static json_t *humans_json(const SetupPlayers *players) {
 }
 
 static Server *serve_page(const LiveRun *run, Room *room, Error *error) {
-    json_t *data = json_pack("{so so ss si}", "run",
-                             describe_run(run->name, run->seed, run->ticks, run->setup, run->settings),
-                             "humans", humans_json(&run->setup->players), "check", run_check_name(run->check),
-                             "featured", CAST_FIRST_PLAYERS);
+    json_t *data =
+        json_pack("{so so ss si}", "run",
+                  describe_run(run->name, run->other_map, run->seed, run->ticks, run->setup, run->settings),
+                  "humans", humans_json(&run->setup->players), "check", run_check_name(run->check),
+                  "featured", CAST_FIRST_PLAYERS);
     Bytes city = {0};
     describe_city(&city, run->city);
     Page page = LIVE_PAGE;

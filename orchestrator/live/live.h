@@ -14,7 +14,7 @@
 
 // All is borrowed until live_stop.
 typedef struct {
-    const char *name;
+    const char *name, *other_map;
     const City *city;
     const Setup *setup;
     const Settings *settings;

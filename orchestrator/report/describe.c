@@ -41,10 +41,11 @@ static json_t *settings_json(const Settings *settings) {
     return values;
 }
 
-json_t *describe_run(const char *name, uint64_t seed, uint32_t ticks, const Setup *setup,
-                     const Settings *settings) {
+json_t *describe_run(const char *scenario, const char *other_map, uint64_t seed, uint32_t ticks,
+                     const Setup *setup, const Settings *settings) {
     // The seed is text, as JavaScript's numbers hold only 53 bits.
-    return json_pack("{so so sI si si so so so so}", "name", text_json(name), "seed",
+    return json_pack("{so so* so sI si si so so so so}", "name", text_json(other_map ? other_map : scenario),
+                     "scenario", other_map ? text_json(scenario) : NULL, "seed",
                      json_sprintf("%" PRIu64, seed), "ticks", (json_int_t)ticks, "tickRate",
                      (int)setup->world.tick_rate[0], "players", (int)setup->players.count, "settings",
                      settings_json(settings), "phrasebook", why_phrasebook(settings), "citySchemas",

@@ -6,8 +6,9 @@
 #include "orchestrator/report/codec.h"
 
 // What is settled before the first tick. The caller owns the object, and may add to it.
-json_t *describe_run(const char *name, uint64_t seed, uint32_t ticks, const Setup *setup,
-                     const Settings *settings);
+// A run on another map than its scenario's own is named after that map.
+json_t *describe_run(const char *scenario, const char *other_map, uint64_t seed, uint32_t ticks,
+                     const Setup *setup, const Settings *settings);
 // Appends the city's tables, in the order of the run's `citySchemas`.
 void describe_city(Bytes *bytes, const City *city);
 // The names of the tables in the set.

@@ -57,8 +57,8 @@ static bool note_notice(void *notes, uint32_t tick, const char *text) {
 static json_t *stored_run_json(const Store *store) {
     const RunFacts *facts = store_facts(store);
     const RunProgress *progress = store_progress(store);
-    json_t *run = describe_run(facts->scenario, facts->seed, progress->ticks, store_setup(store),
-                               store_settings(store));
+    json_t *run = describe_run(facts->scenario, facts->other_map, facts->seed, progress->ticks,
+                               store_setup(store), store_settings(store));
     json_t *notes = json_array(), *services = json_object();
     if (progress->state != RUN_FINISHED) {
         json_array_append_new(notes, json_sprintf("This run is %s: it is shown as far as it went.",

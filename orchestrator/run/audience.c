@@ -38,6 +38,7 @@ static bool start_live(Audience *audience, const RunOptions *options, const RunF
     const Stage *stage = audience->stage;
     const Frame *frame = world_frame(stage->world);
     LiveRun run = {.name = facts->scenario,
+                   .other_map = facts->other_map,
                    .city = frame->city,
                    .setup = frame->setup,
                    .settings = &stage->settings,

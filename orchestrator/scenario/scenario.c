@@ -168,8 +168,16 @@ static bool read_end(const Sections *sections, uint32_t tick_rate, ScenarioPlan 
            node_fail(sections->duration, "duration", error, "%g s is shorter than one tick", duration);
 }
 
+static const char *other_map_name(const Scenario *scenario) {
+    const Node *map = node_member(&scenario->root, "map");
+    bool replaced =
+        map && map->kind == NODE_TEXT && map->source->rank > 0 && strcasecmp(map->text, "city") != 0;
+    return replaced ? basename(map->text) : NULL;
+}
+
 bool scenario_plan(Scenario *scenario, ScenarioPlan *plan, Error *error) {
-    *plan = (ScenarioPlan){.name = scenario->name, .seed = DEFAULT_SEED};
+    *plan =
+        (ScenarioPlan){.name = scenario->name, .other_map = other_map_name(scenario), .seed = DEFAULT_SEED};
     Sections sections;
     Setup setup;
     setup_init(&setup);

@@ -12,6 +12,7 @@ typedef struct Scenario Scenario;
 // What concerns the run rather than the world. The texts belong to the scenario.
 typedef struct {
     const char *name;
+    const char *other_map; // the name of a map file that a flag put in place of the scenario's own, or NULL
     uint64_t seed;
     uint32_t ticks;
     bool ends_with_chase;

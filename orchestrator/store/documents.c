@@ -66,14 +66,15 @@ json_t *facts_to_json(const RunFacts *facts) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
         json_object_set_new(services, role_name(role), service_to_json(&facts->services[role]));
     }
-    return json_pack("{so ss sI sI sI sb so sf sI ss sb so so? sI}", "scenario", text_json(facts->scenario),
-                     "version", facts->version, "seed", (json_int_t)facts->seed, "tick_rate",
-                     (json_int_t)facts->tick_rate, "planned_ticks", (json_int_t)facts->planned_ticks,
-                     "ends_with_chase", facts->ends_with_chase, "expectations", expectations, "frame_rate",
-                     facts->frame_rate, "checkpoint_ticks", (json_int_t)facts->checkpoint_ticks, "check",
-                     run_check_name(facts->check), "sync_test", facts->sync_test, "services", services,
-                     "parent", facts->parent ? text_json(facts->parent) : NULL, "fork_tick",
-                     (json_int_t)facts->fork_tick);
+    return json_pack(
+        "{so ss sI sI sI sb so sf sI ss sb so so? sI so*}", "scenario", text_json(facts->scenario), "version",
+        facts->version, "seed", (json_int_t)facts->seed, "tick_rate", (json_int_t)facts->tick_rate,
+        "planned_ticks", (json_int_t)facts->planned_ticks, "ends_with_chase", facts->ends_with_chase,
+        "expectations", expectations, "frame_rate", facts->frame_rate, "checkpoint_ticks",
+        (json_int_t)facts->checkpoint_ticks, "check", run_check_name(facts->check), "sync_test",
+        facts->sync_test, "services", services, "parent", facts->parent ? text_json(facts->parent) : NULL,
+        "fork_tick", (json_int_t)facts->fork_tick, "other_map",
+        facts->other_map ? text_json(facts->other_map) : NULL);
 }
 
 static bool expectations_from_json(json_t *json, RunFacts *facts) {
@@ -105,6 +106,7 @@ bool facts_from_json(json_t *json, RunFacts *facts) {
         sound = service_from_json(json_object_get(services, role_name(role)), &facts->services[role]);
     }
     facts->check = strcmp(check, run_check_name(CHECK_TWIN)) == 0 ? CHECK_TWIN : CHECK_CHAIN;
+    facts->other_map = json_string_value(json_object_get(json, "other_map"));
     facts->parent = json_string_value(json_object_get(json, "parent"));
     return sound && facts->frame_rate >= 0 && facts->frame_rate <= facts->tick_rate &&
            (facts->parent || facts->fork_tick == 0);

@@ -8,8 +8,9 @@
 
 // What is settled before the first tick.
 typedef struct {
-    const char *scenario; // its name
-    const char *version;  // of the program that made the run
+    const char *scenario;  // its name
+    const char *other_map; // the map file that was played in place of the scenario's own, or NULL
+    const char *version;   // of the program that made the run
     uint64_t seed;
     uint32_t tick_rate;
     uint32_t planned_ticks;

@@ -81,6 +81,14 @@ Test(why, at_an_arrest_explains_the_arrest_and_not_the_player_at_the_spawn) {
     }
 }
 
+Test(why, at_a_respawn_says_where_the_player_went_down) {
+    run_scene("fall", "");
+    const char *answer =
+        shell_ok("dragnet why run --at $(dragnet events run | jq 'select(.type == \"respawned\").time')");
+    cr_expect(contains(answer, "The player went down at") && contains(answer, "starts again at (-500, 8)"),
+              "%s", answer);
+}
+
 Test(why, measures_no_sighting_to_where_a_player_was_just_teleported) {
     shell_ok("sed 's/amount: 60}/&, {time: 2, do: teleport, to: [400, 8]}/' "
              "\"$DRAGNET_SOURCE/tests/viewer/scenes/arrest.yaml\" >moved.yaml");

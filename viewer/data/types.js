@@ -48,6 +48,7 @@
 /**
  * @typedef {object} RunData
  * @property {string} name
+ * @property {string} [scenario] where the run is named after its map
  * @property {string} seed
  * @property {number} ticks
  * @property {number} tickRate

@@ -19,11 +19,11 @@ function responseText(settings, { units, profile, strips }) {
         return units === 0 ? "No car is sent" : "";
     }
     const deeds = [
-        settings[`npc.profiles.${profile}.rams`] ? "ram" : "tail",
-        ...(settings[`npc.profiles.${profile}.runs_down`] ? ["run down"] : []),
+        settings[`npc.profiles.${profile}.rams`] ? "ram you" : "tail you",
+        ...(settings[`npc.profiles.${profile}.runs_down`] ? ["run you down"] : []),
         ...(settings[`npc.profiles.${profile}.shoots`] ? ["shoot"] : []),
     ];
-    return `${units} ${units === 1 ? "car" : "cars"} to ${LIST.format(deeds)} you${strips ? "; nail strips" : ""}`;
+    return `${units} ${units === 1 ? "car" : "cars"} to ${LIST.format(deeds)}${strips ? "; nail strips" : ""}`;
 }
 
 /** @param {Settings} settings */

@@ -80,13 +80,13 @@ export class Screen {
 
     /** @param {HTMLDialogElement} help */
     #header(help) {
-        const [{ name, seed }] = this.view.runs;
+        const [{ name, scenario, seed }] = this.view.runs;
         return element(
             "header",
             {},
             element("span", { class: "brand" }, element("i"), "Dragnet"),
             element("h1", {}, name),
-            element("span", { class: "faint" }, `seed ${seed}`),
+            element("span", { class: "faint" }, scenario && `scenario ${scenario}, `, `seed ${seed}`),
             this.status,
             element("button", { click: () => help.showModal() }, "Keys"),
             iconButton("theme", "Light or dark", toggleTheme),

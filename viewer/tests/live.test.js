@@ -151,7 +151,7 @@ test("the Play tab gives the run's own rules, and says how the chase ended", asy
     await seated(page, "You are player 0");
     assert.match(
         await page.locator(".rules").innerText(),
-        /222\s+2 cars to ram, run down and shoot you[^]*still for 1 s/,
+        /222\s+2 cars to ram you, run you down and shoot[^]*still for 1 s/,
     );
     await page.getByLabel("Speed").selectOption("4");
     await page.getByRole("button", { name: "Names" }).click();

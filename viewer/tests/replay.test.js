@@ -215,6 +215,14 @@ test("a map from OpenStreetMap is credited", async (t) => {
     assert.match(await page.locator(".credit a").innerText(), /© OpenStreetMap contributors/);
 });
 
+test("a run on another map is titled after it", async (t) => {
+    writeFileSync(join(scratch, "lane.yaml"), "roads: [{points: [[-400, 0], [400, 0]]}]\n");
+    run("lane", "--map", "lane.yaml", "--duration", "1");
+    const page = await openFile(t, "lane/report.html", "");
+    assert.equal(await page.locator("h1").textContent(), "lane.yaml");
+    assert.equal(await page.title(), "lane.yaml, seed 1 · Dragnet");
+});
+
 test("a run with no frames says so, and still has its events", async (t) => {
     run("frameless", scene("lookout"), "--frame-rate", "0", "--duration", "3");
     const page = await openFile(t, "frameless/report.html", "t=2&tab=events");
