@@ -11,6 +11,7 @@
 #include "orchestrator/report/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CSV_FILE "runs.csv"
 
@@ -119,13 +120,33 @@ bool answer_passes(const json_t *answer, Error *error) {
     return ok;
 }
 
+// As when it was interrupted, or is still running.
+static bool lacks_seeds(const json_t *answer) {
+    bool stopped_at_verdict = json_is_true(json_object_get(answer, "until_decided")) &&
+                              strcmp(text_in(answer, "verdict"), verdict_name(VERDICT_UNDECIDED)) != 0;
+    return number_in(answer, "seeds") < number_in(answer, "seeds_asked") && !stopped_at_verdict;
+}
+
+// Seeds that were not played could break an expectation.
+static bool passes_again(const Question *question, const json_t *answer, Error *error) {
+    if (!answer_passes(answer, error)) {
+        return false;
+    }
+    if (lacks_seeds(answer)) {
+        printf("It is unfinished: these are %.0f of its %.0f seeds.\n", number_in(answer, "seeds"),
+               number_in(answer, "seeds_asked"));
+    }
+    return !question->expectations || !lacks_seeds(answer) ||
+           fail(error, EXIT_UNMET, "its expectations have not been judged on all of its seeds");
+}
+
 bool answer_give_again(const char *folder, Error *error) {
     Question question = {0};
     ResultsDb *results = results_db_open(folder, false, error);
     json_t *answer = results && question_read(&question, results, error)
                          ? answer_give(&question, results, folder, false, error)
                          : NULL;
-    bool given = answer && answer_passes(answer, error);
+    bool given = answer && passes_again(&question, answer, error);
     json_decref(answer);
     question_free(&question);
     results_db_close(results);

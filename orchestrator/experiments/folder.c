@@ -99,7 +99,9 @@ static void describe_design(const Design *design, const Question *question, Resu
 
 static bool is_the_same_experiment(const Experiment *experiment, Error *error) {
     if (!fact_is(experiment->results, "fingerprint", design_fingerprint(experiment->design))) {
-        error_set(error, EXIT_DESYNC, "its scenario, map, settings, first seed or services differ");
+        error_set(error, EXIT_DESYNC,
+                  "its scenario, map, settings, first seed or services differ, as the stock ones may after "
+                  "an upgrade");
     } else if (plays_the_same(experiment, error)) {
         return true;
     }

@@ -20,11 +20,12 @@ static void edit_module(void) {
     shell_ok("echo global@5 >module");
 }
 
-static void interrupt_a_long_one(void) {
-    Outcome cut = shell(SWAPPED " --seeds 1000000 & run=$!\n"
+static void interrupt_a_long_one(const char *flags) {
+    Outcome cut = shell(SWAPPED " --seeds 1000000 %s & run=$!\n"
                                 "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' "
                                 "2>/dev/null)\" -gt 200 ] 2>/dev/null; do\n"
-                                "  sleep 0.05; done; kill $run; wait $run");
+                                "  sleep 0.05; done; kill $run; wait $run",
+                        flags);
     cr_assert_eq(cut.code, 130, "%s", cut.err);
 }
 
@@ -41,7 +42,7 @@ Test(resume, a_service_that_plays_otherwise_is_refused_the_folder) {
 
 Test(resume, an_interrupted_experiment_is_left_alone_once_its_service_plays_otherwise) {
     write_police();
-    interrupt_a_long_one();
+    interrupt_a_long_one("");
     edit_module();
     Outcome outcome =
         shell("cp -r runs/* before; : >said; " SWAPPED " --seeds 1000000 2>said & run=$!\n"
@@ -53,7 +54,7 @@ Test(resume, an_interrupted_experiment_is_left_alone_once_its_service_plays_othe
 
 Test(resume, results_are_not_reused_whole_unless_their_folder_is_named) {
     write_police();
-    interrupt_a_long_one();
+    interrupt_a_long_one("");
     for (int round = 0; round < 2; round++) {
         Outcome outcome = shell(SWAPPED " --seeds 1");
         cr_assert(outcome.code == 0 && !contains(outcome.err, "Resuming"), "%s", outcome.err);
@@ -78,4 +79,11 @@ Test(resume, fewer_seeds_keep_the_failures_of_the_others) {
     cr_assert_eq(shell("%s --seeds 2", failing).code, 4);
     cr_assert_eq(shell("%s --seeds 1", failing).code, 4);
     cr_assert_str_eq(shell_ok("grep -c signal ab/runs.csv"), "2\n");
+}
+
+Test(resume, an_unfinished_experiment_has_not_met_its_expectations) {
+    write_police();
+    interrupt_a_long_one("--set 'expect=[chases >= 0]'");
+    Outcome outcome = shell("dragnet report runs/*");
+    cr_assert(outcome.code == 1 && contains(outcome.out, "It is unfinished"), "%s", outcome.err);
 }
