@@ -1,6 +1,7 @@
 // Gathers obstacles as boxes, and tests a car against them on separating axes.
 #include "common/driving/clutter.h"
 
+#include "common/city/barriers.h"
 #include "common/city/walls.h"
 
 #define BERTH 0.15F
@@ -31,12 +32,13 @@ static void add(Clutter *clutter, const Situation *situation, Obstacle obstacle)
     }
 }
 
-static void add_buildings(Clutter *clutter, const Situation *situation, float reach) {
+static void add_walls(Clutter *clutter, const Situation *situation, int layer, float reach) {
     Wall walls[WALL_ROOM];
-    uint32_t count = city_walls_near(situation->city, situation->position, reach, walls, WALL_ROOM);
+    uint32_t count =
+        city_obstacles_near(situation->city, situation->position, layer, reach, walls, WALL_ROOM);
     while (count == WALL_ROOM && reach > 2 * CAR_HALF_LENGTH) {
         reach *= 0.7F;
-        count = city_walls_near(situation->city, situation->position, reach, walls, WALL_ROOM);
+        count = city_obstacles_near(situation->city, situation->position, layer, reach, walls, WALL_ROOM);
     }
     for (uint32_t i = 0; i < count; i++) {
         Vec2 span = vec_sub(walls[i].to, walls[i].from);
@@ -134,7 +136,10 @@ void clutter_gather(Clutter *clutter, const Situation *situation, const Course *
     if (situation->layer == 0 ||
         (course->on_road &&
          situation->city->roads.layer[way_road(course_leg(course, CAR_HALF_LENGTH)->way)] == 0)) {
-        add_buildings(clutter, situation, reach);
+        add_walls(clutter, situation, 0, reach);
+    }
+    if (situation->layer != 0) {
+        add_walls(clutter, situation, situation->layer, reach);
     }
     add_strips(clutter, situation, reach + 2 * LANE_WIDTH);
     add_bodies(clutter, situation, reach + CAR_HALF_LENGTH);

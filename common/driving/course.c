@@ -84,7 +84,8 @@ void course_along_route(Course *course, const Situation *situation, const Route 
         }
         Way next = i + 1 < route->count ? route->ways[i + 1] : way_straight_on(city, way);
         if (next == way_reversed(way)) {
-            course->to_stop = way_starts;
+            uint32_t barrier = junction_barrier(city, way_end(city, way));
+            course->to_stop = way_starts - (barrier == NO_ROW ? 0 : city->barriers.setback[barrier]);
             break;
         }
         way = next;

@@ -1,13 +1,16 @@
 // A* over the ends of walls, which it learns of only as its lines run into them.
 #include "common/driving/ground.h"
 
+#include "common/city/barriers.h"
+
 enum { NODE_ROOM = 64, LINE_BUDGET = 140, WALLS_BESIDE = 4, START = 0, GOAL = 1 };
 #define CORNER_BERTH 1.7F // how wide a corner is taken, in half widths
 #define SAME_PLACE 0.3F
 #define GREED 1.3F // trades the shortest path for fewer lines
 
 static bool first_wall(const Ground *ground, Vec2 from, Vec2 to, WallHit *hit) {
-    bool is_hit = ground->city && city_first_wall(ground->city, from, to, hit);
+    bool is_hit = ground->city && (ground->on_foot ? city_first_wall(ground->city, from, to, hit)
+                                                   : city_first_obstacle(ground->city, from, to, 0, hit));
     for (uint32_t i = 0; i < ground->prop_count; i++) {
         float share;
         if (segments_cross(from, to, ground->props[i].from, ground->props[i].to, &share) &&
@@ -100,7 +103,11 @@ static void add_walls_beside(Maze *maze, Vec2 corner) {
     const Ground *ground = maze->ground;
     float reach = 2 * CORNER_BERTH * maze->half_width;
     Wall walls[WALLS_BESIDE];
-    uint32_t count = ground->city ? city_walls_near(ground->city, corner, reach, walls, WALLS_BESIDE) : 0;
+    uint32_t count = 0;
+    if (ground->city) {
+        count = ground->on_foot ? city_walls_near(ground->city, corner, reach, walls, WALLS_BESIDE)
+                                : city_obstacles_near(ground->city, corner, 0, reach, walls, WALLS_BESIDE);
+    }
     for (uint32_t i = 0; i < count; i++) {
         add_wall_ends(maze, &walls[i]);
     }

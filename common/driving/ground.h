@@ -3,7 +3,7 @@
 
 #include "common/city/walls.h"
 
-// Whether a body of this half width could go straight there. It need not fit at the far end.
+// Whether a car of this half width could go straight there. It need not fit at the far end.
 bool ground_is_clear(const City *city, Vec2 from, Vec2 to, float half_width);
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     const City *city;  // for its buildings; NULL on a layer that has none
     const Wall *props; // the sides of other things, such as cars that stand
     uint32_t prop_count;
+    bool on_foot; // and so passes barriers
 } Ground;
 
 // The work is bounded, so it may miss a way through a maze.

@@ -1,6 +1,7 @@
 // Choosing among lines that run beside the course, each as fast as the first hazard on it allows.
 #include "common/driving/hazards.h"
 
+#include "common/city/barriers.h"
 #include "common/driving/ground.h"
 
 enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
@@ -342,8 +343,8 @@ float hazards_speed_to_wall(const Situation *situation, Vec2 facing) {
     float nose = CAR_HALF_LENGTH + LEAST_GAP + THINK_SECONDS * situation->speed;
     float length = nose + 1 + 1.2F * car_stopping_distance(model, situation->speed);
     WallHit hit;
-    if (situation->layer != 0 || !city_first_wall(situation->city, situation->position,
-                                                  vec_along(situation->position, facing, length), &hit)) {
+    if (!city_first_obstacle(situation->city, situation->position,
+                             vec_along(situation->position, facing, length), situation->layer, &hit)) {
         return INFINITY;
     }
     Vec2 along = vec_unit(vec_sub(hit.wall.to, hit.wall.from));

@@ -1,6 +1,7 @@
 // Keeping a driver's place and route, and choosing between the road and the open ground.
 #include "common/driving/navigation.h"
 
+#include "common/city/barriers.h"
 #include "common/driving/ground.h"
 
 enum {
@@ -243,7 +244,10 @@ static bool follow_roads(const Situation *situation, Course *course) {
 }
 
 static bool is_in_the_clear(const Situation *situation, Vec2 point) {
-    return situation->layer != 0 || ground_is_clear(situation->city, situation->position, point, CAR_BERTH);
+    WallHit hit;
+    return situation->layer == 0
+               ? ground_is_clear(situation->city, situation->position, point, CAR_BERTH)
+               : !city_first_barrier(situation->city, situation->position, point, situation->layer, &hit);
 }
 
 static void head_for(const Situation *situation, Course *course, Vec2 point, float end_speed) {

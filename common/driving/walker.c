@@ -46,7 +46,7 @@ static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, 
     const Frame *frame = driving->frame;
     Wall props[PROP_ROOM] = {0};
     Ground ground = {frame->bodies.layer[person] == 0 ? frame->city : NULL, props,
-                     outline_cars_near(driving, person, goal, props)};
+                     outline_cars_near(driving, person, goal, props), true};
     GroundPath path = ground_path(&ground, body_position(&frame->bodies, person), goal, PERSON_RADIUS);
     bool is_straight = vec_distance_squared(path.corner, goal) == 0;
     walker->corner_x = path.corner.x;

@@ -119,14 +119,35 @@ typedef struct {
     float lowest, highest;
 } Limits;
 
-// Of the roads that the car might be said to be on.
+// Whether the car may be going in the way's direction, on some stretch of it nearby.
+static bool may_be_taking(const City *city, Pose pose, Way way) {
+    uint32_t first = city->roads.first_point[way_road(way)];
+    for (uint32_t point = first + 1; point < first + city->roads.point_count[way_road(way)]; point++) {
+        Vec2 from = road_point_position(&city->points, point - 1),
+             to = road_point_position(&city->points, point);
+        Vec2 nearest = vec_mix(from, to, segment_nearest_share(from, to, pose.position));
+        float forward = vec_dot(vec_unit(vec_sub(to, from)), pose.velocity);
+        if (vec_distance(nearest, pose.position) <= ROAD_REACH + pose.slack &&
+            (way_is_backward(way) ? -forward : forward) >= -pose.speed_slack) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Of the ways that the car might be said to be on.
 static Limits limits_near(const City *city, Pose pose) {
     uint32_t roads[MOST_ROADS];
     uint32_t count = roads_near(city, pose.position, ROAD_REACH + pose.slack, roads, MOST_ROADS);
     Limits limits = {INFINITY, count < MOST_ROADS ? 0 : INFINITY};
     for (uint32_t i = 0; i < count; i++) {
-        limits.lowest = float_min(limits.lowest, city->roads.limit[roads[i]]);
-        limits.highest = float_max(limits.highest, city->roads.limit[roads[i]]);
+        for (Way way = 2 * roads[i]; way <= 2 * roads[i] + 1; way++) {
+            float limit = way_limit(city, way);
+            if (limit == way_limit(city, way_reversed(way)) || may_be_taking(city, pose, way)) {
+                limits.lowest = float_min(limits.lowest, limit);
+                limits.highest = float_max(limits.highest, limit);
+            }
+        }
     }
     return limits;
 }

@@ -38,6 +38,7 @@ static Pose pose_in(const Bodies *bodies, uint32_t row) {
     uint32_t car = body_is_aboard(bodies, row) ? body_row(bodies, bodies->link[row]) : NO_ROW;
     return (Pose){.position = body_position(bodies, row),
                   .heading = body_heading(bodies, row),
+                  .velocity = body_velocity(bodies, row),
                   .speed = body_speed(bodies, row),
                   .slack = ROUNDING,
                   .heading_slack = HEADING_ROUNDING,
@@ -74,6 +75,7 @@ static Pose pose_between(const Checker *checker, uint32_t first_row, uint32_t la
     bool turns_at_once = id_is_person(body) && both(first.is_aboard, last.is_aboard) != SURELY;
     return (Pose){.position = vec_mix(first.position, last.position, share),
                   .heading = first.heading,
+                  .velocity = vec_mix(first.velocity, last.velocity, share),
                   .speed = first.speed + (last.speed - first.speed) * share,
                   .slack = ROUNDING + misfit * gap + HARDEST_ACCELERATION * gap * gap / 8,
                   .heading_slack = turns_at_once

@@ -26,6 +26,7 @@ static inline Answer at_most(float value, float slack, float limit) {
 // A body at one tick. Each slack bounds how far out the value may be, and is infinite if it is not known.
 typedef struct {
     Vec2 position, heading;
+    Vec2 velocity; // out by at most the speed's slack
     float speed;
     float slack, heading_slack, speed_slack; // the heading's is in radians
     int layer;

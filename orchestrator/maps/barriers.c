@@ -7,9 +7,11 @@
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "common/memory.h"
+#include "orchestrator/maps/compile.h"
 #include "orchestrator/maps/sites.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define STEP 0.5F
 #define WIDEST_GAP 8.0F  // between a pavement and a building, that a barrier closes
@@ -17,6 +19,64 @@
 #define WIDEST_HALF (MAX_LANES * LANE_WIDTH)
 #define STRAIGHT_COSINE 0.85F
 enum { MOST_STEPS = 40 };
+
+static void insert_point(Draft *draft, size_t road, uint32_t point, Vec2 position) {
+    draft->points =
+        memory_reserve(draft->points, &draft->point_capacity, draft->point_count + 1, sizeof position);
+    memmove(draft->points + point + 1, draft->points + point,
+            (draft->point_count++ - point) * sizeof position);
+    draft->points[point] = position;
+    draft->roads[road].point_count++;
+    for (size_t other = 0; other < draft->road_count; other++) {
+        draft->roads[other].first_point += draft->roads[other].first_point >= point;
+    }
+}
+
+static bool fit_to_road(Draft *draft, uint32_t barrier) {
+    Vec2 at = city_point(&draft->barriers, barrier);
+    float least = INFINITY;
+    size_t nearest_road = 0;
+    uint32_t segment = NO_ROW;
+    for (size_t row = 0; row < draft->road_count; row++) {
+        DraftRoad road = draft->roads[row];
+        float half_width = road_style_half_width(road.style);
+        for (uint32_t point = road.first_point; point + 1 < road.first_point + road.point_count; point++) {
+            float squared = point_to_segment_squared(at, draft->points[point], draft->points[point + 1]);
+            if (squared < least && squared <= half_width * half_width) {
+                least = squared;
+                nearest_road = row;
+                segment = point;
+            }
+        }
+    }
+    if (segment == NO_ROW) {
+        return false;
+    }
+    Vec2 from = draft->points[segment], to = draft->points[segment + 1];
+    at = vec_mix(from, to, segment_nearest_share(from, to, at));
+    Vec2 end = vec_distance(at, from) < vec_distance(at, to) ? from : to;
+    if (vec_distance(at, end) < STEP) {
+        at = end;
+    } else {
+        insert_point(draft, nearest_road, segment + 1, at);
+    }
+    city_points_set(&draft->barriers, barrier, (CityPointsRow){at.x, at.y});
+    return true;
+}
+
+uint32_t barriers_fit_to_roads(Draft *draft) {
+    uint32_t count = draft->barriers.count, *sites = draft_sites(draft, count), road_sites = 0;
+    size_t point_count = draft->point_count;
+    for (size_t point = 0; point < point_count; point++) {
+        road_sites += sites[point] == road_sites;
+    }
+    uint32_t barrier = 0;
+    while (barrier < count && (sites[point_count + barrier] < road_sites || fit_to_road(draft, barrier))) {
+        barrier++;
+    }
+    free(sites);
+    return barrier < count ? barrier : NO_ROW;
+}
 
 // The road that a line is to cross, and the one that it continues as, or the same again.
 typedef struct {

@@ -108,8 +108,7 @@ static void split_road(Splitter *splitter, DraftRoad road) {
     }
 }
 
-// The sites of the roads' points, and after them those of the barriers.
-static uint32_t *draft_sites(const Draft *draft, uint32_t barrier_count) {
+uint32_t *draft_sites(const Draft *draft, uint32_t barrier_count) {
     Vec2 *points = memory_zeroed(draft->point_count + barrier_count, sizeof *points);
     for (size_t point = 0; point < draft->point_count; point++) {
         points[point] = draft->points[point];

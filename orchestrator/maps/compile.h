@@ -10,6 +10,8 @@ bool compile_check_span(const Draft *draft, Error *error);
 // Sets ROAD_TRAFFIC in an open city.
 void compile_mark_traffic(City *city);
 
+// As sites_number, for the roads' points and after them the first so many barriers.
+uint32_t *draft_sites(const Draft *draft, uint32_t barrier_count);
 Bounds draft_road_bounds(const Draft *draft);
 RoadStyle road_style_of(const City *city, uint32_t road);
 float road_style_half_width(RoadStyle style);

@@ -1,6 +1,10 @@
 // Writes a city in the drawn form.
+#include "common/memory.h"
 #include "orchestrator/maps/compile.h"
 #include "orchestrator/maps/describe.h"
+#include "orchestrator/maps/sites.h"
+
+#include <stdlib.h>
 
 // 12.34 rather than 12.3400002, where that is the same float.
 static json_t *number(float value) {
@@ -24,9 +28,34 @@ static json_t *road(const City *city, uint32_t row) {
     RoadStyle style = road_style_of(city, row);
     json_t *line =
         points(city->points.x, city->points.y, city->roads.first_point[row], city->roads.point_count[row]);
-    return json_pack("{so so sb si si ss}", "points", line, "limit", number(style.limit), "oneway",
-                     style.oneway, "lanes", style.lanes, "layer", style.layer, "rank",
-                     RANK_NAMES[style.rank]);
+    return json_pack("{so so sb si si ss so* so* so*}", "points", line, "limit", number(style.limit),
+                     "oneway", style.oneway, "lanes", style.lanes, "layer", style.layer, "rank",
+                     RANK_NAMES[style.rank], "limit_backward",
+                     style.limit_backward > 0 ? number(style.limit_backward) : NULL, "lanes_backward",
+                     style.lanes_backward > 0 ? json_integer(style.lanes_backward) : NULL, "police_only",
+                     style.police_only ? json_true() : NULL);
+}
+
+// Each once, however many roads end at it. NULL if there are none.
+static json_t *barriers(const City *city) {
+    uint32_t count = city->barriers.count;
+    if (count == 0) {
+        return NULL;
+    }
+    Vec2 *places = memory_zeroed(count, sizeof *places);
+    for (uint32_t row = 0; row < count; row++) {
+        places[row] = junction_position(city, city->barriers.junction[row]);
+    }
+    uint32_t *sites = sites_number(places, count);
+    json_t *list = json_array();
+    for (uint32_t row = 0; row < count; row++) {
+        if (sites[row] == json_array_size(list)) {
+            json_array_append_new(list, point(places[row].x, places[row].y));
+        }
+    }
+    free(sites);
+    free(places);
+    return list;
 }
 
 static json_t *outline(const City *city, const Rings *rings, uint32_t ring) {
@@ -61,7 +90,8 @@ json_t *map_drawing(const City *city) {
     for (uint32_t ring = 0; ring < city->parks.count; ring++) {
         json_array_append_new(parks, outline(city, &city->parks, ring));
     }
-    return json_pack("{so so so so so so*}", "roads", roads, "buildings", buildings, "garages", garages,
+    return json_pack("{so so so so so so* so*}", "roads", roads, "buildings", buildings, "garages", garages,
                      "spawns", points(city->spawns.x, city->spawns.y, 0, city->spawns.count), "parks", parks,
-                     "openstreetmap", city->facts.from_osm[0] ? json_true() : NULL);
+                     "barriers", barriers(city), "openstreetmap",
+                     city->facts.from_osm[0] ? json_true() : NULL);
 }

@@ -1,5 +1,6 @@
-// Reads a drawn map: roads, buildings, parks, garages and spawns.
+// Reads a drawn map: roads, barriers, buildings, parks, garages and spawns.
 #include "common/memory.h"
+#include "orchestrator/maps/barriers.h"
 #include "orchestrator/scenario/parts.h"
 
 #include <stdlib.h>
@@ -39,26 +40,37 @@ static bool read_line(Drawing *drawing, const Node *list, const char *key) {
 
 static bool read_road(Drawing *drawing, const Node *road) {
     const Node *points = NULL, *limit = NULL, *oneway = NULL, *lanes = NULL, *layer = NULL;
-    const Node *rank = NULL;
+    const Node *rank = NULL, *limit_backward = NULL, *lanes_backward = NULL, *police_only = NULL;
     const Field fields[] = {{"points", &points},
                             {"limit", &limit},
                             {"oneway", &oneway},
                             {"lanes", &lanes},
                             {"layer", &layer},
                             {"rank", &rank},
+                            {"limit_backward", &limit_backward},
+                            {"lanes_backward", &lanes_backward},
+                            {"police_only", &police_only},
                             {0}};
     Error *error = drawing->error;
     RoadStyle style = DEFAULT_ROAD_STYLE;
-    int32_t lane_count = style.lanes, level = 0, rank_number = style.rank;
+    int32_t lane_count = style.lanes, backward_count = 0, level = 0, rank_number = style.rank;
     if (!read_fields(road, "a road", fields, error) ||
         !expect_given(points, road, "a road", "points", error) || !read_line(drawing, points, "points") ||
         !read_float(limit, "limit", MIN_ROAD_LIMIT, MAX_SPEED, &style.limit, error) ||
         !read_flag(oneway, "oneway", &style.oneway, error) ||
         !read_integer(lanes, "lanes", 1, MAX_LANES, &lane_count, error) ||
         !read_integer(layer, "layer", INT8_MIN, INT8_MAX, &level, error) ||
-        !read_word(rank, "rank", RANK_NAMES, &rank_number, error)) {
+        !read_word(rank, "rank", RANK_NAMES, &rank_number, error) ||
+        !read_float(limit_backward, "limit_backward", MIN_ROAD_LIMIT, MAX_SPEED, &style.limit_backward,
+                    error) ||
+        !read_integer(lanes_backward, "lanes_backward", 1, MAX_LANES, &backward_count, error) ||
+        !read_flag(police_only, "police_only", &style.police_only, error)) {
         return false;
     }
+    if (style.oneway && (style.limit_backward > 0 || backward_count > 0)) {
+        return node_fail(oneway, "oneway", error, "a one-way road has no limit_backward or lanes_backward");
+    }
+    style.lanes_backward = (uint8_t)backward_count;
     style.lanes = (uint8_t)lane_count;
     style.layer = (int8_t)level;
     style.rank = (uint8_t)rank_number;
@@ -117,19 +129,34 @@ static bool read_spawn(Drawing *drawing, const Node *spawn) {
     return true;
 }
 
+static bool read_barrier(Drawing *drawing, const Node *barrier) {
+    Vec2 point = {0};
+    if (!read_point(barrier, "barriers", &point, drawing->error)) {
+        return false;
+    }
+    city_points_add(&drawing->draft->barriers, (CityPointsRow){point.x, point.y});
+    return true;
+}
+
+static bool read_barriers(Drawing *drawing, const Node *barriers) {
+    if (!read_each(drawing, barriers, "barriers", read_barrier)) {
+        return false;
+    }
+    uint32_t stray = node_count(barriers) > 0 ? barriers_fit_to_roads(drawing->draft) : NO_ROW;
+    return stray == NO_ROW ||
+           node_fail(&barriers->items[stray], "barriers", drawing->error, "a barrier must be on a road");
+}
+
 bool read_drawn_map(const Node *map, Draft *draft, Error *error) {
     const Node *roads = NULL, *buildings = NULL, *garages = NULL, *spawns = NULL, *parks = NULL, *osm = NULL;
-    const Field fields[] = {{"roads", &roads},
-                            {"buildings", &buildings},
-                            {"garages", &garages},
-                            {"spawns", &spawns},
-                            {"parks", &parks},
-                            {"openstreetmap", &osm},
-                            {0}};
+    const Node *barriers = NULL;
+    const Field fields[] = {
+        {"roads", &roads},   {"barriers", &barriers}, {"buildings", &buildings}, {"garages", &garages},
+        {"spawns", &spawns}, {"parks", &parks},       {"openstreetmap", &osm},   {0}};
     Drawing drawing = {.draft = draft, .error = error};
     bool ok =
         read_fields(map, "a drawn map", fields, error) && read_each(&drawing, roads, "roads", read_road) &&
-        read_each(&drawing, buildings, "buildings", read_building) &&
+        read_barriers(&drawing, barriers) && read_each(&drawing, buildings, "buildings", read_building) &&
         read_each(&drawing, garages, "garages", read_garage) &&
         read_each(&drawing, spawns, "spawns", read_spawn) && read_each(&drawing, parks, "parks", read_park) &&
         read_flag(osm, "openstreetmap", &draft->from_osm, error);

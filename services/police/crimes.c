@@ -198,8 +198,7 @@ static void hear_speeding(const Hearing *hearing) {
     if (excess > book->desk->lowest_limit && car_driven_by(&frame->bodies, body) != NO_ROW &&
         !is_excused(hearing) && !is_repeat(hearing, CRIME_SPEEDING, NO_ID) &&
         sight_witness(book, frame, body, LOOK_ALL_AROUND) != NO_ID &&
-        course_find(book->desk, frame, body, &place) &&
-        excess > frame->city->roads.limit[way_road(place.way)]) {
+        course_find(book->desk, frame, body, &place) && excess > way_limit(frame->city, place.way)) {
         charge_once(hearing, CRIME_SPEEDING, NO_ID);
     }
 }

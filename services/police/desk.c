@@ -9,8 +9,8 @@ void *desk_open(const City *city) {
     desk->router = router_open(city);
     SCRATCH_RESERVE(desk->near_roads, city->roads.count);
     desk->lowest_limit = INFINITY;
-    for (uint32_t road = 0; road < city->roads.count; road++) {
-        desk->lowest_limit = float_min(desk->lowest_limit, city->roads.limit[road]);
+    for (Way way = 0; way < 2 * city->roads.count; way++) {
+        desk->lowest_limit = float_min(desk->lowest_limit, way_limit(city, way));
     }
     return desk;
 }

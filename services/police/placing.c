@@ -1,6 +1,7 @@
 // Finds a spot for a new police car: U2.
 #include "services/police/placing.h"
 
+#include "common/city/barriers.h"
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "services/police/desk.h"
@@ -39,8 +40,11 @@ Id placing_watcher(Book *book, Vec2 point, int layer, float radius) {
     return player_view_watcher(&book->desk->view, point, layer, radius);
 }
 
-static bool is_clear_of_buildings(const City *city, Placing placing) {
-    const float room = CAR_HALF_WIDTH * 1.5F;
+static bool is_clear_of_obstacles(const City *city, Placing placing) {
+    const float room = CAR_HALF_WIDTH * 1.5F, turning_room = 3 * CAR_HALF_LENGTH;
+    if (city_barrier_clearance(city, placing.position, placing.layer, turning_room) < turning_room) {
+        return false;
+    }
     for (int part = -1; part <= 1 && placing.layer == 0; part++) {
         Vec2 point =
             vec_along(placing.position, placing.heading, (float)part * (CAR_HALF_LENGTH - CAR_HALF_WIDTH));
@@ -87,7 +91,7 @@ bool placing_is_free(const Book *book, const Frame *frame, Placing placing, floa
             return false;
         }
     }
-    return is_clear_of_buildings(frame->city, placing) && is_clear_of_strips(&frame->strips, placing) &&
+    return is_clear_of_obstacles(frame->city, placing) && is_clear_of_strips(&frame->strips, placing) &&
            is_clear_of_bodies(&frame->bodies, placing, room);
 }
 

@@ -1,6 +1,7 @@
 // A corridor only saves searches: what is found is the same with any corridor, or with none.
 #include "services/sim/corridors.h"
 
+#include "common/city/barriers.h"
 #include "common/vectors.h"
 
 enum { CHECKED_ROWS = 64, WIDE = 0, NARROW = 1, WIDTHS = 2 };
@@ -64,9 +65,13 @@ static bool renew_corridor(World *world, uint32_t row) {
                      {swept.half_width + WIDE_ROOM, swept.half_width + NARROW_ROOM},
                      {back, back},
                      {front, front}};
-    city_visit_walls(world->frame->city, vec_along(swept.centre, swept.heading, back),
-                     vec_along(swept.centre, swept.heading, front), survey.half_width[WIDE], survey_wall,
-                     &survey);
+    Vec2 from = vec_along(swept.centre, swept.heading, back),
+         to = vec_along(swept.centre, swept.heading, front);
+    if (body_is_car(&world->bodies, row)) {
+        city_visit_obstacles(world->frame->city, from, to, 0, survey.half_width[WIDE], survey_wall, &survey);
+    } else {
+        city_visit_walls(world->frame->city, from, to, survey.half_width[WIDE], survey_wall, &survey);
+    }
     bool roomy = survey.back[WIDE] < -swept.half_length - NARROW_ROOM &&
                  survey.front[WIDE] > swept.half_length + WIDE_ROOM;
     int width = roomy ? WIDE : NARROW;
@@ -109,7 +114,21 @@ VECTORISED static uint64_t find_strays(const World *world, size_t first, size_t 
     return bits;
 }
 
+// Corridors are of the ground alone. On the other layers there are only barriers to meet.
+static void check_other_layers(const World *world, Rows rows, Findings *findings) {
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        int layer = (int)world->bodies.layer[row];
+        if (layer != 0 && body_is_car(&world->bodies, row) && !(world->shop->steps.mode[row] & MODE_HELD) &&
+            !places_clear_of_obstacles(world->frame->city, swept_box(world, row), layer)) {
+            key_list_add(&findings->meetings, meeting_of(row, row));
+        }
+    }
+}
+
 void corridors_check(World *world, Rows rows, Findings *findings) {
+    if (world->frame->city->barriers.count > 0 && world->shop->levels.any) {
+        check_other_layers(world, rows, findings);
+    }
     for (uint32_t first = rows.first; first < rows.end; first += CHECKED_ROWS) {
         uint64_t strays =
             find_strays(world, first, rows.end - first < CHECKED_ROWS ? rows.end - first : CHECKED_ROWS);

@@ -2,6 +2,7 @@
 // that cannot be pushed out of a wall goes back to where it last stood.
 #include "services/sim/impacts.h"
 
+#include "common/city/barriers.h"
 #include "services/sim/workshop.h"
 
 #include <stdlib.h>
@@ -159,15 +160,19 @@ static void learn_walls(Island *island, Piece *piece) {
     Solver *solver = island->solver;
     piece->knows_walls = true;
     piece->first_wall = island->wall_count;
-    if (island->world->bodies.layer[piece->row] != 0) {
+    int layer = (int)island->world->bodies.layer[piece->row];
+    if (layer != 0 && !piece->is_car) {
         return;
     }
+    const City *city = island->world->frame->city;
+    Vec2 start = vec_add(island->origin, piece->start);
     float reach = (piece->is_car ? CAR_RADIUS : PERSON_RADIUS) + island->leash + LONGEST_MOVE;
     for (uint32_t room = FIRST_WALLS; room == FIRST_WALLS || piece->wall_count == room / 2; room *= 2) {
         solver->walls =
             memory_reserve(solver->walls, &solver->wall_capacity, island->wall_count + room, sizeof(Wall));
-        piece->wall_count = city_walls_near(island->world->frame->city, vec_add(island->origin, piece->start),
-                                            reach, solver->walls + piece->first_wall, room);
+        Wall *walls = solver->walls + piece->first_wall;
+        piece->wall_count = piece->is_car ? city_obstacles_near(city, start, layer, reach, walls, room)
+                                          : city_walls_near(city, start, reach, walls, room);
     }
     island->wall_count += piece->wall_count;
     for (Wall *wall = solver->walls + piece->first_wall; wall < solver->walls + island->wall_count; wall++) {

@@ -30,22 +30,76 @@ static float deck_half_width(const City *city, uint32_t road) {
     return city->roads.half_width[road] + PAVEMENT_WIDTH;
 }
 
-static float ramp_radius(const City *city, uint32_t junction) {
+typedef struct {
+    Vec2 position;
+    uint32_t junction;
+} BarredEnd;
+
+static int compare_ends(const void *one, const void *other) {
+    const BarredEnd *a = one, *b = other;
+    if (a->position.x != b->position.x) {
+        return a->position.x < b->position.x ? -1 : 1;
+    }
+    if (a->position.y != b->position.y) {
+        return a->position.y < b->position.y ? -1 : 1;
+    }
+    return (a->junction > b->junction) - (a->junction < b->junction);
+}
+
+// For each junction, the one that has its ramp. People pass a barrier, so the ends that it parts share one.
+static uint32_t *ramp_junctions(const City *city) {
+    uint32_t *ramps = memory_zeroed(city->junctions.count, sizeof *ramps);
+    for (uint32_t junction = 0; junction < city->junctions.count; junction++) {
+        ramps[junction] = junction;
+    }
+    BarredEnd *ends = memory_zeroed(city->barriers.count + 1, sizeof *ends);
+    for (uint32_t row = 0; row < city->barriers.count; row++) {
+        uint32_t junction = city->barriers.junction[row];
+        ends[row] = (BarredEnd){junction_position(city, junction), junction};
+    }
+    qsort(ends, city->barriers.count, sizeof *ends, compare_ends);
+    for (uint32_t row = 1; row < city->barriers.count; row++) {
+        if (vec_distance_squared(ends[row].position, ends[row - 1].position) == 0) {
+            ramps[ends[row].junction] = ramps[ends[row - 1].junction];
+        }
+    }
+    free(ends);
+    return ramps;
+}
+
+static void list_exits(Levels *levels, const City *city) {
+    uint32_t *ramps = ramp_junctions(city), way_count = 2 * city->roads.count;
+    levels->first_exit = memory_zeroed(city->junctions.count + 1, sizeof *levels->first_exit);
+    levels->exits = memory_zeroed(way_count, sizeof *levels->exits);
+    for (Way way = 0; way < way_count; way++) {
+        levels->first_exit[ramps[way_start(city, way)]]++;
+    }
+    for (uint32_t junction = 0; junction < city->junctions.count; junction++) {
+        levels->first_exit[junction + 1] += levels->first_exit[junction];
+    }
+    for (Way way = way_count; way-- > 0;) {
+        levels->exits[--levels->first_exit[ramps[way_start(city, way)]]] = way;
+    }
+    free(ramps);
+}
+
+static float ramp_radius(const Levels *levels, uint32_t junction) {
+    const City *city = levels->city;
     float widest = 0;
     bool mixed = false;
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        uint32_t road = way_road(city->exits[exit]);
-        mixed |=
-            city->roads.layer[road] != city->roads.layer[way_road(city->exits[city->first_exit[junction]])];
+    for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        uint32_t road = way_road(levels->exits[exit]);
+        mixed |= city->roads.layer[road] !=
+                 city->roads.layer[way_road(levels->exits[levels->first_exit[junction]])];
         widest = float_max(widest, deck_half_width(city, road));
     }
     return mixed ? widest + RAMP_MARGIN : 0;
 }
 
 static bool ramp_patch(const void *source, uint32_t junction, Patch *patch) {
-    float radius = ramp_radius(source, junction);
-    *patch = patch_around(junction_position(source, junction), radius + RAMP_LOOK);
-    return radius > 0;
+    const Levels *levels = source;
+    *patch = patch_around(junction_position(levels->city, junction), levels->radii[junction] + RAMP_LOOK);
+    return levels->radii[junction] > 0;
 }
 
 static bool deck_patch(const void *source, uint32_t point, Patch *patch) {
@@ -67,16 +121,20 @@ void levels_open(Levels *levels, const City *city) {
     if (!levels->any) {
         return;
     }
+    levels->city = city;
+    list_exits(levels, city);
     levels->radii = memory_zeroed(city->junctions.count, sizeof(float));
     for (uint32_t junction = 0; junction < city->junctions.count; junction++) {
-        levels->radii[junction] = ramp_radius(city, junction);
+        levels->radii[junction] = ramp_radius(levels, junction);
     }
-    cells_build(&levels->ramps, city, city->junctions.count, ramp_patch, LEVEL_CELL);
+    cells_build(&levels->ramps, levels, city->junctions.count, ramp_patch, LEVEL_CELL);
     cells_build(&levels->decks, city, city->points.count, deck_patch, LEVEL_CELL / 4);
 }
 
 void levels_close(Levels *levels) {
     free(levels->radii);
+    free(levels->first_exit);
+    free(levels->exits);
     cells_free(&levels->ramps);
     cells_free(&levels->decks);
 }
@@ -135,10 +193,11 @@ typedef struct {
 
 static Choice weigh_roads(const World *world, uint32_t junction, uint32_t row) {
     const City *city = world->frame->city;
+    const Levels *levels = &world->shop->levels;
     Choice choice = {.own_cost = INFINITY, .other_cost = INFINITY};
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        Fit fit = fit_on(world, row, city->exits[exit], LONGEST_RAMP);
-        i8 layer = city->roads.layer[way_road(city->exits[exit])];
+    for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        Fit fit = fit_on(world, row, levels->exits[exit], LONGEST_RAMP);
+        i8 layer = city->roads.layer[way_road(levels->exits[exit])];
         if (layer == world->bodies.layer[row]) {
             choice.own_cost = float_min(choice.own_cost, fit.cost);
             choice.is_on_own |= fit.beyond_edge <= 0;
@@ -220,7 +279,7 @@ static Look look_from(const World *world, uint32_t row, float least) {
 }
 
 static void change_layer(World *world, uint32_t row, int layer) {
-    if (layer != 0 || places_clear_of_buildings(world->frame->city, world_box(world, row))) {
+    if (places_clear_of_obstacles(world->frame->city, world_box(world, row), layer)) {
         world->bodies.layer[row] = (i8)layer;
     }
 }
@@ -258,10 +317,10 @@ static void meet_parapet(World *world, uint32_t row, Look deck) {
     bodies->vy[row] -= outward.y * speed;
 }
 
-static bool has_road_on(const City *city, uint32_t junction, int layer) {
+static bool has_road_on(const Levels *levels, uint32_t junction, int layer) {
     bool has = false;
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        has |= city->roads.layer[way_road(city->exits[exit])] == layer;
+    for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        has |= levels->city->roads.layer[way_road(levels->exits[exit])] == layer;
     }
     return has;
 }
@@ -270,13 +329,14 @@ static bool has_road_on(const City *city, uint32_t junction, int layer) {
 static inline bool try_way_off(uint32_t junction, void *context) {
     Look *look = context;
     const City *city = look->world->frame->city;
-    float reach = look->world->shop->levels.radii[junction] + DECK_REACH;
+    const Levels *levels = &look->world->shop->levels;
+    float reach = levels->radii[junction] + DECK_REACH;
     if (vec_distance(look->position, junction_position(city, junction)) > reach ||
-        !has_road_on(city, junction, look->layer)) {
+        !has_road_on(levels, junction, look->layer)) {
         return true;
     }
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        int layer = (int)city->roads.layer[way_road(city->exits[exit])];
+    for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        int layer = (int)city->roads.layer[way_road(levels->exits[exit])];
         RoadSpot spot;
         if (layer != look->layer && road_nearest(city, look->position, layer, reach, &spot) &&
             spot.distance < city->roads.half_width[spot.road]) {

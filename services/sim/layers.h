@@ -10,6 +10,9 @@ typedef struct {
     float *radii; // by junction: within this a body is on its ramp; 0 if it is none
     Cells ramps;  // of junctions
     Cells decks;  // of the segments of roads off the ground, each by its first point
+    const City *city;
+    uint32_t *first_exit; // with `exits`, as in a city, but joined across barriers
+    Way *exits;
 } Levels;
 
 void levels_open(Levels *levels, const City *city);

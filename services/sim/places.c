@@ -1,6 +1,7 @@
 // Searches for bodies and for free ground.
 #include "services/sim/places.h"
 
+#include "common/city/barriers.h"
 #include "common/vectors.h"
 #include "services/sim/workshop.h"
 
@@ -130,14 +131,15 @@ static void try_wall(Wall wall, void *context) {
     trial->touches |= box_touches_line(trial->box, wall.from, wall.to);
 }
 
-bool places_clear_of_buildings(const City *city, Box box) {
+bool places_clear_of_obstacles(const City *city, Box box, int layer) {
     Trial trial = {box, false};
     if (is_person(box)) {
-        trial.touches = city_clearance(city, box.centre, PERSON_RADIUS) < PERSON_RADIUS;
+        trial.touches = layer == 0 && city_clearance(city, box.centre, PERSON_RADIUS) < PERSON_RADIUS;
     } else {
-        city_visit_walls(city, box.centre, box.centre, CAR_RADIUS, try_wall, &trial);
+        city_visit_obstacles(city, box.centre, box.centre, layer, box.half_length + box.half_width, try_wall,
+                             &trial);
     }
-    return !trial.touches && city_building_at(city, box.centre) == NO_ROW;
+    return !trial.touches && (layer != 0 || city_building_at(city, box.centre) == NO_ROW);
 }
 
 static bool would_collide(Box a, Box b) {
@@ -162,7 +164,7 @@ bool places_touch_body(World *world, Box box, int layer, uint32_t self) {
 }
 
 bool places_have_room(World *world, Box box, int layer, uint32_t self) {
-    return (layer != 0 || places_clear_of_buildings(world->frame->city, box)) &&
+    return places_clear_of_obstacles(world->frame->city, box, layer) &&
            !places_touch_body(world, box, layer, self);
 }
 

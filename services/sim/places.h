@@ -28,7 +28,8 @@ typedef bool Suits(const World *world, uint32_t seeker, uint32_t row);
 // The nearest other body within `reach` that suits the seeker, or NO_ROW. The lowest id wins a tie.
 uint32_t places_nearest(World *world, uint32_t seeker, float reach, Suits *suits);
 // Whether a body of this box would be clear of buildings.
-bool places_clear_of_buildings(const City *city, Box box);
+// Of buildings, and for a car of barriers too.
+bool places_clear_of_obstacles(const City *city, Box box, int layer);
 // Whether it would overlap a body that it collides with, apart from the row `self`.
 bool places_touch_body(World *world, Box box, int layer, uint32_t self);
 // Whether it would be clear of both.
