@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 SDK := $(BUILD)/sdk
 POLICE_LIBRARY := $(BUILD)/libdragnet-police.a
 SDK_PUBLIC := services/police/police.h $(addprefix common/,service/service.h city/roads.h city/walls.h \
-                car_model.h error.h memory.h random.h sight.h)
+                city/barriers.h car_model.h error.h memory.h random.h sight.h)
 # With all that they include.
 SDK_HEADERS := $(sort $(filter %.h,$(shell $(CC) -MM -I. $(SDK_PUBLIC) 2>/dev/null)))
 SDK_FILES := $(SDK_HEADERS:%=include/dragnet/%) lib/libdragnet.a lib/libdragnet-police.a \

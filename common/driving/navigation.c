@@ -170,6 +170,7 @@ static void plan_route(const Situation *situation) {
         lose_place(driver);
         return;
     }
+    goal = router_goal(situation->driving->router, driver->way, goal);
     if (route_still_serves(driver, &goal)) {
         driver->goal_along = driver->flags & DRIVER_ARRIVES ? goal.along : driver->goal_along;
         return;
@@ -278,6 +279,20 @@ static void cut_across(const Situation *situation, Course *course) {
     head_for(situation, course, order->goal, order->arrive_speed);
 }
 
+// A car that cannot get there does best to stop at a barrier, if the way on foot leads through one.
+static Vec2 place_to_stop(const Situation *situation, Vec2 goal, Vec2 nearest) {
+    const City *city = situation->city;
+    if (city->barriers.count == 0) {
+        return nearest;
+    }
+    Ground ground = {.city = situation->layer == 0 ? city : NULL, .on_foot = true};
+    Vec2 corner = ground_path(&ground, situation->position, goal, PERSON_RADIUS).corner;
+    WallHit hit;
+    return city_first_barrier(city, situation->position, corner, situation->layer, &hit)
+               ? vec_mix(situation->position, corner, hit.share)
+               : nearest;
+}
+
 static void cross_ground(const Situation *situation, Course *course, Vec2 goal, float end_speed) {
     DriversRow *driver = situation->driver;
     if (is_in_the_clear(situation, goal)) {
@@ -291,6 +306,7 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
         (is_at_corner && !(driver->flags & DRIVER_NO_WAY))) {
         GroundPath path = ground_path(&(Ground){.city = situation->city}, situation->position, goal,
                                       driver->short_cut > 0 ? SHORT_CUT_BERTH : CAR_BERTH);
+        path.corner = path.arrives ? path.corner : place_to_stop(situation, goal, path.corner);
         driver->corner_x = path.corner.x;
         driver->corner_y = path.corner.y;
         driver_flag(driver, DRIVER_HAS_CORNER, true);

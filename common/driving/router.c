@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "common/driving/parts.h"
 #include "common/driving/search.h"
 #include "common/memory.h"
 
@@ -44,6 +45,7 @@ typedef struct {
 struct Router {
     const City *city;
     WayFacts *ways;
+    RoadParts parts;
     Search beyond;
     Field fields[1 << FIELD_BITS];
 };
@@ -75,6 +77,7 @@ static float way_seconds(const City *city, Way way, RouteMode mode) {
 Router *router_open(const City *city) {
     Router *router = memory_zeroed(1, sizeof *router);
     router->city = city;
+    router->parts = road_parts_open(city);
     router->ways = memory_zeroed(2 * (size_t)city->roads.count + 1, sizeof *router->ways);
     for (Way way = 0; way < 2 * city->roads.count; way++) {
         router->ways[way] =
@@ -86,9 +89,14 @@ Router *router_open(const City *city) {
 
 void router_close(Router *router) {
     if (router) {
+        road_parts_close(&router->parts);
         free(router->ways);
         free(router);
     }
+}
+
+RoadSpot router_goal(const Router *router, Way from, RoadSpot goal) {
+    return road_parts_goal(&router->parts, router->city, from, goal);
 }
 
 static float turn_seconds(const Router *router, RouteMode mode, Way from, Way to) {

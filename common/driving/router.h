@@ -37,4 +37,6 @@ typedef struct Router Router;
 
 Router *router_open(const City *city);
 void router_close(Router *router);
+// The goal itself, unless barriers shut it off from that way: then the barrier from which to walk to it.
+RoadSpot router_goal(const Router *router, Way from, RoadSpot goal);
 Route router_find(Router *router, const RouteQuestion *question);

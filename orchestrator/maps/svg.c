@@ -15,6 +15,7 @@
 #define SMALLEST_SPAN 100.0F // metres
 
 #define GARAGE_COLOUR "#e8890c"
+#define BARRIER_COLOUR "#e0119d"
 #define SPAWN_COLOUR "#1f6fe0"
 
 typedef enum { INK_ROAD, INK_AVENUE, INK_BRIDGE, INK_TUNNEL, INK_NO_TRAFFIC, INK_COUNT } Ink;
@@ -94,6 +95,18 @@ static void draw_roads(const Canvas *canvas, int level) {
     fputs("</g>\n", canvas->out);
 }
 
+static void draw_barriers(const Canvas *canvas) {
+    const Barriers *barriers = &canvas->city->barriers;
+    for (uint32_t row = 0; row < barriers->count; row++) {
+        BarriersRow line = barriers_get(barriers, row);
+        fprintf(canvas->out,
+                "<path class=\"barrier\" stroke=\"" BARRIER_COLOUR
+                "\" stroke-width=\"%.1f\" stroke-linecap=\"round\" "
+                "d=\"M%.1f %.1fL%.1f %.1f\"/>\n",
+                float_max(1, 3 * canvas->pixel), line.from_x, -line.from_y, line.to_x, -line.to_y);
+    }
+}
+
 static void draw_marker(const Canvas *canvas, Vec2 position, float radius, const char *colour) {
     fprintf(canvas->out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"%s\"/>\n", position.x,
             -position.y, radius, colour);
@@ -113,6 +126,7 @@ static void draw_map(const Canvas *canvas) {
             draw_arrow(canvas, road);
         }
     }
+    draw_barriers(canvas);
     for (uint32_t row = 0; row < city->garages.count; row++) {
         GaragesRow garage = garages_get(&city->garages, row);
         draw_marker(canvas, vec(garage.x, garage.y), float_max(garage.radius, marker), GARAGE_COLOUR);
@@ -138,6 +152,7 @@ static void draw_footer(const Canvas *canvas, Vec2 picture) {
     }
     draw_key_entry(out, INK_COUNT, GARAGE_COLOUR, "garage");
     draw_key_entry(out, INK_COUNT + 1, SPAWN_COLOUR, "spawn");
+    draw_key_entry(out, INK_COUNT + 2, BARRIER_COLOUR, "barrier");
     double bar = pow(10, floor(log10(300.0 * canvas->pixel)));
     fprintf(out, "<rect y=\"21\" width=\"%.1f\" height=\"4\"/><text x=\"%.1f\" y=\"28\">%g m</text>\n",
             bar / canvas->pixel, bar / canvas->pixel + 8, bar);

@@ -14,6 +14,7 @@ static const TableSlot DRAWN_TABLES[] = {
     TABLE_SLOT(City, points, road_points), TABLE_SLOT(City, rings, rings),
     TABLE_SLOT(City, parks, rings),        TABLE_SLOT(City, corners, city_points),
     TABLE_SLOT(City, garages, garages),    TABLE_SLOT(City, spawns, city_points),
+    TABLE_SLOT(City, barriers, barriers),
 };
 
 static json_t *city_schemas(void) {

@@ -163,7 +163,7 @@ static void close_world(void *memory) {
 const Service SIM_SERVICE = {
     .role = ROLE_SIM,
     .name = "dragnet-sim",
-    .behaviour = 1,
+    .behaviour = 2,
     .reads = TABLE_BIT(PLAYER_CONTROLS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS) |
              TABLE_BIT(NPC_CONTROLS) | TABLE_BIT(NPC_REQUESTS),
     .world_size = sizeof(World),

@@ -93,6 +93,34 @@ Test(driver, cuts_through_a_wide_alley_and_goes_round_one_that_it_could_not_turn
     scene_free(narrow);
 }
 
+// A walled street with a barrier, and a way round the block.
+#define BARRED_STREET                                                                                        \
+    "map: {roads: [{points: [[-100, 0], [100, 0], [100, 80], [-100, 80], [-100, 0]]}], barriers: [[0, 0]], " \
+    "spawns: [[0, 80]], "                                                                                    \
+    "buildings: [[[-90, 6], [90, 6], [90, 70], [-90, 70]], [[-900, -6], [900, -6], [0, -90]]]}\n"
+
+Test(driver, a_car_goes_round_a_barrier_and_a_walker_through_it) {
+    for (RouteMode mode = 0; mode < ROUTE_MODES; mode++) {
+        Scene *scene =
+            send_to(scene_from(BARRED_STREET "players: [{at: [-12, -2], car: true}]"), vec(8, 2), mode);
+        assert_arrives(scene, 80);
+        cr_assert_gt(scene_time(scene), 20);
+        cr_assert_eq(scene_count(scene, EVENT_COLLISION), 0);
+        scene_free(scene);
+    }
+    Scene *scene = send_to(scene_from(BARRED_STREET "players: [{at: [-12, -2]}]"), vec(8, 2), ROUTE_URGENT);
+    assert_arrives(scene, 5);
+    scene_free(scene);
+}
+
+Test(driver, a_lawful_driver_keeps_to_the_limit_of_its_direction) {
+    Scene *scene = send_to(scene_from("map: {roads: [{points: [[200, 0], [-99, 0]], limit_backward: 9}]}\n"
+                                      "players: [{at: [0, -2], car: true}]"),
+                           vec(150, -2), ROUTE_LAWFUL);
+    cr_assert_float_eq(assert_arrives(scene, 30), 9, 0.3);
+    scene_free(scene);
+}
+
 Test(driver, a_lawful_driver_keeps_to_the_limit) {
     Scene *scene = send_to(scene_from(WALLED_CORNER "players: [{at: [-280, -2], car: true}]"), vec(2, 200),
                            ROUTE_LAWFUL);

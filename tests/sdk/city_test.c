@@ -84,3 +84,16 @@ Test(city, routes_mind_one_way_streets_and_spots_lie_in_their_ring) {
                    "round [(150+100j), (200+100j), (200+0j), 0j, 100j, (50+100j)]",
                    "against [(150+100j), (50+100j)]", "none [] None 500j", "spots [75, 85, 115, 125]");
 }
+
+Test(city, barriers_and_the_rules_of_roads_can_be_read) {
+    write_police("  def tick(self, frame):\n"
+                 "    city = frame.city\n"
+                 "    print(city.barriers, [(road.limit, road.limit_backward, road.police_only) for road in "
+                 "city.roads])\n"
+                 "    print('route', city.route(city.nearest_road(10), city.nearest_road(90)))\n");
+    scratch_write("ring.yaml", "map: {roads: [{points: [[0, 0], [100, 0]], limit_backward: 8, police_only: "
+                               "true}, {points: [[0, 50], [99, 50]]}],"
+                               " barriers: [[50, 0]]}\nplayers: [{at: [50, -8]}]\nduration: 0.1\n");
+    EXPECT_FAILURE(run_police(""), 0, "(Barrier(start=(50-5j), end=(50+5j), layer=0),)",
+                   "[(15.0, 8.0, True), (15.0, 8.0, True), (15.0, 15.0, False)]", "route []");
+}

@@ -1,4 +1,4 @@
-// Paints what never moves: roads, parks, buildings, garages and spawns.
+// Paints what never moves: roads, barriers, parks, buildings, garages and spawns.
 /** @import {Box} from "viewer/data/types.js" */
 /** @import {City} from "viewer/data/city.js" */
 /** @import {Shape} from "viewer/draw/tiles.js" */
@@ -51,6 +51,11 @@ function paintShape(pen, { ink, layer, variant, path }) {
         strokePath(pen, path, layer > 0 ? palette.bridgeEdge : palette.pavement, variant);
     } else if (ink.startsWith("road")) {
         strokePath(pen, path, layer < 0 ? palette.tunnel : palette.road, variant);
+    } else if (ink === "barrier") {
+        strokePath(pen, path, palette.barrier, Math.max(0.6, 2 * pen.pixel));
+        if (detailed) {
+            strokePath(pen, path, palette.lane, 0.3, [0.7, 0.7]);
+        }
     } else if (ink === "roof") {
         fillPath(pen, path, palette.roofs[variant]);
         strokePath(pen, path, faded(palette.wall, detailed ? 1 : 0.5), 0.2);

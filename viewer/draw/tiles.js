@@ -26,6 +26,7 @@ const INKS = /** @type {const} */ ([
     "lane",
     "middle",
     "arrow",
+    "barrier",
     "shadow",
     "roof",
 ]);
@@ -193,6 +194,9 @@ export function shapesOf(city) {
     for (const road of city.roads) {
         tiler.addSurface(road, junctions);
         tiler.addMarkings(road, junctions, city.drivesOnLeft);
+    }
+    for (const { layer, line } of city.barriers) {
+        tiler.add("barrier", layer, 0, line);
     }
     tiler.addRings(city.parks, (corners, anchor) => tiler.add("park", -Infinity, 0, corners, anchor));
     tiler.addRings(city.buildings, (corners, anchor, number) => {

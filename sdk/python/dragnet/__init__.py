@@ -1,5 +1,5 @@
 """Write a Dragnet service: subclass a role, write `tick`, and call `serve`. Only the names here are public."""
-from ._city import City, Garage
+from ._city import Barrier, City, Garage
 from ._codes import (Action, ArrestCause, BodyFlag, BodyKind, Bot, BoxPlace, BriefFlag, Crime, EventType, Harm,
                      Profile, Refusal, RequestType, StarsCause, StepAction, Task, is_officer, player_id, player_of)
 from ._frame import Frame
@@ -13,7 +13,7 @@ from ._setup import Player, Post, Setup, Step
 
 __all__ = [
     "serve", "Sim", "Police", "Npc", "Players", "Setting", "Frame", "i8", "u8", "u16", "u32",
-    "City", "Garage", "Road", "RoadSpot", "Setup", "Player", "Post", "Step",
+    "Barrier", "City", "Garage", "Road", "RoadSpot", "Setup", "Player", "Post", "Step",
     "Body", "Brief", "Control", "Event", "Input", "Pocket", "Reason", "Request", "RoutePoint", "Sighting", "Strip",
     "Suspect", "Unit",
     "Action", "ArrestCause", "BodyFlag", "BodyKind", "Bot", "BoxPlace", "BriefFlag", "Crime", "EventType", "Harm",

@@ -6,7 +6,7 @@ import numpy
 from numpy.typing import NDArray
 
 from . import dragnet_pb2 as wire
-from ._layout import i8, read_columns, read_rows, u8, u32
+from ._layout import Row, i8, read_columns, read_rows, u8, u32
 from ._lines import CELL, Indexes, Lines, Points, as_points
 from ._roads import Exits, Road, RoadSpot, Search, list_exits
 
@@ -17,6 +17,30 @@ SPOT_SPACING = 10.0
 class Garage:
     position: complex
     radius: float
+
+
+@dataclass(frozen=True)
+class Barrier:
+    """A line that stops cars, and nothing else."""
+    start: complex
+    end: complex
+    layer: int
+
+
+@dataclass
+class BarrierRow:
+    junction: u32
+    setback: float
+    from_position: complex
+    to_position: complex
+    layer: i8
+
+
+@dataclass
+class RoadRule:
+    road: u32
+    limit_backward: float
+    police_only: bool
 
 
 @dataclass
@@ -62,6 +86,22 @@ class RoadRow:
     flags: u8
 
 
+def read_optional(tables: wire.Tables, name: str, row_type: type[Row]) -> list[Row]:
+    is_there = any(table.schema.name == name for table in tables.tables)
+    return read_rows(tables, name, row_type) if is_there else []
+
+
+def read_roads(tables: wire.Tables, points: tuple[complex, ...]) -> tuple[Road, ...]:
+    rules = {rule.road: rule for rule in read_optional(tables, "road_rules", RoadRule)}
+    roads = []
+    for number, row in enumerate(read_rows(tables, "roads", RoadRow)):
+        rule = rules.get(number) or RoadRule(number, row.limit, False)
+        roads.append(Road(row.from_, row.to, points[row.first_point:row.first_point + row.point_count], row.length,
+                          row.limit, row.half_width, row.lanes_forward, row.lanes_backward, row.layer,
+                          rule.limit_backward, rule.police_only))
+    return tuple(roads)
+
+
 def read_walls(tables: wire.Tables) -> Lines:
     rings, corners = read_columns(tables, "rings", Ring), read_columns(tables, "corners", Point)
     count = int(rings["corner_count"].sum())
@@ -77,10 +117,9 @@ class City:
     def __init__(self, tables: wire.Tables) -> None:
         points = read_columns(tables, "points", RoadPoint)
         places = as_points(points["x"], points["y"])
-        listed = tuple(places.tolist())
-        self.roads = tuple(Road(row.from_, row.to, listed[row.first_point:row.first_point + row.point_count],
-                                row.length, row.limit, row.half_width, row.lanes_forward, row.lanes_backward,
-                                row.layer) for row in read_rows(tables, "roads", RoadRow))
+        self.roads = read_roads(tables, tuple(places.tolist()))
+        self.barriers = tuple(dict.fromkeys(Barrier(row.from_position, row.to_position, row.layer)
+                                            for row in read_optional(tables, "barriers", BarrierRow)))
         self.garages = tuple(read_rows(tables, "garages", Garage))
         self.spawns = tuple(row.position for row in read_rows(tables, "spawns", Point))
         self.drives_on_left = read_rows(tables, "facts", Facts)[0].drives_on_left

@@ -19,6 +19,8 @@ class Road:
     lanes_forward: int
     lanes_backward: int
     layer: int
+    limit_backward: float
+    police_only: bool
 
 
 @dataclass(frozen=True)
