@@ -28,7 +28,8 @@ static const DatabaseFormat LOAD_DATABASE = {.file = JOURNAL_FILE,
                                              .application_id = 0x44524C44 /* "DRLD" */,
                                              .number = 2,
                                              .tables = TABLES,
-                                             .table_count = TABLE_COUNT};
+                                             .table_count = TABLE_COUNT,
+                                             .without_log = true};
 
 static bool insert_json(Database *database, size_t table, size_t number, const json_t *json, Error *error) {
     char *text = json_dumps(json, JSON_COMPACT);
@@ -45,8 +46,7 @@ static bool create_file(const Journal *journal, Error *error) {
                 strerror(errno));
 }
 
-// Stores the readings from `first` on. The file is closed in between, so that it is whole by itself and on
-// the disk before the next level is measured.
+// Stores the readings from `first` on.
 static bool save(Journal *journal, size_t first, bool is_finished, Error *error) {
     size_t count = json_array_size(journal->readings);
     json_t *test =
