@@ -213,6 +213,7 @@ static json_t *make_answer(const Campaign *campaign) {
     json_object_set_new(
         answer, "stock_players",
         json_boolean(!rig->options.commands[ROLE_PLAYERS] && !rig->options.remote[ROLE_PLAYERS]));
+    json_object_set_new(answer, "map", rig->plan.other_map ? text_json(rig->plan.other_map) : json_null());
     return answer;
 }
 

@@ -11,6 +11,9 @@ TestSuite(load, .timeout = 600);
     "dragnet load --set city.size=600 --set traffic.patrols=0 --set traffic.cars=20 --set " \
     "traffic.pedestrians=20 "
 #define QUICK SMALL "--hold 0.5 --warm-up 0.2 "
+#define ON_LANE                                                                                           \
+    "dragnet load --map lane.yaml --set traffic.patrols=0 --set traffic.cars=20 --pedestrians 20 --hold " \
+    "0.5 --warm-up 0.2 "
 // The service sleeps for half a second at each of these ticks.
 #define STALLED_POLICE "--warm-up 0 --hold 2 --service 'police=faulty police slow@10 slow@11' "
 
@@ -87,10 +90,10 @@ Test(load, the_generated_city_grows_and_another_map_sets_a_limit) {
     shell_ok(QUICK "--players 0 --cars 20,2000 --json >a.json");
     expect_that("a.json", ".levels | .[0].city_size == 600 and .[1].city_size > 1200 and .[1].bodies > 2000");
     scratch_write("lane.yaml", "roads: [{points: [[0, 0], [400, 0]]}]\nspawns: [[0, 5]]\n");
-    Outcome outcome = shell(QUICK "--map lane.yaml --players 0 --cars 20,2000");
+    Outcome outcome = shell(ON_LANE "--players 0 --cars 20,2000");
     cr_assert(outcome.code == 2 && contains(outcome.err, "more than the roads hold") &&
               !contains(outcome.err, "Measuring"));
-    shell_ok(QUICK "--map lane.yaml --players 0 --find-max cars --threshold 'p99<100s' --json >b.json");
+    shell_ok(ON_LANE "--players 0 --find-max cars --threshold 'p99<100s' --json >b.json");
     expect_that("b.json", ".capacity == 50");
 }
 
@@ -138,7 +141,7 @@ Test(load, default_levels_fit_the_map_and_written_counts_are_exact) {
               "%s", outcome.err);
     expect_that("a.json", "[.levels[].players] == [4] and (.levels[0].cars | . > 0 and . < 50)");
     shell_ok("dragnet load --map lane.yaml --warm-up 0 --hold 0.1 --players 6 --cars 30 --json >b.json");
-    expect_that("b.json", ".levels[0] | .players == 6 and .cars == 30");
+    expect_that("b.json", ".map == \"lane.yaml\" and (.levels[0] | .players == 6 and .cars == 30)");
     cr_assert_eq(shell("dragnet load --map lane.yaml --set traffic.cars=1000").code, 2);
 }
 

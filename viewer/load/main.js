@@ -206,7 +206,7 @@ document.body.append(
     element(
         "main",
         { class: "document" },
-        element("h1", {}, `Load test of ${answer.scenario}`),
+        element("h1", {}, `Load test of ${answer.scenario}${answer.map ? ` on ${answer.map}` : ""}`),
         capacityCard(),
         timesCard(),
         grid,
