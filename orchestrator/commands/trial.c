@@ -71,9 +71,19 @@ static json_t *expectations_json(const Design *design) {
     return arms;
 }
 
+// Maps that differ between arms are in their labels.
+static json_t *shared_map_json(const Design *design) {
+    bool shared = design->arms[0].plan.other_map;
+    for (size_t arm = 1; shared && arm < design->arm_count; arm++) {
+        shared = scenario_same_map(design->arms[0].scenario, design->arms[arm].scenario);
+    }
+    return shared ? text_json(design->arms[0].plan.other_map) : NULL;
+}
+
 static void complete_question(Trial *trial) {
     Question *question = &trial->question;
     question->scenario = text_json(trial->design.arms[0].plan.name);
+    question->map = shared_map_json(&trial->design);
     question->first_seed = trial->design.first_seed;
     question->seeds = question->seeds ? question->seeds : DEFAULT_SEEDS;
     question->expectations = expectations_json(&trial->design);

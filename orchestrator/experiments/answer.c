@@ -79,9 +79,10 @@ json_t *answer_give(const Question *question, ResultsDb *results, const char *fo
                     Error *error) {
     json_t *answer = question->axes ? grid_answer(question, results) : comparison_answer(question, results);
     json_t *seconds = results_db_fact(results, "wall_seconds");
-    json_object_update_new(answer, json_pack("{sO sI sf so}", "scenario", question->scenario, "seed",
-                                             (json_int_t)question->first_seed, "wall_seconds",
-                                             json_number_value(seconds), "out", text_json(folder)));
+    json_object_update_new(answer,
+                           json_pack("{sO sO? sI sf so}", "scenario", question->scenario, "map",
+                                     question->map, "seed", (json_int_t)question->first_seed, "wall_seconds",
+                                     json_number_value(seconds), "out", text_json(folder)));
     json_decref(seconds);
     if (!write_files(question, results, answer, folder, error)) {
         json_decref(answer);

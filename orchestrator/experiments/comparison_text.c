@@ -68,9 +68,10 @@ static void print_context(const json_t *answer) {
 }
 
 void comparison_print(const json_t *answer) {
-    printf("A: %s\nB: %s\n%.0f pairs on %s, from seed %lld.\n\n", text_in(answer, "a"), text_in(answer, "b"),
-           number_in(answer, "pairs"), text_in(answer, "scenario"),
-           json_integer_value(json_object_get(answer, "seed")));
+    printf("A: %s\nB: %s\n%.0f pairs on ", text_in(answer, "a"), text_in(answer, "b"),
+           number_in(answer, "pairs"));
+    print_scenario(answer);
+    printf(", from seed %lld.\n\n", json_integer_value(json_object_get(answer, "seed")));
     print_metrics(answer);
     print_verdict(answer);
     print_context(answer);

@@ -57,3 +57,8 @@ void print_unmet(const json_t *answer, const json_t *labels) {
         puts("  The rest are in the `unmet` column of runs.csv.");
     }
 }
+
+void print_scenario(const json_t *answer) {
+    const char *map = text_in(answer, "map");
+    printf("%s%s%s", text_in(answer, "scenario"), map[0] ? " with the map " : "", map);
+}

@@ -16,3 +16,5 @@ Figure percentage(double share);
 void print_failures(const json_t *answer, const json_t *labels);
 // The same for the runs that break an expectation, under a heading, if there are any.
 void print_unmet(const json_t *answer, const json_t *labels);
+// The scenario's name, and that of a map that was played in place of its own.
+void print_scenario(const json_t *answer);

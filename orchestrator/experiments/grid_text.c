@@ -67,8 +67,9 @@ void grid_print(const json_t *answer) {
     for (size_t index = 0; index < json_array_size(cells); index++) {
         json_array_append(labels, json_object_get(json_array_get(cells, index), "label"));
     }
-    printf("%zu cells on %s, each with %.0f seeds from seed %lld.\n\n", json_array_size(cells),
-           text_in(answer, "scenario"), number_in(answer, "seeds"),
+    printf("%zu cells on ", json_array_size(cells));
+    print_scenario(answer);
+    printf(", each with %.0f seeds from seed %lld.\n\n", number_in(answer, "seeds"),
            json_integer_value(json_object_get(answer, "seed")));
     print_cells(answer);
     for (size_t index = 0; index < json_array_size(targets); index++) {

@@ -14,12 +14,13 @@ void question_store(const Question *question, ResultsDb *results) {
             targets, json_pack("[sff]", METRIC_SPECS[target->metric].name, target->low, target->high));
     }
     results_db_set_fact(results, "question",
-                        json_pack("{sO sO sO sO* sO* sI si ss sf sb so}", "scenario", question->scenario,
-                                  "command", question->command, "labels", question->labels, "axes",
-                                  question->axes, "expectations", question->expectations, "first_seed",
-                                  (json_int_t)question->first_seed, "seeds", question->seeds, "metric",
-                                  METRIC_SPECS[question->metric].name, "margin", question->margin,
-                                  "until_decided", question->until_decided, "targets", targets));
+                        json_pack("{sO sO* sO sO sO* sO* sI si ss sf sb so}", "scenario", question->scenario,
+                                  "map", question->map, "command", question->command, "labels",
+                                  question->labels, "axes", question->axes, "expectations",
+                                  question->expectations, "first_seed", (json_int_t)question->first_seed,
+                                  "seeds", question->seeds, "metric", METRIC_SPECS[question->metric].name,
+                                  "margin", question->margin, "until_decided", question->until_decided,
+                                  "targets", targets));
 }
 
 static bool read_targets(Question *question, const json_t *targets, Error *error) {
@@ -50,15 +51,15 @@ bool question_read(Question *question, ResultsDb *results, Error *error) {
     json_int_t first_seed = 0;
     int seeds = 0, until_decided = 0;
     const char *metric = NULL;
-    bool sound =
-        stored &&
-        json_unpack(stored, "{sO sO sO s?O sI si ss sF sb s?O}", "scenario", &question->scenario, "command",
-                    &question->command, "labels", &question->labels, "axes", &question->axes, "first_seed",
-                    &first_seed, "seeds", &seeds, "metric", &metric, "margin", &question->margin,
-                    "until_decided", &until_decided, "expectations", &question->expectations) == 0 &&
-        json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS && arms_fit(question) &&
-        metric_named(metric, &question->metric, error) &&
-        read_targets(question, json_object_get(stored, "targets"), error);
+    bool sound = stored &&
+                 json_unpack(stored, "{sO s?O sO sO s?O sI si ss sF sb s?O}", "scenario", &question->scenario,
+                             "map", &question->map, "command", &question->command, "labels",
+                             &question->labels, "axes", &question->axes, "first_seed", &first_seed, "seeds",
+                             &seeds, "metric", &metric, "margin", &question->margin, "until_decided",
+                             &until_decided, "expectations", &question->expectations) == 0 &&
+                 json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS &&
+                 arms_fit(question) && metric_named(metric, &question->metric, error) &&
+                 read_targets(question, json_object_get(stored, "targets"), error);
     question->first_seed = (uint64_t)first_seed;
     question->seeds = (uint32_t)seeds;
     question->until_decided = until_decided;
@@ -69,6 +70,7 @@ bool question_read(Question *question, ResultsDb *results, Error *error) {
 
 void question_free(Question *question) {
     json_decref(question->scenario);
+    json_decref(question->map);
     json_decref(question->command);
     json_decref(question->labels);
     json_decref(question->axes);

@@ -15,6 +15,7 @@ typedef struct {
 // It owns its JSON. A sweep has `axes`, and an A/B test has none.
 typedef struct {
     json_t *scenario;     // its name
+    json_t *map;          // the file that all arms play in place of the scenario's own map, or NULL
     json_t *command;      // the words after `dragnet`, to show and never to run
     json_t *labels;       // of the arms
     json_t *axes;         // each with `key` and `values`; the last changes fastest along the arms

@@ -155,3 +155,10 @@ Test(ab, a_damaged_or_newer_experiment_is_refused) {
     cr_assert(damaged.code == 2 && contains(damaged.err, "damaged"), "%s", damaged.err);
     cr_assert(newer.code == 2 && contains(newer.err, "newer than this Dragnet"), "%s", newer.err);
 }
+
+Test(ab, the_answer_names_a_map_that_replaced_the_scenarios_own) {
+    scratch_write("avenue.yaml", "roads: [{points: [[-400, 0], [400, 0]]}]\n");
+    shell_ok("dragnet ab --duration 1 --set traffic.cars=2 --set traffic.pedestrians=0 --seeds 1 --map "
+             "avenue.yaml --out ab");
+    cr_assert(contains(shell_ok("dragnet report ab"), "on chase with the map avenue"));
+}

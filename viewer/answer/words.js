@@ -42,6 +42,11 @@ export function card(title, ...children) {
     return element("section", { class: "card" }, element("h2", {}, title), ...children);
 }
 
+/** @param {{scenario: string, map: string | null}} answer */
+export function scenarioText({ scenario, map }) {
+    return map === null ? scenario : `${scenario} with the map ${map}`;
+}
+
 /** @param {string} text */
 export function aside(text) {
     return element("p", { class: "faint" }, text);

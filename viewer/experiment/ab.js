@@ -10,6 +10,7 @@ import {
     figure,
     originCard,
     percentage,
+    scenarioText,
     signed,
     unmetCard,
 } from "viewer/answer/words.js";
@@ -157,7 +158,7 @@ document.body.append(
         "main",
         { class: "document" },
         element("h1", {}, "A/B test"),
-        aside(`${answer.pairs} pairs on ${answer.scenario}, from seed ${answer.seed}`),
+        aside(`${answer.pairs} pairs on ${scenarioText(answer)}, from seed ${answer.seed}`),
         element("div", { class: "arm" }, element("b", {}, "A"), answer.a),
         element("div", { class: "arm" }, element("b", {}, "B"), answer.b),
         verdictCard(),

@@ -1,7 +1,16 @@
 // The page of a sweep: a heat map of any metric, with each cell's interval.
 import { pageData } from "viewer/page/data.js";
 import { element, table } from "viewer/page/dom.js";
-import { aside, card, failuresCard, figure, originCard, percentage, unmetCard } from "viewer/answer/words.js";
+import {
+    aside,
+    card,
+    failuresCard,
+    figure,
+    originCard,
+    percentage,
+    scenarioText,
+    unmetCard,
+} from "viewer/answer/words.js";
 
 /** @typedef {import("viewer/answer/words.js").Value} Value */
 /** @typedef {{value: Value, low: Value, high: Value}} Level */
@@ -111,7 +120,7 @@ document.body.append(
         { class: "document" },
         element("h1", {}, "Sweep"),
         aside(
-            `${cells.length} cells on ${answer.scenario}, each with ${answer.seeds} seeds from seed ${answer.seed}`,
+            `${cells.length} cells on ${scenarioText(answer)}, each with ${answer.seeds} seeds from seed ${answer.seed}`,
         ),
         ...answer.targets.map(targetCard),
         failuresCard(answer, labels),
