@@ -216,7 +216,7 @@ test("a map from OpenStreetMap is credited", async (t) => {
 });
 
 test("a run on another map is titled after it", async (t) => {
-    writeFileSync(join(scratch, "lane.yaml"), "roads: [{points: [[-400, 0], [400, 0]]}]\n");
+    writeFileSync(join(scratch, "lane.yaml"), "roads: [{points: [[-3000, 0], [3000, 0]]}]\n");
     run("lane", "--map", "lane.yaml", "--duration", "1");
     const page = await openFile(t, "lane/report.html", "");
     assert.equal(await page.locator("h1").textContent(), "lane.yaml");
