@@ -163,6 +163,54 @@ Test(edges, a_hold_up_on_one_road_changes_nothing_on_another) {
     scene_free(with);
 }
 
+Test(edges, a_restored_world_goes_on_the_same_while_cars_come_and_go) {
+    static const char YAML[] = "{map: {roads: [" BLOCK ", {points: [[0, 300], [0, 0]], oneway: true},"
+                               " {points: [[400, 0], [400, 300]], oneway: true}]}, traffic: {cars: 40}}";
+    Scene *warm = scene_from("%s", YAML), *cold = scene_from("%s", YAML);
+    while (scene_time(warm) < 120) {
+        scene_run(warm, 0.7);
+        scene_run(cold, 0.7);
+        cr_assert_eq(scene_hash(warm, ROLE_NPC), scene_hash(cold, ROLE_NPC));
+        scene_restore(cold);
+    }
+    scene_free(warm);
+    scene_free(cold);
+}
+
+// Each road runs east from x = -300, and may not be driven past x = 0.
+static void expect_traffic_to_turn_back(const char *map) {
+    Scene *scene = scene_from("{map: %s, tick_rate: 15, traffic: {cars: 8}}", map);
+    scene_step(scene);
+    const Bodies *bodies = &scene_frame(scene)->bodies;
+    while (scene_time(scene) < 180) {
+        scene_step(scene);
+        for (uint32_t row = 0; row < bodies->count; row++) {
+            cr_assert_gt(fabsf(bodies->x[row]), CAR_HALF_LENGTH, "%s", map);
+            cr_assert_eq(bodies->health[row], 100);
+        }
+    }
+    cr_expect_gt(survey_run(scene, 30).car_speed, 6);
+    cr_expect_eq(share_with_traffic(scene, 10), 1);
+    scene_free(scene);
+}
+
+Test(edges, traffic_turns_back_before_a_barrier_and_a_road_for_the_police) {
+    expect_traffic_to_turn_back("{roads: [{points: [[-300, 0], [0, 0], [300, 0]]}], barriers: [[0, 0]]}");
+    expect_traffic_to_turn_back(
+        "{roads: [{points: [[-300, 0], [0, 0]]}, {points: [[0, 0], [300, 0]], police_only: true}]}");
+}
+
+Test(edges, each_direction_keeps_its_own_limit_and_lanes) {
+    Scene *scene = scene_from("{map: {roads: [{points: [[-600, 0], [600, 0]], limit: 20, limit_backward: 8,"
+                              " lanes: 1, lanes_backward: 2}]}, tick_rate: 15, traffic: {cars: 12}}");
+    scene_step(scene);
+    Survey survey = survey_run(scene, 180);
+    cr_expect_lt(survey.most_over_limit, 0.1);
+    cr_expect_gt(survey.car_speed, 8);
+    cr_expect_eq(survey.hurt, 0);
+    scene_free(scene);
+}
+
 // With a car to 150 m of lane. The roads are watched for `seconds`, after as long again.
 static void expect_traffic_all_over(const char *name, int seconds) {
     static const char FORMAT[] = "{map: '%s/%s', tick_rate: 6, traffic: {cars: %u}}";

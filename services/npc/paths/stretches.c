@@ -11,6 +11,8 @@
 
 // A long segment is tested in parts, so that each finds few roads near it.
 #define PART_LENGTH 60.0F
+// Segments that are this short together make one part, so that a metre of road has few parts.
+#define JOINED_LENGTH 0.5F
 // Parts of one road that are further apart than this, along it, can cross each other.
 #define LOOP_LENGTH 30.0F
 // Parts that are shorter than this share one search for the segments near them.
@@ -74,15 +76,19 @@ bool road_next_part(const City *city, uint32_t road, Part *part) {
         return false;
     }
     uint32_t point = city->roads.first_point[road] + part->segment;
+    uint32_t end = point + 1, last = city->roads.first_point[road] + city->roads.point_count[road] - 1;
+    while (end < last && city->points.along[end + 1] - city->points.along[point] <= JOINED_LENGTH) {
+        end++;
+    }
     Vec2 start = road_point_position(&city->points, point);
-    Vec2 span = vec_sub(road_point_position(&city->points, point + 1), start);
+    Vec2 span = vec_sub(road_point_position(&city->points, end), start);
     uint32_t parts = (uint32_t)(vec_length(span) / PART_LENGTH) + 1;
     part->direction = vec_unit(span);
     part->length = vec_length(span) / (float)parts;
     part->start = vec_along(start, part->direction, (float)part->number * part->length);
     part->along = city->points.along[point] + (float)part->number * part->length;
     part->number = (part->number + 1) % parts;
-    part->segment += part->number == 0;
+    part->segment += part->number == 0 ? end - point : 0;
     return true;
 }
 

@@ -38,7 +38,20 @@ static void list_patrol_cars(RowList *cars, const Frame *frame) {
     }
 }
 
-bool traffic_muster(Traffic *traffic, const Street *street) {
+// A successor has the row of the car that it replaces, so the rest of the occupancy still holds.
+static void swap_in_successors(Motorists *motorists, Occupancy *occupancy, const Id *ids) {
+    if (memcmp(motorists->id, ids, motorists->count * sizeof *ids) == 0) {
+        return;
+    }
+    for (uint32_t row = 0; row < motorists->count; row++) {
+        if (motorists->id[row] != ids[row] && id_slot(motorists->id[row]) == id_slot(ids[row])) {
+            motorists_set(motorists, row, (MotoristsRow){.id = ids[row]});
+            occupancy_hold(occupancy, row, &NO_HOLDING);
+        }
+    }
+}
+
+bool traffic_muster(Traffic *traffic, Street *street) {
     const Frame *frame = street->frame;
     Rows cars = bodies_cars_of(&frame->bodies, ROLE_NPC);
     traffic->rota = rota_of(frame, THOUGHT_INTERVAL);
@@ -47,6 +60,9 @@ bool traffic_muster(Traffic *traffic, const Street *street) {
     bool changed = roster_match(&traffic->patrols.table, traffic->patrol_cars.rows,
                                 (uint32_t)traffic->patrol_cars.count);
     const Id *ids = cars.first < cars.end ? frame->bodies.id + cars.first : NULL;
+    if (ids && street->occupancy.cells && traffic->motorists.count == cars.end - cars.first) {
+        swap_in_successors(&traffic->motorists, &street->occupancy, ids);
+    }
     return roster_match(&traffic->motorists.table, ids, cars.end - cars.first) || changed;
 }
 

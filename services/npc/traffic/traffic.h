@@ -20,8 +20,8 @@ typedef struct {
     size_t pending_capacity;
 } Traffic;
 
-// Gives each car a row. Returns whether any came or went.
-bool traffic_muster(Traffic *traffic, const Street *street);
+// Gives each car a row. Returns whether the occupancy must be filled anew.
+bool traffic_muster(Traffic *traffic, Street *street);
 // Enters every car in an occupancy that has just been emptied.
 void traffic_occupy(const Traffic *traffic, Street *street);
 // Adds the cars that are in trouble.
