@@ -64,7 +64,7 @@ static uint32_t link_walls(City *city) {
     return count;
 }
 
-static bool segment_patch(const void *source, uint32_t point, Patch *patch) {
+bool city_segment_patch(const void *source, uint32_t point, Patch *patch) {
     const RoadPoints *points = &((const City *)source)->points;
     if (point + 1 == points->count || points->road[point + 1] != points->road[point]) {
         return false;
@@ -129,7 +129,7 @@ bool city_open(City *city, Error *error) {
     list_limits(city);
     city->index = memory_zeroed(1, sizeof *city->index);
     uint32_t wall_count = link_walls(city);
-    cells_build(&city->index->segments, city, city->points.count, segment_patch, SEGMENT_CELL);
+    cells_build(&city->index->segments, city, city->points.count, city_segment_patch, SEGMENT_CELL);
     cells_build(&city->index->walls, city, wall_count, wall_patch, WALL_CELL);
     cells_build(&city->index->buildings, city, city->rings.count, building_patch, BUILDING_CELL);
     cells_build(&city->index->barriers, &city->barriers, city->barriers.count, barrier_patch, BARRIER_CELL);

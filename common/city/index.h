@@ -17,5 +17,8 @@ struct CityIndex {
     WallLink *links;
 };
 
+// The ItemPatch of `segments`, whose source is the city.
+bool city_segment_patch(const void *source, uint32_t point, Patch *patch);
+
 // Whether the tables hold all that city.h promises.
 bool city_check(const City *city, Error *error);

@@ -3,6 +3,10 @@
 
 #include "common/city/index.h"
 
+#define WIDEST_CELL 32.0F
+#define NARROWEST_CELL 0.125F
+#define SEGMENTS_ACROSS_CELL 16
+
 typedef struct {
     const City *city;
     uint32_t segment;
@@ -39,15 +43,27 @@ static bool try_segment(uint32_t other, void *context) {
     return search->count < search->room;
 }
 
+// The city's own cells would each hold thousands of the segments of a finely drawn road.
+static float cell_side(const City *city) {
+    double length = 0;
+    for (uint32_t road = 0; road < city->roads.count; road++) {
+        length += city->roads.length[road];
+    }
+    return float_clamp((float)(SEGMENTS_ACROSS_CELL * length / (city->points.count + 1)), NARROWEST_CELL,
+                       WIDEST_CELL);
+}
+
 size_t crossings_find(const City *city, Crossing *crossings, size_t room) {
     const RoadPoints *points = &city->points;
     Search search = {.city = city, .crossings = crossings, .room = room};
+    Cells cells;
+    cells_build(&cells, city, points->count, city_segment_patch, cell_side(city));
     for (; search.segment + 1 < points->count && search.count < room; search.segment++) {
-        if (points->road[search.segment] == points->road[search.segment + 1]) {
-            Patch line = {.from = road_point_position(points, search.segment),
-                          .to = road_point_position(points, search.segment + 1)};
-            cells_visit(&city->index->segments, line, try_segment, &search);
+        Patch line;
+        if (city_segment_patch(city, search.segment, &line)) {
+            cells_visit(&cells, line, try_segment, &search);
         }
     }
+    cells_free(&cells);
     return search.count;
 }

@@ -98,11 +98,15 @@ Test(road_rules, the_police_come_by_their_own_road) {
 
 // Walls line a dead end, so the only way to the suspect is on foot.
 Test(road_rules, the_police_arrest_a_suspect_who_waits_behind_a_barrier) {
-    Scene *scene = scene_from(
-        "map: {roads: [{points: [[-600, 0], [60, 0]]}], barriers: [[0, 0]], spawns: [[-500, 0]], "
-        "buildings: [[[-60, 6], [70, 6], [70, -6], [-60, -6], [-60, -30], [90, -30], [90, 30], [-60, 30]]]}\n"
-        "police: {cool_rate: 0, lose_one: 999}\n"
-        "players: [{at: [50, 0], script: [{time: 0, do: heat, amount: 100}]}]");
-    cr_assert(scene_run_until(scene, EVENT_ARREST, 70));
-    scene_free(scene);
+    for (int depth = 10; depth <= 130; depth += 60) {
+        Scene *scene = scene_from(
+            "map: {roads: [{points: [[-600, 0], [140, 0]]}], barriers: [[0, 0]], spawns: [[-500, 0]], "
+            "buildings: [[[-60, 6], [150, 6], [150, -6], [-60, -6], [-60, -30], [170, -30], [170, 30], [-60, "
+            "30]]]}\n"
+            "police: {cool_rate: 0, lose_one: 999}\n"
+            "players: [{at: [%d, 0], script: [{time: 0, do: heat, amount: 100}]}]",
+            depth);
+        cr_assert(scene_run_until(scene, EVENT_ARREST, 70), "%d m behind it", depth);
+        scene_free(scene);
+    }
 }

@@ -77,7 +77,10 @@ export class City {
         this.parks = ringsOf(tables.parks, tables.corners);
         this.barriers = tables.barriers.map((row) => ({
             layer: row.layer,
-            line: [{ x: row.from_x, y: row.from_y }, { x: row.to_x, y: row.to_y }],
+            line: [
+                { x: row.from_x, y: row.from_y },
+                { x: row.to_x, y: row.to_y },
+            ],
         }));
         this.garages = tables.garages;
         this.spawns = pointsOf(tables.spawns);

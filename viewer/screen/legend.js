@@ -53,6 +53,7 @@ function mapRows(palette) {
             ),
             "A nail strip; a punctured car has red wheels",
         ],
+        [sample({ d: LINE, stroke: palette.barrier, "stroke-width": 3 }), "A barrier, which stops only cars"],
         [sample({ d: RING, stroke: palette.garage }), "A garage, for a respray"],
         [sample({ d: "M10 8h8M14 4v8", stroke: palette.spawn }), "A spawn, where a player starts again"],
     ];

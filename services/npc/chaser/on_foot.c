@@ -1,6 +1,7 @@
 // An officer gets out to shoot, or to reach a player whom no car can, and returns when neither holds.
 #include "services/npc/chaser/on_foot.h"
 
+#include "common/city/barriers.h"
 #include "common/city/walls.h"
 #include "services/npc/chaser/errands.h"
 
@@ -8,6 +9,8 @@
 #define BALKED_SECONDS 2.5F  // of standing, after which a driver gives up on getting nearer
 #define BALKED_REACH 60.0F   // from how far it will then walk
 #define GIVE_UP_REACH 75.0F
+#define AT_BARRIER 12.0F
+#define BARRED_REACH 400.0F // takes the place of both, from a car that a barrier has stopped
 #define DRIVING_OFF_SPEED 5.0F
 #define LEAST_SECONDS_OUT 1.0F
 #define AT_HAND 1.5F
@@ -30,9 +33,20 @@ static bool means_to_arrest(const Officer *officer) {
     return !officer->profile->runs_down && !officer->profile->shoots && officer_target_is_on_foot(officer);
 }
 
+static bool is_within_walk(const Officer *officer, float reach) {
+    if (officer->distance <= reach) {
+        return true;
+    }
+    const Bodies *bodies = officer->bodies;
+    bool can_drive_on = body_is_aboard(bodies, officer->body) && !(officer->driver.flags & DRIVER_NO_WAY);
+    return officer->distance < BARRED_REACH && officer->car != NO_ROW && !can_drive_on &&
+           city_barrier_clearance(officer->frame->city, body_position(bodies, officer->car),
+                                  bodies->layer[officer->car], AT_BARRIER) < AT_BARRIER;
+}
+
 static bool is_balked(const Officer *officer) {
     bool has_no_way = officer->driver.flags & DRIVER_NO_WAY;
-    return officer->distance < BALKED_REACH &&
+    return is_within_walk(officer, BALKED_REACH) &&
            officer->mind.halt_time > (has_no_way ? STOPPED_SECONDS : BALKED_SECONDS);
 }
 
@@ -45,7 +59,7 @@ static bool will_stop_near_enough(const Officer *officer) {
 }
 
 bool on_foot_is_called_for(const Officer *officer) {
-    if (officer->brief.task == TASK_LEAVE || officer->distance > GIVE_UP_REACH ||
+    if (officer->brief.task == TASK_LEAVE || !is_within_walk(officer, GIVE_UP_REACH) ||
         !officer_is_on_targets_layer(officer)) {
         return false;
     }
@@ -65,7 +79,7 @@ bool on_foot_is_called_for(const Officer *officer) {
 
 static bool has_business_on_foot(const Officer *officer) {
     if (officer->brief.task == TASK_LEAVE || officer->brief.task == TASK_SEARCH ||
-        officer->distance > GIVE_UP_REACH) {
+        !is_within_walk(officer, GIVE_UP_REACH)) {
         return false;
     }
     if (officer_target_is_on_foot(officer)) {
