@@ -11,7 +11,7 @@ typedef struct {
     Router *router;
     Network network;
     Pavements pavements;
-} Town;
+} CityPaths;
 
 static const TableSlot TABLES[] = {
     TABLE_SLOT(NpcWorld, controls, controls),
@@ -32,28 +32,28 @@ static const SettingGroup SETTINGS[] = {
 };
 
 static void *open_city(const City *city) {
-    Town *town = memory_zeroed(1, sizeof *town);
-    town->router = router_open(city);
-    network_build(&town->network, city);
-    pavements_build(&town->pavements, &town->network);
-    return town;
+    CityPaths *paths = memory_zeroed(1, sizeof *paths);
+    paths->router = router_open(city);
+    network_build(&paths->network, city);
+    pavements_build(&paths->pavements, &paths->network);
+    return paths;
 }
 
 static void close_city(void *shared) {
-    Town *town = shared;
-    pavements_free(&town->pavements);
-    network_free(&town->network);
-    router_close(town->router);
-    free(town);
+    CityPaths *paths = shared;
+    pavements_free(&paths->pavements);
+    network_free(&paths->network);
+    router_close(paths->router);
+    free(paths);
 }
 
 static void open_world(void *memory, void *shared) {
     NpcWorld *world = memory;
-    Town *town = shared;
-    chaser_open(&world->chase, town->router);
-    world->street.network = &town->network;
-    world->street.pavements = &town->pavements;
-    strangers_init(&world->street.strangers);
+    CityPaths *paths = shared;
+    chaser_open(&world->chase, paths->router);
+    world->street.network = &paths->network;
+    world->street.pavements = &paths->pavements;
+    body_list_init(&world->street.obstacles);
     crowd_open(&world->crowd);
 }
 
@@ -64,32 +64,32 @@ static void close_world(void *memory) {
     crowd_free(&world->crowd);
     population_free(&world->population);
     driving_free(&world->street.driving);
-    strangers_free(&world->street.strangers);
+    body_list_free(&world->street.obstacles);
     occupancy_free(&world->street.occupancy);
 }
 
 // Brings the rows and the caches into line with the frame.
-static void survey(NpcWorld *world, const Frame *frame) {
+static void match_frame(NpcWorld *world, const Frame *frame) {
     Street *street = &world->street;
     street->frame = frame;
     driving_begin(&street->driving, frame, 0);
-    bool renumbered = traffic_muster(&world->traffic, street);
-    renumbered |= crowd_muster(&world->crowd, street);
+    bool renumbered = traffic_match_bodies(&world->traffic, street);
+    renumbered |= crowd_match_bodies(&world->crowd, street);
     if (renumbered || !street->occupancy.cells) {
         occupancy_empty(&street->occupancy, street->network,
                         world->traffic.motorists.count + world->traffic.patrols.count);
         traffic_occupy(&world->traffic, street);
         crowd_occupy(&world->crowd, street);
     }
-    street->strangers.bodies.count = 0;
-    traffic_add_strangers(&world->traffic, street);
-    crowd_add_strangers(&world->crowd, street);
-    strangers_index(&street->strangers);
+    street->obstacles.bodies.count = 0;
+    traffic_add_obstacles(&world->traffic, street);
+    crowd_add_obstacles(&world->crowd, street);
+    body_list_index(&street->obstacles);
 }
 
 static void tick(void *memory, const Frame *frame) {
     NpcWorld *world = memory;
-    survey(world, frame);
+    match_frame(world, frame);
     traffic_think(&world->traffic, &world->street);
     crowd_think(&world->crowd, &world->street);
     population_keep_up(&world->population, &world->street, &world->traffic, &world->crowd, &world->requests);

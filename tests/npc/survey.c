@@ -78,7 +78,7 @@ static bool was_stuck(const Scene *scene, Id id) {
     const Motorists *motorists = &world->traffic.motorists;
     uint32_t row = table_find(&motorists->table, id);
     return row == NO_ROW ||
-           fmax(motorists->stood[row], motorists->troubled[row]) * world->traffic.rota.interval >
+           fmax(motorists->stood[row], motorists->troubled[row]) * world->traffic.schedule.interval >
                world->street.traffic.stuck_time / 2;
 }
 

@@ -14,9 +14,9 @@ enum { HAS_TURN_IN = 1, HAS_TURN_OUT = 2, FOLLOWS_A_START = 4, LEADS_TO_AN_END =
 static void spread_upstream(const Network *network, const Components *components, uint8_t banned,
                             uint8_t *facts, uint8_t fact) {
     for (uint32_t i = 0; i < network->lane_count; i++) {
-        const Piece *lane = &network->pieces[components->order[i]];
-        const Piece *turns = &network->pieces[lane->first_exit];
-        for (const Piece *turn = turns; turn < turns + lane->exit_count; turn++) {
+        const NetworkPiece *lane = &network->pieces[components->order[i]];
+        const NetworkPiece *turns = &network->pieces[lane->first_exit];
+        for (const NetworkPiece *turn = turns; turn < turns + lane->exit_count; turn++) {
             facts[components->of_lane[turn->source]] |=
                 turn->flags & banned ? 0 : facts[components->of_lane[turn->first_exit]] & fact;
         }
@@ -27,9 +27,9 @@ static void spread_upstream(const Network *network, const Components *components
 static void spread_downstream(const Network *network, const Components *components, uint8_t banned,
                               uint8_t *facts, uint8_t fact) {
     for (uint32_t i = network->lane_count; i-- > 0;) {
-        const Piece *lane = &network->pieces[components->order[i]];
-        const Piece *turns = &network->pieces[lane->first_exit];
-        for (const Piece *turn = turns; turn < turns + lane->exit_count; turn++) {
+        const NetworkPiece *lane = &network->pieces[components->order[i]];
+        const NetworkPiece *turns = &network->pieces[lane->first_exit];
+        for (const NetworkPiece *turn = turns; turn < turns + lane->exit_count; turn++) {
             facts[components->of_lane[turn->first_exit]] |=
                 turn->flags & banned ? 0 : facts[components->of_lane[turn->source]] & fact;
         }
@@ -40,7 +40,7 @@ static void spread_downstream(const Network *network, const Components *componen
 static uint8_t *trace_starts_and_ends(const Network *network, const Components *components) {
     uint8_t *facts = memory_zeroed(network->lane_count + 1, 1);
     for (uint32_t index = network->lane_count; index < network->piece_count; index++) {
-        const Piece *turn = &network->pieces[index];
+        const NetworkPiece *turn = &network->pieces[index];
         if (!(turn->flags & PIECE_AWKWARD)) {
             facts[components->of_lane[turn->source]] |= HAS_TURN_OUT;
             facts[components->of_lane[turn->first_exit]] |= HAS_TURN_IN;
@@ -65,7 +65,7 @@ static void choose_turns(Network *network) {
     Components components = components_find(network, PIECE_AWKWARD);
     uint8_t *facts = trace_starts_and_ends(network, &components);
     for (uint32_t index = network->lane_count; index < network->piece_count; index++) {
-        Piece *turn = &network->pieces[index];
+        NetworkPiece *turn = &network->pieces[index];
         uint32_t from = components.of_lane[turn->source], to = components.of_lane[turn->first_exit];
         bool closed = keeps_to_itself(&components, facts, from) || keeps_to_itself(&components, facts, to);
         float loop = components.loop_length[from];
@@ -78,11 +78,12 @@ static void choose_turns(Network *network) {
 }
 
 static void mark_entries_and_exits(Network *network) {
-    Piece *pieces = network->pieces;
+    NetworkPiece *pieces = network->pieces;
     for (uint32_t lane = 0; lane < network->lane_count; lane++) {
         pieces[lane].flags |= PIECE_ENTRY | PIECE_EXIT;
     }
-    for (const Piece *turn = pieces + network->lane_count; turn < pieces + network->piece_count; turn++) {
+    for (const NetworkPiece *turn = pieces + network->lane_count; turn < pieces + network->piece_count;
+         turn++) {
         if (!(turn->flags & PIECE_UNUSED)) {
             pieces[turn->source].flags &= (uint8_t)~PIECE_EXIT;
             pieces[turn->first_exit].flags &= (uint8_t)~PIECE_ENTRY;
@@ -91,8 +92,8 @@ static void mark_entries_and_exits(Network *network) {
 }
 
 // A car that cannot leave at an exit, as when it is watched, takes what turns there are: awkward ones last.
-static void open_turns_from_exit(Network *network, const Piece *lane) {
-    Piece *turns = &network->pieces[lane->first_exit];
+static void open_turns_from_exit(Network *network, const NetworkPiece *lane) {
+    NetworkPiece *turns = &network->pieces[lane->first_exit];
     bool sweeps = false;
     for (uint32_t i = 0; i < lane->exit_count; i++) {
         sweeps |= !(turns[i].flags & PIECE_AWKWARD);
@@ -112,7 +113,7 @@ static void mark_outbound_lanes(Network *network) {
     }
     spread_upstream(network, &components, PIECE_UNUSED, facts, LEADS_TO_A_LOOP);
     for (uint32_t index = 0; index < network->piece_count; index++) {
-        Piece *piece = &network->pieces[index];
+        NetworkPiece *piece = &network->pieces[index];
         uint32_t lane = network_is_lane(network, index) ? index : piece->first_exit;
         piece->flags |= facts[components.of_lane[lane]] ? 0 : PIECE_OUTBOUND | PIECE_NO_PATROLS;
     }
@@ -134,7 +135,7 @@ void network_find_circulation(Network *network) {
 }
 
 uint32_t network_choose_patrol_turn(const Network *network, uint32_t lane, uint32_t bits) {
-    const Piece *from = &network->pieces[lane];
+    const NetworkPiece *from = &network->pieces[lane];
     for (uint32_t i = 0; i < from->exit_count; i++) {
         uint32_t turn = from->first_exit + ((bits & UINT16_MAX) + i) % from->exit_count;
         if (!(network->pieces[turn].flags & (PIECE_UNUSED | PIECE_NO_PATROLS))) {

@@ -13,7 +13,7 @@ typedef struct {
 } LaneVisit;
 
 typedef struct {
-    const Piece *pieces;
+    const NetworkPiece *pieces;
     uint8_t banned;
     LaneVisit *visits;
     uint32_t discovered, closed, top;
@@ -27,11 +27,11 @@ static void discover(ComponentSearch *search, uint32_t lane, uint32_t parent) {
 }
 
 static void close_component(ComponentSearch *search, uint32_t root) {
-    const Piece *pieces = search->pieces;
+    const NetworkPiece *pieces = search->pieces;
     Components *found = &search->found;
     bool loops = search->top != root;
     for (uint32_t i = 0; i < pieces[root].exit_count; i++) {
-        const Piece *turn = &pieces[pieces[root].first_exit + i];
+        const NetworkPiece *turn = &pieces[pieces[root].first_exit + i];
         loops |= turn->first_exit == root && !(turn->flags & search->banned);
     }
     float length = 0;
@@ -49,10 +49,10 @@ static void close_component(ComponentSearch *search, uint32_t root) {
 
 // Returns the lane to go on from.
 static uint32_t step_search(ComponentSearch *search, uint32_t lane) {
-    const Piece *pieces = search->pieces;
+    const NetworkPiece *pieces = search->pieces;
     LaneVisit *visit = &search->visits[lane];
     while (visit->exits_tried < pieces[lane].exit_count) {
-        const Piece *turn = &pieces[pieces[lane].first_exit + visit->exits_tried++];
+        const NetworkPiece *turn = &pieces[pieces[lane].first_exit + visit->exits_tried++];
         const LaneVisit *next = &search->visits[turn->first_exit];
         if (turn->flags & search->banned || next->has_component) {
             continue;

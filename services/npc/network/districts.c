@@ -19,7 +19,7 @@ static void join_lanes(const Network *network, uint32_t *parents) {
         parents[lane] = lane;
     }
     for (uint32_t index = network->lane_count; index < network->piece_count; index++) {
-        const Piece *turn = &network->pieces[index];
+        const NetworkPiece *turn = &network->pieces[index];
         if (!(turn->flags & PIECE_UNUSED)) {
             uint32_t root = find_root(parents, turn->source);
             parents[find_root(parents, turn->first_exit)] = root;
@@ -68,7 +68,7 @@ void network_weigh_districts(Network *network, const float *flows) {
     for (uint32_t district = 0; district < network->lane_count; district++) {
         double entries = 0, length = 0;
         for (uint32_t i = districts->first[district]; i < districts->first[district + 1]; i++) {
-            const Piece *lane = &network->pieces[districts->lanes[i]];
+            const NetworkPiece *lane = &network->pieces[districts->lanes[i]];
             districts->entry_totals[i] = entries +=
                 lane->flags & PIECE_ENTRY ? flows[districts->lanes[i]] : 0;
             districts->length_totals[i] = length += lane->path.length;

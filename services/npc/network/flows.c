@@ -24,19 +24,19 @@ typedef struct {
     Network *network;
     float *flows; // by piece
     float *sums;  // by lane: scratch
-} Balance;
+} FlowBalance;
 
-static float turn_liking(const Network *network, const Piece *turn) {
+static float turn_liking(const Network *network, const NetworkPiece *turn) {
     const PathPoints *points = &network->points;
     float straightness =
         vec_dot(path_start_direction(points, &turn->path), path_end_direction(points, &turn->path));
     return 1 + STRAIGHT_ON_LIKING * float_max(straightness, -0.3F);
 }
 
-static void start_flows(const Balance *balance) {
+static void start_flows(const FlowBalance *balance) {
     const Network *network = balance->network;
     for (uint32_t index = 0; index < network->piece_count; index++) {
-        const Piece *piece = &network->pieces[index];
+        const NetworkPiece *piece = &network->pieces[index];
         bool from_exit =
             !network_is_lane(network, index) && network->pieces[piece->source].flags & PIECE_EXIT;
         if (!(piece->flags & PIECE_UNUSED) && !from_exit) {
@@ -48,7 +48,7 @@ static void start_flows(const Balance *balance) {
 }
 
 // Scales the flows of the turns so that those into each lane, or out of it, add up to the lane's own.
-static void scale_turns(const Balance *balance, bool into, float yielding) {
+static void scale_turns(const FlowBalance *balance, bool into, float yielding) {
     const Network *network = balance->network;
     float *flows = balance->flows, *sums = balance->sums;
     memset(sums, 0, network->lane_count * sizeof *sums);
@@ -69,7 +69,7 @@ static void scale_turns(const Balance *balance, bool into, float yielding) {
 
 // Sinkhorn's balancing: as many cars then leave each lane as enter it, so none fills up over time. Where
 // that cannot be, as when two streets can only merge into one, the later rounds lower the flows.
-static void balance_turns(const Balance *balance) {
+static void balance_turns(const FlowBalance *balance) {
     for (int round = 0; round < BALANCING_ROUNDS; round++) {
         float yielding = round < BALANCING_ROUNDS / 4 ? 0 : YIELDING;
         scale_turns(balance, true, yielding);
@@ -77,7 +77,7 @@ static void balance_turns(const Balance *balance) {
     }
 }
 
-static float turn_load(const Balance *balance, uint32_t turn) {
+static float turn_load(const FlowBalance *balance, uint32_t turn) {
     const Network *network = balance->network;
     const uint32_t *first = &network->first_conflict[turn - network->lane_count];
     float load = 0;
@@ -89,10 +89,10 @@ static float turn_load(const Balance *balance, uint32_t turn) {
 }
 
 // A large junction passes fewer cars from each lane, so fewer are sent to it.
-static void spare_busy_junctions(const Balance *balance) {
+static void spare_busy_junctions(const FlowBalance *balance) {
     const Network *network = balance->network;
     for (uint32_t lane = 0; lane < network->lane_count; lane++) {
-        const Piece *piece = &network->pieces[lane];
+        const NetworkPiece *piece = &network->pieces[lane];
         float load = 0;
         for (uint32_t turn = piece->first_exit; turn < piece->first_exit + piece->exit_count; turn++) {
             float own = turn_load(balance, turn);
@@ -104,8 +104,8 @@ static void spare_busy_junctions(const Balance *balance) {
     }
 }
 
-static void set_odds(const Balance *balance, uint32_t lane) {
-    Piece *pieces = balance->network->pieces;
+static void set_odds(const FlowBalance *balance, uint32_t lane) {
+    NetworkPiece *pieces = balance->network->pieces;
     float *flows = balance->flows;
     uint32_t first = pieces[lane].first_exit, end = first + pieces[lane].exit_count;
     float least = LEAST_CHANCE * float_max(flows[lane], LEAST_FLOW) / float_max((float)(end - first), 1);
@@ -120,20 +120,20 @@ static void set_odds(const Balance *balance, uint32_t lane) {
 }
 
 // Cars are placed by the flows, but not so unevenly that the busiest lanes could not hold their share.
-static void total_lanes(const Balance *balance) {
+static void total_lanes(const FlowBalance *balance) {
     Network *network = balance->network;
     network->lane_totals = memory_zeroed(network->lane_count + 1, sizeof(double));
     double total = 0;
     for (uint32_t lane = 0; lane < network->lane_count; lane++) {
-        const Piece *piece = &network->pieces[lane];
+        const NetworkPiece *piece = &network->pieces[lane];
         total += piece->flags & PIECE_UNUSED ? 0 : (1 + balance->flows[lane]) * piece->path.length;
         network->lane_totals[lane] = total;
     }
 }
 
 void network_plan_flows(Network *network) {
-    Balance balance = {network, memory_zeroed(network->piece_count, sizeof(float)),
-                       memory_zeroed(network->lane_count, sizeof(float))};
+    FlowBalance balance = {network, memory_zeroed(network->piece_count, sizeof(float)),
+                           memory_zeroed(network->lane_count, sizeof(float))};
     start_flows(&balance);
     balance_turns(&balance);
     spare_busy_junctions(&balance);

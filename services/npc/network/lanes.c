@@ -64,7 +64,7 @@ static float junction_room(const City *city, Way way, float outer) {
     return room;
 }
 
-static void find_stretches(Builder *builder) {
+static void find_stretches(NetworkBuilder *builder) {
     const City *city = builder->city;
     const Roads *roads = &city->roads;
     float widest = stretches_widest_road(city);
@@ -86,29 +86,29 @@ static void find_stretches(Builder *builder) {
     free(taken.items);
 }
 
-static void lay_lanes(Builder *builder, Run run) {
+static void lay_lanes(NetworkBuilder *builder, LaneRun run) {
     const City *city = builder->city;
-    Stretch span = run_span(builder, run);
+    RoadStretch span = run_span(builder, run);
     for (uint32_t lane = 0; lane < way_lanes(city, run.way); lane++) {
         builder_sketch_lane(builder, run.way, span.from, span.to, lane);
         float tightest = 0;
-        Piece *piece = builder_add_piece(builder, way_road(run.way), &tightest);
+        NetworkPiece *piece = builder_add_piece(builder, way_road(run.way), &tightest);
         piece->room = (uint16_t)(1 + float_max(piece->path.length - 1, 0) / QUEUE_PITCH);
     }
 }
 
-static void lay_lanes_of_road(Builder *builder, uint32_t road) {
+static void lay_lanes_of_road(NetworkBuilder *builder, uint32_t road) {
     const uint32_t *first = &builder->network->first_stretch[road];
     for (uint32_t stretch = first[0]; stretch < first[1]; stretch++) {
         for (Way way = 2 * road; way <= 2 * road + 1; way++) {
             if (carries_traffic(builder->city, way)) {
-                lay_lanes(builder, (Run){way, stretch});
+                lay_lanes(builder, (LaneRun){way, stretch});
             }
         }
     }
 }
 
-void builder_lay_lanes(Builder *builder) {
+void builder_lay_lanes(NetworkBuilder *builder) {
     Network *network = builder->network;
     find_stretches(builder);
     for (uint32_t road = 0; road < builder->city->roads.count; road++) {

@@ -19,7 +19,7 @@ static const Path *lane_path(const void *network, uint32_t lane) {
 
 static const Path *used_turn_path(const void *source, uint32_t index) {
     const Network *network = source;
-    const Piece *piece = &network->pieces[index];
+    const NetworkPiece *piece = &network->pieces[index];
     return network_is_lane(network, index) || piece->flags & PIECE_UNUSED ? NULL : &piece->path;
 }
 
@@ -39,7 +39,7 @@ typedef struct {
 static bool consider(uint32_t index, void *context) {
     PieceSearch *search = context;
     const Network *network = search->network;
-    const Piece *piece = &network->pieces[index];
+    const NetworkPiece *piece = &network->pieces[index];
     if (search->car.is_patrol && piece->flags & PIECE_OUTBOUND) {
         return true;
     }

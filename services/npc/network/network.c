@@ -7,18 +7,18 @@
 
 #include <stdlib.h>
 
-Piece *builder_add_piece(Builder *builder, uint32_t source, float *tightest) {
+NetworkPiece *builder_add_piece(NetworkBuilder *builder, uint32_t source, float *tightest) {
     Network *network = builder->network;
-    network->pieces =
-        memory_reserve(network->pieces, &builder->piece_capacity, network->piece_count + 1, sizeof(Piece));
-    Piece *piece = &network->pieces[network->piece_count++];
-    *piece = (Piece){.limit = builder->sketch.limit, .source = source};
+    network->pieces = memory_reserve(network->pieces, &builder->piece_capacity, network->piece_count + 1,
+                                     sizeof(NetworkPiece));
+    NetworkPiece *piece = &network->pieces[network->piece_count++];
+    *piece = (NetworkPiece){.limit = builder->sketch.limit, .source = source};
     piece->path = sketch_finish_for_cars(&builder->sketch, &network->points, tightest);
     piece->entry_speed = path_points(&network->points, &piece->path)->speed;
     return piece;
 }
 
-void builder_sketch_lane(Builder *builder, Way way, float from, float to, uint32_t lane) {
+void builder_sketch_lane(NetworkBuilder *builder, Way way, float from, float to, uint32_t lane) {
     uint32_t last = way_lanes(builder->city, way) - 1;
     sketch_along(&builder->sketch, builder->city, way, from, to,
                  way_lane_offset(builder->city, way, lane < last ? lane : last));
@@ -28,7 +28,7 @@ void network_build(Network *network, const City *city) {
     *network = (Network){.city = city,
                          .first_lane = memory_zeroed(city->roads.count + 1, sizeof(uint32_t)),
                          .first_stretch = memory_zeroed(city->roads.count + 1, sizeof(uint32_t))};
-    Builder builder = {.network = network, .city = city};
+    NetworkBuilder builder = {.network = network, .city = city};
     builder_lay_lanes(&builder);
     builder_lay_turns(&builder);
     free(builder.sketch.corners);

@@ -39,7 +39,7 @@ typedef struct {
         uint8_t fork;       // turn: for how many metres it runs close to another from the same lane
     };
     uint8_t flags;
-} Piece;
+} NetworkPiece;
 
 // A turn that comes too close to another, up to `until` along that other.
 typedef struct {
@@ -58,7 +58,7 @@ typedef struct {
 typedef struct {
     const City *city;
     PathPoints points;
-    Piece *pieces; // the lanes, by road, and then the turns
+    NetworkPiece *pieces; // the lanes, by road, and then the turns
     uint32_t lane_count, piece_count;
     uint32_t *first_lane;     // by road, and one more
     uint32_t *first_conflict; // by turn, counted from the first, and one more
@@ -115,7 +115,7 @@ static inline uint32_t network_lane_of(const Network *network, uint32_t piece) {
 
 // The turn to take from a lane, by 32 random bits. NO_ROW if the lane leads nowhere.
 static inline uint32_t network_choose_turn(const Network *network, uint32_t lane, uint32_t bits) {
-    const Piece *from = &network->pieces[lane];
+    const NetworkPiece *from = &network->pieces[lane];
     if (from->exit_count == 0) {
         return NO_ROW;
     }

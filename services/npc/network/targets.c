@@ -1,7 +1,7 @@
 // Searches outward from a junction, nearest first, for roads that have lanes.
 #include "services/npc/network/targets.h"
 
-static bool search_has_way(const Search *search, Way way) {
+static bool search_has_way(const RunSearch *search, Way way) {
     for (uint32_t i = 1; i < search->leg_count; i++) {
         if (search->legs[i].way == way) {
             return true;
@@ -15,7 +15,7 @@ static bool search_has_way(const Search *search, Way way) {
     return false;
 }
 
-static bool search_came_through(const Search *search, const City *city, uint32_t leg, uint32_t junction) {
+static bool search_came_through(const RunSearch *search, const City *city, uint32_t leg, uint32_t junction) {
     for (; leg != NO_ROW; leg = search->legs[leg].previous) {
         if (way_end(city, search->legs[leg].way) == junction) {
             return true;
@@ -24,7 +24,7 @@ static bool search_came_through(const Search *search, const City *city, uint32_t
     return false;
 }
 
-static void search_from_leg(Search *search, const Builder *builder, uint32_t leg) {
+static void search_from_leg(RunSearch *search, const NetworkBuilder *builder, uint32_t leg) {
     const City *city = builder->city;
     uint32_t junction = way_end(city, search->legs[leg].way);
     for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
@@ -37,24 +37,24 @@ static void search_from_leg(Search *search, const Builder *builder, uint32_t leg
                  end = builder->network->first_stretch[way_road(way) + 1];
         if (first < end && search->target_count < MOST_TARGETS) {
             search->targets[search->target_count++] =
-                (Target){{way, way_is_backward(way) ? end - 1 : first}, leg};
+                (NextRun){{way, way_is_backward(way) ? end - 1 : first}, leg};
         } else if (first == end && search->leg_count < MOST_LEGS &&
                    !search_came_through(search, city, leg, way_end(city, way))) {
             float distance = search->legs[leg].distance + city->roads.length[way_road(way)];
-            search->legs[search->leg_count++] = (Leg){way, leg, distance, false};
+            search->legs[search->leg_count++] = (RunSearchStep){way, leg, distance, false};
         }
     }
 }
 
-void search_targets(Search *search, const Builder *builder, Run from) {
+void search_targets(RunSearch *search, const NetworkBuilder *builder, LaneRun from) {
     search->from = from;
-    search->legs[0] = (Leg){from.way, NO_ROW, 0, false};
+    search->legs[0] = (RunSearchStep){from.way, NO_ROW, 0, false};
     search->leg_count = 1;
     search->target_count = 0;
     uint32_t road = way_road(from.way),
              next = way_is_backward(from.way) ? from.stretch - 1 : from.stretch + 1;
     if (next >= builder->network->first_stretch[road] && next < builder->network->first_stretch[road + 1]) {
-        search->targets[search->target_count++] = (Target){{from.way, next}, NO_ROW};
+        search->targets[search->target_count++] = (NextRun){{from.way, next}, NO_ROW};
         return;
     }
     for (uint32_t nearest = 0; nearest != NO_ROW;) {

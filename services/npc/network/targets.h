@@ -11,19 +11,19 @@ typedef struct {
     uint32_t previous; // NO_ROW for the way that the search starts on
     float distance;    // to the way's end
     bool done;
-} Leg;
+} RunSearchStep;
 
 typedef struct {
-    Run run;
+    LaneRun run;
     uint32_t leg; // the last before the run's own way, or NO_ROW if the run is further along the same way
-} Target;
+} NextRun;
 
 typedef struct {
-    Run from;
-    Leg legs[MOST_LEGS];
-    Target targets[MOST_TARGETS];
+    LaneRun from;
+    RunSearchStep legs[MOST_LEGS];
+    NextRun targets[MOST_TARGETS];
     uint32_t leg_count, target_count;
-} Search;
+} RunSearch;
 
 // Finds the nearest runs that follow, across any roads that have no stretch of their own.
-void search_targets(Search *search, const Builder *builder, Run from);
+void search_targets(RunSearch *search, const NetworkBuilder *builder, LaneRun from);

@@ -11,8 +11,8 @@
 #define WALL_ROOM (CAR_HALF_WIDTH + 0.2F)
 enum { MOST_EXITS = 32 };
 
-static void sketch_turn(Builder *builder, const Search *search, const Target *target, uint32_t from_lane,
-                        uint32_t to_lane) {
+static void sketch_turn(NetworkBuilder *builder, const RunSearch *search, const NextRun *target,
+                        uint32_t from_lane, uint32_t to_lane) {
     const float *lengths = builder->city->roads.length;
     Way first = search->from.way;
     float start = run_span(builder, search->from).to, end = run_span(builder, target->run).from;
@@ -71,17 +71,17 @@ static bool grazes_a_barrier(const Network *network, const Path *path) {
 }
 
 // Cars come to it at a crawl, and feel their way through.
-static void make_awkward(Piece *turn) {
+static void make_awkward(NetworkPiece *turn) {
     turn->flags |= PIECE_AWKWARD;
     turn->entry_speed = AWKWARD_SPEED;
 }
 
 // Makes the sketch a turn.
-static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
+static NetworkPiece *add_turn(NetworkBuilder *builder, uint32_t from, uint32_t to) {
     Network *network = builder->network;
     const PathPoints *points = &network->points;
     float tightest = 0;
-    Piece *turn = builder_add_piece(builder, from, &tightest);
+    NetworkPiece *turn = builder_add_piece(builder, from, &tightest);
     turn->first_exit = to;
 
     network->pieces[from].exit_count++;
@@ -98,7 +98,7 @@ static Piece *add_turn(Builder *builder, uint32_t from, uint32_t to) {
 
 // The lanes of the target that a car in `lane` may make for, as a range. Cars turn from the lane on that
 // side, so that they cross no neighbour, unless `any_lane`.
-static Rows lanes_for_turn(const Builder *builder, Run from, const Target *target, uint32_t lane,
+static Rows lanes_for_turn(const NetworkBuilder *builder, LaneRun from, const NextRun *target, uint32_t lane,
                            bool any_lane) {
     const Network *network = builder->network;
     uint32_t last_in = way_lanes(builder->city, from.way) - 1,
@@ -118,10 +118,11 @@ static Rows lanes_for_turn(const Builder *builder, Run from, const Target *targe
 }
 
 // Returns whether any of them can be taken in one sweep.
-static bool lay_turns_to_targets(Builder *builder, const Search *search, uint32_t lane, bool any_lane) {
+static bool lay_turns_to_targets(NetworkBuilder *builder, const RunSearch *search, uint32_t lane,
+                                 bool any_lane) {
     uint32_t from = run_first_lane(builder, search->from) + lane;
     bool sweeps = false;
-    for (const Target *target = search->targets; target < search->targets + search->target_count; target++) {
+    for (const NextRun *target = search->targets; target < search->targets + search->target_count; target++) {
         Rows lanes = lanes_for_turn(builder, search->from, target, lane, any_lane);
         for (uint32_t to = lanes.first;
              to < lanes.end && builder->network->pieces[from].exit_count < MOST_EXITS; to++) {
@@ -149,10 +150,10 @@ static bool strays_onto_other_lanes(const Network *network, const Path *path, ui
 }
 
 // A loop over the open ground at the end of the road, into the opposite lane.
-static void lay_turning_circle(Builder *builder, Run run, uint32_t lane) {
+static void lay_turning_circle(NetworkBuilder *builder, LaneRun run, uint32_t lane) {
     static const Vec2 HALF[] = {{2.5F, 0}, {9, 1}, {17, 1}}; // metres ahead, and whether swung out
     const Network *network = builder->network;
-    Run back = {way_reversed(run.way), run.stretch};
+    LaneRun back = {way_reversed(run.way), run.stretch};
     uint32_t last = way_lanes(builder->city, back.way) - 1;
     uint32_t from = run_first_lane(builder, run) + lane,
              to = run_first_lane(builder, back) + (lane < last ? lane : last);
@@ -170,7 +171,7 @@ static void lay_turning_circle(Builder *builder, Run run, uint32_t lane) {
         sketch_to(&builder->sketch, vec_along(vec_along(end, ahead, HALF[i].x), swing, HALF[i].y));
     }
     sketch_to(&builder->sketch, end);
-    Piece *turn = add_turn(builder, from, to);
+    NetworkPiece *turn = add_turn(builder, from, to);
     turn->flags |= PIECE_CIRCLE;
     bool has_parapets = !path_is_on_layer(&turn->path, 0);
     if (has_parapets || strays_onto_other_lanes(network, &turn->path, way_road(run.way))) {
@@ -178,8 +179,8 @@ static void lay_turning_circle(Builder *builder, Run run, uint32_t lane) {
     }
 }
 
-static void lay_turns(Builder *builder, Run run) {
-    Search search;
+static void lay_turns(NetworkBuilder *builder, LaneRun run) {
+    RunSearch search;
     search_targets(&search, builder, run);
     for (uint32_t lane = 0; lane < way_lanes(builder->city, run.way); lane++) {
         builder->network->pieces[run_first_lane(builder, run) + lane].first_exit =
@@ -193,18 +194,18 @@ static void lay_turns(Builder *builder, Run run) {
 }
 
 // A junction's turns are looked at together, so they are kept together.
-static void lay_turns_toward(Builder *builder, uint32_t junction) {
+static void lay_turns_toward(NetworkBuilder *builder, uint32_t junction) {
     const City *city = builder->city;
     for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
         Way way = way_reversed(city->exits[i]);
         const uint32_t *first = &builder->network->first_stretch[way_road(way)];
         for (uint32_t stretch = first[0]; stretch < first[1] && carries_traffic(city, way); stretch++) {
-            lay_turns(builder, (Run){way, stretch});
+            lay_turns(builder, (LaneRun){way, stretch});
         }
     }
 }
 
-void builder_lay_turns(Builder *builder) {
+void builder_lay_turns(NetworkBuilder *builder) {
     for (uint32_t junction = 0; junction < builder->city->junctions.count; junction++) {
         lay_turns_toward(builder, junction);
     }

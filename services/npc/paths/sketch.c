@@ -23,18 +23,20 @@
 enum { MOST_ARC_STEPS = 8, MOST_SEGMENTS = 60000 };
 
 static void add_corner(Sketch *sketch, Vec2 position) {
-    sketch->corners = memory_reserve(sketch->corners, &sketch->capacity, sketch->count + 1, sizeof(Corner));
-    sketch->corners[sketch->count++] = (Corner){position, PATH_RADIUS};
+    sketch->corners =
+        memory_reserve(sketch->corners, &sketch->capacity, sketch->count + 1, sizeof(SketchCorner));
+    sketch->corners[sketch->count++] = (SketchCorner){position, PATH_RADIUS};
 }
 
 static void remove_corner(Sketch *sketch, size_t index) {
     sketch->count--;
-    memmove(&sketch->corners[index], &sketch->corners[index + 1], (sketch->count - index) * sizeof(Corner));
+    memmove(&sketch->corners[index], &sketch->corners[index + 1],
+            (sketch->count - index) * sizeof(SketchCorner));
 }
 
 // Moves the last corner to where its segment meets the next one, which starts at `start`.
 static void join(Sketch *sketch, Vec2 start, Vec2 direction, float offset) {
-    Corner *corner = &sketch->corners[sketch->count - 1];
+    SketchCorner *corner = &sketch->corners[sketch->count - 1];
     float sine = vec_cross(sketch->direction, direction);
     float reach = vec_cross(vec_sub(start, corner->position), direction);
     if (vec_dot(sketch->direction, direction) > GENTLE_COSINE ||
@@ -116,7 +118,7 @@ static float sharpness(const Sketch *sketch, size_t index) {
     if (index == 0 || index + 1 == sketch->count) {
         return 0;
     }
-    const Corner *corner = &sketch->corners[index];
+    const SketchCorner *corner = &sketch->corners[index];
     Vec2 in = vec_unit(vec_sub(corner->position, corner[-1].position));
     Vec2 out = vec_unit(vec_sub(corner[1].position, corner->position));
     float cosine = float_clamp(vec_dot(in, out), -0.999F, 1);
@@ -152,7 +154,7 @@ static void merge_corners(Sketch *sketch, float radius) {
             index++;
             continue;
         }
-        Corner *pair = &sketch->corners[index];
+        SketchCorner *pair = &sketch->corners[index];
         if (!at_end) {
             pair[1].position = vec_mix(pair->position, pair[1].position, 0.5F);
         }
@@ -177,7 +179,7 @@ static void add_point(PathPoints *store, Path *path, Vec2 position, float speed)
 
 // Returns the radius.
 static float add_arc(const Sketch *sketch, size_t index, PathPoints *store, Path *path) {
-    const Corner *corner = &sketch->corners[index];
+    const SketchCorner *corner = &sketch->corners[index];
     float tangent = sharpness(sketch, index);
     float secant = sqrtf(1 + tangent * tangent);
     float radius = float_min(float_max(corner->radius, CORNER_CUT / (secant - 1 + 1e-6F)),

@@ -12,11 +12,11 @@
 typedef struct {
     Vec2 position;
     float radius; // that it should be rounded to, at the least
-} Corner;
+} SketchCorner;
 
 // Zero it, use it for any number of paths, and free `corners`.
 typedef struct {
-    Corner *corners;
+    SketchCorner *corners;
     size_t count, capacity;
     Vec2 direction; // of the last segment
     float limit;    // the lowest of the roads so far

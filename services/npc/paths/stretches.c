@@ -19,24 +19,24 @@
 #define SHARED_LENGTH 8.0F
 
 void stretches_add(Stretches *list, float from, float to) {
-    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Stretch));
-    list->items[list->count++] = (Stretch){from, to};
+    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(RoadStretch));
+    list->items[list->count++] = (RoadStretch){from, to};
 }
 
-static void widen(Stretch *stretch, float from, float to) {
+static void widen(RoadStretch *stretch, float from, float to) {
     if (from <= to) {
-        *stretch = (Stretch){float_min(stretch->from, from), float_max(stretch->to, to)};
+        *stretch = (RoadStretch){float_min(stretch->from, from), float_max(stretch->to, to)};
     }
 }
 
-static void widen_by_disc(Stretch *stretch, Vec2 centre, float radius) {
+static void widen_by_disc(RoadStretch *stretch, Vec2 centre, float radius) {
     float squared = radius * radius - centre.y * centre.y;
     if (squared > 0) {
         widen(stretch, centre.x - sqrtf(squared), centre.x + sqrtf(squared));
     }
 }
 
-static void widen_by_edge(Stretch *stretch, Vec2 a, Vec2 b) {
+static void widen_by_edge(RoadStretch *stretch, Vec2 a, Vec2 b) {
     if ((a.y < 0) != (b.y < 0)) {
         float x = a.x + (b.x - a.x) * a.y / (a.y - b.y);
         widen(stretch, x, x);
@@ -44,8 +44,8 @@ static void widen_by_edge(Stretch *stretch, Vec2 a, Vec2 b) {
 }
 
 // The part of the x axis that is within `radius` of a segment. It is empty if `from` is past `to`.
-static Stretch axis_near(Vec2 a, Vec2 b, float radius) {
-    Stretch stretch = {INFINITY, -INFINITY};
+static RoadStretch axis_near(Vec2 a, Vec2 b, float radius) {
+    RoadStretch stretch = {INFINITY, -INFINITY};
     if (float_min(a.y, b.y) < radius && float_max(a.y, b.y) > -radius) {
         Vec2 side = vec_scale(vec_left(vec_unit(vec_sub(b, a))), radius);
         widen_by_disc(&stretch, a, radius);
@@ -56,22 +56,23 @@ static Stretch axis_near(Vec2 a, Vec2 b, float radius) {
     return stretch;
 }
 
-static Vec2 seen_from(const Part *part, Vec2 point) {
+static Vec2 seen_from(const LinePart *part, Vec2 point) {
     Vec2 apart = vec_sub(point, part->start);
     return vec(vec_dot(part->direction, apart), vec_cross(part->direction, apart));
 }
 
-Stretch stretch_near(const Part *part, Vec2 a, Vec2 b, float radius) {
+RoadStretch stretch_near(const LinePart *part, Vec2 a, Vec2 b, float radius) {
     a = seen_from(part, a);
     b = seen_from(part, b);
     if (float_max(a.x, b.x) <= -radius || float_min(a.x, b.x) >= part->length + radius) {
-        return (Stretch){INFINITY, -INFINITY};
+        return (RoadStretch){INFINITY, -INFINITY};
     }
-    Stretch near = axis_near(a, b, radius);
-    return (Stretch){part->along + float_max(near.from, 0), part->along + float_min(near.to, part->length)};
+    RoadStretch near = axis_near(a, b, radius);
+    return (RoadStretch){part->along + float_max(near.from, 0),
+                         part->along + float_min(near.to, part->length)};
 }
 
-bool road_next_part(const City *city, uint32_t road, Part *part) {
+bool road_next_part(const City *city, uint32_t road, LinePart *part) {
     if (part->segment + 1 >= city->roads.point_count[road]) {
         return false;
     }
@@ -102,7 +103,7 @@ typedef struct {
     const City *city;
     const Clearance *clearance;
     uint32_t road;
-    Stretch span;
+    RoadStretch span;
     Vec2 centre;
     float reach; // from the centre, to the edge of another carriageway
     uint32_t *segments;
@@ -133,10 +134,10 @@ static inline bool list_segment(uint32_t segment, void *context) {
     return true;
 }
 
-static void find_near_segments(NearSegments *near, const Part *part, float widest) {
+static void find_near_segments(NearSegments *near, const LinePart *part, float widest) {
     const Clearance *clearance = near->clearance;
     float length = float_max(part->length, SHARED_LENGTH);
-    near->span = (Stretch){part->along, part->along + length};
+    near->span = (RoadStretch){part->along, part->along + length};
     near->centre = road_spot(near->city, near->road, part->along + length / 2).position;
     near->reach = length / 2 + float_max(fabsf(clearance->offsets[0]), fabsf(clearance->offsets[1])) +
                   clearance->margin;
@@ -145,7 +146,7 @@ static void find_near_segments(NearSegments *near, const Part *part, float wides
                 near);
 }
 
-static void take_by_segments(Stretches *taken, const NearSegments *near, Part part, float offset) {
+static void take_by_segments(Stretches *taken, const NearSegments *near, LinePart part, float offset) {
     const RoadPoints *points = &near->city->points;
     part.start = vec_along(part.start, vec_left(part.direction), offset);
     for (size_t i = 0; i < near->count; i++) {
@@ -154,8 +155,8 @@ static void take_by_segments(Stretches *taken, const NearSegments *near, Part pa
             continue;
         }
         float radius = near->city->roads.half_width[points->road[segment]] + near->clearance->margin;
-        Stretch close = stretch_near(&part, road_point_position(points, segment),
-                                     road_point_position(points, segment + 1), radius);
+        RoadStretch close = stretch_near(&part, road_point_position(points, segment),
+                                         road_point_position(points, segment + 1), radius);
         if (close.from <= close.to) {
             stretches_add(taken, close.from - near->clearance->slack, close.to + near->clearance->slack);
         }
@@ -165,7 +166,7 @@ static void take_by_segments(Stretches *taken, const NearSegments *near, Part pa
 void stretches_add_taken(Stretches *taken, const City *city, uint32_t road, const Clearance *clearance,
                          float widest) {
     NearSegments near = {.city = city, .clearance = clearance, .road = road};
-    for (Part part = {0}; road_next_part(city, road, &part);) {
+    for (LinePart part = {0}; road_next_part(city, road, &part);) {
         if (part.along + part.length > near.span.to) {
             find_near_segments(&near, &part, widest);
         }
@@ -179,7 +180,7 @@ void stretches_add_taken(Stretches *taken, const City *city, uint32_t road, cons
 
 // Ties may fall either way: only the union of the stretches is used.
 static int compare_starts(const void *a, const void *b) {
-    float first = ((const Stretch *)a)->from, second = ((const Stretch *)b)->from;
+    float first = ((const RoadStretch *)a)->from, second = ((const RoadStretch *)b)->from;
     return (first > second) - (first < second);
 }
 
@@ -196,7 +197,7 @@ static void add_cut(Stretches *clear, float from, float to, const StretchSizes *
 
 void stretches_add_rest(Stretches *clear, Stretches *taken, float length, const StretchSizes *sizes) {
     stretches_add(taken, length, length);
-    qsort(taken->items, taken->count, sizeof(Stretch), compare_starts);
+    qsort(taken->items, taken->count, sizeof(RoadStretch), compare_starts);
     float reached = 0;
     for (size_t i = 0; i < taken->count; i++) {
         add_cut(clear, reached, taken->items[i].from, sizes);

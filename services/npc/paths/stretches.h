@@ -6,11 +6,11 @@
 // Both count from the road's start.
 typedef struct {
     float from, to;
-} Stretch;
+} RoadStretch;
 
 // A zeroed list is empty. Free `items`.
 typedef struct {
-    Stretch *items;
+    RoadStretch *items;
     size_t count, capacity;
 } Stretches;
 
@@ -26,12 +26,12 @@ typedef struct {
     Vec2 start, direction;
     float along, length;
     uint32_t segment, number; // for road_next_part: counted from the road's first, and within the segment
-} Part;
+} LinePart;
 
 // Steps through a road's centre line in parts of bounded length. Start with a zeroed part.
-bool road_next_part(const City *city, uint32_t road, Part *part);
+bool road_next_part(const City *city, uint32_t road, LinePart *part);
 // What of the part is within `radius` of the segment from `a` to `b`. None, if `from` is past `to`.
-Stretch stretch_near(const Part *part, Vec2 a, Vec2 b, float radius);
+RoadStretch stretch_near(const LinePart *part, Vec2 a, Vec2 b, float radius);
 
 void stretches_add(Stretches *list, float from, float to);
 // Adds what other roads take of `road`. `widest` is the greatest half width in the city.

@@ -8,17 +8,17 @@
 #define QUIET_SHARE 0.4F
 
 void crowd_open(Crowd *crowd) {
-    strangers_init(&crowd->alarm_index);
+    body_list_init(&crowd->alarm_index);
 }
 
-bool crowd_muster(Crowd *crowd, const Street *street) {
+bool crowd_match_bodies(Crowd *crowd, const Street *street) {
     const Bodies *bodies = &street->frame->bodies;
     Rows people = bodies_people_of(bodies, ROLE_NPC);
-    crowd->rota = rota_of(street->frame, THOUGHT_INTERVAL);
+    crowd->schedule = schedule_of(street->frame, THOUGHT_INTERVAL);
     crowd->first_body = people.first;
-    return roster_match(&crowd->pedestrians.table,
-                        people.first < people.end ? bodies->id + people.first : NULL,
-                        people.end - people.first);
+    return body_rows_match(&crowd->pedestrians.table,
+                           people.first < people.end ? bodies->id + people.first : NULL,
+                           people.end - people.first);
 }
 
 static inline uint32_t held_link(const Pedestrians *pedestrians, uint32_t row) {
@@ -41,12 +41,12 @@ void crowd_occupy(const Crowd *crowd, Street *street) {
     }
 }
 
-void crowd_add_strangers(const Crowd *crowd, Street *street) {
+void crowd_add_obstacles(const Crowd *crowd, Street *street) {
     const Pedestrians *pedestrians = &crowd->pedestrians;
     for (uint32_t row = 0;
-         (row = roster_next_marked(pedestrians->stray, row, pedestrians->count)) < pedestrians->count;
+         (row = body_rows_next_marked(pedestrians->stray, row, pedestrians->count)) < pedestrians->count;
          row++) {
-        strangers_add(&street->strangers, &street->frame->bodies, crowd->first_body + row);
+        body_list_add(&street->obstacles, &street->frame->bodies, crowd->first_body + row);
     }
 }
 
@@ -56,7 +56,7 @@ static void note_alarms(Crowd *crowd, const Street *street) {
     Alarms *alarms = &crowd->alarms;
     uint32_t kept = 0;
     for (uint32_t row = 0; row < alarms->count; row++) {
-        if (frame->tick - alarms->tick[row] < crowd->rota.period) {
+        if (frame->tick - alarms->tick[row] < crowd->schedule.period) {
             alarms_set(alarms, kept++, alarms_get(alarms, row));
         }
     }
@@ -73,12 +73,12 @@ static void note_alarms(Crowd *crowd, const Street *street) {
         bodies_add(&crowd->alarm_index.bodies,
                    (BodiesRow){.x = alarms->x[row], .y = alarms->y[row], .health = alarms->reach[row]});
     }
-    strangers_index(&crowd->alarm_index);
+    body_list_index(&crowd->alarm_index);
 }
 
-static inline Stroll stroll_of(const Crowd *crowd, const Street *street, uint32_t row) {
-    return (Stroll){street, &crowd->alarm_index, &crowd->rota, pedestrians_get(&crowd->pedestrians, row),
-                    crowd->first_body + row};
+static inline PedestrianThought thought_of(const Crowd *crowd, const Street *street, uint32_t row) {
+    return (PedestrianThought){street, &crowd->alarm_index, &crowd->schedule,
+                               pedestrians_get(&crowd->pedestrians, row), crowd->first_body + row};
 }
 
 FETCHER void fetch_walk(const Pedestrians *pedestrians, const Pavements *pavements, uint32_t row) {
@@ -105,15 +105,15 @@ static void think_due(Crowd *crowd, const Street *street, size_t first, size_t e
         }
         uint32_t row = crowd->due.rows[index];
         crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
-        Stroll stroll = stroll_of(crowd, street, row);
-        pedestrian_think(&stroll);
-        pedestrians_set(&crowd->pedestrians, row, stroll.self);
+        PedestrianThought thought = thought_of(crowd, street, row);
+        pedestrian_think(&thought);
+        pedestrians_set(&crowd->pedestrians, row, thought.self);
     }
 }
 
 void crowd_think(Crowd *crowd, Street *street) {
     note_alarms(crowd, street);
-    rota_list_due(&crowd->rota, crowd->pedestrians.id, crowd->pedestrians.count, &crowd->due);
+    schedule_list_due(&crowd->schedule, crowd->pedestrians.id, crowd->pedestrians.count, &crowd->due);
     size_t count = crowd->due.count;
     row_list_reserve(&crowd->held, crowd->pedestrians.count);
     uint32_t threads = street->frame->threads;
@@ -136,12 +136,12 @@ void crowd_think(Crowd *crowd, Street *street) {
 
 void crowd_write_controls(const Crowd *crowd, Controls *controls) {
     const Pedestrians *pedestrians = &crowd->pedestrians;
-    roster_append_controls(controls, pedestrians->id, pedestrians->stick_x, pedestrians->stick_y, NULL,
-                           pedestrians->count);
+    body_rows_append_controls(controls, pedestrians->id, pedestrians->stick_x, pedestrians->stick_y, NULL,
+                              pedestrians->count);
 }
 
 void crowd_free(Crowd *crowd) {
-    strangers_free(&crowd->alarm_index);
+    body_list_free(&crowd->alarm_index);
     free(crowd->due.rows);
     free(crowd->held.rows);
 }

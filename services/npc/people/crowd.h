@@ -16,19 +16,19 @@ typedef struct {
     Alarms alarms;
 
     // Caches.
-    Rota rota;
+    ThoughtSchedule schedule;
     uint32_t first_body;
-    Strangers alarm_index;
+    BodyList alarm_index;
     RowList due;
     RowList held; // for each that is due, the link that it held before its thought, or NO_ROW
 } Crowd;
 
 void crowd_open(Crowd *crowd);
 // Gives each pedestrian a row. Returns whether any came or went.
-bool crowd_muster(Crowd *crowd, const Street *street);
+bool crowd_match_bodies(Crowd *crowd, const Street *street);
 // Enters those who are crossing in an occupancy that has just been emptied.
 void crowd_occupy(const Crowd *crowd, Street *street);
-void crowd_add_strangers(const Crowd *crowd, Street *street);
+void crowd_add_obstacles(const Crowd *crowd, Street *street);
 void crowd_think(Crowd *crowd, Street *street);
 // Appends the controls.
 void crowd_write_controls(const Crowd *crowd, Controls *controls);

@@ -19,52 +19,52 @@
 #define SKIRT_REACH 2.0F
 #define SKIRT_LOOK 5.0F
 
-static float stroll_seconds(const Stroll *stroll, uint32_t thoughts) {
-    return (float)thoughts * stroll->rota->interval;
+static float pedestrian_seconds(const PedestrianThought *thought, uint32_t thoughts) {
+    return (float)thoughts * thought->schedule->interval;
 }
 
-static bool has_stood_another(const Stroll *stroll, float seconds) {
-    return (stroll->self.stood + 1) % (uint32_t)(2 + seconds / stroll->rota->interval) == 0;
+static bool has_stood_another(const PedestrianThought *thought, float seconds) {
+    return (thought->self.stood + 1) % (uint32_t)(2 + seconds / thought->schedule->interval) == 0;
 }
 
-static bool gets_nowhere(const Stroll *stroll) {
-    return has_stood_another(stroll, BLOCKED_TIME) ||
-           stroll_seconds(stroll, stroll->self.hindered) > HINDERED_TIME;
+static bool gets_nowhere(const PedestrianThought *thought) {
+    return has_stood_another(thought, BLOCKED_TIME) ||
+           pedestrian_seconds(thought, thought->self.hindered) > HINDERED_TIME;
 }
 
-static Vec2 position_of(const Stroll *stroll) {
-    return body_position(&stroll->street->frame->bodies, stroll->body);
+static Vec2 position_of(const PedestrianThought *thought) {
+    return body_position(&thought->street->frame->bodies, thought->body);
 }
 
-static const Path *path_of(const Stroll *stroll) {
-    return &stroll->street->pavements->walks[stroll->self.walk].path;
+static const Path *path_of(const PedestrianThought *thought) {
+    return &thought->street->pavements->walks[thought->self.walk].path;
 }
 
-static void relocate(Stroll *stroll, Vec2 heading) {
+static void relocate(PedestrianThought *thought, Vec2 heading) {
     PathPlace place = {0};
-    int layer = (int)stroll->street->frame->bodies.layer[stroll->body];
-    stroll->self.walk =
-        pavements_nearest(stroll->street->pavements, position_of(stroll), heading, layer, &place);
-    stroll->self.segment = (uint16_t)place.segment;
-    stroll->self.gait = stroll->self.walk == NO_ROW ? GAIT_UNPLACED : GAIT_WALKING;
+    int layer = (int)thought->street->frame->bodies.layer[thought->body];
+    thought->self.walk =
+        pavements_nearest(thought->street->pavements, position_of(thought), heading, layer, &place);
+    thought->self.segment = (uint16_t)place.segment;
+    thought->self.gait = thought->self.walk == NO_ROW ? GAIT_UNPLACED : GAIT_WALKING;
 }
 
-static void turn_round(Stroll *stroll) {
-    PedestriansRow *self = &stroll->self;
-    self->segment = (uint16_t)(path_of(stroll)->segments - 1 - self->segment);
+static void turn_round(PedestrianThought *thought) {
+    PedestriansRow *self = &thought->self;
+    self->segment = (uint16_t)(path_of(thought)->segments - 1 - self->segment);
     self->walk = walk_reversed(self->walk);
     self->hindered = 0;
     self->gait = GAIT_WALKING;
 }
 
-static void heed_alarms(Stroll *stroll) {
-    const Bodies *alarms = &stroll->alarms->bodies;
-    const PedestrianSettings *settings = &stroll->street->pedestrians;
-    PedestriansRow *self = &stroll->self;
-    uint32_t rows[STRANGER_ROOM];
-    Vec2 position = position_of(stroll), away = {0};
+static void heed_alarms(PedestrianThought *thought) {
+    const Bodies *alarms = &thought->alarms->bodies;
+    const PedestrianSettings *settings = &thought->street->pedestrians;
+    PedestriansRow *self = &thought->self;
+    uint32_t rows[NEAR_BODY_ROOM];
+    Vec2 position = position_of(thought), away = {0};
     bool alarmed = false;
-    for (uint32_t i = strangers_near(stroll->alarms, position, settings->flee_reach, rows); i-- > 0;) {
+    for (uint32_t i = body_list_near(thought->alarms, position, settings->flee_reach, rows); i-- > 0;) {
         Vec2 apart = vec_sub(position, body_position(alarms, rows[i]));
         if (vec_length(apart) <= (float)alarms->health[rows[i]]) {
             alarmed = true;
@@ -74,22 +74,22 @@ static void heed_alarms(Stroll *stroll) {
     if (!alarmed) {
         return;
     }
-    self->fleeing = (uint16_t)float_min(settings->flee_time / stroll->rota->interval, UINT16_MAX);
+    self->fleeing = (uint16_t)float_min(settings->flee_time / thought->schedule->interval, UINT16_MAX);
     Vec2 direction =
-        path_direction(&path_points(&stroll->street->pavements->points, path_of(stroll))[self->segment]);
+        path_direction(&path_points(&thought->street->pavements->points, path_of(thought))[self->segment]);
     if (self->fleeing && self->gait != GAIT_CROSSING && vec_dot(direction, away) < 0) {
-        turn_round(stroll);
+        turn_round(thought);
     }
 }
 
 // One that flees takes the link that goes on most nearly straight.
-static uint32_t choose_link(const Stroll *stroll, uint32_t first, uint32_t end) {
-    const Pavements *pavements = stroll->street->pavements;
-    const Frame *frame = stroll->street->frame;
-    if (!stroll->self.fleeing) {
-        return first + random_below(frame->seed, DRAW_STROLL, stroll->self.id, frame->tick, end - first);
+static uint32_t choose_link(const PedestrianThought *thought, uint32_t first, uint32_t end) {
+    const Pavements *pavements = thought->street->pavements;
+    const Frame *frame = thought->street->frame;
+    if (!thought->self.fleeing) {
+        return first + random_below(frame->seed, DRAW_WALK, thought->self.id, frame->tick, end - first);
     }
-    Vec2 direction = path_end_direction(&pavements->points, path_of(stroll));
+    Vec2 direction = path_end_direction(&pavements->points, path_of(thought));
     uint32_t best = first;
     float straightest = -INFINITY;
     for (uint32_t link = first; link < end; link++) {
@@ -101,68 +101,68 @@ static uint32_t choose_link(const Stroll *stroll, uint32_t first, uint32_t end) 
     return best;
 }
 
-static void reach_the_end(Stroll *stroll) {
-    const Pavements *pavements = stroll->street->pavements;
-    PedestriansRow *self = &stroll->self;
-    const Walk *walk = &pavements->walks[self->walk];
+static void reach_the_end(PedestrianThought *thought) {
+    const Pavements *pavements = thought->street->pavements;
+    PedestriansRow *self = &thought->self;
+    const PavementWalk *walk = &pavements->walks[self->walk];
     if (walk[0].first_link == walk[1].first_link) {
-        turn_round(stroll);
+        turn_round(thought);
         return;
     }
-    self->link = choose_link(stroll, walk[0].first_link, walk[1].first_link);
-    const Link *link = &pavements->links[self->link];
+    self->link = choose_link(thought, walk[0].first_link, walk[1].first_link);
+    const PavementLink *link = &pavements->links[self->link];
     self->gait = link[0].first_cut == link[1].first_cut ? GAIT_CROSSING : GAIT_WAITING;
     self->stood = 0;
 }
 
-static float pace_of(const Stroll *stroll) {
-    const CarModel *model = &stroll->street->driving.model;
-    const PedestriansRow *self = &stroll->self;
+static float pace_of(const PedestrianThought *thought) {
+    const CarModel *model = &thought->street->driving.model;
+    const PedestriansRow *self = &thought->self;
     float pace = self->fleeing ? model->run_speed * FLEEING_PACE
                                : model->walk_speed * (self->gait == GAIT_CROSSING ? CROSSING_PACE : 1);
     return pace * (1 + PACE_SPREAD * (street_temper(self->id) - 0.5F));
 }
 
-static Vec2 link_end(const Stroll *stroll) {
-    const Pavements *pavements = stroll->street->pavements;
-    return path_position(&pavements->points, &pavements->walks[pavements->links[stroll->self.link].to].path,
+static Vec2 link_end(const PedestrianThought *thought) {
+    const Pavements *pavements = thought->street->pavements;
+    return path_position(&pavements->points, &pavements->walks[pavements->links[thought->self.link].to].path,
                          0, 0, WALKING_SIDE);
 }
 
 // Returns where to go.
-static Vec2 walk_on(Stroll *stroll) {
-    const PathPoints *points = &stroll->street->pavements->points;
-    PedestriansRow *self = &stroll->self;
-    const Path *path = path_of(stroll);
-    PathPlace place = path_follow(points, path, self->segment, position_of(stroll));
-    float stride = pace_of(stroll) * stroll->rota->interval;
+static Vec2 walk_on(PedestrianThought *thought) {
+    const PathPoints *points = &thought->street->pavements->points;
+    PedestriansRow *self = &thought->self;
+    const Path *path = path_of(thought);
+    PathPlace place = path_follow(points, path, self->segment, position_of(thought));
+    float stride = pace_of(thought) * thought->schedule->interval;
     self->segment = (uint16_t)place.segment;
     self->stray = fabsf(place.offset) > STRAY_OFFSET || place.along < -STRAY_OFFSET;
     float look = self->hindered ? SKIRT_LOOK : LOOK + stride;
     Vec2 aim = path_position(points, path, place.segment,
                              float_min(float_max(place.along, -LOOK) + look, path->length), WALKING_SIDE);
-    if (fabsf(place.offset) > LOST_OFFSET && has_stood_another(stroll, BLOCKED_TIME)) {
-        relocate(stroll, place.direction);
+    if (fabsf(place.offset) > LOST_OFFSET && has_stood_another(thought, BLOCKED_TIME)) {
+        relocate(thought, place.direction);
     } else if (place.along > path->length - ARRIVAL && !self->stray) {
-        reach_the_end(stroll);
-    } else if (gets_nowhere(stroll)) {
-        turn_round(stroll);
+        reach_the_end(thought);
+    } else if (gets_nowhere(thought)) {
+        turn_round(thought);
     }
-    return self->gait == GAIT_CROSSING ? link_end(stroll) : aim;
+    return self->gait == GAIT_CROSSING ? link_end(thought) : aim;
 }
 
-static Vec2 cross_on(Stroll *stroll) {
-    PedestriansRow *self = &stroll->self;
-    Vec2 end = link_end(stroll);
+static Vec2 cross_on(PedestrianThought *thought) {
+    PedestriansRow *self = &thought->self;
+    Vec2 end = link_end(thought);
     self->stray = false;
-    if (vec_distance(position_of(stroll), end) < (self->hindered ? SKIRT_LOOK : ARRIVAL)) {
-        self->walk = stroll->street->pavements->links[self->link].to;
+    if (vec_distance(position_of(thought), end) < (self->hindered ? SKIRT_LOOK : ARRIVAL)) {
+        self->walk = thought->street->pavements->links[self->link].to;
         self->segment = 0;
         self->gait = GAIT_WALKING;
-        return walk_on(stroll);
+        return walk_on(thought);
     }
-    if (gets_nowhere(stroll)) {
-        turn_round(stroll);
+    if (gets_nowhere(thought)) {
+        turn_round(thought);
         self->stray = true;
     }
     return end;
@@ -191,81 +191,81 @@ static Vec2 skirt_car(const Bodies *cars, uint32_t row, Vec2 position, Vec2 dire
     return vec_dot(leftmost, direction) > vec_dot(rightmost, direction) ? leftmost : rightmost;
 }
 
-static Vec2 skirt_cars(Stroll *stroll, Vec2 wanted) {
-    const Bodies *strangers = &stroll->street->strangers.bodies;
-    uint32_t rows[STRANGER_ROOM];
+static Vec2 skirt_cars(PedestrianThought *thought, Vec2 wanted) {
+    const Bodies *obstacles = &thought->street->obstacles.bodies;
+    uint32_t rows[NEAR_BODY_ROOM];
     Vec2 direction = wanted;
-    for (uint32_t i = strangers_near(&stroll->street->strangers, position_of(stroll),
+    for (uint32_t i = body_list_near(&thought->street->obstacles, position_of(thought),
                                      SKIRT_REACH + 2 * CAR_HALF_WIDTH + 1, rows);
          i-- > 0;) {
-        if (body_is_car(strangers, rows[i]) &&
-            strangers->layer[rows[i]] == stroll->street->frame->bodies.layer[stroll->body]) {
-            direction = skirt_car(strangers, rows[i], position_of(stroll), direction);
+        if (body_is_car(obstacles, rows[i]) &&
+            obstacles->layer[rows[i]] == thought->street->frame->bodies.layer[thought->body]) {
+            direction = skirt_car(obstacles, rows[i], position_of(thought), direction);
         }
     }
     bool skirts = direction.x != wanted.x || direction.y != wanted.y;
-    stroll->self.hindered = skirts ? stroll->self.hindered + 1 : stroll->self.hindered / 2;
+    thought->self.hindered = skirts ? thought->self.hindered + 1 : thought->self.hindered / 2;
     return direction;
 }
 
-static void head_for(Stroll *stroll, Vec2 aim) {
-    Vec2 apart = vec_sub(aim, position_of(stroll));
-    float speed = float_min(pace_of(stroll), vec_length(apart) / stroll->rota->interval);
-    Vec2 direction = skirt_cars(stroll, vec_unit(apart));
-    Vec2 stick = vec_scale(direction, float_min(speed / stroll->street->driving.model.run_speed, 1));
-    stroll->self.stick_x = stick.x;
-    stroll->self.stick_y = stick.y;
+static void head_for(PedestrianThought *thought, Vec2 aim) {
+    Vec2 apart = vec_sub(aim, position_of(thought));
+    float speed = float_min(pace_of(thought), vec_length(apart) / thought->schedule->interval);
+    Vec2 direction = skirt_cars(thought, vec_unit(apart));
+    Vec2 stick = vec_scale(direction, float_min(speed / thought->street->driving.model.run_speed, 1));
+    thought->self.stick_x = stick.x;
+    thought->self.stick_y = stick.y;
 }
 
-static void try_crossing(Stroll *stroll) {
-    const Street *street = stroll->street;
-    PedestriansRow *self = &stroll->self;
-    const Link *link = &street->pavements->links[self->link];
+static void try_crossing(PedestrianThought *thought) {
+    const Street *street = thought->street;
+    PedestriansRow *self = &thought->self;
+    const PavementLink *link = &street->pavements->links[self->link];
     bool busy = false;
-    uint32_t plea = 0;
+    uint32_t priority = 0;
     for (uint32_t cut = link[0].first_cut; cut < link[1].first_cut; cut++) {
-        uint32_t level = street->occupancy.cells[street->pavements->cuts[cut].turn].plea;
+        uint32_t level = street->occupancy.cells[street->pavements->cuts[cut].turn].priority;
         busy = busy || occupancy_is_busy(&street->occupancy, street->pavements->cuts[cut]);
-        plea = level > plea ? level : plea;
+        priority = level > priority ? level : priority;
     }
-    float waited = stroll_seconds(stroll, self->stood);
-    if ((waited >= INSIST_TIME && plea < 2) || self->fleeing) {
+    float waited = pedestrian_seconds(thought, self->stood);
+    if ((waited >= INSIST_TIME && priority < 2) || self->fleeing) {
         self->gait = GAIT_INSISTING;
     }
-    if (!busy && (self->gait == GAIT_INSISTING || !plea)) {
+    if (!busy && (self->gait == GAIT_INSISTING || !priority)) {
         self->gait = GAIT_CROSSING;
         self->stood = 0;
-        head_for(stroll, link_end(stroll));
+        head_for(thought, link_end(thought));
     } else if (waited > GIVE_UP_TIME) {
-        turn_round(stroll);
+        turn_round(thought);
         self->stood = 0;
     }
 }
 
-void pedestrian_think(Stroll *stroll) {
-    const Bodies *bodies = &stroll->street->frame->bodies;
-    PedestriansRow *self = &stroll->self;
-    Vec2 velocity = body_velocity(bodies, stroll->body);
+void pedestrian_think(PedestrianThought *thought) {
+    const Bodies *bodies = &thought->street->frame->bodies;
+    PedestriansRow *self = &thought->self;
+    Vec2 velocity = body_velocity(bodies, thought->body);
     self->stood = vec_dot(velocity, velocity) < STANDING_SPEED * STANDING_SPEED ? count_up(self->stood) : 0;
     self->fleeing -= self->fleeing > 0;
     self->stick_x = self->stick_y = 0;
-    if (body_is_down(bodies, stroll->body)) {
+    if (body_is_down(bodies, thought->body)) {
         self->gait = GAIT_UNPLACED;
     } else if (self->gait == GAIT_UNPLACED) {
-        relocate(stroll, body_heading(bodies, stroll->body));
+        relocate(thought, body_heading(bodies, thought->body));
     }
     if (self->gait == GAIT_UNPLACED) {
         self->stray = true;
         return;
     }
-    if (stroll->alarms->bodies.count) {
-        heed_alarms(stroll);
+    if (thought->alarms->bodies.count) {
+        heed_alarms(thought);
     }
     if (self->gait == GAIT_WALKING || self->gait == GAIT_CROSSING) {
-        head_for(stroll, self->gait == GAIT_WALKING ? walk_on(stroll) : cross_on(stroll));
+        head_for(thought, self->gait == GAIT_WALKING ? walk_on(thought) : cross_on(thought));
     }
     if (self->gait == GAIT_WAITING || self->gait == GAIT_INSISTING) {
         self->stick_x = self->stick_y = 0;
-        try_crossing(stroll);
+        try_crossing(thought);
     }
 }

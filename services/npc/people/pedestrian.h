@@ -1,4 +1,4 @@
-// A pedestrian: strolls along walks, waits for a gap at crossings, and runs from violence.
+// A pedestrian: follows walks, waits for a gap at crossings, and runs from violence.
 #pragma once
 
 #include "services/npc/street/street.h"
@@ -32,11 +32,11 @@ DECLARE_TABLE(Pedestrians, pedestrians, PEDESTRIAN_COLUMNS);
 // One pedestrian, while it thinks.
 typedef struct {
     const Street *street;
-    const Strangers *alarms; // `health` is how far each carries, in metres
-    const Rota *rota;
+    const BodyList *alarms; // `health` is how far each carries, in metres
+    const ThoughtSchedule *schedule;
     PedestriansRow self;
     uint32_t body;
-} Stroll;
+} PedestrianThought;
 
 // Sets its stick. Any thread may call it.
-void pedestrian_think(Stroll *stroll);
+void pedestrian_think(PedestrianThought *thought);

@@ -8,9 +8,9 @@
 
 void occupancy_empty(Occupancy *occupancy, const Network *network, uint32_t occupants) {
     if (occupancy->cells) {
-        memset(occupancy->cells, 0, network->piece_count * sizeof(Cell));
+        memset(occupancy->cells, 0, network->piece_count * sizeof(PieceUse));
     } else {
-        occupancy->cells = memory_zeroed(network->piece_count + 1, sizeof(Cell));
+        occupancy->cells = memory_zeroed(network->piece_count + 1, sizeof(PieceUse));
     }
     occupancy->occupants =
         memory_reserve(occupancy->occupants, &occupancy->occupant_capacity, occupants + 1, sizeof(Occupant));
@@ -24,22 +24,22 @@ void occupancy_free(Occupancy *occupancy) {
     free(occupancy->occupants);
 }
 
-static void count_holding(Cell *cells, const Holding *holding, int change) {
+static void count_holding(PieceUse *cells, const Holding *holding, int change) {
     if (holding->claim != NO_ROW) {
         cells[holding->claim].claims += change;
     }
     if (holding->far_claim != NO_ROW) {
         cells[holding->far_claim].claims += change;
     }
-    if (holding->berth != NO_ROW) {
-        cells[holding->berth].berths += change;
+    if (holding->reserved_lane != NO_ROW) {
+        cells[holding->reserved_lane].reservations += change;
     }
-    if (holding->plea) {
-        Cell *cell = &cells[holding->plea_turn];
-        cell->pleas[holding->plea - 1] += change;
-        cell->plea = PLEA_LEVELS;
-        while (cell->plea > 0 && !cell->pleas[cell->plea - 1]) {
-            cell->plea--;
+    if (holding->priority) {
+        PieceUse *cell = &cells[holding->awaited_turn];
+        cell->waiting[holding->priority - 1] += change;
+        cell->priority = PRIORITY_LEVELS;
+        while (cell->priority > 0 && !cell->waiting[cell->priority - 1]) {
+            cell->priority--;
         }
     }
 }

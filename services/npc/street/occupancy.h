@@ -5,21 +5,21 @@
 #pragma once
 
 #include "services/npc/network/network.h"
-#include "services/npc/street/rota.h"
+#include "services/npc/street/schedule.h"
 
-// How pressing a wait is: 0 is no plea.
-enum { PLEA_LEVELS = 5 };
+// How pressing a wait is: 0 is no priority.
+enum { PRIORITY_LEVELS = 5 };
 
 // What a car holds. Each is a piece, or NO_ROW.
 typedef struct {
-    uint32_t piece, claim, far_claim, berth;
-    uint32_t plea_turn, plea;
+    uint32_t piece, claim, far_claim, reserved_lane;
+    uint32_t awaited_turn, priority;
 } Holding;
 
 // A car, as it was at its last thought.
 typedef struct {
     float along, speed;
-    uint32_t next; // on the same piece, as in Cell.first
+    uint32_t next; // on the same piece, as in PieceUse.first
     uint32_t phase;
     Holding holding;
 } Occupant;
@@ -27,17 +27,17 @@ typedef struct {
 typedef struct {
     uint32_t first; // 1 + an occupant's number, or 0
     union {
-        uint8_t berths; // lane: the cars that may have to stop on it
-        uint8_t claims; // turn: the cars that are on their way to it
+        uint8_t reservations; // lane: the cars that may have to stop on it
+        uint8_t claims;       // turn: the cars that are on their way to it
     };
-    uint8_t walkers;            // turn: the people who are crossing it, or are about to
-    uint8_t plea;               // turn: the most pressing
-    uint8_t pleas[PLEA_LEVELS]; // turn: how many at each level
-} Cell;
+    uint8_t walkers;                  // turn: the people who are crossing it, or are about to
+    uint8_t priority;                 // turn: the most pressing
+    uint8_t waiting[PRIORITY_LEVELS]; // turn: how many at each level
+} PieceUse;
 
 // A zeroed occupancy must be emptied before use.
 typedef struct {
-    Cell *cells; // by piece
+    PieceUse *cells; // by piece
     Occupant *occupants;
     size_t occupant_capacity;
 } Occupancy;
@@ -50,7 +50,7 @@ void occupancy_hold(Occupancy *occupancy, uint32_t occupant, const Holding *hold
 
 // Whether a car is on its way to the turn, or on it and not yet past the conflict.
 static inline bool occupancy_is_busy(const Occupancy *occupancy, Conflict conflict) {
-    const Cell *cell = &occupancy->cells[conflict.turn];
+    const PieceUse *cell = &occupancy->cells[conflict.turn];
     bool busy = cell->claims;
     for (uint32_t link = cell->first; link && !busy; link = occupancy->occupants[link - 1].next) {
         busy = occupancy->occupants[link - 1].along < conflict.until;

@@ -3,9 +3,10 @@
 
 #include "common/driving/driving.h"
 #include "common/random.h"
-#include "services/npc/people/pavements.h"
+#include "services/npc/network/pavements.h"
+#include "services/npc/street/body_list.h"
+#include "services/npc/street/body_rows.h"
 #include "services/npc/street/occupancy.h"
-#include "services/npc/street/strangers.h"
 
 #define TRAFFIC_SETTINGS(X)                                                                          \
     X(acceleration, ACCELERATION, 2.6, 0.1, 10, "How briskly traffic pulls away")                    \
@@ -31,7 +32,7 @@ enum { FETCH_LEAD = 4 };
 // GCC drops the call of a function that only prefetches, unless it is inlined.
 #define FETCHER static inline __attribute__((always_inline))
 
-enum { DRAW_CAR_PLACE = DRAWS_TRAFFIC, DRAW_PEDESTRIAN_PLACE, DRAW_ROUTE, DRAW_STROLL, DRAW_ENTRY };
+enum { DRAW_CAR_PLACE = DRAWS_TRAFFIC, DRAW_PEDESTRIAN_PLACE, DRAW_ROUTE, DRAW_WALK, DRAW_ENTRY };
 
 // It holds no state: only settings and caches.
 typedef struct {
@@ -42,7 +43,9 @@ typedef struct {
 
     const Frame *frame;
     Driving driving; // for the car model, and to look at all bodies, which only one thread may do
-    Strangers strangers;
+    // The bodies that do not keep to lanes or walks, and so must be looked for by position: players, officers
+    // in pursuit, wrecks, and anyone who has been knocked off course.
+    BodyList obstacles;
     Occupancy occupancy;
 } Street;
 

@@ -21,15 +21,16 @@
 #define SIREN_SPEED 3.0F
 // It makes way only for a siren that will pass it within this many metres.
 #define SIREN_SIDE 12.0F
-// A car naps only with no stranger this far beyond what it looks at, and when it is this true to its line.
-#define NAP_ROOM 30.0F
+// A car skips thoughts only with no obstacle this far beyond what it looks at, and when it is this true to
+// its line.
+#define SKIP_ROOM 30.0F
 #define STEADY_OFFSET 0.3F
 #define STEADY_COSINE 0.998F
-// In seconds: the longest nap, and the longest for a car that waits at a junction or nears one.
-#define LONGEST_NAP 1.05F
-#define WAITING_NAP 0.55F
-#define ASKING_NAP 0.55F
-#define NAP_SPEED_GAIN 1.0F
+// In seconds: the longest skip, and the longest for a car that waits at a junction or nears one.
+#define LONGEST_SKIP 1.05F
+#define WAITING_SKIP 0.55F
+#define ASKING_SKIP 0.55F
+#define SKIP_SPEED_GAIN 1.0F
 // A car that stands, and wants less than this share of its acceleration, stays where it is.
 #define MOVING_OFF 0.18F
 
@@ -67,16 +68,16 @@ static float crowding(const TrafficSettings *settings, float speed, Lead lead, f
 }
 
 static bool hears_a_siren(const Thought *thought, const uint32_t *rows, uint32_t count) {
-    const Bodies *strangers = &thought->street->strangers.bodies;
+    const Bodies *obstacles = &thought->street->obstacles.bodies;
     float reach = thought->street->traffic.siren_reach;
     for (const uint32_t *row = rows; row < rows + count; row++) {
-        if (!(strangers->flags[*row] & BODY_SIREN) ||
-            strangers->layer[*row] != thought->street->frame->bodies.layer[thought->body]) {
+        if (!(obstacles->flags[*row] & BODY_SIREN) ||
+            obstacles->layer[*row] != thought->street->frame->bodies.layer[thought->body]) {
             continue;
         }
-        Vec2 apart = vec_sub(thought->position, body_position(strangers, *row));
-        Vec2 heading = body_heading(strangers, *row);
-        if (body_speed(strangers, *row) > SIREN_SPEED && vec_length(apart) < reach &&
+        Vec2 apart = vec_sub(thought->position, body_position(obstacles, *row));
+        Vec2 heading = body_heading(obstacles, *row);
+        if (body_speed(obstacles, *row) > SIREN_SPEED && vec_length(apart) < reach &&
             vec_dot(heading, apart) > -2 * CAR_HALF_LENGTH && fabsf(vec_cross(heading, apart)) < SIREN_SIDE) {
             return true;
         }
@@ -92,17 +93,17 @@ typedef struct {
     Lead obstacle;
     bool makes_way, alone;
     float interval; // until its next thought
-} View;
+} RoadAhead;
 
-static void look(View *view, const Thought *thought) {
+static void look(RoadAhead *view, const Thought *thought) {
     const Street *street = thought->street;
     float speed = view->speed = float_max(thought->self.speed, 0);
     float reach = speed * (speed / (2 * CALM_BRAKING) + street->traffic.headway) + 3 * OBSTACLE_GAP;
     outlook_open(&view->outlook, street->network, &thought->self);
     view->leader = outlook_leader(&view->outlook, thought, reach);
-    uint32_t rows[STRANGER_ROOM];
-    uint32_t count = strangers_near(&street->strangers, thought->position,
-                                    float_max(reach, street->traffic.siren_reach) + NAP_ROOM, rows);
+    uint32_t rows[NEAR_BODY_ROOM];
+    uint32_t count = body_list_near(&street->obstacles, thought->position,
+                                    float_max(reach, street->traffic.siren_reach) + SKIP_ROOM, rows);
     view->alone = count == 0;
     view->obstacle =
         count ? outlook_obstacle(&view->outlook, thought, rows, count, reach) : (Lead){NOTHING_AHEAD, 0};
@@ -119,29 +120,29 @@ static float look_distance(float speed, float interval) {
 }
 
 // For how long the same controls will do: until the next bend, the car ahead or a junction needs a thought.
-static float calm_time(const View *view, const Thought *thought) {
+static float calm_time(const RoadAhead *view, const Thought *thought) {
     const MotoristsRow *self = &thought->self;
     const Network *network = thought->street->network;
     float line = outlook_length(&view->outlook);
     Lead lead = view->leader.lead;
     if (self->stood) {
         bool moves_off = self->claim != NO_ROW || (lead.speed > STANDING_SPEED && lead.gap < line);
-        return moves_off ? 0 : line < PLATOON_LENGTH ? WAITING_NAP : LONGEST_NAP;
+        return moves_off ? 0 : line < PLATOON_LENGTH ? WAITING_SKIP : LONGEST_SKIP;
     }
-    float speed = view->speed + NAP_SPEED_GAIN;
+    float speed = view->speed + SKIP_SPEED_GAIN;
     const PathPoint *points = path_points(&network->points, &network->pieces[self->piece].path);
     float straight = points[self->segment + 1].along - self->along - look_distance(speed, 0);
     float braking = (speed * speed - lead.speed * lead.speed) / (4 * CALM_BRAKING);
     float room = float_min(straight, (lead.gap - QUEUE_GAP - float_max(braking, 0)) / 2);
     float to_asking = line - asking_distance(view->speed);
-    room = to_asking > 0 ? float_min(room, to_asking + speed * thought->rota->interval)
-                         : float_min(room, speed * ASKING_NAP);
+    room = to_asking > 0 ? float_min(room, to_asking + speed * thought->schedule->interval)
+                         : float_min(room, speed * ASKING_SKIP);
     bool steady = fabsf(thought->place.offset) < STEADY_OFFSET &&
                   vec_dot(thought->place.direction, thought->heading) > STEADY_COSINE;
-    return steady ? float_clamp(room / speed, 0, LONGEST_NAP) : 0;
+    return steady ? float_clamp(room / speed, 0, LONGEST_SKIP) : 0;
 }
 
-static float choose_acceleration(const View *view, const Thought *thought) {
+static float choose_acceleration(const RoadAhead *view, const Thought *thought) {
     const TrafficSettings *settings = &thought->street->traffic;
     float speed = view->speed, response = float_max(RESPONSE_TIME, view->interval);
     float limit = thought->street->network->pieces[thought->self.piece].limit *
@@ -159,15 +160,15 @@ static float choose_acceleration(const View *view, const Thought *thought) {
     return view->makes_way ? float_min(acceleration, -CALM_BRAKING) : acceleration;
 }
 
-static void mind_the_junction(const View *view, Thought *thought) {
+static void mind_the_junction(const RoadAhead *view, Thought *thought) {
     MotoristsRow *self = &thought->self;
     const Leader *leader = &view->leader;
     float line = outlook_length(&view->outlook);
     bool queues = leader->lead.gap < QUEUE_PITCH;
     bool held_up = view->makes_way || (view->obstacle.gap < line && view->obstacle.speed < 1) ||
                    (queues && leader->lead.speed < STANDING_SPEED && !leader->has_claim);
-    self->dawdled = held_up && self->stood && self->claim != NO_ROW ? self->dawdled + 1 : 0;
-    if (thought_seconds(thought, self->dawdled) > CLAIM_TIME) {
+    self->claim_idle = held_up && self->stood && self->claim != NO_ROW ? self->claim_idle + 1 : 0;
+    if (thought_seconds(thought, self->claim_idle) > CLAIM_TIME) {
         motorist_release(self, thought->street->network);
     }
 
@@ -178,7 +179,7 @@ static void mind_the_junction(const View *view, Thought *thought) {
 }
 
 // Held by an obstacle that is no car in its own queue.
-static bool is_blocked(const View *view, const Thought *thought) {
+static bool is_blocked(const RoadAhead *view, const Thought *thought) {
     const MotoristsRow *self = &thought->self;
     bool waits = view->obstacle.gap < 2 * OBSTACLE_GAP && view->obstacle.gap < view->leader.lead.gap - 2 &&
                  fabsf(view->obstacle.speed) < STANDING_SPEED &&
@@ -186,9 +187,9 @@ static bool is_blocked(const View *view, const Thought *thought) {
     return waits && thought_seconds(thought, self->stood) > thought->street->traffic.patience;
 }
 
-static Vec2 choose_aim(const View *view, const Thought *thought) {
+static Vec2 choose_aim(const RoadAhead *view, const Thought *thought) {
     float distance = look_distance(view->speed, view->interval);
-    if (thought->self.nap) { // any bend is for a later thought
+    if (thought->self.skips) { // any bend is for a later thought
         Vec2 foot = vec_along(thought->position, vec_left(thought->place.direction), -thought->place.offset);
         return vec_along(foot, thought->place.direction, distance);
     }
@@ -198,19 +199,20 @@ static Vec2 choose_aim(const View *view, const Thought *thought) {
 
 void cruise(Thought *thought) {
     MotoristsRow *self = &thought->self;
-    View view;
+    RoadAhead view;
     look(&view, thought);
     mind_the_junction(&view, thought);
-    float thoughts = view.alone && !thought->asks ? calm_time(&view, thought) / thought->rota->interval : 0;
-    self->nap = (uint8_t)float_max(thoughts - 1, 0);
-    view.interval = thought_seconds(thought, self->nap + 1U);
+    float thoughts =
+        view.alone && !thought->asks ? calm_time(&view, thought) / thought->schedule->interval : 0;
+    self->skips = (uint8_t)float_max(thoughts - 1, 0);
+    view.interval = thought_seconds(thought, self->skips + 1U);
     float acceleration = choose_acceleration(&view, thought);
     if (self->stood && acceleration > MOVING_OFF * thought->street->traffic.acceleration) {
-        self->nap = 0;
+        self->skips = 0;
     }
     cruise_set_controls(thought,
                         cruise_curvature(thought->position, thought->heading, choose_aim(&view, thought)),
-                        self->stood && self->nap ? 0 : acceleration);
+                        self->stood && self->skips ? 0 : acceleration);
     if (self->stood && is_blocked(&view, thought)) {
         self->trouble = TROUBLE_BLOCKED;
     }

@@ -6,7 +6,7 @@
 // How far short of an obstacle a car stops, to have room to go round it.
 #define OBSTACLE_GAP 5.0F
 
-// Sets the controls of a car that is in no trouble, and has taken its bearings. Any thread may call it.
+// Sets the controls of a car that is in no trouble, and whose place is up to date. Any thread may call it.
 void cruise(Thought *thought);
 
 // The curvature that takes a car to `aim`, by pure pursuit.

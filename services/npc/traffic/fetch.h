@@ -23,19 +23,19 @@ FETCHER bool fetch_is_near_end(const Motorists *motorists, const Street *street,
 }
 
 FETCHER bool fetch_may_ask(const Motorists *motorists, const Street *street, uint32_t row) {
-    return motorists->placed[row] && motorists->piece[row] == motorists->berth[row] &&
-           street->network->pieces[motorists->berth[row]].exit_count &&
+    return motorists->placed[row] && motorists->piece[row] == motorists->reserved_lane[row] &&
+           street->network->pieces[motorists->reserved_lane[row]].exit_count &&
            fetch_is_near_end(motorists, street, row, FETCH_ASKING_TIME);
 }
 
 FETCHER void fetch_pieces(const Motorists *motorists, const Street *street, uint32_t row) {
     fetch_piece(street, motorists->piece[row]);
     fetch_piece(street, motorists->claim[row]);
-    fetch_piece(street, motorists->berth[row]);
+    fetch_piece(street, motorists->reserved_lane[row]);
     __builtin_prefetch(&street->occupancy.occupants[row].holding);
 }
 
-// The points ahead, a neighbour, and the turns from the berth.
+// The points ahead, a neighbour, and the turns from the reserved lane.
 FETCHER void fetch_ways(const Motorists *motorists, const Street *street, uint32_t row) {
     const Network *network = street->network;
     if (!motorists->placed[row]) {
@@ -47,14 +47,15 @@ FETCHER void fetch_ways(const Motorists *motorists, const Street *street, uint32
     uint32_t first = street->occupancy.cells[motorists->piece[row]].first;
     __builtin_prefetch(&street->occupancy.occupants[first - (first > 0)]);
     if (fetch_is_near_end(motorists, street, row, FETCH_STEERING_TIME)) {
-        uint32_t next = motorists->claim[row] == NO_ROW ? motorists->berth[row] : motorists->claim[row];
+        uint32_t next =
+            motorists->claim[row] == NO_ROW ? motorists->reserved_lane[row] : motorists->claim[row];
         __builtin_prefetch(path_points(&network->points, &network->pieces[next].path));
     }
     if (fetch_may_ask(motorists, street, row)) {
-        const Piece *berth = &network->pieces[motorists->berth[row]];
-        fetch_piece(street, berth->first_exit);
-        fetch_piece(street, berth->first_exit + berth->exit_count - 1);
-        __builtin_prefetch(&network->first_conflict[berth->first_exit - network->lane_count]);
+        const NetworkPiece *reserved_lane = &network->pieces[motorists->reserved_lane[row]];
+        fetch_piece(street, reserved_lane->first_exit);
+        fetch_piece(street, reserved_lane->first_exit + reserved_lane->exit_count - 1);
+        __builtin_prefetch(&network->first_conflict[reserved_lane->first_exit - network->lane_count]);
     }
 }
 
@@ -62,8 +63,8 @@ FETCHER void fetch_ways(const Motorists *motorists, const Street *street, uint32
 FETCHER void fetch_junction(const Motorists *motorists, const Street *street, uint32_t row) {
     const Network *network = street->network;
     if (fetch_may_ask(motorists, street, row)) {
-        uint32_t turn =
-            motorist_wanted_turn(street, motorists->id[row], motorists->berth[row], motorists->route[row]);
+        uint32_t turn = motorist_wanted_turn(street, motorists->id[row], motorists->reserved_lane[row],
+                                             motorists->route[row]);
         const uint32_t *first = &network->first_conflict[turn - network->lane_count];
         fetch_piece(street, network->pieces[turn].first_exit);
         __builtin_prefetch(&network->conflicts[first[0]]);

@@ -3,9 +3,9 @@
 
 #include "common/city/roads.h"
 #include "common/memory.h"
-#include "services/npc/traffic/bearings.h"
 #include "services/npc/traffic/cruise.h"
 #include "services/npc/traffic/junctions.h"
+#include "services/npc/traffic/tracking.h"
 #include "services/npc/traffic/trial.h"
 
 #define SPEED 4.5F
@@ -45,7 +45,7 @@ static void set_swerve(MotoristsRow *self, Swerve swerve) {
 }
 
 static bool every(const Thought *thought, float seconds) {
-    return (thought->self.troubled + 1) % (uint32_t)(1 + seconds / thought->rota->interval) == 0;
+    return (thought->self.troubled + 1) % (uint32_t)(1 + seconds / thought->schedule->interval) == 0;
 }
 
 // Off the ground, a parapet runs beside the pavement.
@@ -98,7 +98,7 @@ static void back_up(Thought *thought, const Surroundings *around) {
 }
 
 static void start_backing(Thought *thought) {
-    thought->self.backing = (uint8_t)float_clamp(BACKING_TIME / thought->rota->interval, 1, UINT8_MAX);
+    thought->self.backing = (uint8_t)float_clamp(BACKING_TIME / thought->schedule->interval, 1, UINT8_MAX);
     set_swerve(&thought->self, (Swerve){0});
 }
 
@@ -121,7 +121,7 @@ static void give_up(Thought *thought) {
     bool turns_back = thought->self.trouble == TROUBLE_BLOCKED;
     MotoristsRow before = thought->self;
     PathPlace place = thought->place;
-    bearings_relocate(thought, vec_scale(thought->heading, turns_back ? -1 : 1));
+    tracking_relocate(thought, vec_scale(thought->heading, turns_back ? -1 : 1));
     bool on_lane = network_is_lane(thought->street->network, before.piece);
     if (turns_back && on_lane && thought->self.piece == before.piece) { // a one-way street
         thought->self = before;
@@ -139,8 +139,8 @@ static bool is_on_course(const Thought *thought) {
 
 // A car that has only its own queue ahead of it is in no trouble.
 static bool has_open_road(const Thought *thought, const Outlook *outlook, float room) {
-    uint32_t rows[STRANGER_ROOM];
-    uint32_t count = strangers_near(&thought->street->strangers, thought->position, 2 * WATCH, rows);
+    uint32_t rows[NEAR_BODY_ROOM];
+    uint32_t count = body_list_near(&thought->street->obstacles, thought->position, 2 * WATCH, rows);
     float obstacle = outlook_obstacle(outlook, thought, rows, count, 2 * WATCH).gap;
     float leader = outlook_leader(outlook, thought, WATCH).lead.gap;
     return float_min(room, obstacle) >= float_min(WATCH, leader - QUEUE_SLACK);
@@ -156,7 +156,7 @@ static void go_ahead(Thought *thought, const Outlook *outlook, float room) {
         wanted > 0 ? float_min(3 * (wanted - speed), thought->street->traffic.acceleration) : -2 * SPEED;
     cruise_set_controls(thought, cruise_curvature(thought->position, thought->heading, aim), acceleration);
     swerve.length -=
-        self->speed * vec_dot(thought->heading, thought->place.direction) * thought->rota->interval;
+        self->speed * vec_dot(thought->heading, thought->place.direction) * thought->schedule->interval;
     set_swerve(self, swerve);
 }
 
@@ -192,7 +192,8 @@ void manoeuvre(Thought *thought, Driving *driving) {
     Outlook outlook;
     outlook_open(&outlook, thought->street->network, self);
     float line = outlook_length(&outlook);
-    outlook_add_turn(&outlook, motorist_wanted_turn(thought->street, self->id, self->berth, self->route));
+    outlook_add_turn(&outlook,
+                     motorist_wanted_turn(thought->street, self->id, self->reserved_lane, self->route));
     Surroundings around;
     around.thought = thought;
     around.outlook = &outlook;

@@ -17,7 +17,7 @@ float outlook_bend_speed(const Outlook *outlook, float distance) {
     const Network *network = outlook->network;
     float squared = NOTHING_AHEAD;
     for (uint32_t index = 0; index < outlook->count; index++) {
-        const Piece *piece = &network->pieces[outlook->pieces[index]];
+        const NetworkPiece *piece = &network->pieces[outlook->pieces[index]];
         const PathPoint *points = path_points(&network->points, &piece->path);
         float along = distance - outlook->starts[index];
         if (index > 0) {
@@ -39,28 +39,28 @@ typedef struct {
     float distance;
     const Occupant *nearest;
     uint32_t index; // in the outlook
-} Scan;
+} LeaderScan;
 
 // Looks at the cars on a piece that starts `start` ahead, as far as `until` along it.
-static inline void scan_piece(Scan *scan, uint32_t piece, uint32_t index, float start, float until) {
+static inline void scan_piece(LeaderScan *scan, uint32_t piece, uint32_t index, float start, float until) {
     const Thought *thought = scan->thought;
     const Occupancy *occupancy = &thought->street->occupancy;
     for (uint32_t link = occupancy->cells[piece].first; link; link = occupancy->occupants[link - 1].next) {
         const Occupant *other = &occupancy->occupants[link - 1];
-        uint32_t age = thought->rota->phase - other->phase +
-                       (thought->rota->phase > other->phase ? 0 : thought->rota->period);
+        uint32_t age = thought->schedule->phase - other->phase +
+                       (thought->schedule->phase > other->phase ? 0 : thought->schedule->period);
         float distance = start + other->along + other->speed * (float)age * thought->street->frame->step;
         bool nearer = distance < scan->distance || (distance == scan->distance && other < scan->nearest);
         if (distance > 0 && nearer && other->along < until && link - 1 != thought->occupant) {
-            *scan = (Scan){thought, distance, other, index};
+            *scan = (LeaderScan){thought, distance, other, index};
         }
     }
 }
 
 // A car that takes another turn from the same lane is in the way until the two have parted.
-static void scan_forks(Scan *scan, const Network *network, uint32_t lane, uint32_t index, float start) {
-    const Piece *from = &network->pieces[lane];
-    const Cell *cells = scan->thought->street->occupancy.cells;
+static void scan_forks(LeaderScan *scan, const Network *network, uint32_t lane, uint32_t index, float start) {
+    const NetworkPiece *from = &network->pieces[lane];
+    const PieceUse *cells = scan->thought->street->occupancy.cells;
     for (uint32_t turn = from->first_exit; turn < from->first_exit + from->exit_count; turn++) {
         if (cells[turn].first) {
             scan_piece(scan, turn, index, start,
@@ -69,8 +69,8 @@ static void scan_forks(Scan *scan, const Network *network, uint32_t lane, uint32
     }
 }
 
-// Whether the car ahead will have left the berth, or never comes there.
-static bool is_out_of_line(const Scan *scan, const Outlook *outlook) {
+// Whether the car ahead will have left the reserved lane, or never comes there.
+static bool is_out_of_line(const LeaderScan *scan, const Outlook *outlook) {
     const Holding *holding = &scan->nearest->holding;
     return scan->index == outlook->count || (scan->index + 2 >= outlook->count && holding->claim != NO_ROW) ||
            (scan->index + 3 == outlook->count && holding->claim == outlook->pieces[scan->index + 1] &&
@@ -79,8 +79,8 @@ static bool is_out_of_line(const Scan *scan, const Outlook *outlook) {
 
 Leader outlook_leader(const Outlook *outlook, const Thought *thought, float reach) {
     const Network *network = outlook->network;
-    Scan scan = {.thought = thought, .distance = NOTHING_AHEAD};
-    const Piece *first = &network->pieces[outlook->pieces[0]];
+    LeaderScan scan = {.thought = thought, .distance = NOTHING_AHEAD};
+    const NetworkPiece *first = &network->pieces[outlook->pieces[0]];
     if (!network_is_lane(network, outlook->pieces[0]) && -outlook->starts[0] < first->fork) {
         scan_forks(&scan, network, first->source, 0, outlook->starts[0]);
     }
@@ -123,32 +123,32 @@ static PathPlace outlook_nearest(const Outlook *outlook, Vec2 point, float reach
     return best;
 }
 
-static Lead stranger_as_lead(const Outlook *outlook, const Thought *thought, uint32_t row, float reach) {
-    const Bodies *strangers = &thought->street->strangers.bodies;
+static Lead obstacle_as_lead(const Outlook *outlook, const Thought *thought, uint32_t row, float reach) {
+    const Bodies *obstacles = &thought->street->obstacles.bodies;
     float distance = 0;
-    PathPlace place = outlook_nearest(outlook, body_position(strangers, row), reach, &distance);
-    Vec2 velocity = body_velocity(strangers, row);
-    float gap = place.along - body_extent(strangers, row, place.direction) - CAR_HALF_LENGTH;
+    PathPlace place = outlook_nearest(outlook, body_position(obstacles, row), reach, &distance);
+    Vec2 velocity = body_velocity(obstacles, row);
+    float gap = place.along - body_extent(obstacles, row, place.direction) - CAR_HALF_LENGTH;
     float seconds = float_clamp(gap / float_max(thought->self.speed, 1), 0, FORESIGHT);
     float later = place.offset + vec_cross(place.direction, velocity) * seconds;
-    float room = body_extent(strangers, row, vec_left(place.direction)) + CAR_HALF_WIDTH +
+    float room = body_extent(obstacles, row, vec_left(place.direction)) + CAR_HALF_WIDTH +
                  (network_is_lane(outlook->network, place.segment) ? SIDE_ROOM : TURN_SIDE_ROOM);
     bool beside = float_min(place.offset, later) > room || float_max(place.offset, later) < -room;
     bool in_way = !beside && place.along > CAR_HALF_LENGTH / 2 && place.along < reach &&
                   distance < fabsf(place.offset) + 4 * CAR_HALF_LENGTH;
-    bool on_layer = strangers->layer[row] == thought->street->frame->bodies.layer[thought->body] ||
-                    path_is_on_layer(&outlook->network->pieces[place.segment].path, strangers->layer[row]);
+    bool on_layer = obstacles->layer[row] == thought->street->frame->bodies.layer[thought->body] ||
+                    path_is_on_layer(&outlook->network->pieces[place.segment].path, obstacles->layer[row]);
     return (Lead){in_way && on_layer ? gap : NOTHING_AHEAD, vec_dot(velocity, place.direction)};
 }
 
 Lead outlook_obstacle(const Outlook *outlook, const Thought *thought, const uint32_t *rows, uint32_t count,
                       float reach) {
-    const Bodies *strangers = &thought->street->strangers.bodies;
+    const Bodies *obstacles = &thought->street->obstacles.bodies;
     Lead nearest = {NOTHING_AHEAD, 0};
     for (const uint32_t *row = rows; row < rows + count; row++) {
-        Vec2 apart = vec_sub(body_position(strangers, *row), thought->position);
+        Vec2 apart = vec_sub(body_position(obstacles, *row), thought->position);
         if (vec_dot(apart, thought->heading) > 0 && vec_dot(apart, apart) < reach * reach) {
-            Lead lead = stranger_as_lead(outlook, thought, *row, reach);
+            Lead lead = obstacle_as_lead(outlook, thought, *row, reach);
             nearest = lead.gap < nearest.gap ? lead : nearest;
         }
     }

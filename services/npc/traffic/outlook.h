@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Lead lead;
     bool has_claim;
-    bool goes_on; // it will not stop in the berth, so the car behind it may claim
+    bool goes_on; // it will not stop in the reserved lane, so the car behind it may claim
 } Leader;
 
 static inline void outlook_add(Outlook *outlook, uint32_t piece) {
@@ -40,7 +40,7 @@ static inline void outlook_add_turn(Outlook *outlook, uint32_t turn) {
     }
 }
 
-// It reaches to the end of the berth, and has room for one more turn.
+// It reaches to the end of the reserved lane, and has room for one more turn.
 static inline void outlook_open(Outlook *outlook, const Network *network, const MotoristsRow *self) {
     outlook->network = network;
     outlook->count = 0;
@@ -73,6 +73,6 @@ static inline Vec2 outlook_point(const Outlook *outlook, float distance, float o
 float outlook_bend_speed(const Outlook *outlook, float distance);
 // The next car in the same stream. It looks into turns that it has not claimed as far as `reach`.
 Leader outlook_leader(const Outlook *outlook, const Thought *thought, float reach);
-// The nearest of these strangers that is in the way within `reach`, or is about to be.
+// The nearest of these obstacles that is in the way within `reach`, or is about to be.
 Lead outlook_obstacle(const Outlook *outlook, const Thought *thought, const uint32_t *rows, uint32_t count,
                       float reach);

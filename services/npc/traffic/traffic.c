@@ -2,11 +2,11 @@
 #include "services/npc/traffic/traffic.h"
 
 #include "common/memory.h"
-#include "services/npc/traffic/bearings.h"
 #include "services/npc/traffic/cruise.h"
 #include "services/npc/traffic/fetch.h"
 #include "services/npc/traffic/junctions.h"
 #include "services/npc/traffic/manoeuvre.h"
+#include "services/npc/traffic/tracking.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,7 @@
 typedef struct {
     Motorists *table;
     uint32_t row, occupant, body;
-} Seat;
+} MotoristRef;
 
 static void list_patrol_cars(RowList *cars, const Frame *frame) {
     const Briefs *briefs = &frame->briefs;
@@ -51,124 +51,126 @@ static void swap_in_successors(Motorists *motorists, Occupancy *occupancy, const
     }
 }
 
-bool traffic_muster(Traffic *traffic, Street *street) {
+bool traffic_match_bodies(Traffic *traffic, Street *street) {
     const Frame *frame = street->frame;
     Rows cars = bodies_cars_of(&frame->bodies, ROLE_NPC);
-    traffic->rota = rota_of(frame, THOUGHT_INTERVAL);
+    traffic->schedule = schedule_of(frame, THOUGHT_INTERVAL);
     traffic->first_body = cars.first;
     list_patrol_cars(&traffic->patrol_cars, frame);
-    bool changed = roster_match(&traffic->patrols.table, traffic->patrol_cars.rows,
-                                (uint32_t)traffic->patrol_cars.count);
+    bool changed = body_rows_match(&traffic->patrols.table, traffic->patrol_cars.rows,
+                                   (uint32_t)traffic->patrol_cars.count);
     const Id *ids = cars.first < cars.end ? frame->bodies.id + cars.first : NULL;
     if (ids && street->occupancy.cells && traffic->motorists.count == cars.end - cars.first) {
         swap_in_successors(&traffic->motorists, &street->occupancy, ids);
     }
-    return roster_match(&traffic->motorists.table, ids, cars.end - cars.first) || changed;
+    return body_rows_match(&traffic->motorists.table, ids, cars.end - cars.first) || changed;
 }
 
 static Holding holding_of(const MotoristsRow *self, const Street *street) {
     if (!self->placed || self->trouble > TROUBLE_BLOCKED) {
         return NO_HOLDING;
     }
-    uint32_t turn = self->plea ? motorist_wanted_turn(street, self->id, self->berth, self->route) : NO_ROW;
-    return (Holding){self->piece, self->claim, self->far_claim, self->berth, turn, self->plea};
+    uint32_t turn =
+        self->priority ? motorist_wanted_turn(street, self->id, self->reserved_lane, self->route) : NO_ROW;
+    return (Holding){self->piece, self->claim, self->far_claim, self->reserved_lane, turn, self->priority};
 }
 
-static void occupy(const Motorists *table, uint32_t first_occupant, const Rota *rota, Street *street) {
+static void occupy(const Motorists *table, uint32_t first_occupant, const ThoughtSchedule *schedule,
+                   Street *street) {
     for (uint32_t row = 0; row < table->count; row++) {
         MotoristsRow self = motorists_get(table, row);
         Occupant *occupant = &street->occupancy.occupants[first_occupant + row];
         occupant->along = self.along;
         occupant->speed = self.speed;
-        occupant->phase = rota_phase_of(rota, self.id);
+        occupant->phase = schedule_phase_of(schedule, self.id);
         Holding holding = holding_of(&self, street);
         occupancy_hold(&street->occupancy, first_occupant + row, &holding);
     }
 }
 
 void traffic_occupy(const Traffic *traffic, Street *street) {
-    occupy(&traffic->motorists, 0, &traffic->rota, street);
-    occupy(&traffic->patrols, traffic->motorists.count, &traffic->rota, street);
+    occupy(&traffic->motorists, 0, &traffic->schedule, street);
+    occupy(&traffic->patrols, traffic->motorists.count, &traffic->schedule, street);
 }
 
-void traffic_add_strangers(const Traffic *traffic, Street *street) {
+void traffic_add_obstacles(const Traffic *traffic, Street *street) {
     const Bodies *bodies = &street->frame->bodies;
     const Motorists *motorists = &traffic->motorists, *patrols = &traffic->patrols;
     for (uint32_t body = 0, patrol = 0; body < traffic->first_body; body++) {
         bool is_patrol = patrol < patrols->count && patrols->id[patrol] == bodies->id[body];
         if (is_patrol ? patrols->trouble[patrol++] : !body_is_aboard(bodies, body)) {
-            strangers_add(&street->strangers, bodies, body);
+            body_list_add(&street->obstacles, bodies, body);
         }
     }
     for (uint32_t row = 0;
-         (row = roster_next_marked(motorists->trouble, row, motorists->count)) < motorists->count; row++) {
-        strangers_add(&street->strangers, bodies, traffic->first_body + row);
+         (row = body_rows_next_marked(motorists->trouble, row, motorists->count)) < motorists->count; row++) {
+        body_list_add(&street->obstacles, bodies, traffic->first_body + row);
     }
 }
 
-static inline Thought thought_of(const Traffic *traffic, const Street *street, Seat seat) {
+static inline Thought thought_of(const Traffic *traffic, const Street *street, MotoristRef car) {
     return (Thought){.street = street,
-                     .rota = &traffic->rota,
-                     .self = motorists_get(seat.table, seat.row),
-                     .occupant = seat.occupant,
-                     .body = seat.body};
+                     .schedule = &traffic->schedule,
+                     .self = motorists_get(car.table, car.row),
+                     .occupant = car.occupant,
+                     .body = car.body};
 }
 
 // Writes only the car's own row.
-static Pending think(const Traffic *traffic, const Street *street, Seat seat) {
-    Thought thought = thought_of(traffic, street, seat);
-    if (bearings_take(&thought)) {
+static Pending think(const Traffic *traffic, const Street *street, MotoristRef car) {
+    Thought thought = thought_of(traffic, street, car);
+    if (tracking_update(&thought)) {
         return PENDING_MANOEUVRE;
     }
     cruise(&thought);
-    motorists_set(seat.table, seat.row, thought.self);
+    motorists_set(car.table, car.row, thought.self);
     if (thought.asks) {
         return PENDING_CLAIM;
     }
     const MotoristsRow *self = &thought.self;
-    const Holding *held = &street->occupancy.occupants[seat.occupant].holding;
-    bool same = held->piece == self->piece && held->claim == self->claim && held->berth == self->berth &&
-                !held->plea && !self->plea;
+    const Holding *held = &street->occupancy.occupants[car.occupant].holding;
+    bool same = held->piece == self->piece && held->claim == self->claim &&
+                held->reserved_lane == self->reserved_lane && !held->priority && !self->priority;
     return same ? PENDING_NOTHING : PENDING_HOLDING;
 }
 
-static inline void show_progress(Street *street, Seat seat) {
-    Occupant *occupant = &street->occupancy.occupants[seat.occupant];
-    occupant->along = seat.table->along[seat.row];
-    occupant->speed = seat.table->speed[seat.row];
+static inline void show_progress(Street *street, MotoristRef car) {
+    Occupant *occupant = &street->occupancy.occupants[car.occupant];
+    occupant->along = car.table->along[car.row];
+    occupant->speed = car.table->speed[car.row];
 }
 
-static void settle(const Traffic *traffic, Street *street, Seat seat, Pending pending) {
-    Thought thought = thought_of(traffic, street, seat);
+static void settle(const Traffic *traffic, Street *street, MotoristRef car, Pending pending) {
+    Thought thought = thought_of(traffic, street, car);
     MotoristsRow *self = &thought.self;
     thought.asks = pending == PENDING_CLAIM;
-    if (pending == PENDING_MANOEUVRE && bearings_take(&thought) && self->trouble != TROUBLE_ABANDONED) {
+    if (pending == PENDING_MANOEUVRE && tracking_update(&thought) && self->trouble != TROUBLE_ABANDONED) {
         manoeuvre(&thought, &street->driving);
     }
     if (thought.asks) {
-        uint32_t turn = motorist_wanted_turn(street, self->id, self->berth, self->route);
-        if (junction_state(street, turn, self->plea) == TURN_FREE) {
+        uint32_t turn = motorist_wanted_turn(street, self->id, self->reserved_lane, self->route);
+        if (junction_state(street, turn, self->priority) == TURN_FREE) {
             motorist_claim(self, street->network, turn);
         }
     }
-    motorists_set(seat.table, seat.row, *self);
+    motorists_set(car.table, car.row, *self);
     Holding holding = holding_of(self, street);
-    occupancy_hold(&street->occupancy, seat.occupant, &holding);
-    show_progress(street, seat);
+    occupancy_hold(&street->occupancy, car.occupant, &holding);
+    show_progress(street, car);
 }
 
-// A car that naps only reckons how far it has come, which needs nothing of the network.
-static inline void doze(const Traffic *traffic, const Street *street, Seat seat) {
-    Motorists *table = seat.table;
-    float speed = car_forward_speed(&street->frame->bodies, seat.body);
-    table->along[seat.row] += (table->speed[seat.row] + speed) / 2 * traffic->rota.interval;
-    table->speed[seat.row] = speed;
-    table->stood[seat.row] = fabsf(speed) < STANDING_SPEED ? count_up(table->stood[seat.row]) : 0;
-    table->nap[seat.row]--;
+// A car that skips thoughts only reckons how far it has come, which needs nothing of the network.
+static inline void skip_thought(const Traffic *traffic, const Street *street, MotoristRef car) {
+    Motorists *table = car.table;
+    float speed = car_forward_speed(&street->frame->bodies, car.body);
+    table->along[car.row] += (table->speed[car.row] + speed) / 2 * traffic->schedule.interval;
+    table->speed[car.row] = speed;
+    table->stood[car.row] = fabsf(speed) < STANDING_SPEED ? count_up(table->stood[car.row]) : 0;
+    table->skips[car.row]--;
 }
 
-static inline Seat seat_of(Traffic *traffic, uint32_t row) {
-    return (Seat){&traffic->motorists, row, row, traffic->first_body + row};
+static inline MotoristRef motorist_at(Traffic *traffic, uint32_t row) {
+    return (MotoristRef){&traffic->motorists, row, row, traffic->first_body + row};
 }
 
 // `first` and `end` count in the list of those that are due.
@@ -178,8 +180,8 @@ static void think_due(Traffic *traffic, const Street *street, size_t first, size
     size_t count = 0;
     memset(traffic->pending + first, PENDING_NOTHING, end - first);
     for (size_t index = first; index < end; index++) {
-        if (traffic->motorists.nap[rows[index]]) {
-            doze(traffic, street, seat_of(traffic, rows[index]));
+        if (traffic->motorists.skips[rows[index]]) {
+            skip_thought(traffic, street, motorist_at(traffic, rows[index]));
         } else {
             awake[count++] = (uint32_t)index;
         }
@@ -190,13 +192,13 @@ static void think_due(Traffic *traffic, const Street *street, size_t first, size
             fetch_ways(&traffic->motorists, street, rows[awake[i + 2 * FETCH_LEAD]]);
             fetch_junction(&traffic->motorists, street, rows[awake[i + FETCH_LEAD]]);
         }
-        traffic->pending[awake[i]] = think(traffic, street, seat_of(traffic, rows[awake[i]]));
+        traffic->pending[awake[i]] = think(traffic, street, motorist_at(traffic, rows[awake[i]]));
     }
 }
 
 static void show_due(Traffic *traffic, Street *street, size_t first, size_t end) {
     for (size_t index = first; index < end; index++) {
-        show_progress(street, seat_of(traffic, traffic->due.rows[index]));
+        show_progress(street, motorist_at(traffic, traffic->due.rows[index]));
     }
 }
 
@@ -221,28 +223,29 @@ static void think_side_by_side(Traffic *traffic, Street *street) {
 }
 
 static void think_on_patrol(Traffic *traffic, Street *street, uint32_t row) {
-    Seat seat = {&traffic->patrols, row, traffic->motorists.count + row,
-                 body_row(&street->frame->bodies, traffic->patrols.id[row])};
-    if (traffic->patrols.nap[row]) {
-        doze(traffic, street, seat);
-        show_progress(street, seat);
+    MotoristRef car = {&traffic->patrols, row, traffic->motorists.count + row,
+                       body_row(&street->frame->bodies, traffic->patrols.id[row])};
+    if (traffic->patrols.skips[row]) {
+        skip_thought(traffic, street, car);
+        show_progress(street, car);
     } else {
-        settle(traffic, street, seat, think(traffic, street, seat));
+        settle(traffic, street, car, think(traffic, street, car));
     }
 }
 
 void traffic_think(Traffic *traffic, Street *street) {
     uint32_t cars = traffic->motorists.count;
-    rota_list_due(&traffic->rota, traffic->motorists.id, cars, &traffic->due);
+    schedule_list_due(&traffic->schedule, traffic->motorists.id, cars, &traffic->due);
     row_list_reserve(&traffic->awake, cars);
     traffic->pending = memory_reserve(traffic->pending, &traffic->pending_capacity, cars + 1, 1);
     think_side_by_side(traffic, street);
     uint32_t count = (uint32_t)traffic->due.count;
-    for (uint32_t index = 0; (index = roster_next_marked(traffic->pending, index, count)) < count; index++) {
-        settle(traffic, street, seat_of(traffic, traffic->due.rows[index]), traffic->pending[index]);
+    for (uint32_t index = 0; (index = body_rows_next_marked(traffic->pending, index, count)) < count;
+         index++) {
+        settle(traffic, street, motorist_at(traffic, traffic->due.rows[index]), traffic->pending[index]);
     }
     for (uint32_t row = 0; row < traffic->patrols.count; row++) {
-        if (rota_phase_of(&traffic->rota, traffic->patrols.id[row]) == traffic->rota.phase) {
+        if (schedule_phase_of(&traffic->schedule, traffic->patrols.id[row]) == traffic->schedule.phase) {
             think_on_patrol(traffic, street, row);
         }
     }
@@ -258,8 +261,8 @@ void traffic_write_controls(const Traffic *traffic, const Street *street, Contro
                                .brake = patrols->brake[row]};
         controls_insert(controls, table_lower_bound(&controls->table, control.id), control);
     }
-    roster_append_controls(controls, motorists->id, motorists->stick_x, motorists->stick_y, motorists->brake,
-                           motorists->count);
+    body_rows_append_controls(controls, motorists->id, motorists->stick_x, motorists->stick_y,
+                              motorists->brake, motorists->count);
 }
 
 void traffic_free(Traffic *traffic) {

@@ -11,7 +11,7 @@ typedef struct {
     Motorists patrols;   // a row for each police car whose driver is on patrol
 
     // Caches.
-    Rota rota;
+    ThoughtSchedule schedule;
     uint32_t first_body; // of the motorists
     RowList patrol_cars; // ids, rising
     RowList due;         // motorists
@@ -21,11 +21,11 @@ typedef struct {
 } Traffic;
 
 // Gives each car a row. Returns whether the occupancy must be filled anew.
-bool traffic_muster(Traffic *traffic, Street *street);
+bool traffic_match_bodies(Traffic *traffic, Street *street);
 // Enters every car in an occupancy that has just been emptied.
 void traffic_occupy(const Traffic *traffic, Street *street);
 // Adds the cars that are in trouble.
-void traffic_add_strangers(const Traffic *traffic, Street *street);
+void traffic_add_obstacles(const Traffic *traffic, Street *street);
 void traffic_think(Traffic *traffic, Street *street);
 // Inserts the patrols' controls among the officers', and appends the civilians'.
 void traffic_write_controls(const Traffic *traffic, const Street *street, Controls *controls);

@@ -12,28 +12,28 @@
 #define TRAFFIC_SPEED 14.0F
 enum { MOST_WALLS = 32 };
 
-static float extent(const Box *box, Vec2 axis) {
+static float extent(const TrialBox *box, Vec2 axis) {
     return box->half_length * fabsf(vec_dot(box->heading, axis)) +
            box->half_width * fabsf(vec_cross(box->heading, axis));
 }
 
-static float gap_on_axes_of(const Box *box, const Box *other) {
+static float gap_on_axes_of(const TrialBox *box, const TrialBox *other) {
     Vec2 apart = vec_sub(other->centre, box->centre), left = vec_left(box->heading);
     return float_max(fabsf(vec_dot(apart, box->heading)) - box->half_length - extent(other, box->heading),
                      fabsf(vec_dot(apart, left)) - box->half_width - extent(other, left));
 }
 
 // Less than 0 if they overlap.
-static float separation(const Box *a, const Box *b) {
+static float separation(const TrialBox *a, const TrialBox *b) {
     return float_max(gap_on_axes_of(a, b), gap_on_axes_of(b, a));
 }
 
-static Box own_box(const Thought *thought) {
-    return (Box){thought->position, thought->heading, CAR_HALF_LENGTH, CAR_HALF_WIDTH};
+static TrialBox own_box(const Thought *thought) {
+    return (TrialBox){thought->position, thought->heading, CAR_HALF_LENGTH, CAR_HALF_WIDTH};
 }
 
-static void add_box(Surroundings *around, Box box, float reach) {
-    Box own = own_box(around->thought);
+static void add_box(Surroundings *around, TrialBox box, float reach) {
+    TrialBox own = own_box(around->thought);
     float gap = separation(&own, &box);
     if (gap < reach && around->count < TRIAL_BOXES) {
         around->margins[around->count] = float_min(MARGIN, gap - SCRAPE);
@@ -41,7 +41,7 @@ static void add_box(Surroundings *around, Box box, float reach) {
     }
 }
 
-static Box body_box(const Thought *thought, const Bodies *bodies, uint32_t row, float seconds) {
+static TrialBox body_box(const Thought *thought, const Bodies *bodies, uint32_t row, float seconds) {
     Vec2 centre = body_position(bodies, row), velocity = body_velocity(bodies, row);
     Vec2 apart = vec_sub(centre, thought->position);
     bool follows = vec_dot(apart, thought->heading) < 0 &&
@@ -49,8 +49,9 @@ static Box body_box(const Thought *thought, const Bodies *bodies, uint32_t row, 
     float half_run =
         follows ? 0 : vec_length(velocity) * (body_is_car(bodies, row) ? seconds : float_min(seconds, 2)) / 2;
     Vec2 heading = half_run > 1 ? vec_unit(velocity) : body_heading(bodies, row);
-    return (Box){vec_along(centre, vec_unit(velocity), half_run), heading,
-                 body_extent(bodies, row, heading) + half_run, body_extent(bodies, row, vec_left(heading))};
+    return (TrialBox){vec_along(centre, vec_unit(velocity), half_run), heading,
+                      body_extent(bodies, row, heading) + half_run,
+                      body_extent(bodies, row, vec_left(heading))};
 }
 
 void surroundings_gather(Surroundings *around, Driving *driving, float reach, float seconds) {
@@ -63,7 +64,8 @@ void surroundings_gather(Surroundings *around, Driving *driving, float reach, fl
                                          reach + CAR_HALF_LENGTH, walls, MOST_WALLS);
     for (const Wall *wall = walls; wall < walls + count; wall++) {
         Vec2 span = vec_sub(wall->to, wall->from);
-        add_box(around, (Box){vec_mix(wall->from, wall->to, 0.5F), vec_unit(span), vec_length(span) / 2, 0},
+        add_box(around,
+                (TrialBox){vec_mix(wall->from, wall->to, 0.5F), vec_unit(span), vec_length(span) / 2, 0},
                 reach);
     }
     uint32_t rows[NEIGHBOUR_ROOM];
@@ -76,7 +78,7 @@ void surroundings_gather(Surroundings *around, Driving *driving, float reach, fl
     }
 }
 
-static bool touches(const Surroundings *around, const Box *car) {
+static bool touches(const Surroundings *around, const TrialBox *car) {
     for (uint32_t i = 0; i < around->count; i++) {
         if (gap_on_axes_of(&around->boxes[i], car) < around->margins[i] &&
             gap_on_axes_of(car, &around->boxes[i]) < around->margins[i]) {
@@ -86,7 +88,7 @@ static bool touches(const Surroundings *around, const Box *car) {
     return false;
 }
 
-static void roll(const Surroundings *around, Box *car, float curvature, float distance) {
+static void roll(const Surroundings *around, TrialBox *car, float curvature, float distance) {
     float most = 1 / around->thought->street->driving.model.turn_radius;
     Vec2 half_turn = vec_unit(vec(1, float_clamp(curvature, -most, most) * distance / 2));
     Vec2 chord = vec_rotate(car->heading, half_turn);
@@ -95,7 +97,7 @@ static void roll(const Surroundings *around, Box *car, float curvature, float di
 }
 
 float trial_ahead(const Surroundings *around, Swerve swerve, float distance) {
-    Box car = own_box(around->thought);
+    TrialBox car = own_box(around->thought);
     float progress = 0;
     for (int step = 0; (float)step * STEP < distance; step++) {
         Vec2 onward = vec_unit(vec_sub(outlook_point(around->outlook, progress + 1, 0),
@@ -111,7 +113,7 @@ float trial_ahead(const Surroundings *around, Swerve swerve, float distance) {
 }
 
 float trial_back(const Surroundings *around, float curvature, float distance) {
-    Box car = own_box(around->thought);
+    TrialBox car = own_box(around->thought);
     for (int step = 0; (float)step * STEP < distance; step++) {
         roll(around, &car, curvature, -STEP);
         if (touches(around, &car)) {

@@ -10,13 +10,13 @@ enum { TRIAL_BOXES = 96 };
 typedef struct {
     Vec2 centre, heading;
     float half_length, half_width;
-} Box;
+} TrialBox;
 
 typedef struct {
     const Thought *thought;
     const Outlook *outlook;
     uint32_t count;
-    Box boxes[TRIAL_BOXES];
+    TrialBox boxes[TRIAL_BOXES];
     float margins[TRIAL_BOXES]; // how near it may come to each
 } Surroundings;
 

@@ -1,5 +1,5 @@
 // Follows a car from piece to piece, and notices when it has been knocked off them.
-#include "services/npc/traffic/bearings.h"
+#include "services/npc/traffic/tracking.h"
 
 // A car that could not stop is taken to be on the turn once it is this far over the line.
 #define OVERRUN 1.5F
@@ -9,7 +9,7 @@
 #define LOST_RETRY_TIME 5.0F
 enum { MOST_PIECES_A_THOUGHT = 4 };
 
-void bearings_relocate(Thought *thought, Vec2 heading) {
+void tracking_relocate(Thought *thought, Vec2 heading) {
     const Network *network = thought->street->network;
     MotoristsRow *self = &thought->self;
     int layer = (int)thought->street->frame->bodies.layer[thought->body];
@@ -35,7 +35,7 @@ static bool enter_next_piece(Thought *thought, float overrun) {
         return true;
     }
     if (self->claim == NO_ROW) {
-        uint32_t turn = motorist_wanted_turn(thought->street, self->id, self->berth, self->route);
+        uint32_t turn = motorist_wanted_turn(thought->street, self->id, self->reserved_lane, self->route);
         if (turn == NO_ROW || (overrun < OVERRUN && self->trouble != TROUBLE_ASTRAY)) {
             return false;
         }
@@ -44,7 +44,7 @@ static bool enter_next_piece(Thought *thought, float overrun) {
     self->piece = self->claim;
     self->claim = self->far_claim;
     self->far_claim = NO_ROW;
-    const Piece *turn = &network->pieces[self->piece];
+    const NetworkPiece *turn = &network->pieces[self->piece];
     if (turn->flags & PIECE_AWKWARD) {
         self->trouble = TROUBLE_ASTRAY;
         self->piece = turn->flags & PIECE_CIRCLE ? turn->first_exit : self->piece; // a three-point turn
@@ -81,10 +81,10 @@ static bool has_its_driver(const Bodies *bodies, uint32_t row) {
 static void find_a_place(Thought *thought) {
     MotoristsRow *self = &thought->self;
     if (self->trouble == TROUBLE_LOST &&
-        self->troubled % (uint32_t)(1 + LOST_RETRY_TIME / thought->rota->interval)) {
+        self->troubled % (uint32_t)(1 + LOST_RETRY_TIME / thought->schedule->interval)) {
         return;
     }
-    bearings_relocate(thought, thought->heading);
+    tracking_relocate(thought, thought->heading);
     // One that is already driving through a junction is taken to have the right of way.
     bool belongs = network_is_lane(thought->street->network, self->piece) || !self->stood;
     if (self->placed && belongs && !is_off_course(thought)) {
@@ -92,7 +92,7 @@ static void find_a_place(Thought *thought) {
     }
 }
 
-bool bearings_take(Thought *thought) {
+bool tracking_update(Thought *thought) {
     const Bodies *bodies = &thought->street->frame->bodies;
     MotoristsRow *self = &thought->self;
     thought->position = body_position(bodies, thought->body);
@@ -101,7 +101,7 @@ bool bearings_take(Thought *thought) {
     self->stood = fabsf(self->speed) < STANDING_SPEED ? count_up(self->stood) : 0;
     self->troubled = self->trouble ? count_up(self->troubled) : 0;
     self->pushed = self->stood && self->stick_y > PUSHING_THROTTLE ? self->pushed + 1 : 0;
-    self->plea = 0;
+    self->priority = 0;
     if (!has_its_driver(bodies, thought->body)) {
         *self =
             (MotoristsRow){self->id, .stood = self->stood, .brake = UINT8_MAX, .trouble = TROUBLE_ABANDONED};
@@ -110,7 +110,7 @@ bool bearings_take(Thought *thought) {
     } else {
         follow_pieces(thought);
         if (!self->trouble && (is_off_course(thought) || motorist_is_stalled(thought))) {
-            bearings_relocate(thought, thought->heading);
+            tracking_relocate(thought, thought->heading);
         }
     }
     return self->trouble;

@@ -9,20 +9,20 @@
 typedef struct {
     Path path;
     uint32_t first_link; // its links end where those of the next walk start
-} Walk;
+} PavementWalk;
 
 typedef struct {
     uint32_t from, to;  // walks
     uint32_t first_cut; // its cuts end where those of the next link start
-} Link;
+} PavementLink;
 
 typedef struct {
     const City *city;
     PathPoints points;
-    Walk *walks; // by road, each followed by its reverse; and one more
+    PavementWalk *walks; // by road, each followed by its reverse; and one more
     uint32_t walk_count;
-    PathIndex index; // of the walks
-    Link *links;     // and one more
+    PathIndex index;     // of the walks
+    PavementLink *links; // and one more
     uint32_t link_count;
     Conflict *cuts; // the turns that each link crosses
     double *totals; // running totals of the walks' lengths

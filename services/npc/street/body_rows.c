@@ -1,31 +1,7 @@
-// Whose turn it is to think, and tables that mirror a run of bodies.
-#include "services/npc/street/rota.h"
-
-#include "common/memory.h"
+// Tables that have a row for each of a run of bodies.
+#include "services/npc/street/body_rows.h"
 
 #include <string.h>
-
-enum { LONGEST_PERIOD = UINT8_MAX };
-
-Rota rota_of(const Frame *frame, float interval) {
-    uint32_t period = (uint32_t)float_clamp(interval * (float)frame->tick_rate + 0.25F, 1, LONGEST_PERIOD);
-    return (Rota){period, frame->tick % period, (float)period * frame->step};
-}
-
-void rota_list_due(const Rota *rota, const Id *ids, uint32_t count, RowList *due) {
-    row_list_reserve(due, count);
-    due->count = 0;
-    for (uint32_t row = 0, end = 0; row < count; row = end) {
-        uint32_t last = row + ROTA_BLOCK - 1;
-        bool whole = last < count && id_slot(ids[last]) / ROTA_BLOCK == id_slot(ids[row]) / ROTA_BLOCK;
-        end = (whole ? last : row) + 1;
-        if (rota_phase_of(rota, ids[row]) == rota->phase) {
-            for (uint32_t each = row; each < end; each++) {
-                due->rows[due->count++] = each;
-            }
-        }
-    }
-}
 
 static void clear_row(Table *table, uint32_t row) {
     for (uint32_t column = 0; column < table->schema->column_count; column++) {
@@ -34,7 +10,7 @@ static void clear_row(Table *table, uint32_t row) {
     }
 }
 
-bool roster_match(Table *table, const Id *ids, uint32_t count) {
+bool body_rows_match(Table *table, const Id *ids, uint32_t count) {
     Id *known = table_column(table, 0);
     if (table->count == count && (count == 0 || memcmp(known, ids, count * sizeof *ids) == 0)) {
         return false;
@@ -61,7 +37,7 @@ bool roster_match(Table *table, const Id *ids, uint32_t count) {
     return true;
 }
 
-uint32_t roster_next_marked(const u8 *cells, uint32_t row, uint32_t count) {
+uint32_t body_rows_next_marked(const u8 *cells, uint32_t row, uint32_t count) {
     for (uint64_t word = 0; row + sizeof word <= count; row += sizeof word) {
         memcpy(&word, cells + row, sizeof word);
         if (word) {
@@ -74,8 +50,8 @@ uint32_t roster_next_marked(const u8 *cells, uint32_t row, uint32_t count) {
     return row;
 }
 
-void roster_append_controls(Controls *controls, const Id *ids, const f32 *stick_x, const f32 *stick_y,
-                            const u8 *brakes, uint32_t count) {
+void body_rows_append_controls(Controls *controls, const Id *ids, const f32 *stick_x, const f32 *stick_y,
+                               const u8 *brakes, uint32_t count) {
     if (count == 0) {
         return;
     }
@@ -92,13 +68,4 @@ void roster_append_controls(Controls *controls, const Id *ids, const f32 *stick_
     } else {
         memset(controls->brake + first, 0, count);
     }
-}
-
-void row_list_reserve(RowList *list, size_t count) {
-    list->rows = memory_reserve(list->rows, &list->capacity, count + 1, sizeof *list->rows);
-}
-
-void row_list_add(RowList *list, uint32_t row) {
-    row_list_reserve(list, list->count + 1);
-    list->rows[list->count++] = row;
 }

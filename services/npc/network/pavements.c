@@ -1,5 +1,5 @@
 // Lays the walks beside a city's roads, and the links that join them.
-#include "services/npc/people/pavements.h"
+#include "services/npc/network/pavements.h"
 
 #include "common/city/roads.h"
 #include "common/city/walls.h"
@@ -35,7 +35,7 @@ typedef struct {
     float widest;
     Stretches taken, clear;
     Sketch sketch;
-} Builder;
+} PavementBuilder;
 
 static bool layers_meet(const Path *a, const Path *b) {
     return a->low_layer <= b->high_layer && b->low_layer <= a->high_layer;
@@ -43,8 +43,8 @@ static bool layers_meet(const Path *a, const Path *b) {
 
 // A straight part of a pavement.
 typedef struct {
-    Builder *builder;
-    Part part;
+    PavementBuilder *builder;
+    LinePart part;
     int layer;
 } PavementPart;
 
@@ -54,7 +54,7 @@ static bool take_by_turn(uint32_t index, void *context) {
     const Path *turn = &network->pieces[index].path;
     const PathPoint *points = path_points(&network->points, turn);
     for (uint32_t i = 0; i < turn->segments && path_is_on_layer(turn, pavement->layer); i++) {
-        Stretch near =
+        RoadStretch near =
             stretch_near(&pavement->part, points[i].position, points[i + 1].position, TRAFFIC_ROOM);
         if (near.from <= near.to) {
             stretches_add(&pavement->builder->taken, near.from, near.to);
@@ -64,9 +64,9 @@ static bool take_by_turn(uint32_t index, void *context) {
 }
 
 // Cars cut corners, and swing wide at the end of a road.
-static void take_by_turns(Builder *builder, uint32_t road, float offset) {
+static void take_by_turns(PavementBuilder *builder, uint32_t road, float offset) {
     const City *city = builder->city;
-    for (Part part = {0}; road_next_part(city, road, &part);) {
+    for (LinePart part = {0}; road_next_part(city, road, &part);) {
         PavementPart pavement = {builder, part, city->roads.layer[road]};
         Vec2 start = pavement.part.start = vec_along(part.start, vec_left(part.direction), offset);
         path_index_visit(&builder->network->turn_index,
@@ -76,7 +76,7 @@ static void take_by_turns(Builder *builder, uint32_t road, float offset) {
 }
 
 // Cars can stop wherever one lane ends and the next begins, so a long road has its crossings there.
-static void break_for_crossings(Builder *builder, uint32_t road) {
+static void break_for_crossings(PavementBuilder *builder, uint32_t road) {
     const Network *network = builder->network;
     for (uint32_t i = network->first_stretch[road]; i + 1 < network->first_stretch[road + 1]; i++) {
         float middle = (network->stretches.items[i].to + network->stretches.items[i + 1].from) / 2;
@@ -84,14 +84,14 @@ static void break_for_crossings(Builder *builder, uint32_t road) {
     }
 }
 
-static void add_walk(Builder *builder, Path path) {
+static void add_walk(PavementBuilder *builder, Path path) {
     Pavements *pavements = builder->pavements;
-    pavements->walks =
-        memory_reserve(pavements->walks, &builder->walk_capacity, pavements->walk_count + 2, sizeof(Walk));
-    pavements->walks[pavements->walk_count++] = (Walk){.path = path};
+    pavements->walks = memory_reserve(pavements->walks, &builder->walk_capacity, pavements->walk_count + 2,
+                                      sizeof(PavementWalk));
+    pavements->walks[pavements->walk_count++] = (PavementWalk){.path = path};
 }
 
-static void lay_walks(Builder *builder, uint32_t road, float offset) {
+static void lay_walks(PavementBuilder *builder, uint32_t road, float offset) {
     const City *city = builder->city;
     float length = city->roads.length[road];
     Clearance clearance = {.offsets = {offset, offset}, .margin = KERB_ROOM};
@@ -120,9 +120,9 @@ static float clear_after(const Network *network, const Path *path, Vec2 a, Vec2 
                                                 points[i + 1].position))) {
             continue;
         }
-        Part part = {points[i].position, path_direction(&points[i]), points[i].along,
-                     .length = points[i + 1].along - points[i].along};
-        Stretch near = stretch_near(&part, a, b, TRAFFIC_ROOM);
+        LinePart part = {points[i].position, path_direction(&points[i]), points[i].along,
+                         .length = points[i + 1].along - points[i].along};
+        RoadStretch near = stretch_near(&part, a, b, TRAFFIC_ROOM);
         if (near.from <= near.to) {
             return near.to + TAIL_ROOM;
         }
@@ -132,7 +132,7 @@ static float clear_after(const Network *network, const Path *path, Vec2 a, Vec2 
 
 // A link that is being tried.
 typedef struct {
-    Builder *builder;
+    PavementBuilder *builder;
     const Path *walk;
     Vec2 from, to;
 } LinkTrial;
@@ -149,7 +149,7 @@ static bool misses_lane(uint32_t lane, void *trial) {
 
 static bool add_cut(uint32_t turn, void *context) {
     const LinkTrial *trial = context;
-    Builder *builder = trial->builder;
+    PavementBuilder *builder = trial->builder;
     Pavements *pavements = builder->pavements;
     float until = piece_clear_after(trial, turn);
     if (until > 0) {
@@ -160,7 +160,7 @@ static bool add_cut(uint32_t turn, void *context) {
     return true;
 }
 
-static void try_link(Builder *builder, uint32_t from, uint32_t to) {
+static void try_link(PavementBuilder *builder, uint32_t from, uint32_t to) {
     Pavements *pavements = builder->pavements;
     const Path *walk = &pavements->walks[from].path;
     LinkTrial trial = {builder, walk, path_end(&pavements->points, walk),
@@ -171,9 +171,9 @@ static void try_link(Builder *builder, uint32_t from, uint32_t to) {
     if (walled || !path_index_visit(&builder->network->lane_index, area, misses_lane, &trial)) {
         return;
     }
-    pavements->links =
-        memory_reserve(pavements->links, &builder->link_capacity, pavements->link_count + 2, sizeof(Link));
-    pavements->links[pavements->link_count++] = (Link){from, to, builder->cut_count};
+    pavements->links = memory_reserve(pavements->links, &builder->link_capacity, pavements->link_count + 2,
+                                      sizeof(PavementLink));
+    pavements->links[pavements->link_count++] = (PavementLink){from, to, builder->cut_count};
     path_index_visit(&builder->network->turn_index, area, add_cut, &trial);
 }
 
@@ -218,7 +218,7 @@ static bool offer_link(uint32_t to, void *context) {
     return true;
 }
 
-static void lay_links(Builder *builder, uint32_t from) {
+static void lay_links(PavementBuilder *builder, uint32_t from) {
     Pavements *pavements = builder->pavements;
     LinkCandidates candidates = {.pavements = pavements, .from = from};
     Vec2 end = path_end(&pavements->points, &pavements->walks[from].path);
@@ -235,9 +235,10 @@ static const Path *walk_path(const void *pavements, uint32_t walk) {
 
 void pavements_build(Pavements *pavements, const Network *network) {
     const City *city = network->city;
-    *pavements = (Pavements){
-        .city = city, .walks = memory_zeroed(1, sizeof(Walk)), .links = memory_zeroed(1, sizeof(Link))};
-    Builder builder = {pavements, network, city, .widest = stretches_widest_road(city)};
+    *pavements = (Pavements){.city = city,
+                             .walks = memory_zeroed(1, sizeof(PavementWalk)),
+                             .links = memory_zeroed(1, sizeof(PavementLink))};
+    PavementBuilder builder = {pavements, network, city, .widest = stretches_widest_road(city)};
     for (uint32_t road = 0; road < city->roads.count; road++) {
         if (city->roads.flags[road] & ROAD_PAVEMENT) {
             float offset = city->roads.half_width[road] + PAVEMENT_WIDTH / 2;
@@ -252,8 +253,8 @@ void pavements_build(Pavements *pavements, const Network *network) {
         lay_links(&builder, walk);
         pavements->totals[walk] = total += pavements->walks[walk].path.length;
     }
-    pavements->walks[pavements->walk_count] = (Walk){.first_link = pavements->link_count};
-    pavements->links[pavements->link_count] = (Link){.first_cut = builder.cut_count};
+    pavements->walks[pavements->walk_count] = (PavementWalk){.first_link = pavements->link_count};
+    pavements->links[pavements->link_count] = (PavementLink){.first_cut = builder.cut_count};
     free(builder.taken.items);
     free(builder.clear.items);
     free(builder.sketch.corners);
