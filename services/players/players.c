@@ -169,7 +169,7 @@ static const SettingGroup SETTINGS[] = {
 const Service PLAYERS_SERVICE = {
     .role = ROLE_PLAYERS,
     .name = "dragnet-players",
-    .behaviour = 2,
+    .behaviour = 3,
     .reads = TABLE_BIT(BODIES) | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS) |
              TABLE_BIT(SUSPECTS) | TABLE_BIT(INPUTS),
     .world_size = sizeof(PlayersWorld),

@@ -40,7 +40,8 @@ struct Workshop {
     Levels levels;
     Cells garages;
 
-    float step;                                // seconds: a slow tick takes several steps
+    float step; // seconds: a slow tick takes several steps
+    uint32_t threads;
     Rows cars[ROLE_COUNT], people[ROLE_COUNT]; // once the requests are applied
     Steps steps;
     KeyList order, found;
@@ -49,7 +50,6 @@ struct Workshop {
     Places places;
     Neighbours neighbours;
     Islands islands;
-    uint32_t threads;
     Findings findings[MOST_WORKERS];
 };
 
