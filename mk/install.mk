@@ -1,7 +1,7 @@
 # `make install`, `make uninstall` (both take PREFIX and DESTDIR) and `make deb`.
 PREFIX ?= /usr/local
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
-MANUAL := README.md $(wildcard docs/* proto/* sdk/*.md sdk/examples/*.* scenarios/*)
+MANUAL := README.md CHANGELOG.md $(wildcard docs/* proto/* sdk/*.md sdk/examples/*.* scenarios/*)
 COMPLETION := share/bash-completion/completions/dragnet
 
 .PHONY: install uninstall deb test-package

@@ -25,6 +25,13 @@ Test(install, an_installed_copy_runs_from_any_folder_and_uninstalls_to_nothing) 
     cr_assert_str_empty(shell_ok(MAKE "uninstall >/dev/null; find 'a root' -type f"));
 }
 
+Test(install, all_links_in_the_installed_manual_lead_somewhere) {
+    shell_ok(MAKE "install");
+    const char *dead_ends = shell_ok("/usr/bin/python3 \"$DRAGNET_SOURCE/tests/common/links.py\" "
+                                     "'a root/opt/x/share/doc/dragnet' \"$DRAGNET_SOURCE\"");
+    cr_assert_str_empty(dead_ends, "%.1000s", dead_ends);
+}
+
 static const char *completed(const char *words) {
     return shell_ok("bash -c '. \"$DRAGNET_SOURCE/packaging/completion.bash\"; COMP_WORDS=(dragnet %s)\n"
                     "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _dragnet dragnet \"${COMP_WORDS[-1]}\" "
