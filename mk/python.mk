@@ -1,7 +1,7 @@
 # The Python SDK (sdk/python.md), built into the same prefix as the C SDK, and the linters of all Python.
 PYTHON_HOME := lib/python3/dist-packages
 PYTHON_SDK := $(BUILD)/sdk/$(PYTHON_HOME)/dragnet
-PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/_*.py)) py.typed dragnet_pb2.py dragnet_pb2.pyi
+PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/_*.py)) py.typed _wire.desc _wire.pyi
 
 .PHONY: python-sdk install-python uninstall-python test-examples lint-python
 all test-needs: python-sdk
@@ -11,9 +11,10 @@ lint: lint-python
 
 python-sdk: $(PYTHON_FILES:%=$(PYTHON_SDK)/%) $(BUILD)/dragnet-python
 
-$(PYTHON_SDK)/dragnet_pb2.py $(PYTHON_SDK)/dragnet_pb2.pyi &: proto/dragnet.proto
+$(PYTHON_SDK)/_wire.desc $(PYTHON_SDK)/_wire.pyi &: proto/dragnet.proto
 	@mkdir -p $(@D)
-	@protoc -Iproto --python_out=$(@D) --pyi_out=$(@D) $<
+	@protoc -Iproto --descriptor_set_out=$(@D)/_wire.desc --pyi_out=$(@D) $<
+	@mv $(@D)/dragnet_pb2.pyi $(@D)/_wire.pyi
 
 $(PYTHON_SDK)/%: sdk/python/dragnet/%
 	@install -D -m 644 $< $@
@@ -32,8 +33,8 @@ uninstall-python:
 test-examples: $(PROGRAMS) python-sdk
 	@$(TEST_ENVIRONMENT) timeout 900 tests/sdk/examples.sh
 
-# The SDK is checked as built, for it imports its generated module.
+# The SDK is checked as built, for the type hints of its messages are generated.
 lint-python: python-sdk
 	@/usr/bin/python3 -m flake8 $(wildcard bench packaging scripts sdk tests)
-	@/usr/bin/python3 -m mypy --cache-dir $(BUILD)/mypy $(PYTHON_SDK) sdk/python/setup.py \
+	@/usr/bin/python3 -m mypy --cache-dir $(BUILD)/mypy $(PYTHON_SDK)/__init__.py sdk/python/setup.py \
 	    $(wildcard sdk/examples/*.py scripts/*.py) bench tests/checker/survey.py

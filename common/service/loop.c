@@ -9,7 +9,7 @@
 
 #define HANDSHAKES "inproc://handshakes"
 
-enum { HELLO_AGAIN_MS = 1000, HEARTBEAT_MS = 1000, DEAD_LINK_MS = 10000 };
+enum { HELLO_AGAIN_MS = 1000, PROBE_SECONDS = 1, DEAD_LINK_MS = 10000 };
 
 typedef struct {
     void *context, *socket;
@@ -42,8 +42,11 @@ static bool use_keys(void *socket, Error *error) {
 
 static void watch_link(Connection *connection) {
     set_number(connection->socket, ZMQ_RCVTIMEO, HELLO_AGAIN_MS);
-    set_number(connection->socket, ZMQ_HEARTBEAT_IVL, HEARTBEAT_MS);
-    set_number(connection->socket, ZMQ_HEARTBEAT_TIMEOUT, DEAD_LINK_MS);
+    // The kernel finds a dead link. ZeroMQ's heartbeats wait behind a long message, and take it for one.
+    set_number(connection->socket, ZMQ_TCP_KEEPALIVE, 1);
+    set_number(connection->socket, ZMQ_TCP_KEEPALIVE_IDLE, PROBE_SECONDS);
+    set_number(connection->socket, ZMQ_TCP_KEEPALIVE_INTVL, PROBE_SECONDS);
+    set_number(connection->socket, ZMQ_TCP_MAXRT, DEAD_LINK_MS);
     zmq_socket_monitor(connection->socket, HANDSHAKES,
                        ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL);
     connection->handshakes = zmq_socket(connection->context, ZMQ_PAIR);

@@ -1,6 +1,7 @@
 // Waiting for the services: taking their replies and hellos, and noticing deaths and missed deadlines.
 #include "common/clock.h"
 #include "orchestrator/cluster/peers.h"
+#include "orchestrator/connection.h"
 #include "orchestrator/interrupt.h"
 
 #include <stdio.h>
@@ -11,7 +12,11 @@
 // How long a signal waits for the replies that would let the tick end whole.
 #define INTERRUPT_GRACE 1.0
 
-enum { TEND_NANOSECONDS = 5000000 };
+enum {
+    TEND_NANOSECONDS = 5000000,
+    PROGRESS_BYTES = 4096, // more than a link's own chatter, such as heartbeats, within a deadline
+    FRAMING_BYTES = 64,    // the most that ZeroMQ and CURVE add to a frame
+};
 
 static bool is_awaited(const Peer *peer) {
     return peer->state == PEER_GREETING || peer->state == PEER_BUSY;
@@ -86,14 +91,22 @@ static void note_refusal(Peers *peers, const char *cause) {
     peers->last_refusal = hash;
 }
 
-static void refuse(Peers *peers, Peer *stranger, char *cause) {
+static int incoming_connection(Peers *peers) {
+    return zmq_msg_get(&peers->incoming.frames[peers->incoming.count - 1], ZMQ_SRCFD);
+}
+
+// Turns away the sender of the incoming message.
+static void refuse(Peers *peers, const char *cause) {
+    zmq_msg_t *address = &peers->incoming.frames[0];
+    Peer stranger = {.identity_size = zmq_msg_size(address)};
+    memcpy(stranger.identity, zmq_msg_data(address), stranger.identity_size);
     Wire__Stop stop = WIRE__STOP__INIT;
-    stop.refusal = cause;
+    stop.refusal = (char *)cause;
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_STOP;
     request.stop = &stop;
     Error unused;
-    peers_send(peers, stranger, &request, NULL, 0, 0, &unused);
+    peers_send(peers, &stranger, &request, NULL, 0, 0, &unused);
     note_refusal(peers, cause);
 }
 
@@ -101,23 +114,22 @@ static void refuse(Peers *peers, Peer *stranger, char *cause) {
 // it comes again each second, and the service in its place may yet turn out to be gone.
 static void meet_stranger(Peers *peers, const Wire__Hello *hello) {
     zmq_msg_t *address = &peers->incoming.frames[0];
-    Peer stranger = {.identity_size = zmq_msg_size(address)};
-    memcpy(stranger.identity, zmq_msg_data(address), stranger.identity_size);
     Role role = role_named(hello->role);
     Error error;
     if (role == ROLE_COUNT || !peers->all[role].remote) {
         error_set(&error, EXIT_SERVICE, "it has the role '%.32s', which is not awaited",
                   text_made_safe(hello->role));
-        refuse(peers, &stranger, error.message);
+        refuse(peers, error.message);
     } else if (peers->all[role].state == PEER_GREETING) {
         Peer *peer = &peers->all[role];
         if (!greet(peers, peer, hello, &error)) {
-            refuse(peers, &stranger, error.message);
+            refuse(peers, error.message);
             return;
         }
-        memcpy(peer->identity, stranger.identity, sizeof peer->identity);
-        peer->identity_size = stranger.identity_size;
-        peer->connection = zmq_msg_get(&peers->incoming.frames[1], ZMQ_SRCFD);
+        peer->identity_size = zmq_msg_size(address);
+        memcpy(peer->identity, zmq_msg_data(address), peer->identity_size);
+        peer->connection = incoming_connection(peers);
+        peer->bytes_seen = 0;
     }
 }
 
@@ -154,6 +166,16 @@ static bool is_oversize(Envelope *envelope) {
 
 static bool take_message(Peers *peers, uint64_t now, Error *error) {
     Peer *peer = sender_of(peers, &peers->incoming.frames[0]);
+    // Each message is checked, as a caller may take any routing id but a local service's, which is secret.
+    const char *objection = peers->gate.monitor && (!peer || peer->remote)
+                                ? gate_objection(&peers->gate, incoming_connection(peers))
+                                : NULL;
+    if (objection) {
+        if (!peer) {
+            refuse(peers, objection);
+        }
+        return true;
+    }
     if (is_oversize(&peers->incoming)) {
         return !peer || broke_protocol(peers, peer, "it is over the limit of 256 MiB for one message", error);
     }
@@ -176,6 +198,7 @@ static bool take_message(Peers *peers, uint64_t now, Error *error) {
                fail(error, EXIT_SERVICE, "the %s is refused: %s", peer->title, error->message);
     }
     if (is_hello || (peer->remote && reply->serial && reply->serial < peer->first_serial)) {
+        peer->bytes_seen += zmq_msg_size(&peers->incoming.frames[1]) + FRAMING_BYTES;
         return true;
     }
     if (peer->state != PEER_BUSY || reply->serial != peer->serial) {
@@ -185,11 +208,23 @@ static bool take_message(Peers *peers, uint64_t now, Error *error) {
     return true;
 }
 
+// A remote service's deadline starts again for as long as a request or a reply is crossing its link.
+static void allow_for_transfer(Peer *peer) {
+    uint64_t moved = connection_bytes_moved(peer->connection);
+    if (moved >= peer->bytes_seen + PROGRESS_BYTES) {
+        peer->bytes_seen = moved;
+        peer->waited = 0;
+    }
+}
+
 // Time that a service spends waiting for a core, as behind its own twin, is not held against it.
 static bool is_overdue(Peer *peer, double since_last_look, uint64_t now) {
     double since_sent = (double)(now - peer->sent) / 1e9;
     if (peer->allowance == 0 || since_sent < TEND_NANOSECONDS / 1e9) {
         return false;
+    }
+    if (peer->remote) {
+        allow_for_transfer(peer);
     }
     double starved = process_starved_seconds(&peer->process);
     if (peer->waited == 0) {

@@ -2,6 +2,7 @@
 #include "orchestrator/cluster/gate.h"
 
 #include "common/memory.h"
+#include "orchestrator/connection.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -159,6 +160,18 @@ bool gate_tend(Gate *gate, GateNews *news) {
                                         : "its handshake is not that of a service without keys";
     }
     return true;
+}
+
+const char *gate_objection(const Gate *gate, int connection) {
+    if (gate->authority) {
+        return NULL;
+    }
+    static const char *const objections[] = {
+        [CALLER_SAME_USER] = NULL,
+        [CALLER_OTHER_USER] = "it belongs to another user, who needs a key (--allowed-keys)",
+        [CALLER_UNKNOWN] = "it has no key, and has hung up or cannot be traced to a user of this machine",
+    };
+    return objections[connection_caller(connection)];
 }
 
 char *gate_command(const Gate *gate, Role role) {

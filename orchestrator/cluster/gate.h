@@ -1,4 +1,4 @@
-// The gate for services on other hosts: the TCP port, CURVE, and the list of allowed keys.
+// The gate for services on other hosts: the TCP port, and who may come in, by key or by user.
 #pragma once
 
 #include "common/envelope.h"
@@ -24,6 +24,8 @@ typedef struct {
 bool gate_open(Gate *gate, void *context, void *socket, const ClusterOptions *options, Error *error);
 // Deals with one thing that has happened at the gate. False if nothing has.
 bool gate_tend(Gate *gate, GateNews *news);
+// Why a message that came by this file descriptor is not to be heard, or NULL if it is.
+const char *gate_objection(const Gate *gate, int connection);
 // The line that starts a service, which the caller frees.
 char *gate_command(const Gate *gate, Role role);
 void gate_close(Gate *gate, void *socket);

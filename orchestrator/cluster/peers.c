@@ -3,6 +3,8 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "orchestrator/cluster/command_line.h"
+#include "orchestrator/cluster/placement.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -54,13 +56,10 @@ static const char **stock_command(Role role) {
 static bool prepare_role(Peers *peers, Role role, Error *error) {
     const ClusterOptions *options = &peers->options;
     const char *command = options->commands[role];
-    int count = 0, fault = command ? poptParseArgvString(command, &count, &peers->commands[role]) : 0;
-    if (fault) {
+    peers->commands[role] = command ? command_line_split(command, error) : stock_command(role);
+    if (!peers->commands[role]) {
         return fail(error, EXIT_USAGE, "the command for the %s service cannot be split into words: %s",
-                    role_name(role), poptStrerror(fault));
-    }
-    if (!command) {
-        peers->commands[role] = stock_command(role);
+                    role_name(role), error->message);
     }
     Peer *peer = &peers->all[role], *twin = &peers->all[ROLE_COUNT + role];
     *peer = (Peer){.role = role, .remote = options->remote[role], .state = PEER_LOST};
@@ -128,9 +127,15 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
         "PYTHONUNBUFFERED=1",
         NULL,
     };
+    // A swapped service may have threads or processes of its own, of which --threads knows nothing.
+    cpu_set_t claimed;
+    bool widened = peers->options.commands[peer->role] && cores_widen(&claimed);
     bool started = process_start(&peer->process, peers->commands[peer->role], variables,
                                  peers->shelves.memory ? peers->shelves.descriptor : -1,
                                  peer->twin ? NULL : role_name(peer->role), error);
+    if (widened) {
+        cores_narrow(&claimed);
+    }
     free(variables[0]);
     free(variables[1]);
     free(variables[2]);

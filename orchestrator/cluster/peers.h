@@ -23,7 +23,8 @@ typedef struct {
     Process process;
     char identity[256];
     size_t identity_size;
-    int connection; // of a remote service: the file descriptor
+    int connection;      // of a remote service: the file descriptor
+    uint64_t bytes_seen; // on that connection: those that show no new progress
 
     uint64_t serial, first_serial;     // of its last request, and the first that this incarnation got
     uint64_t sent, received;           // when, in nanoseconds

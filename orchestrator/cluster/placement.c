@@ -10,6 +10,12 @@
 // With more clusters than this on every core, placing them is no help.
 enum { MOST_SHARERS = 64 };
 
+// Affinity belongs to a thread, whose claims may nest, and the kernel keeps no note of what it was.
+static _Thread_local struct {
+    uint32_t claims;
+    cpu_set_t before;
+} this_thread;
+
 static int lock_seat(int core, int seat) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     int length =
@@ -45,6 +51,9 @@ void cores_claim(CoreClaim *claim, uint32_t count) {
         }
     }
     claim->pinned = claim->lock_count == count && sched_setaffinity(0, sizeof chosen, &chosen) == 0;
+    if (claim->pinned && this_thread.claims++ == 0) {
+        this_thread.before = claim->before;
+    }
 }
 
 void cores_take_turns(CoreClaim *claim) {
@@ -54,6 +63,7 @@ void cores_take_turns(CoreClaim *claim) {
 
 void cores_release(CoreClaim *claim) {
     if (claim->pinned) {
+        this_thread.claims--;
         sched_setaffinity(0, sizeof claim->before, &claim->before);
     }
     if (claim->batched) {
@@ -63,4 +73,13 @@ void cores_release(CoreClaim *claim) {
         close(claim->locks[--claim->lock_count]);
     }
     claim->pinned = claim->batched = false;
+}
+
+bool cores_widen(cpu_set_t *claimed) {
+    return this_thread.claims && sched_getaffinity(0, sizeof *claimed, claimed) == 0 &&
+           sched_setaffinity(0, sizeof this_thread.before, &this_thread.before) == 0;
+}
+
+void cores_narrow(const cpu_set_t *claimed) {
+    sched_setaffinity(0, sizeof *claimed, claimed);
 }

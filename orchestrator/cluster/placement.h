@@ -20,3 +20,8 @@ void cores_claim(CoreClaim *claim, uint32_t count);
 // Makes each thread that is woken wait for its waker to finish, which saves switches between them.
 void cores_take_turns(CoreClaim *claim);
 void cores_release(CoreClaim *claim);
+
+// Gives this thread the cores that it had before any claim, for a process that it is about to start. If it
+// returns true, cores_narrow(claimed) puts the thread back.
+bool cores_widen(cpu_set_t *claimed);
+void cores_narrow(const cpu_set_t *claimed);

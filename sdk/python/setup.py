@@ -1,4 +1,5 @@
-"""Adds the generated protocol module to the package's build. It needs `protoc`."""
+"""Adds the protocol's descriptor and type hints to the package's build. It needs `protoc`."""
+import os
 import subprocess
 
 from setuptools import setup
@@ -9,7 +10,9 @@ class BuildWithProtocol(build_py):
     def run(self) -> None:
         super().run()
         package = "dragnet" if self.editable_mode else f"{self.build_lib}/dragnet"
-        subprocess.run(["protoc", f"--python_out={package}", f"--pyi_out={package}", "dragnet.proto"], check=True)
+        subprocess.run(["protoc", f"--descriptor_set_out={package}/_wire.desc", f"--pyi_out={package}",
+                        "dragnet.proto"], check=True)
+        os.replace(f"{package}/dragnet_pb2.pyi", f"{package}/_wire.pyi")
 
 
 setup(cmdclass={"build_py": BuildWithProtocol})

@@ -62,6 +62,54 @@ Test(remote, no_key_and_a_wrong_key_are_refused_and_the_run_goes_on) {
     cr_expect_str_eq(shell_ok("grep -c 'refused this service' refusals"), "2\n");
 }
 
+// It runs a copy, as the build may be in a folder that is closed to others.
+#define ANOTHER_USERS_POLICE "setpriv --reuid 65534 --regid 65534 --clear-groups ./police"
+
+static void become_able_to_switch_user(void) {
+    if (shell(
+            "chmod 755 . && install -m 755 \"$DRAGNET_BUILD/dragnet-police\" police && " ANOTHER_USERS_POLICE
+            " --version")
+            .code != 0) {
+        fputs("skipped a test of another user: it needs root\n", stderr);
+        cr_skip_test();
+    }
+}
+
+Test(remote, another_user_is_refused_on_loopback_and_the_run_goes_on) {
+    become_able_to_switch_user();
+    small_scenario();
+    Outcome outcome = shell(WAITING_RUN("--duration 1") "refused \"$start " ANOTHER_USERS_POLICE "\" &&\n"
+                                                        "eval \"$start dragnet-police\" && wait $run");
+    expect_local_digest(outcome, "--duration 1");
+    cr_expect(contains(outcome.err, "belongs to another user"), "%s", outcome.err);
+    cr_expect(contains(shell_ok("cat refusals"), "belongs to another user"));
+}
+
+Test(remote, another_user_with_an_allowed_key_is_let_in) {
+    become_able_to_switch_user();
+    make_keys();
+    shell_ok("chown 65534 police.key");
+    expect_local_digest(
+        shell(WAITING_RUN("--duration 1 " KEYS) "eval \"$start " ANOTHER_USERS_POLICE "\" && wait $run"),
+        "--duration 1");
+}
+
+// The map is slower than the deadline, and than the 10 s in which either SDK gives up on a dead link.
+Test(remote, services_are_kept_while_a_map_is_slow_to_arrive) {
+    scratch_write("small.yaml", "{city: {size: 3000}, duration: 0.1}");
+    Outcome outcome = shell(WAITING_RUN(
+        "--remote npc --deadline 5 --no-recovery --no-report") "slowly() { eval \"$start /usr/bin/python3 "
+                                                               "$DRAGNET_SOURCE/tests/cluster/slow_link.py "
+                                                               "$1\"; }\n"
+                                                               "began=$(date +%%s); slowly dragnet-police &\n"
+                                                               "slowly \"dragnet-python "
+                                                               "$DRAGNET_SOURCE/sdk/examples/"
+                                                               "minimal_npc.py\" &\n"
+                                                               "wait $run && wait && [ $(($(date +%%s) - "
+                                                               "began)) -ge 12 ]");
+    cr_assert_eq(outcome.code, 0, "exit %d: %s", outcome.code, outcome.err);
+}
+
 Test(remote, beyond_loopback_there_is_no_listening_without_keys) {
     make_keys();
     EXPECT_FAILURE(small_run("--remote police --listen '*'"), 2, "--secret-key and --allowed-keys");

@@ -83,10 +83,15 @@ Test(service, with_curve_a_listed_key_gives_the_local_digest_and_another_is_refu
     cr_expect_str_eq(DIGEST_IN(outcome.out), DIGEST_IN(run_police("").out));
 }
 
-Test(service, pip_installs_a_package_that_serves) {
+Test(service, pip_installs_a_package_that_serves_though_protoc_is_newer_than_the_runtime) {
     write_police(DRIFTER);
+    // The Python that such a protoc writes checks the runtime's version as it is imported.
+    scratch_write("protoc",
+                  "#!/bin/sh\n/usr/bin/protoc \"$@\" || exit\n"
+                  "find . -name '*_pb2.py' -exec sed -i '1i raise ImportError(\"too old\")' {} +\n");
     shell_ok("cp -rL \"$DRAGNET_SOURCE/sdk/python\" source &&\n"
              "/usr/bin/python3 -m venv --system-site-packages --without-pip own &&\n"
+             "chmod +x protoc && export PATH=\"$PWD:$PATH\" &&\n"
              "own/bin/python -m pip install -q --no-index --no-build-isolation ./source &&\n"
              "test -f own/lib/*/site-packages/dragnet/py.typed &&\n"
              "dragnet run ring.yaml --check chain --service 'police=own/bin/python mine.py'");

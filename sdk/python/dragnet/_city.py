@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy
 from numpy.typing import NDArray
 
-from . import dragnet_pb2 as wire
+from . import _wire as wire
 from ._layout import Row, i8, read_columns, read_rows, u8, u32
 from ._lines import CELL, Indexes, Lines, Points, as_points
 from ._roads import Exits, Road, RoadSpot, Search, list_exits

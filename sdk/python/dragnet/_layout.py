@@ -11,7 +11,7 @@ import numpy
 import xxhash
 from numpy.typing import NDArray
 
-from . import dragnet_pb2 as wire
+from . import _wire as wire
 
 # Each carries its format in the `struct` module.
 u8 = Annotated[int, "B"]

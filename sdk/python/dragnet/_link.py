@@ -8,13 +8,13 @@ from typing import NoReturn
 
 import zmq
 
-from . import dragnet_pb2 as wire
+from . import _wire as wire
 from ._service import Service
 from ._session import LARGEST_FRAME, Session
 
 EXIT_USAGE, EXIT_SERVICE = 2, 4
 KEY_LENGTH = 40
-HELLO_AGAIN_MS, HEARTBEAT_MS, DEAD_LINK_MS = 1000, 1000, 10000
+HELLO_AGAIN_MS, PROBE_SECONDS, DEAD_LINK_MS = 1000, 1, 10000
 
 Socket = zmq.Socket[bytes]
 
@@ -54,8 +54,11 @@ def connect(socket: Socket, endpoint: str) -> Socket:
         socket.set(zmq.ROUTING_ID, identity.encode())
     if endpoint.startswith("tcp:"):
         socket.set(zmq.RCVTIMEO, HELLO_AGAIN_MS)
-        socket.set(zmq.HEARTBEAT_IVL, HEARTBEAT_MS)
-        socket.set(zmq.HEARTBEAT_TIMEOUT, DEAD_LINK_MS)
+        # The kernel finds a dead link. ZeroMQ's heartbeats wait behind a long message, and take it for one.
+        socket.set(zmq.TCP_KEEPALIVE, 1)
+        socket.set(zmq.TCP_KEEPALIVE_IDLE, PROBE_SECONDS)
+        socket.set(zmq.TCP_KEEPALIVE_INTVL, PROBE_SECONDS)
+        socket.set(zmq.TCP_MAXRT, DEAD_LINK_MS)
     refusals = socket.get_monitor_socket(zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL)
     try:
         use_keys(socket)

@@ -3,7 +3,7 @@ import time
 import traceback
 from collections.abc import Sequence
 
-from . import dragnet_pb2 as wire
+from . import _wire as wire
 from ._city import City
 from ._layout import Block, Refused, layout_of
 from ._public import PUBLIC_TABLES

@@ -3,7 +3,7 @@ import cmath
 import math
 from dataclasses import dataclass
 
-from . import dragnet_pb2 as wire
+from . import _wire as wire
 from ._city import Point
 from ._layout import read_rows, u8, u32
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import xxhash
 
-from . import dragnet_pb2 as wire
+from . import _wire as wire
 from ._city import City
 from ._frame import Frame
 from ._layout import EMPTY, FORMATS, Block, Refused, layout_of

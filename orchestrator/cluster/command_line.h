@@ -1,0 +1,9 @@
+// Splits a service's command into words, with no shell.
+#pragma once
+
+#include "common/error.h"
+
+// White space parts words, except within '' or "". A backslash protects the next character; within quotes
+// it is kept, unless that is the quote. Gives the words and then NULL, in one block for the caller to free.
+// NULL on failure.
+const char **command_line_split(const char *command, Error *error);
