@@ -13,6 +13,8 @@
 #define TAIL_ROOM 2.0F
 #define FORK_SLACK 3.5F
 #define GRID_CELL 40.0F
+// So few samples of one turn are compared one by one with as few of another.
+enum { FEW_SAMPLES = 12 };
 
 // The turns as rows of discs.
 typedef struct {
@@ -85,28 +87,58 @@ static void turn_discs_free(TurnDiscs *discs) {
     table_free(&discs->centres.table);
 }
 
-static bool sample_touches(const TurnDiscs *discs, uint32_t sample, uint32_t other) {
-    Vec2 position = vec(discs->x[sample], discs->y[sample]);
-    float reach = discs->radius[other] + discs->room[sample];
-    if (vec_distance_squared(position, body_position(&discs->centres, other)) > reach * reach) {
-        return false;
-    }
+// The discs of a run of samples lie within this of the middle one's centre.
+static float run_radius(Rows run) {
+    uint32_t half = (run.end - run.first) / 2;
+    return (float)half * SAMPLE_STEP + STRAIGHT_ROOM + MOST_SWING + 0.1F;
+}
+
+static Vec2 sample_position(const TurnDiscs *discs, uint32_t sample) {
+    return vec(discs->x[sample], discs->y[sample]);
+}
+
+static bool sample_touches(const TurnDiscs *discs, uint32_t sample, Rows other) {
     int touches = 0;
-    for (size_t i = discs->first[other]; i < discs->first[other + 1]; i++) {
+    for (uint32_t i = other.first; i < other.end; i++) {
         float room = discs->room[sample] + discs->room[i];
-        touches |= vec_distance_squared(position, vec(discs->x[i], discs->y[i])) < room * room;
+        touches |=
+            vec_distance_squared(sample_position(discs, sample), sample_position(discs, i)) < room * room;
     }
     return touches;
 }
 
-// How far along `turn` a car is clear of `other` for good; 0 if they never touch.
-static float clear_after(const TurnDiscs *discs, uint32_t turn, uint32_t other) {
-    for (uint32_t i = discs->first[turn + 1]; i-- > discs->first[turn];) {
-        if (sample_touches(discs, i, other)) {
-            return (float)(i - discs->first[turn]) * SAMPLE_STEP + TAIL_ROOM;
+// One more than the last sample of `run` that touches `other`, or `found` if that is more. Long runs are
+// the logarithm of the turns' lengths
+static uint32_t last_touch(const TurnDiscs *discs, Rows run, Rows other, uint32_t found) {
+    uint32_t middle = (run.first + run.end) / 2, other_middle = (other.first + other.end) / 2;
+    float reach = run_radius(run) + run_radius(other);
+    if (run.end <= found || vec_distance_squared(sample_position(discs, middle),
+                                                 sample_position(discs, other_middle)) > reach * reach) {
+        return found;
+    }
+    uint32_t count = run.end - run.first, other_count = other.end - other.first;
+    if (count > FEW_SAMPLES && count >= other_count) {
+        found = last_touch(discs, (Rows){middle, run.end}, other, found);
+        return last_touch(discs, (Rows){run.first, middle}, other, found);
+    }
+    if (other_count > FEW_SAMPLES) {
+        found = last_touch(discs, run, (Rows){other_middle, other.end}, found);
+        return last_touch(discs, run, (Rows){other.first, other_middle}, found);
+    }
+    for (uint32_t end = run.end; end > run.first && end > found; end--) {
+        if (sample_touches(discs, end - 1, other)) {
+            return end;
         }
     }
-    return 0;
+    return found;
+}
+
+// How far along `turn` a car is clear of `other` for good; 0 if they never touch.
+static float clear_after(const TurnDiscs *discs, uint32_t turn, uint32_t other) {
+    const uint32_t *first = discs->first;
+    uint32_t end =
+        last_touch(discs, (Rows){first[turn], first[turn + 1]}, (Rows){first[other], first[other + 1]}, 0);
+    return end ? (float)(end - 1 - first[turn]) * SAMPLE_STEP + TAIL_ROOM : 0;
 }
 
 static void add_conflict(const TurnDiscs *discs, ConflictList *pairs, uint32_t turn, uint32_t other,
