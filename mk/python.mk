@@ -2,6 +2,7 @@
 PYTHON_HOME := lib/python3/dist-packages
 PYTHON_SDK := $(BUILD)/sdk/$(PYTHON_HOME)/dragnet
 PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/_*.py)) py.typed _wire.desc _wire.pyi
+PYTHON_TYPED := $(filter-out _wire.py,$(filter %.py %.pyi,$(PYTHON_FILES)))
 
 .PHONY: python-sdk install-python uninstall-python test-examples lint-python
 all test-needs: python-sdk
@@ -36,5 +37,5 @@ test-examples: $(PROGRAMS) python-sdk
 # The SDK is checked as built, for the type hints of its messages are generated.
 lint-python: python-sdk
 	@/usr/bin/python3 -m flake8 $(wildcard bench packaging scripts sdk tests)
-	@/usr/bin/python3 -m mypy --cache-dir $(BUILD)/mypy $(PYTHON_SDK)/__init__.py sdk/python/setup.py \
+	@/usr/bin/python3 -m mypy --cache-dir $(BUILD)/mypy $(PYTHON_TYPED:%=$(PYTHON_SDK)/%) sdk/python/setup.py \
 	    $(wildcard sdk/examples/*.py scripts/*.py) bench tests/checker/survey.py
