@@ -32,7 +32,7 @@ objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$(1)))
 proto_objects = $(patsubst %.proto,$(BUILD)/obj/generated/%.pb-c.o,$(1))
 
 WIRE_PROTOS := $(wildcard proto/*.proto)
-MAP_PROTOS := $(wildcard orchestrator/maps/*.proto orchestrator/maps/*/*.proto)
+MAP_PROTOS := $(wildcard orchestrator/inputs/maps/*.proto orchestrator/inputs/maps/*/*.proto)
 GENERATED := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.h,$(WIRE_PROTOS) $(MAP_PROTOS))
 COMMON := $(BUILD)/libdragnet.a
 ORCHESTRATOR := $(BUILD)/liborchestrator.a
@@ -45,7 +45,7 @@ all: $(PROGRAMS)
 clean:
 	rm -rf $(BUILD)
 
-$(BUILD)/dragnet: $(BUILD)/obj/orchestrator/main.o $(call objects_in,orchestrator/commands) $(ORCHESTRATOR) $(COMMON)
+$(BUILD)/dragnet: $(BUILD)/obj/orchestrator/cli/main.o $(call objects_in,orchestrator/cli) $(ORCHESTRATOR) $(COMMON)
 	@$(LINK) $(ORCHESTRATOR_LIBS)
 
 define service_rule

@@ -1,7 +1,7 @@
 // The floor under a tick: three ZeroMQ round trips of 64 bytes, to three processes that do no work.
 // `floor SECONDS` prints the ticks a second.
-#include "common/clock.h"
-#include "common/error.h"
+#include "common/base/clock.h"
+#include "common/base/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -7,9 +7,9 @@
 // tick in which they are sent, and the rate of turn takes about a tenth of a second to follow.
 #pragma once
 
+#include "common/model/settings.h"
 #include "common/public/bodies.h"
 #include "common/public/controls.h"
-#include "common/settings.h"
 
 #define CAR_MODEL_SETTINGS(X)                                                                      \
     X(top_speed, SPEED, 40, 1, 100, "A car's top speed")                                           \

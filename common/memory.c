@@ -1,7 +1,7 @@
 // Allocation that cannot fail.
 #include "common/memory.h"
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

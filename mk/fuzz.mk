@@ -27,7 +27,7 @@ endif
 # Calls that a fuzzer takes over.
 $(BUILD)/scenario-fuzzer: WRAPPED := generate_city
 $(BUILD)/stored-fuzzer: WRAPPED := cursor_open cursor_next
-$(BUILD)/stored-fuzzer: $(call objects_in,orchestrator/commands)
+$(BUILD)/stored-fuzzer: $(call objects_in,orchestrator/cli)
 $(BUILD)/request-fuzzer $(BUILD)/reply-fuzzer: WRAPPED := process_start process_has_ended frame_send envelope_receive
 $(BUILD)/request-fuzzer $(BUILD)/reply-fuzzer: $(BUILD)/obj/tests/fuzz/wire.o
 

@@ -4,4 +4,4 @@ SURVEY_MAPS ?= city $(addprefix $(DRAGNET_MAPS)/,london.osm.pbf manhattan.osm.pb
 
 .PHONY: check-rules
 check-rules: $(PROGRAMS)
-	@$(TEST_ENVIRONMENT) tests/checker/survey.py --seeds $(SEEDS) --jobs $(shell nproc) $(SURVEY_MAPS)
+	@$(TEST_ENVIRONMENT) tests/orchestrator/analysis/checker/survey.py --seeds $(SEEDS) --jobs $(shell nproc) $(SURVEY_MAPS)

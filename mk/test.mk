@@ -1,6 +1,7 @@
-# The tests. Each folder of tests/ with *_test.c files is one Criterion program:
+# The tests mirror the tree. Each of these folders is one Criterion program:
 # `make test-police` runs one, and `make test-police FILTER='sight/*'` a part of it.
-SUITES := $(sort $(foreach file,$(shell find tests -name '*_test.c'),$(word 2,$(subst /, ,$(file)))))
+SUITE_FOLDERS := tests/common $(wildcard tests/services/* tests/orchestrator/*) tests/sdk tests/release
+SUITES := $(notdir $(SUITE_FOLDERS))
 # Services with planted faults and the like, one program a file.
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 TEST_SUPPORT := $(BUILD)/libtestsupport.a
@@ -21,7 +22,7 @@ test:
 # The tests without the set-up. Suites run one after another: Criterion fills the cores itself.
 check: test-needs $(SUITES:%=$(BUILD)/tests/%-suite)
 	@failed=; for suite in $(SUITES); do \
-	    echo "tests/$$suite"; \
+	    echo "$$suite"; \
 	    $(TEST_ENVIRONMENT) timeout 900 $(BUILD)/tests/$$suite-suite $(if $(FILTER),--filter '$(FILTER)') || \
 	        failed="$$failed $$suite"; \
 	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
@@ -30,14 +31,14 @@ check: test-needs $(SUITES:%=$(BUILD)/tests/%-suite)
 test-needs: $(PROGRAMS) $(TEST_PROGRAMS)
 
 define suite_rule
-$(BUILD)/tests/$(1)-suite: $(call objects_in,tests/$(1)) $(BUILD)/obj/tests/support/leaks.o $(SERVICE_OBJECTS) \
+$(BUILD)/tests/$(1)-suite: $(call objects_in,$(2)) $(BUILD)/obj/tests/support/leaks.o $(SERVICE_OBJECTS) \
                            $(TEST_SUPPORT) $(ORCHESTRATOR) $(COMMON)
 	@mkdir -p $$(@D)
 	@$$(LINK) -lcriterion $(ORCHESTRATOR_LIBS)
 test-$(1): $(BUILD)/tests/$(1)-suite test-needs
 	@$$(TEST_ENVIRONMENT) timeout 900 $$< $$(if $$(FILTER),--filter '$$(FILTER)')
 endef
-$(foreach suite,$(SUITES),$(eval $(call suite_rule,$(suite))))
+$(foreach folder,$(SUITE_FOLDERS),$(eval $(call suite_rule,$(notdir $(folder)),$(folder))))
 
 # Criterion's macros make tests slow to optimise, and they have little work of their own.
 $(BUILD)/obj/tests/%_test.o: private ALL_CFLAGS += -O0 $(if $(SANITIZE),-DDRAGNET_SANITIZED)
@@ -52,3 +53,10 @@ $(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(SERVICE_OBJECTS) $(
 .PHONY: test-slurm
 test-slurm: $(PROGRAMS)
 	@$(TEST_ENVIRONMENT) timeout 300 tests/slurm/two-nodes.sh tests/slurm/experiments.sh
+
+# Records the services' hashes, after a change that is meant to alter them.
+.PHONY: golden
+golden: $(PROGRAMS)
+	@rm -rf $(BUILD)/golden && mkdir $(BUILD)/golden
+	@cd $(BUILD)/golden && PATH="$(abspath $(BUILD)):$$PATH" $(CURDIR)/tests/release/golden.sh >golden.txt
+	@cp $(BUILD)/golden/golden.txt tests/release

@@ -40,10 +40,10 @@ void city_visit_obstacles(const City *city, Vec2 from, Vec2 to, int layer, float
 typedef struct {
     Vec2 from, to;
     WallHit first;
-} Ray;
+} BarrierRay;
 
 static void shorten_ray(Wall wall, void *context) {
-    Ray *ray = context;
+    BarrierRay *ray = context;
     float share;
     if (vec_cross(vec_sub(wall.to, wall.from), vec_sub(ray->to, ray->from)) > 0 &&
         segments_cross(ray->from, ray->to, wall.from, wall.to, &share) && share < ray->first.share) {
@@ -52,7 +52,7 @@ static void shorten_ray(Wall wall, void *context) {
 }
 
 bool city_first_barrier(const City *city, Vec2 from, Vec2 to, int layer, WallHit *hit) {
-    Ray ray = {from, to, {.share = INFINITY}};
+    BarrierRay ray = {from, to, {.share = INFINITY}};
     visit_barriers(city, (Patch){.from = from, .to = to}, layer, shorten_ray, &ray);
     if (ray.first.share == INFINITY) {
         return false;

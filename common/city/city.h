@@ -1,10 +1,10 @@
 // The compiled city: roads, junctions, buildings, garages and spawns, as tables that all worlds share.
 #pragma once
 
+#include "common/base/error.h"
 #include "common/city/bounds.h"
-#include "common/error.h"
 #include "common/geometry.h"
-#include "common/table.h"
+#include "common/model/table.h"
 
 #define LANE_WIDTH 3.5F
 #define PAVEMENT_WIDTH 1.5F

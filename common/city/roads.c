@@ -55,7 +55,7 @@ typedef struct {
     int layer;
     float squared; // the distance to beat
     uint32_t segment;
-} Nearest;
+} NearestRoad;
 
 static inline float segment_distance_squared(const RoadPoints *points, uint32_t segment, Vec2 point) {
     return point_to_segment_squared(point, road_point_position(points, segment),
@@ -63,7 +63,7 @@ static inline float segment_distance_squared(const RoadPoints *points, uint32_t 
 }
 
 static inline bool try_segment(uint32_t segment, void *context) {
-    Nearest *nearest = context;
+    NearestRoad *nearest = context;
     const City *city = nearest->city;
     float squared = segment_distance_squared(&city->points, segment, nearest->point);
     if ((squared < nearest->squared || (squared == nearest->squared && segment < nearest->segment)) &&
@@ -74,7 +74,7 @@ static inline bool try_segment(uint32_t segment, void *context) {
     return true;
 }
 
-static RoadSpot spot_found(const Nearest *nearest) {
+static RoadSpot spot_found(const NearestRoad *nearest) {
     const RoadPoints *points = &nearest->city->points;
     uint32_t segment = nearest->segment;
     Vec2 from = road_point_position(points, segment);
@@ -90,7 +90,7 @@ static RoadSpot spot_found(const Nearest *nearest) {
 
 bool road_nearest(const City *city, Vec2 point, int layer, float reach, RoadSpot *spot) {
     reach = float_clamp(reach, 0, WIDEST_SEARCH_RADIUS);
-    Nearest nearest = {city, point, layer, reach * reach, NO_ROW};
+    NearestRoad nearest = {city, point, layer, reach * reach, NO_ROW};
     float radius = float_min(reach, FIRST_SEARCH_RADIUS);
     for (;;) {
         cells_visit(&city->index->segments, patch_around(point, radius), try_segment, &nearest);

@@ -26,20 +26,20 @@ typedef struct {
     Vec2 from, span;
     float share;
     uint32_t corner;
-} Ray;
+} WallRay;
 
 static inline bool ray_passes(uint32_t corner, void *context) {
-    Ray *ray = context;
+    WallRay *ray = context;
     return !wall_crosses(wall_from(ray->city, corner), ray->from, ray->span, &ray->share);
 }
 
 bool city_line_is_clear(const City *city, Vec2 from, Vec2 to) {
-    Ray ray = {.city = city, .from = from, .span = vec_sub(to, from)};
+    WallRay ray = {.city = city, .from = from, .span = vec_sub(to, from)};
     return cells_visit(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray);
 }
 
 static inline bool shorten_ray(uint32_t corner, void *context) {
-    Ray *ray = context;
+    WallRay *ray = context;
     float share;
     if (wall_crosses(wall_from(ray->city, corner), ray->from, ray->span, &share) &&
         (share < ray->share || (share == ray->share && corner < ray->corner))) {
@@ -50,7 +50,7 @@ static inline bool shorten_ray(uint32_t corner, void *context) {
 }
 
 bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit) {
-    Ray ray = {city, from, vec_sub(to, from), 1, NO_ROW};
+    WallRay ray = {city, from, vec_sub(to, from), 1, NO_ROW};
     cells_visit(&city->index->walls, (Patch){.from = from, .to = to}, shorten_ray, &ray);
     if (ray.corner == NO_ROW) {
         return false;

@@ -4,10 +4,10 @@
 #include "common/city/barriers.h"
 #include "common/city/walls.h"
 
-#define BERTH 0.15F
-#define PERSON_BERTH 0.4F
+#define CLEARANCE 0.15F
+#define PERSON_CLEARANCE 0.4F
 #define GRAZE 0.02F
-#define PARAPET_BERTH 0.4F
+#define PARAPET_CLEARANCE 0.4F
 enum { WALL_ROOM = 28, ROAD_ROOM = 16 };
 
 // Less than 0 where they overlap.
@@ -27,7 +27,7 @@ static float gap_between(Pose car, const Obstacle *obstacle, float seconds) {
 static void add(Clutter *clutter, const Situation *situation, Obstacle obstacle) {
     if (clutter->count < CLUTTER_ROOM) {
         float gap = gap_between((Pose){situation->position, situation->heading}, &obstacle, 0);
-        obstacle.berth = float_min(obstacle.berth, gap - GRAZE);
+        obstacle.clearance = float_min(obstacle.clearance, gap - GRAZE);
         clutter->items[clutter->count++] = obstacle;
     }
 }
@@ -45,7 +45,7 @@ static void add_walls(Clutter *clutter, const Situation *situation, int layer, f
         add(clutter, situation,
             (Obstacle){.pose = {vec_along(walls[i].from, span, 0.5F), vec_unit(span)},
                        .half_length = vec_length(span) / 2,
-                       .berth = BERTH});
+                       .clearance = CLEARANCE});
     }
 }
 
@@ -65,7 +65,8 @@ static void add_deck(Clutter *clutter, const Situation *situation, uint32_t road
     for (uint32_t i = 1; i < roads->point_count[road] && clutter->deck_count < DECK_ROOM; i++) {
         uint32_t point = roads->first_point[road] + i;
         Deck deck = {road_point(situation->city, point - 1), road_point(situation->city, point),
-                     roads->half_width[road] + (is_own ? PAVEMENT_WIDTH - PARAPET_BERTH : -CAR_HALF_WIDTH)};
+                     roads->half_width[road] +
+                         (is_own ? PAVEMENT_WIDTH - PARAPET_CLEARANCE : -CAR_HALF_WIDTH)};
         Vec2 nearest =
             vec_mix(deck.from, deck.to, segment_nearest_share(deck.from, deck.to, situation->position));
         if (vec_distance(nearest, situation->position) < reach) {
@@ -108,7 +109,7 @@ static void add_bodies(Clutter *clutter, const Situation *situation, float reach
                            .velocity = body_velocity(bodies, row),
                            .half_length = is_car ? CAR_HALF_LENGTH : PERSON_RADIUS,
                            .half_width = is_car ? CAR_HALF_WIDTH : PERSON_RADIUS,
-                           .berth = is_car ? BERTH : PERSON_BERTH,
+                           .clearance = is_car ? CLEARANCE : PERSON_CLEARANCE,
                            .is_target = bodies->id[row] == situation->order->touch});
         }
     }
@@ -122,7 +123,7 @@ static void add_strips(Clutter *clutter, const Situation *situation, float reach
         if (vec_distance_squared(pose.position, situation->position) < reach * reach &&
             strips->layer[row] == situation->layer) {
             add(clutter, situation,
-                (Obstacle){.pose = pose, .half_width = strips->half_length[row], .berth = BERTH});
+                (Obstacle){.pose = pose, .half_width = strips->half_length[row], .clearance = CLEARANCE});
         }
     }
 }
@@ -148,7 +149,7 @@ void clutter_gather(Clutter *clutter, const Situation *situation, const Course *
 bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target) {
     for (uint32_t i = 0; i < clutter->count; i++) {
         const Obstacle *obstacle = &clutter->items[i];
-        if (gap_between(pose, obstacle, 0) < obstacle->berth && !(hits_target && obstacle->is_target)) {
+        if (gap_between(pose, obstacle, 0) < obstacle->clearance && !(hits_target && obstacle->is_target)) {
             return false;
         }
     }
@@ -157,7 +158,7 @@ bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target) {
 
 bool clutter_stops(const Clutter *clutter, Pose pose, float seconds) {
     for (uint32_t i = 0; i < clutter->count; i++) {
-        if (gap_between(pose, &clutter->items[i], seconds) < clutter->items[i].berth - 2 * BERTH) {
+        if (gap_between(pose, &clutter->items[i], seconds) < clutter->items[i].clearance - 2 * CLEARANCE) {
             return true;
         }
     }

@@ -14,7 +14,7 @@ typedef struct {
     Pose pose;
     Vec2 velocity;
     float half_length, half_width;
-    float berth; // to be kept from it: less than usual for one that the car is already nearer to
+    float clearance; // to be kept from it: less than usual for one that the car is already nearer to
     bool is_target;
 } Obstacle;
 
@@ -33,7 +33,7 @@ typedef struct {
 
 // All within `reach` of the car. The course tells whether it is about to come to the ground.
 void clutter_gather(Clutter *clutter, const Situation *situation, const Course *course, float reach);
-// Whether a car fits at `pose` with a berth to spare. The order's `touch` counts unless `hits_target`.
+// Whether a car fits at `pose` with a clearance to spare. The order's `touch` counts unless `hits_target`.
 bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target);
 // Whether a car at `pose` would run into anything, so many seconds from now.
 bool clutter_stops(const Clutter *clutter, Pose pose, float seconds);

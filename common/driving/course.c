@@ -4,9 +4,9 @@
 #define LOOK_BACK 5.0F
 #define LEAST_LOOK 25.0F
 #define SHORTEST_LEG 2.0F
-#define CORNER_SPAN 3.0F // an offset swings round a corner over this much road on each side
-#define CRAWL 3.5F       // no bend needs less
-#define KERB_BERTH 1.2F  // from a car's centre
+#define CORNER_SPAN 3.0F    // an offset swings round a corner over this much road on each side
+#define CRAWL 3.5F          // no bend needs less
+#define KERB_CLEARANCE 1.2F // from a car's centre
 #define PAVEMENT_ROOM 1.0F
 #define OFF_ROAD_REACH 2.7F
 #define OPEN_REACH 5.5F
@@ -168,7 +168,7 @@ static float bend_speed(const Course *course, const Situation *situation, const 
     const City *city = situation->city;
     float aim_distance = 2 * AIM_METRES, angle = felt_angle(course, angles, at, aim_distance);
     float room = (road_room(city, course->legs[at - 1].way) + road_room(city, course->legs[at].way)) / 2;
-    float longest_aim = (float_max(room, 2.2F) * (1 + 0.3F * angle) - KERB_BERTH) / (BEND_CUT * angle);
+    float longest_aim = (float_max(room, 2.2F) * (1 + 0.3F * angle) - KERB_CLEARANCE) / (BEND_CUT * angle);
     float speed = sqrtf(situation->cornering * aim_distance / (BEND_PEAK * angle));
     for (int round = 0; round < 2 && speed < situation->order->top_speed; round++) {
         aim_distance = AIM_METRES + AIM_SECONDS * speed;
@@ -230,12 +230,12 @@ Band course_band(const Course *course, const Situation *situation) {
     const Leg *here = course_leg(course, 0), *ahead = course_leg(course, situation->aim_distance);
     const Leg *beyond = course_leg(course, 1.7F * situation->aim_distance);
     float half_width = city->roads.half_width[way_road(ahead->way)];
-    float side = float_max(half_width - KERB_BERTH, 0);
+    float side = float_max(half_width - KERB_CLEARANCE, 0);
     // The car will cut the bend ahead, so it keeps away from the inside of it.
     float bend = vec_cross(here->direction, beyond->direction);
     float cut = BEND_CUT * vec_distance(here->direction, beyond->direction) * situation->aim_distance;
     float room = float_min(road_room(city, here->way), road_room(city, beyond->way));
-    float inside = cut > 0.2F ? float_clamp(room - KERB_BERTH - cut, -side / 2, side) : side;
+    float inside = cut > 0.2F ? float_clamp(room - KERB_CLEARANCE - cut, -side / 2, side) : side;
     Band band = {.low = bend < 0 ? -inside : -side, .high = bend < 0 ? side : inside};
     band.usual = float_clamp(usual_offset(situation, ahead->way), band.low, band.high);
     band.reach = situation->layer == 0 ? half_width + OFF_ROAD_REACH : half_width - CAR_HALF_WIDTH;

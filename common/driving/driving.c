@@ -1,7 +1,7 @@
 // Finding a driver's neighbours, without those that it may not know of.
 #include "common/driving/driving.h"
 
-#include "common/vectors.h"
+#include "common/base/vectors.h"
 
 // For a few drivers, passes over all the bodies cost less than a grid costs to build.
 enum { MOST_WITHOUT_GRID = 48, MOST_SCANS = 24, SCAN_ROWS = 32 };

@@ -4,7 +4,7 @@
 #include "common/city/barriers.h"
 
 enum { NODE_ROOM = 64, LINE_BUDGET = 140, WALLS_BESIDE = 4, START = 0, GOAL = 1 };
-#define CORNER_BERTH 1.7F // how wide a corner is taken, in half widths
+#define CORNER_CLEARANCE 1.7F // how wide a corner is taken, in half widths
 #define SAME_PLACE 0.3F
 #define GREED 1.3F // trades the shortest path for fewer lines
 
@@ -51,16 +51,16 @@ typedef struct {
     uint64_t tried; // the reached nodes from which a line to it was blocked
     uint32_t parent;
     bool reached;
-} Node;
+} GroundNode;
 
 typedef struct {
     const Ground *ground;
     float half_width;
     uint32_t count;
-    Node nodes[NODE_ROOM];
+    GroundNode nodes[NODE_ROOM];
 } Maze;
 
-static void offer_parent(Maze *maze, Node *node, uint32_t parent) {
+static void offer_parent(Maze *maze, GroundNode *node, uint32_t parent) {
     float cost = maze->nodes[parent].cost + vec_distance(maze->nodes[parent].position, node->position);
     if (cost < node->cost && !(node->tried >> parent & 1)) {
         node->cost = cost;
@@ -68,7 +68,7 @@ static void offer_parent(Maze *maze, Node *node, uint32_t parent) {
     }
 }
 
-static void choose_parent(Maze *maze, Node *node) {
+static void choose_parent(Maze *maze, GroundNode *node) {
     node->cost = INFINITY;
     for (uint32_t i = 0; i < maze->count; i++) {
         if (maze->nodes[i].reached) {
@@ -84,16 +84,16 @@ static void add_node(Maze *maze, Vec2 position) {
         }
     }
     if (maze->count < NODE_ROOM) {
-        Node *node = &maze->nodes[maze->count++];
-        *node =
-            (Node){.position = position, .guess = GREED * vec_distance(position, maze->nodes[GOAL].position)};
+        GroundNode *node = &maze->nodes[maze->count++];
+        *node = (GroundNode){.position = position,
+                             .guess = GREED * vec_distance(position, maze->nodes[GOAL].position)};
         choose_parent(maze, node);
     }
 }
 
 // An end at an inner corner lies in the building, and the line to it finds the next wall along.
 static void add_wall_ends(Maze *maze, const Wall *wall) {
-    Vec2 along = vec_scale(vec_unit(vec_sub(wall->to, wall->from)), CORNER_BERTH * maze->half_width);
+    Vec2 along = vec_scale(vec_unit(vec_sub(wall->to, wall->from)), CORNER_CLEARANCE * maze->half_width);
     add_node(maze, vec_sub(vec_sub(wall->from, along), vec_left(along)));
     add_node(maze, vec_sub(vec_add(wall->to, along), vec_left(along)));
 }
@@ -101,7 +101,7 @@ static void add_wall_ends(Maze *maze, const Wall *wall) {
 // From a corner, the way on may lie along a wall that no line has run into.
 static void add_walls_beside(Maze *maze, Vec2 corner) {
     const Ground *ground = maze->ground;
-    float reach = 2 * CORNER_BERTH * maze->half_width;
+    float reach = 2 * CORNER_CLEARANCE * maze->half_width;
     Wall walls[WALLS_BESIDE];
     uint32_t count = 0;
     if (ground->city) {
@@ -124,7 +124,7 @@ static uint32_t most_hopeful(const Maze *maze) {
     uint32_t best = NO_ROW;
     float lowest = INFINITY;
     for (uint32_t i = GOAL; i < maze->count; i++) {
-        const Node *node = &maze->nodes[i];
+        const GroundNode *node = &maze->nodes[i];
         if (!node->reached && node->cost + node->guess < lowest) {
             lowest = node->cost + node->guess;
             best = i;
@@ -134,7 +134,7 @@ static uint32_t most_hopeful(const Maze *maze) {
 }
 
 static void try_line(Maze *maze, uint32_t index) {
-    Node *node = &maze->nodes[index];
+    GroundNode *node = &maze->nodes[index];
     WallHit hit;
     if (!first_obstruction(maze->ground, maze->nodes[node->parent].position, node->position, maze->half_width,
                            &hit)) {
@@ -173,8 +173,9 @@ static uint32_t nearest_reached(const Maze *maze) {
 
 GroundPath ground_path(const Ground *ground, Vec2 from, Vec2 to, float half_width) {
     Maze maze = {.ground = ground, .half_width = half_width, .count = 2};
-    maze.nodes[START] = (Node){.position = from, .guess = GREED * vec_distance(from, to), .reached = true};
-    maze.nodes[GOAL] = (Node){.position = to, .cost = vec_distance(from, to)};
+    maze.nodes[START] =
+        (GroundNode){.position = from, .guess = GREED * vec_distance(from, to), .reached = true};
+    maze.nodes[GOAL] = (GroundNode){.position = to, .cost = vec_distance(from, to)};
     for (int line = 0; line < LINE_BUDGET && !maze.nodes[GOAL].reached; line++) {
         uint32_t next = most_hopeful(&maze);
         if (next == NO_ROW) {

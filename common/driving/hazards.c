@@ -15,7 +15,7 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define RACER_PASSING 2.5F // how much faster it passes a racing car with no room to spare
 #define RACER_KEEPS 0.65F  // the share of its speed that one in front is trusted to keep
 #define STEERING_LAG 0.15F
-#define PERSON_BERTH 0.3F
+#define PERSON_CLEARANCE 0.3F
 #define PAVEMENT_SPEED 18.0F
 #define KERB_SLACK 1.2F
 #define WALL_DODGING_SPEED 4.0F
@@ -149,8 +149,8 @@ static void weigh_hazard(Lines *lines, const Situation *situation, const Course 
     float pace = vec_dot(direction, hazard->velocity), drift = vec_cross(direction, hazard->velocity);
     float length = extent.x + CAR_HALF_LENGTH, gap = hazard->place.distance - length;
     float closing = float_max(lines->pace - pace, 0.5F), offset = hazard->place.offset;
-    float berth = (hazard->kind == HAZARD_PERSON ? 0.45F : 0.2F) + 0.012F * float_min(closing, 30);
-    float width = extent.y + CAR_HALF_WIDTH + berth;
+    float clearance = (hazard->kind == HAZARD_PERSON ? 0.45F : 0.2F) + 0.012F * float_min(closing, 30);
+    float width = extent.y + CAR_HALF_WIDTH + clearance;
     bool drives_on = course->end_speed > 0 && (course->on_road || situation->order->touch == NO_ID);
     if (hazard->place.distance < -length || gap > course->to_goal + (drives_on ? LONGEST_LOOK : -LEAST_GAP)) {
         return;
@@ -163,12 +163,12 @@ static void weigh_hazard(Lines *lines, const Situation *situation, const Course 
                     float_max(pace - 2, 0), -5);
         return;
     }
-    float meeting = float_max(gap, 0) / closing, parting = meeting + 2 * length / closing;
+    float meeting = float_max(gap, 0) / closing, parts_at = meeting + 2 * length / closing;
     if (hazard->place.distance < 0 || (meeting > LONGEST_FORESIGHT && fabsf(drift) > 2)) {
         return;
     }
     float first = offset + drift * float_min(meeting, LONGEST_FORESIGHT / 2 + fabsf(drift) / 4);
-    float last = first + drift * float_min(parting - meeting, 0.6F);
+    float last = first + drift * float_min(parts_at - meeting, 0.6F);
     float low = float_min(first, last) - width, high = float_max(first, last) + width,
           distance = lines->pace * meeting;
     low = float_min(low, line_to_reach(lines, situation, course, low, distance));
@@ -232,8 +232,8 @@ static bool misses_walls(const Situation *situation, const Course *course, float
     float far = 2 * situation->aim_distance + CAR_HALF_LENGTH;
     Vec2 aim = course_point(course, situation->aim_distance, offset);
     return situation->layer != 0 ||
-           (ground_is_clear(situation->city, situation->position, aim, CAR_BERTH) &&
-            ground_is_clear(situation->city, aim, course_point(course, far, offset), CAR_BERTH + 0.1F));
+           (ground_is_clear(situation->city, situation->position, aim, CAR_CLEARANCE) &&
+            ground_is_clear(situation->city, aim, course_point(course, far, offset), CAR_CLEARANCE + 0.1F));
 }
 
 // The best line that has no wall on it. Lines further out than one that has are given up with it. A line
@@ -306,7 +306,8 @@ float hazards_speed_on_arc(const Hazards *hazards, const Situation *situation, V
         float pace = vec_dot(tangent, hazard->velocity), gap = along - extent.x - CAR_HALF_LENGTH;
         float meeting = float_min(float_max(gap, 0) / float_max(situation->speed - pace, 1), 1);
         across += vec_cross(tangent, hazard->velocity) * meeting;
-        if (fabsf(across) < extent.y + CAR_HALF_WIDTH + (hazard->kind == HAZARD_PERSON ? PERSON_BERTH : 0) &&
+        if (fabsf(across) <
+                extent.y + CAR_HALF_WIDTH + (hazard->kind == HAZARD_PERSON ? PERSON_CLEARANCE : 0) &&
             gap > -CAR_HALF_LENGTH) {
             float spare = gap - LEAST_GAP - THINK_SECONDS * float_max(situation->speed - pace, 0);
             speed = float_min(speed, speed_behind(situation->speed, pace, spare, braking));
@@ -350,7 +351,7 @@ float hazards_speed_to_wall(const Situation *situation, Vec2 facing) {
     Vec2 along = vec_unit(vec_sub(hit.wall.to, hit.wall.from));
     float distance = hit.share * length, sine = fabsf(vec_cross(along, facing)),
           cosine = fabsf(vec_dot(along, facing));
-    float radius = (distance * sine - CAR_BERTH - sine) / float_max(1 - cosine, 1e-3F);
+    float radius = (distance * sine - CAR_CLEARANCE - sine) / float_max(1 - cosine, 1e-3F);
     float by_turning = radius > model->turn_radius ? sqrtf(situation->cornering * radius) : 0;
     float by_glancing = sine < 0.6F ? 2 / float_max(sine, 0.05F) : 0;
     return float_max(speed_before(0, distance - nose, 0.9F * model->braking),

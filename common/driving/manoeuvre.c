@@ -75,7 +75,7 @@ typedef struct {
     float left; // a guess at the metres still to go: 0 once it is there
     uint8_t step, depth;
     int8_t turns; // steps of heading from the start's
-} Node;
+} ManoeuvreNode;
 
 typedef struct {
     const Situation *situation;
@@ -84,10 +84,10 @@ typedef struct {
     float radius, step_length;
     Clutter clutter;
     Search search;
-    Node nodes[NODE_ROOM];
-} Plan;
+    ManoeuvreNode nodes[NODE_ROOM];
+} ManoeuvrePlan;
 
-static float left_to_go_onward(const Plan *plan, Pose pose) {
+static float left_to_go_onward(const ManoeuvrePlan *plan, Pose pose) {
     const Course *course = plan->course;
     CoursePlace place = course_place(course, pose.position, REACH);
     Vec2 direction = course->legs[place.leg].direction;
@@ -103,7 +103,7 @@ static float left_to_go_onward(const Plan *plan, Pose pose) {
            beyond(place.offset, 2 * LANE_WIDTH) / 2;
 }
 
-static bool has_clear_run(const Plan *plan, Vec2 from, Vec2 direction, float distance) {
+static bool has_clear_run(const ManoeuvrePlan *plan, Vec2 from, Vec2 direction, float distance) {
     for (int i = 1; (float)i * CAR_HALF_LENGTH < distance - CAR_HALF_LENGTH; i++) {
         if (!clutter_admits(&plan->clutter,
                             (Pose){vec_along(from, direction, (float)i * CAR_HALF_LENGTH), direction},
@@ -114,7 +114,7 @@ static bool has_clear_run(const Plan *plan, Vec2 from, Vec2 direction, float dis
     return true;
 }
 
-static float left_to_line_up(const Plan *plan, Pose pose) {
+static float left_to_line_up(const ManoeuvrePlan *plan, Pose pose) {
     const DriveOrder *order = plan->situation->order;
     Vec2 rest = vec_sub(order->goal, pose.position), direction = vec_unit(rest);
     float left = plan->radius * beyond(angle_between(pose.heading, direction), RUN_UP_ANGLE) +
@@ -131,7 +131,7 @@ static float left_to_park(const DriveOrder *order, Pose pose, float radius, floa
            radius * beyond(angle, PARKED_ANGLE + slack) / 2;
 }
 
-static float left_to_go(const Plan *plan, Pose pose) {
+static float left_to_go(const ManoeuvrePlan *plan, Pose pose) {
     switch (plan->kind) {
     case MANOEUVRE_ONWARD:
         return left_to_go_onward(plan, pose);
@@ -142,16 +142,17 @@ static float left_to_go(const Plan *plan, Pose pose) {
     }
 }
 
-static uint32_t cell_of(const Plan *plan, const Node *node) {
+static uint32_t cell_of(const ManoeuvrePlan *plan, const ManoeuvreNode *node) {
     Vec2 offset =
         vec_scale(vec_sub(node->pose.position, plan->situation->position), 1 / (CELL * plan->step_length));
     return (uint32_t)(offset.x + 128.5F) << 16 | (uint32_t)(offset.y + 128.5F) << 8 | (uint8_t)node->turns;
 }
 
-static void try_step(Plan *plan, uint32_t parent, uint32_t step) {
-    const Node *from = &plan->nodes[parent];
-    Node node = {take_step(from->pose, step, plan->step_length, plan->radius), 0, (uint8_t)step,
-                 (uint8_t)(from->depth + 1), (int8_t)(from->turns + step_sense(step) * step_lock(step))};
+static void try_step(ManoeuvrePlan *plan, uint32_t parent, uint32_t step) {
+    const ManoeuvreNode *from = &plan->nodes[parent];
+    ManoeuvreNode node = {take_step(from->pose, step, plan->step_length, plan->radius), 0, (uint8_t)step,
+                          (uint8_t)(from->depth + 1),
+                          (int8_t)(from->turns + step_sense(step) * step_lock(step))};
     uint32_t cell = cell_of(plan, &node);
     if (search_find(&plan->search, cell) != NO_STEP || !clutter_admits(&plan->clutter, node.pose, false)) {
         return;
@@ -166,7 +167,7 @@ static void try_step(Plan *plan, uint32_t parent, uint32_t step) {
 }
 
 // The node that gets nearest.
-static uint32_t explore(Plan *plan, Gear gear) {
+static uint32_t explore(ManoeuvrePlan *plan, Gear gear) {
     uint32_t best = 0;
     for (int round = 0; round < BUDGET && plan->search.heap_count > 0; round++) {
         uint32_t index = search_settle(&plan->search);
@@ -188,7 +189,7 @@ static bool plan_steps(const Situation *situation, const Course *course, Manoeuv
                        bool are_short) {
     manoeuvre_end(situation->driver);
     situation->driver->short_steps = are_short;
-    Plan plan;
+    ManoeuvrePlan plan;
     plan.step_length = step_length(situation->driver);
     plan.situation = situation;
     plan.course = course;
@@ -196,9 +197,9 @@ static bool plan_steps(const Situation *situation, const Course *course, Manoeuv
     plan.radius = situation->driving->model.turn_radius;
     clutter_gather(&plan.clutter, situation, course, REACH);
     search_clear(&plan.search);
-    Node *start = plan.nodes;
-    *start = (Node){.pose = {situation->position, situation->heading},
-                    .step = gear == GEAR_REVERSE ? REVERSE : FORWARD};
+    ManoeuvreNode *start = plan.nodes;
+    *start = (ManoeuvreNode){.pose = {situation->position, situation->heading},
+                             .step = gear == GEAR_REVERSE ? REVERSE : FORWARD};
     start->left = left_to_go(&plan, start->pose);
     search_offer(&plan.search, cell_of(&plan, start), 0, 0, NO_STEP);
     uint32_t best = explore(&plan, gear);

@@ -26,7 +26,7 @@ enum {
 #define SHORT_CUT_PACE 9.0F
 #define SHORT_CUT_REACH 300.0F
 #define SHORT_CUT_REST 3.0F
-#define SHORT_CUT_BERTH 2.0F // a gap that a car only just fits leaves it no room to turn into it
+#define SHORT_CUT_CLEARANCE 2.0F // a gap that a car only just fits leaves it no room to turn into it
 #define FAILED_CUT_REST 20.0F
 #define SHORT_OF_GAP 4.0F // it leaves a way that is too narrow for it free for those on foot
 
@@ -155,9 +155,9 @@ static void consider_short_cut(const Situation *situation, const Route *route) {
     if (order->mode == ROUTE_URGENT && situation->layer == 0 && order->goal_layer == 0 &&
         distance < SHORT_CUT_REACH && route->seconds > seconds + order->turn_round_seconds &&
         situation->driver->short_cut == 0 && situation->driver->detour == 0) {
-        bool arrives =
-            ground_path(&(Ground){.city = situation->city}, situation->position, order->goal, SHORT_CUT_BERTH)
-                .arrives;
+        bool arrives = ground_path(&(Ground){.city = situation->city}, situation->position, order->goal,
+                                   SHORT_CUT_CLEARANCE)
+                           .arrives;
         situation->driver->short_cut = arrives ? seconds : -SHORT_CUT_REST;
     }
 }
@@ -247,7 +247,7 @@ static bool follow_roads(const Situation *situation, Course *course) {
 static bool is_in_the_clear(const Situation *situation, Vec2 point) {
     WallHit hit;
     return situation->layer == 0
-               ? ground_is_clear(situation->city, situation->position, point, CAR_BERTH)
+               ? ground_is_clear(situation->city, situation->position, point, CAR_CLEARANCE)
                : !city_first_barrier(situation->city, situation->position, point, situation->layer, &hit);
 }
 
@@ -305,7 +305,7 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
     if (!(driver->flags & DRIVER_HAS_CORNER) || situation->beat % GROUND_BEATS == 0 ||
         (is_at_corner && !(driver->flags & DRIVER_NO_WAY))) {
         GroundPath path = ground_path(&(Ground){.city = situation->city}, situation->position, goal,
-                                      driver->short_cut > 0 ? SHORT_CUT_BERTH : CAR_BERTH);
+                                      driver->short_cut > 0 ? SHORT_CUT_CLEARANCE : CAR_CLEARANCE);
         path.corner = path.arrives ? path.corner : place_to_stop(situation, goal, path.corner);
         driver->corner_x = path.corner.x;
         driver->corner_y = path.corner.y;

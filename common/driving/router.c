@@ -40,14 +40,14 @@ typedef struct {
 typedef struct {
     uint64_t key; // 0 if unused
     Search search;
-} Field;
+} RouteField;
 
 struct Router {
     const City *city;
     WayFacts *ways;
     RoadParts parts;
     Search beyond;
-    Field fields[1 << FIELD_BITS];
+    RouteField fields[1 << FIELD_BITS];
 };
 
 // The bends within a road, counted in square turns.
@@ -113,7 +113,7 @@ static float seconds_over(const Router *router, RouteMode mode, Way way, float m
 }
 
 // Offers each way that leads into `way`, from whose start the goal is `seconds` off.
-static void offer_ways_into(const Router *router, Field *field, RouteMode mode, Way way, float seconds,
+static void offer_ways_into(const Router *router, RouteField *field, RouteMode mode, Way way, float seconds,
                             uint32_t link) {
     const City *city = router->city;
     uint32_t junction = way_start(city, way);
@@ -124,10 +124,10 @@ static void offer_ways_into(const Router *router, Field *field, RouteMode mode, 
     }
 }
 
-static Field *field_for(Router *router, RouteMode mode, const RoadSpot *goal) {
+static RouteField *field_for(Router *router, RouteMode mode, const RoadSpot *goal) {
     uint32_t stretch = (uint32_t)float_clamp(goal->along / GOAL_GRAIN, 0, 1e6F);
     uint64_t key = ((uint64_t)goal->road + 1) << 32 | stretch << 1 | mode;
-    Field *field = &router->fields[key * 0x9E3779B97F4A7C15U >> (64 - FIELD_BITS)];
+    RouteField *field = &router->fields[key * 0x9E3779B97F4A7C15U >> (64 - FIELD_BITS)];
     if (field->key != key) {
         field->key = key;
         search_clear(&field->search);
@@ -143,7 +143,7 @@ static Field *field_for(Router *router, RouteMode mode, const RoadSpot *goal) {
 }
 
 // The way's step, if it is within the field and costs at most `bound`; otherwise NO_STEP.
-static uint32_t field_step(const Router *router, Field *field, RouteMode mode, Way way, float bound) {
+static uint32_t field_step(const Router *router, RouteField *field, RouteMode mode, Way way, float bound) {
     Search *search = &field->search;
     uint32_t step = search_find(search, way);
     while (!search_is_settled(search, step)) {
@@ -160,7 +160,7 @@ static uint32_t field_step(const Router *router, Field *field, RouteMode mode, W
     return search->steps[step].cost <= bound ? step : NO_STEP;
 }
 
-static Route route_down_field(const Field *field, uint32_t step, uint32_t goal_road, float seconds) {
+static Route route_down_field(const RouteField *field, uint32_t step, uint32_t goal_road, float seconds) {
     Route route = {.seconds = seconds};
     for (; step < LINK_GOAL && route.count < ROUTE_WAYS; step = field->search.steps[step].link) {
         route.ways[route.count++] = field->search.steps[step].way;
@@ -176,14 +176,15 @@ static Route route_down_field(const Field *field, uint32_t step, uint32_t goal_r
 typedef struct {
     WayPlace place;
     float seconds; // before it is under way
-} Start;
+} RouteStart;
 
-static float seconds_to_end(const Router *router, RouteMode mode, Start start) {
+static float seconds_to_end(const Router *router, RouteMode mode, RouteStart start) {
     float metres = float_max(way_length(router->city, start.place.way) - start.place.travelled, 0);
     return start.seconds + seconds_over(router, mode, start.place.way, metres);
 }
 
-static void try_same_road(const Router *router, const RouteQuestion *question, Start start, Route *best) {
+static void try_same_road(const Router *router, const RouteQuestion *question, RouteStart start,
+                          Route *best) {
     Way way = start.place.way;
     float metres = way_travelled(router->city, way, question->goal.along) - start.place.travelled;
     float seconds = start.seconds + seconds_over(router, question->mode, way, metres);
@@ -192,12 +193,12 @@ static void try_same_road(const Router *router, const RouteQuestion *question, S
     }
 }
 
-static void try_field(Router *router, const RouteQuestion *question, Start start, Route *best) {
+static void try_field(Router *router, const RouteQuestion *question, RouteStart start, Route *best) {
     float lead_in = seconds_to_end(router, question->mode, start);
     if (lead_in >= best->seconds) {
         return;
     }
-    Field *field = field_for(router, question->mode, &question->goal);
+    RouteField *field = field_for(router, question->mode, &question->goal);
     uint32_t step = field_step(router, field, question->mode, start.place.way, best->seconds - lead_in);
     if (step != NO_STEP) {
         *best = route_down_field(field, step, question->goal.road, lead_in + field->search.steps[step].cost);
@@ -228,7 +229,7 @@ static Route route_up_search(const Search *search, uint32_t last) {
 }
 
 // Searches from the car toward the goal, and makes for the most hopeful way that it has not got beyond.
-static Route route_beyond_field(Router *router, const RouteQuestion *question, const Start starts[2]) {
+static Route route_beyond_field(Router *router, const RouteQuestion *question, const RouteStart starts[2]) {
     const City *city = router->city;
     Search *search = &router->beyond;
     search_clear(search);
@@ -266,12 +267,13 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
 
 Route router_find(Router *router, const RouteQuestion *question) {
     const City *city = router->city;
-    const Start starts[2] = {{question->from, 0},
-                             {way_place_reversed(city, question->from), question->turn_round_seconds}};
+    const RouteStart starts[2] = {{question->from, 0},
+                                  {way_place_reversed(city, question->from), question->turn_round_seconds}};
     Route best = {.seconds = INFINITY};
     if (question->has_closed_road) {
         bool is_on_it = way_road(question->from.way) == question->closed_road;
-        const Start away[2] = {starts[0], {starts[1].place, is_on_it ? CLOSED_SECONDS : starts[1].seconds}};
+        const RouteStart away[2] = {starts[0],
+                                    {starts[1].place, is_on_it ? CLOSED_SECONDS : starts[1].seconds}};
         try_same_road(router, question, starts[0], &best);
         return best.count > 0 ? best : route_beyond_field(router, question, away);
     }

@@ -5,7 +5,7 @@
 
 #define THINK_SECONDS 0.1F
 // The half width that a car needs between walls.
-#define CAR_BERTH 1.0F
+#define CAR_CLEARANCE 1.0F
 // It steers at a point this far ahead: a distance, and so many seconds of travel.
 #define AIM_METRES 3.5F
 #define AIM_SECONDS 0.55F

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/geometry.h"
-#include "common/ids.h"
-#include "common/table.h"
+#include "common/model/ids.h"
+#include "common/model/table.h"
 
 typedef enum { BODY_PLAYER, BODY_OFFICER, BODY_PEDESTRIAN, BODY_CAR, BODY_POLICE_CAR, BODY_KINDS } BodyKind;
 

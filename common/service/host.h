@@ -1,8 +1,8 @@
 // Hosts a service's worlds: their memory, tick, hashes, snapshots and restores. No socket is in sight.
 #pragma once
 
-#include "common/bundle.h"
 #include "common/service/service.h"
+#include "common/wire/bundle.h"
 
 typedef struct {
     const Service *service;

@@ -1,6 +1,6 @@
 // A service's process: its socket, and the loop that feeds requests to its session.
-#include "common/keys.h"
 #include "common/service/session.h"
+#include "common/wire/keys.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -134,7 +134,7 @@ int service_main(const Service *service, int argc, char **argv) {
     Connection connection = {0};
     Session session;
     session_open(&session, service);
-    shelves_attach(&session.shelves);
+    shared_memory_attach(&session.shared_memory);
     if (connect_to(&connection, endpoint, &error)) {
         serve(&session, &connection, &error);
     }

@@ -1,8 +1,8 @@
 // What a service is: its tables, its settings and its tick. The shell does the protocol and the hashes.
 #pragma once
 
-#include "common/frame.h"
-#include "common/settings.h"
+#include "common/model/frame.h"
+#include "common/model/settings.h"
 
 // A service keeps each world in a struct of its own, `world_size` bytes, which the shell zeroes and
 // fills with empty tables and the settings. All that it remembers must be in those tables. Anything

@@ -2,7 +2,7 @@
 #include "common/service/session.h"
 
 #include "common/memory.h"
-#include "common/schema.h"
+#include "common/wire/schema.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +63,7 @@ void session_close(Session *session) {
     forget_city(session);
     city_free(&session->city);
     free(session->worlds);
-    shelves_close(&session->shelves);
+    shared_memory_close(&session->shared_memory);
     for (size_t part = 0; part < PUBLIC_COUNT; part++) {
         free(session->parts[part].bytes);
     }
@@ -104,7 +104,7 @@ void session_hello(const Session *session, Envelope *reply) {
     }
     envelope_clear(reply);
     Wire__Hello hello = WIRE__HELLO__INIT;
-    hello.has_shelves = session->shelves.memory != NULL;
+    hello.shares_memory = session->shared_memory.memory != NULL;
     hello.protocol = PROTOCOL_VERSION;
     hello.role = (char *)role_name(service->role);
     hello.name = (char *)service->name;

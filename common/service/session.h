@@ -1,9 +1,9 @@
 // A service's side of the protocol: a request goes in and a reply comes out. The socket is the caller's.
 #pragma once
 
-#include "common/envelope.h"
 #include "common/service/host.h"
-#include "common/shelves.h"
+#include "common/wire/envelope.h"
+#include "common/wire/shared_memory.h"
 
 typedef struct {
     uint32_t number;
@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     char *bytes;
     size_t size, capacity;
-    char *shelved; // where they are instead, for as long as they fit; or NULL
-    size_t shelved_room;
+    char *shared; // where they are instead, for as long as they fit; or NULL
+    size_t shared_room;
 } PartBuffer;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     PublicTable reads[PUBLIC_COUNT];
     size_t read_count;
     PartBuffer parts[PUBLIC_COUNT];
-    Shelves shelves;
+    SharedMemory shared_memory;
 } Session;
 
 void session_open(Session *session, const Service *service);

@@ -1,13 +1,13 @@
 // A service's answer to a tick: check what came, step each world, hash it and pack what it publishes.
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/memory.h"
-#include "common/schema.h"
 #include "common/service/session.h"
+#include "common/wire/schema.h"
 
 #include <string.h>
 
 // A part that was smaller than this in the last tick goes in a frame.
-enum { SMALLEST_SHELVED = 1024 };
+enum { SMALLEST_SHARED = 1024 };
 // With fewer rows than this in all, hashing them is not worth waking a thread.
 enum { LARGE_WORLD_ROWS = 50000 };
 
@@ -41,7 +41,7 @@ static bool view_part(Session *session, const Wire__Part *part, Envelope *reques
     }
     PublicTable table = session->reads[part->table];
     const Schema *schema = PUBLIC_SPECS[table].slot.schema();
-    if (!shelves_view(&session->shelves, part, &request->frames[frame]) ||
+    if (!shared_memory_view(&session->shared_memory, part, &request->frames[frame]) ||
         !part_fits(part, schema, zmq_msg_size(&request->frames[frame]))) {
         return fail(error, EXIT_DESYNC, "%s arrived with the wrong size", public_table_title(table));
     }
@@ -116,22 +116,23 @@ static bool check_arrival(const Session *session, const SessionWorld *world, uin
 }
 
 // Its size is not known until the last world has been stepped, so it is given a quarter more than last time.
-static void start_part(PartBuffer *buffer, Shelves *shelves) {
-    buffer->shelved_room = buffer->size + buffer->size / 4;
-    buffer->shelved = buffer->size < SMALLEST_SHELVED ? NULL : shelves_take(shelves, buffer->shelved_room);
+static void start_part(PartBuffer *buffer, SharedMemory *shared_memory) {
+    buffer->shared_room = buffer->size + buffer->size / 4;
+    buffer->shared =
+        buffer->size < SMALLEST_SHARED ? NULL : shared_memory_take(shared_memory, buffer->shared_room);
     buffer->size = 0;
 }
 
 static char *extend_part(PartBuffer *buffer, size_t size) {
     size_t before = buffer->size;
     buffer->size += size;
-    if (buffer->shelved && buffer->size <= buffer->shelved_room) {
-        return buffer->shelved + before;
+    if (buffer->shared && buffer->size <= buffer->shared_room) {
+        return buffer->shared + before;
     }
     buffer->bytes = memory_reserve(buffer->bytes, &buffer->capacity, buffer->size, 1);
-    if (buffer->shelved) {
-        memcpy(buffer->bytes, buffer->shelved, before);
-        buffer->shelved = NULL;
+    if (buffer->shared) {
+        memcpy(buffer->bytes, buffer->shared, before);
+        buffer->shared = NULL;
     }
     return buffer->bytes + before;
 }
@@ -139,7 +140,7 @@ static char *extend_part(PartBuffer *buffer, size_t size) {
 static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked *ticked, Arena *arena) {
     size_t count = tick->n_worlds;
     ticked->n_worlds = ticked->n_ticks = ticked->n_entry_hashes = ticked->n_state_hashes = count;
-    shelves_turn(&session->shelves);
+    shared_memory_turn(&session->shared_memory);
     ticked->worlds = tick->worlds;
     ticked->ticks = arena_take(arena, count, sizeof(uint32_t));
     ticked->entry_hashes = arena_take(arena, count, sizeof(uint64_t));
@@ -155,7 +156,7 @@ static void start_answer(Session *session, const Wire__Tick *tick, Wire__Ticked 
             part->worlds = tick->worlds;
             part->rows = arena_take(arena, count, sizeof(uint32_t));
             part->hashes = arena_take(arena, count, sizeof(uint64_t));
-            start_part(&session->parts[ticked->n_parts], &session->shelves);
+            start_part(&session->parts[ticked->n_parts], &session->shared_memory);
             ticked->parts[ticked->n_parts++] = part;
         }
     }
@@ -232,15 +233,15 @@ static bool step_world(Session *session, const Wire__Tick *tick, size_t index, W
     return true;
 }
 
-// Says where the shelved parts are, and leaves out those with no rows, which most ticks have several of.
+// Says where the shared parts are, and leaves out those with no rows, which most ticks have several of.
 static void finish_parts(const Session *session, Wire__Ticked *ticked) {
     size_t kept = 0;
     for (size_t index = 0; index < ticked->n_parts; index++) {
         const PartBuffer *buffer = &session->parts[index];
         Wire__Part *part = ticked->parts[kept] = ticked->parts[index];
-        if (buffer->shelved) {
-            part->shelf_offset = (uint32_t)(buffer->shelved - session->shelves.memory);
-            part->shelf_size = (uint32_t)buffer->size;
+        if (buffer->shared) {
+            part->shared_offset = (uint32_t)(buffer->shared - session->shared_memory.memory);
+            part->shared_size = (uint32_t)buffer->size;
         }
         kept += buffer->size > 0;
     }
@@ -253,7 +254,7 @@ static bool add_parts(Session *session, size_t count, Envelope *reply, Error *er
             return fail(error, EXIT_SERVICE, "a table is over the limit of 256 MiB for one message");
         }
         zmq_msg_t *frame = session->parts[part].size ? envelope_add(reply) : NULL;
-        if (frame && !session->parts[part].shelved) {
+        if (frame && !session->parts[part].shared) {
             zmq_msg_init_data(frame, session->parts[part].bytes, session->parts[part].size, NULL, NULL);
         }
     }

@@ -1,8 +1,8 @@
 // Writes an event's fields from the declaration of its type.
 #include "orchestrator/analysis/event_json.h"
 
-#include "common/ids.h"
-#include "orchestrator/output/json.h"
+#include "common/model/ids.h"
+#include "orchestrator/json.h"
 
 #include <math.h>
 

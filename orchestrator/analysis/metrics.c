@@ -20,10 +20,10 @@ typedef struct {
     uint32_t tick_rate;
     TableSet missing; // what some frame lacked
     uint32_t ended_chases, chase_rows;
-} Counts;
+} StoredCounts;
 
 struct Metrics {
-    Counts counts;
+    StoredCounts counts;
     Chases chases;
     uint32_t *latest; // by player: the row of their last chase, or NO_ROW
     size_t player_count, player_capacity;
@@ -297,7 +297,7 @@ static void blank_unavailable(Tally *tally, TableSet missing) {
 }
 
 Tally metrics_tally(const Metrics *metrics) {
-    const Counts *counts = &metrics->counts;
+    const StoredCounts *counts = &metrics->counts;
     const uint64_t *stars = counts->star_ticks;
     double rate = counts->tick_rate;
     Tally tally = {{
@@ -332,7 +332,7 @@ bool metrics_chase_is_over(const Metrics *metrics) {
 }
 
 uint8_t *metrics_encode(const Metrics *metrics, size_t *size) {
-    Counts counts = metrics->counts;
+    StoredCounts counts = metrics->counts;
     counts.chase_rows = metrics->chases.count;
     *size = sizeof counts + table_block_size(chases_schema(), counts.chase_rows);
     uint8_t *bytes = memory_zeroed(*size, 1);
@@ -348,7 +348,7 @@ static bool chase_is_sound(ChasesRow chase, uint64_t ticks) {
 }
 
 static bool read_metrics(Metrics *metrics, const uint8_t *bytes, size_t size) {
-    Counts *counts = &metrics->counts;
+    StoredCounts *counts = &metrics->counts;
     if (size < sizeof *counts) {
         return false;
     }

@@ -1,7 +1,7 @@
 // A world's metrics and its list of chases, from public tables alone.
 #pragma once
 
-#include "common/frame.h"
+#include "common/model/frame.h"
 
 // What is added up. Tallies of several worlds merge by adding.
 #define SUM_NAMES(X)     \

@@ -79,7 +79,7 @@ static double standard_error(const Spread *spread) {
     return sqrt((spread->squares + unseen) * spread->defined / (spread->defined - 1)) / spread->count;
 }
 
-static bool has_interval(const Spread *spread, Method method) {
+static bool has_interval(const Spread *spread, IntervalMethod method) {
     return spread->defined >= (method.is_sequential ? FIRST_LOOK : 2);
 }
 
@@ -89,20 +89,20 @@ static double mixture_variance(double count) {
     return 1 + count * (weight + log(weight + 1)) / TIGHTEST_AT;
 }
 
-static double critical_value(const Spread *spread, Method method) {
+static double critical_value(const Spread *spread, IntervalMethod method) {
     double variance = mixture_variance(spread->defined);
     return method.is_sequential ? sqrt(2 * variance / (variance - 1) * log(sqrt(variance) / FALSE_ALARM_RATE))
                                 : gsl_cdf_tdist_Pinv(1 - FALSE_ALARM_RATE / 2, spread->defined - 1);
 }
 
-static double p_value(const Spread *spread, Method method, double score) {
+static double p_value(const Spread *spread, IntervalMethod method, double score) {
     double variance = mixture_variance(spread->defined);
     return method.is_sequential
                ? fmin(1, sqrt(variance) * exp(-score * score * (variance - 1) / (2 * variance)))
                : 2 * gsl_cdf_tdist_Q(fabs(score), spread->defined - 1);
 }
 
-Effect pairs_effect(const Pairs *pairs, Method method) {
+Effect pairs_effect(const Pairs *pairs, IntervalMethod method) {
     Effect result = {.a = ratio(pairs, ARM_A),
                      .b = ratio(pairs, ARM_B),
                      .low = NAN,
@@ -136,7 +136,7 @@ Verdict verdict_of(const Effect *effect, double margin) {
     return effect->low > 0 ? VERDICT_HIGHER : effect->high < 0 ? VERDICT_LOWER : VERDICT_UNDECIDED;
 }
 
-double pairs_needed(const Pairs *pairs, Method method, double margin) {
+double pairs_needed(const Pairs *pairs, IntervalMethod method, double margin) {
     const double growth = 1.02;
     double size = fabs(ratio(pairs, ARM_B) - ratio(pairs, ARM_A)), room = fmax(size, margin - size);
     Spread spread = spread_of_difference(pairs);
@@ -154,24 +154,25 @@ double pairs_needed(const Pairs *pairs, Method method, double margin) {
     return NAN;
 }
 
-Level wilson_level(double share, double trials) {
+ArmEstimate wilson_level(double share, double trials) {
     double score = gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2);
     double pull = score * score / trials, middle = (share + pull / 2) / (1 + pull);
     double half = sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
-    return (Level){share, share > 0 ? fmax(0, middle - half) : 0, share < 1 ? fmin(1, middle + half) : 1};
+    return (ArmEstimate){share, share > 0 ? fmax(0, middle - half) : 0,
+                         share < 1 ? fmin(1, middle + half) : 1};
 }
 
 // For as many independent trials as would give the variance that was seen.
-static Level share_level(double share, const Spread *spread) {
+static ArmEstimate share_level(double share, const Spread *spread) {
     double variance = spread->squares / (spread->count * spread->count);
     double trials = variance > 1e-12 ? share * (1 - share) / variance : spread->defined;
     return wilson_level(share, fmax(spread->defined, fmin(trials, spread->count / spread->step)));
 }
 
-Level pairs_level(const Pairs *pairs, Method method) {
+ArmEstimate pairs_level(const Pairs *pairs, IntervalMethod method) {
     double value = ratio(pairs, ARM_A);
     if (isnan(value)) {
-        return (Level){NAN, NAN, NAN};
+        return (ArmEstimate){NAN, NAN, NAN};
     }
     Spread spread = {.count = pairs->count,
                      .defined = pairs->defined[ARM_A],
@@ -183,10 +184,10 @@ Level pairs_level(const Pairs *pairs, Method method) {
     }
     double half =
         has_interval(&spread, method) ? critical_value(&spread, method) * standard_error(&spread) : INFINITY;
-    return (Level){value, fmax(0, value - half), value + half};
+    return (ArmEstimate){value, fmax(0, value - half), value + half};
 }
 
-double level_chance(Level level, double low, double high) {
+double level_chance(ArmEstimate level, double low, double high) {
     // One side may have been cut short at a bound.
     double error = fmax(level.high - level.value, level.value - level.low) /
                    gsl_cdf_ugaussian_Pinv(1 - FALSE_ALARM_RATE / 2);

@@ -26,7 +26,7 @@ void pairs_add(Pairs *pairs, Sample a, Sample b);
 typedef struct {
     bool is_share;      // the metric lies from 0 to 1
     bool is_sequential; // the interval must hold however often it is looked at
-} Method;
+} IntervalMethod;
 
 // B minus A, with its 95% interval. What cannot be estimated is NAN, and a bound that is unknown is infinite.
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     double pairing_gain; // how many times more seeds unpaired arms would need
 } Effect;
 
-Effect pairs_effect(const Pairs *pairs, Method method);
+Effect pairs_effect(const Pairs *pairs, IntervalMethod method);
 
 typedef enum { VERDICT_UNDECIDED, VERDICT_HIGHER, VERDICT_LOWER, VERDICT_EQUIVALENT, VERDICT_COUNT } Verdict;
 
@@ -44,18 +44,18 @@ const char *verdict_name(Verdict verdict);
 Verdict verdict_of(const Effect *effect, double margin);
 // The number of pairs that would give a verdict four times in five, were the difference as estimated; NAN if
 // no number would.
-double pairs_needed(const Pairs *pairs, Method method, double margin);
+double pairs_needed(const Pairs *pairs, IntervalMethod method, double margin);
 
 // One arm's value with its 95% interval, from A's samples.
 typedef struct {
     double value, low, high;
-} Level;
+} ArmEstimate;
 
-Level pairs_level(const Pairs *pairs, Method method);
+ArmEstimate pairs_level(const Pairs *pairs, IntervalMethod method);
 // Wilson's interval for a share of independent trials.
-Level wilson_level(double share, double trials);
+ArmEstimate wilson_level(double share, double trials);
 // The chance that the true value lies in a range.
-double level_chance(Level level, double low, double high);
+double level_chance(ArmEstimate level, double low, double high);
 
 // Holm's correction of p-values for their number. NANs are left out.
 void holm_adjust(const double *p, double *adjusted, size_t count);

@@ -1,7 +1,7 @@
 // Events in plain words, and the story of a run: the events that are worth telling.
 #pragma once
 
-#include "common/frame.h"
+#include "common/model/frame.h"
 
 typedef struct {
     char text[200];

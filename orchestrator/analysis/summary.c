@@ -2,7 +2,7 @@
 #include "orchestrator/analysis/summary.h"
 
 #include "orchestrator/analysis/story.h"
-#include "orchestrator/output/json.h"
+#include "orchestrator/json.h"
 
 #include <inttypes.h>
 

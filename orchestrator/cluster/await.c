@@ -1,7 +1,7 @@
 // Waiting for the services: taking their replies and hellos, and noticing deaths and missed deadlines.
-#include "common/clock.h"
+#include "common/base/clock.h"
+#include "orchestrator/cluster/connection.h"
 #include "orchestrator/cluster/peers.h"
-#include "orchestrator/connection.h"
 #include "orchestrator/interrupt.h"
 
 #include <stdio.h>
@@ -77,7 +77,7 @@ static bool greet(Peers *peers, Peer *peer, const Wire__Hello *hello, Error *err
     if (sound) {
         peer->state = PEER_IDLE;
         peer->newcomer = true;
-        peer->has_shelves = hello->has_shelves && !peer->remote && peers->shelves.memory;
+        peer->shares_memory = hello->shares_memory && !peer->remote && peers->shared_memory.memory;
         known->info.pid = peer->twin ? known->info.pid : peer->process.pid;
     }
     return sound;

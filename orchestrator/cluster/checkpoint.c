@@ -1,7 +1,7 @@
 // Copying checkpoints, and finding the cell in which two snapshots differ.
 #include "orchestrator/cluster/checkpoint.h"
 
-#include "common/frame.h"
+#include "common/model/frame.h"
 
 #include <stdio.h>
 #include <string.h>

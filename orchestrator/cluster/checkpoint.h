@@ -1,8 +1,8 @@
 // A checkpoint: every service's tables after one tick. And where two snapshots differ.
 #pragma once
 
-#include "common/bundle.h"
-#include "common/ids.h"
+#include "common/model/ids.h"
+#include "common/wire/bundle.h"
 
 // Owns its snapshots. A zeroed checkpoint is empty.
 typedef struct {

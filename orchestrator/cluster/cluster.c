@@ -17,7 +17,7 @@ typedef bool Attempt(Cluster *cluster, World *world, Error *error);
 typedef struct {
     int64_t ticks[PEER_COUNT];
     uint32_t counts[PEER_COUNT], total;
-} Failures;
+} PeerFailures;
 
 uint64_t tick_hashes_ai(const TickHashes *hashes) {
     return hash_combine((uint64_t[]){hashes->state[ROLE_POLICE], hashes->state[ROLE_NPC]}, 2);
@@ -30,7 +30,7 @@ uint64_t digest_add(uint64_t digest, const TickHashes *hashes) {
 }
 
 // Whether the lost peers get another chance. If not, the error says why.
-static bool may_recover(Cluster *cluster, Failures *failures, Error *error) {
+static bool may_recover(Cluster *cluster, PeerFailures *failures, Error *error) {
     Peers *peers = &cluster->peers;
     if (error->code != EXIT_SERVICE || !peers_lost(peers)) {
         return false;
@@ -82,7 +82,7 @@ static bool recover(Cluster *cluster, Error *error) {
 }
 
 static bool persist(Cluster *cluster, Attempt *attempt, World *world, Error *error) {
-    Failures failures = {0};
+    PeerFailures failures = {0};
     bool done = attempt(cluster, world, error);
     while (!done && may_recover(cluster, &failures, error)) {
         done = recover(cluster, error) && attempt(cluster, world, error);

@@ -5,8 +5,8 @@
 // cluster_stop may follow; but after a desync the cluster is of use again once all its worlds are unloaded.
 #pragma once
 
-#include "common/frame.h"
-#include "common/settings.h"
+#include "common/model/frame.h"
+#include "common/model/settings.h"
 #include "orchestrator/cluster/checkpoint.h"
 
 enum { DEFAULT_DEADLINE = 10 }; // seconds

@@ -1,7 +1,7 @@
 // Splits a service's command into words, with no shell.
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 // White space parts words, except within '' or "". A backslash protects the next character; within quotes
 // it is kept, unless that is the quote. Gives the words and then NULL, in one block for the caller to free.

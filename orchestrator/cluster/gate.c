@@ -2,7 +2,7 @@
 #include "orchestrator/cluster/gate.h"
 
 #include "common/memory.h"
-#include "orchestrator/connection.h"
+#include "orchestrator/cluster/connection.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

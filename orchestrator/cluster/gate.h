@@ -1,8 +1,8 @@
 // The gate for services on other hosts: the TCP port, and who may come in, by key or by user.
 #pragma once
 
-#include "common/envelope.h"
-#include "common/keys.h"
+#include "common/wire/envelope.h"
+#include "common/wire/keys.h"
 #include "orchestrator/cluster/cluster.h"
 
 // A zeroed gate is shut.

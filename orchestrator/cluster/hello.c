@@ -1,8 +1,8 @@
 // Reading a hello.
 #include "orchestrator/cluster/hello.h"
 
-#include "common/envelope.h"
-#include "common/schema.h"
+#include "common/wire/envelope.h"
+#include "common/wire/schema.h"
 #include "orchestrator/suggest.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Opening the socket, and starting, addressing and stopping the services.
 #include "orchestrator/cluster/peers.h"
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/memory.h"
 #include "orchestrator/cluster/command_line.h"
 #include "orchestrator/cluster/placement.h"
@@ -20,7 +20,7 @@ enum { TEND_MS = 10, FAREWELL_MS = 500 };
 #define STARTING_SECONDS 3.0 // the least that a process gets to say hello, however short the deadline
 #define STOPPING_SECONDS 2.0
 
-_Static_assert((int)PEER_COUNT <= (int)SHELF_COUNT, "each peer has a shelf");
+_Static_assert((int)PEER_COUNT <= (int)SHARED_AREA_COUNT, "each peer has an area");
 
 void peers_notice(const Peers *peers, const char *format, ...) {
     char text[sizeof(Error)];
@@ -107,7 +107,7 @@ bool peers_open(Peers *peers, const ClusterOptions *options, Error *error) {
             return false;
         }
     }
-    shelves_create(&peers->shelves);
+    shared_memory_create(&peers->shared_memory);
     return open_socket(peers, error) &&
            (!any_remote || gate_open(&peers->gate, peers->context, peers->socket, options, error));
 }
@@ -118,7 +118,7 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
     char *variables[] = {
         memory_format("DRAGNET_ENDPOINT=%s", peers->endpoint),
         memory_format("DRAGNET_IDENTITY=%s", peer->identity),
-        memory_format("DRAGNET_SHELF=%td", peer - peers->all),
+        memory_format("DRAGNET_SHARED_AREA=%td", peer - peers->all),
         // Idle OpenMP threads would spin on the cores that the next service needs. They may spin just long
         // enough to bridge two loops of one tick, as waking a core costs more than that.
         "OMP_WAIT_POLICY=passive",
@@ -131,7 +131,7 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
     cpu_set_t claimed;
     bool widened = peers->options.commands[peer->role] && cores_widen(&claimed);
     bool started = process_start(&peer->process, peers->commands[peer->role], variables,
-                                 peers->shelves.memory ? peers->shelves.descriptor : -1,
+                                 peers->shared_memory.memory ? peers->shared_memory.descriptor : -1,
                                  peer->twin ? NULL : role_name(peer->role), error);
     if (widened) {
         cores_narrow(&claimed);
@@ -236,5 +236,5 @@ void peers_close(Peers *peers) {
     }
     while (peers->context && zmq_ctx_term(peers->context) != 0 && errno == EINTR) {
     }
-    shelves_close(&peers->shelves);
+    shared_memory_close(&peers->shared_memory);
 }

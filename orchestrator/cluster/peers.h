@@ -1,7 +1,7 @@
 // The orchestrator's socket and the services at the other end: launching, sending, and waiting for replies.
 #pragma once
 
-#include "common/shelves.h"
+#include "common/wire/shared_memory.h"
 #include "orchestrator/cluster/gate.h"
 #include "orchestrator/cluster/hello.h"
 #include "orchestrator/cluster/process.h"
@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
     Role role;
-    bool twin, remote, has_shelves;
+    bool twin, remote, shares_memory;
     char title[32]; // "police", or "police's twin"
     PeerState state;
     bool newcomer; // has said hello, but has had no welcome
@@ -43,7 +43,7 @@ typedef struct {
     char endpoint[64];
     uint64_t token; // makes this cluster's address and routing ids its own
     Gate gate;
-    Shelves shelves;
+    SharedMemory shared_memory;
     const char **commands[ROLE_COUNT];
     Declaration declarations[ROLE_COUNT];
     Peer all[PEER_COUNT]; // by role; then the twins, by role

@@ -2,7 +2,7 @@
 #include "orchestrator/cluster/process.h"
 
 #include "common/memory.h"
-#include "common/shelves.h"
+#include "common/wire/shared_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,14 +46,14 @@ static char **environment_with(char *const *variables) {
 }
 
 static int spawn(pid_t *pid, const char *const *words, char *const *variables, int input, int output,
-                 int shelves) {
+                 int shared_memory) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
-    if (shelves >= 0) {
-        posix_spawn_file_actions_adddup2(&files, shelves, SHELVES_DESCRIPTOR);
+    if (shared_memory >= 0) {
+        posix_spawn_file_actions_adddup2(&files, shared_memory, SHARED_MEMORY_DESCRIPTOR);
     }
     posix_spawn_file_actions_adddup2(&files, STDIN_FILENO, SPARE_LIFELINE);
     // In a group of its own it does not get the terminal's Ctrl-C, so the tick can end in good order.
@@ -81,13 +81,13 @@ static void arm_lifeline(int read_end, pid_t group) {
     fcntl(read_end, F_SETFL, O_ASYNC);
 }
 
-bool process_start(Process *process, const char *const *words, char *const *variables, int shelves,
+bool process_start(Process *process, const char *const *words, char *const *variables, int shared_memory,
                    const char *label, Error *error) {
     int output[2] = {-1, -1}, lifeline[2] = {-1, -1};
     pid_t pid = 0;
     int fault = pipe2(output, O_CLOEXEC) || pipe2(lifeline, O_CLOEXEC)
                     ? errno
-                    : spawn(&pid, words, variables, lifeline[0], output[1], shelves);
+                    : spawn(&pid, words, variables, lifeline[0], output[1], shared_memory);
     if (!fault) {
         arm_lifeline(lifeline[0], pid);
         fcntl(output[0], F_SETFL, O_NONBLOCK);

@@ -1,7 +1,7 @@
 // A service's process: starting it, passing on what it prints, and making sure that it ends.
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stddef.h>
 #include <sys/types.h>
@@ -18,8 +18,8 @@ typedef struct {
 } Process;
 
 // Runs `words` in a process group of its own, with `variables` (NAME=VALUE, ending with NULL) added. It
-// inherits the descriptor `shelves`, unless that is -1.
-bool process_start(Process *process, const char *const *words, char *const *variables, int shelves,
+// inherits the descriptor `shared_memory`, unless that is -1.
+bool process_start(Process *process, const char *const *words, char *const *variables, int shared_memory,
                    const char *label, Error *error);
 // Passes on what it has printed.
 void process_listen(Process *process);

@@ -1,6 +1,6 @@
 // Every request but the tick: welcome, city, load, unload, snapshot and restore.
-#include "common/sanity.h"
-#include "common/schema.h"
+#include "common/model/sanity.h"
+#include "common/wire/schema.h"
 #include "orchestrator/cluster/state.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // One tick of a batch: the police and the players, then the NPCs, then the sim, with every reply checked.
-#include "common/clock.h"
-#include "common/sanity.h"
-#include "common/schema.h"
+#include "common/base/clock.h"
+#include "common/model/sanity.h"
+#include "common/wire/schema.h"
 #include "orchestrator/cluster/state.h"
 
 #include <inttypes.h>
@@ -11,7 +11,7 @@ typedef struct {
     World **worlds;
     size_t count;
     Checkpoint *kept;
-} Batch;
+} BatchStep;
 
 void step_desync(Cluster *cluster, Desync desync, uint32_t tick, Error *error) {
     cluster->desync = desync;
@@ -41,15 +41,15 @@ static Wire__Part *add_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read)
     return part;
 }
 
-// Passes a writer's frame on as it came: ZeroMQ shares its memory. One on a shelf need not be sent at all.
+// Passes a writer's frame on as it came: ZeroMQ shares its memory. One in shared memory is not sent at all.
 static void forward_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read, const Published *published,
                          const Peer *reader) {
     Wire__Part *part = add_part(outgoing, tick, read);
     zmq_msg_t *frame = envelope_add(outgoing);
     *part = *published->part;
     part->table = read;
-    if (!reader->has_shelves || part->shelf_size == 0) {
-        part->shelf_offset = part->shelf_size = 0;
+    if (!reader->shares_memory || part->shared_size == 0) {
+        part->shared_offset = part->shared_size = 0;
         zmq_msg_copy(frame, published->frame);
     }
 }
@@ -68,7 +68,7 @@ static void pack_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read, World
     part->hashes[0] = block_hash(zmq_msg_data(frame), size, rows->count);
 }
 
-static void gather_parts(const Batch *batch, const Peer *peer, Wire__Tick *tick) {
+static void gather_parts(const BatchStep *batch, const Peer *peer, Wire__Tick *tick) {
     Cluster *cluster = batch->cluster;
     const Declaration *declaration = &cluster->peers.declarations[peer->role];
     tick->parts = arena_take(&cluster->outgoing.arena, declaration->read_count * (1 + batch->count),
@@ -87,7 +87,7 @@ static void gather_parts(const Batch *batch, const Peer *peer, Wire__Tick *tick)
     }
 }
 
-static bool send_tick(const Batch *batch, Peer *peer, Error *error) {
+static bool send_tick(const BatchStep *batch, Peer *peer, Error *error) {
     Envelope *outgoing = &batch->cluster->outgoing;
     arena_reset(&outgoing->arena);
     Wire__Tick tick = WIRE__TICK__INIT;
@@ -108,7 +108,7 @@ static bool send_tick(const Batch *batch, Peer *peer, Error *error) {
     return peers_send(&batch->cluster->peers, peer, &request, outgoing->frames, frame_count, 0, error);
 }
 
-static bool lists_batch(const Batch *batch, const uint32_t *worlds, size_t count) {
+static bool lists_batch(const BatchStep *batch, const uint32_t *worlds, size_t count) {
     bool same = count == batch->count;
     for (size_t index = 0; same && index < count; index++) {
         same = worlds[index] == batch->worlds[index]->number;
@@ -125,7 +125,7 @@ static bool has_part(const Wire__Ticked *ticked, uint32_t table) {
 }
 
 // Gives each public table that a reply left out a part with no rows, and an empty frame.
-static void add_empty_parts(const Batch *batch, Peer *peer) {
+static void add_empty_parts(const BatchStep *batch, Peer *peer) {
     const Declaration *declaration = &batch->cluster->peers.declarations[peer->role];
     Wire__Ticked *ticked = peer->reply->ticked;
     Arena *arena = &peer->envelope.arena;
@@ -153,7 +153,7 @@ static void add_empty_parts(const Batch *batch, Peer *peer) {
 }
 
 // What is wrong with the form of a reply, or NULL.
-static const char *form_fault(const Batch *batch, Peer *peer) {
+static const char *form_fault(const BatchStep *batch, Peer *peer) {
     const Declaration *declaration = &batch->cluster->peers.declarations[peer->role];
     const Wire__Ticked *ticked = peer->reply->ticked;
     if (!lists_batch(batch, ticked->worlds, ticked->n_worlds) || ticked->n_ticks != batch->count ||
@@ -174,10 +174,10 @@ static const char *form_fault(const Batch *batch, Peer *peer) {
             return "a part is of a table that is not public, or comes twice";
         }
         seen |= 1U << table;
-        if ((part->shelf_size && !peer->has_shelves) ||
-            !shelves_view(&batch->cluster->peers.shelves, part,
-                          &peer->envelope.frames[FIRST_PART_FRAME + index])) {
-            return "a part is on no shelf";
+        if ((part->shared_size && !peer->shares_memory) ||
+            !shared_memory_view(&batch->cluster->peers.shared_memory, part,
+                                &peer->envelope.frames[FIRST_PART_FRAME + index])) {
+            return "a part is outside the shared memory";
         }
         if (!lists_batch(batch, part->worlds, part->n_worlds) ||
             !part_fits(part, PUBLIC_SPECS[table].slot.schema(),
@@ -189,7 +189,7 @@ static const char *form_fault(const Batch *batch, Peer *peer) {
 }
 
 // The chain: each tick starts from the state in which the last one ended.
-static bool check_chain(const Batch *batch, Peer *peer, Error *error) {
+static bool check_chain(const BatchStep *batch, Peer *peer, Error *error) {
     Peers *peers = &batch->cluster->peers;
     if (!peers_expect(peers, peer, WIRE__REPLY__BODY_TICKED, error)) {
         return false;
@@ -216,7 +216,7 @@ static bool check_chain(const Batch *batch, Peer *peer, Error *error) {
     return true;
 }
 
-static bool check_twin(const Batch *batch, Peer *peer, const Peer *twin, Error *error) {
+static bool check_twin(const BatchStep *batch, Peer *peer, const Peer *twin, Error *error) {
     const Wire__Ticked *first = peer->reply->ticked, *second = twin->reply->ticked;
     for (size_t index = 0; index < batch->count; index++) {
         bool same = first->state_hashes[index] == second->state_hashes[index];
@@ -252,7 +252,7 @@ static bool take_table(Cluster *cluster, Peer *peer, World *world, PublicTable t
 }
 
 // The reply's memory is kept until the role's next one, for its readers and for the worlds' frames.
-static bool take_outputs(const Batch *batch, Peer *peer, Error *error) {
+static bool take_outputs(const BatchStep *batch, Peer *peer, Error *error) {
     Cluster *cluster = batch->cluster;
     const Wire__Ticked *ticked = peer->reply->ticked;
     const PublicTable *public_as = cluster->peers.declarations[peer->role].public_as;
@@ -286,7 +286,7 @@ static bool take_outputs(const Batch *batch, Peer *peer, Error *error) {
 }
 
 // From now on the role's tables come from its replies, and any that it does not publish are empty.
-static void drop_restored(const Batch *batch, Role role) {
+static void drop_restored(const BatchStep *batch, Role role) {
     for (size_t index = 0; index < batch->count; index++) {
         World *world = batch->worlds[index];
         for (PublicTable table = 0; world->restored && table < PUBLIC_COUNT; table++) {
@@ -310,7 +310,7 @@ static void note_timing(StepTiming *timing, const Peer *peer) {
     }
 }
 
-static bool take_reply(const Batch *batch, Role role, Error *error) {
+static bool take_reply(const BatchStep *batch, Role role, Error *error) {
     Peer *peer = &batch->cluster->peers.all[role], *twin = peers_twin(&batch->cluster->peers, role);
     if (!check_chain(batch, peer, error) ||
         (twin && !(check_chain(batch, twin, error) && check_twin(batch, peer, twin, error)))) {
@@ -325,7 +325,7 @@ static bool take_reply(const Batch *batch, Role role, Error *error) {
     return take_outputs(batch, peer, error);
 }
 
-static bool reset_twin(const Batch *batch, Role role, Error *error) {
+static bool reset_twin(const BatchStep *batch, Role role, Error *error) {
     bool sound = true;
     for (size_t index = 0; sound && index < batch->count; index++) {
         sound = request_twin_reset(batch->cluster, role, batch->worlds[index], error);
@@ -334,7 +334,7 @@ static bool reset_twin(const Batch *batch, Role role, Error *error) {
 }
 
 // The twin runs the tick once in vain. State in its globals, which a restore leaves alone, then differs too.
-static bool prepare_sync_test(const Batch *batch, Role role, Error *error) {
+static bool prepare_sync_test(const BatchStep *batch, Role role, Error *error) {
     Peers *peers = &batch->cluster->peers;
     Peer *twin = peers_twin(peers, role);
     return !twin || !peers->declarations[role].info.snapshots ||
@@ -342,7 +342,7 @@ static bool prepare_sync_test(const Batch *batch, Role role, Error *error) {
 }
 
 // The roles of a phase run side by side, and all have answered before the next phase hears of the tick.
-static bool run_phase(const Batch *batch, const Role *roles, size_t count, Error *error) {
+static bool run_phase(const BatchStep *batch, const Role *roles, size_t count, Error *error) {
     Peers *peers = &batch->cluster->peers;
     bool sound = true;
     for (size_t index = 0; sound && peers->options.sync_test && index < count; index++) {
@@ -363,7 +363,7 @@ static bool run_phase(const Batch *batch, const Role *roles, size_t count, Error
 }
 
 bool step_worlds(Cluster *cluster, World **worlds, size_t count, Checkpoint *kept, Error *error) {
-    const Batch batch = {cluster, worlds, count, kept};
+    const BatchStep batch = {cluster, worlds, count, kept};
     cluster->peers.tick = worlds[0]->next_tick;
     cluster->peers.bytes = 0;
     cluster->timing = (StepTiming){.started = clock_nanoseconds()};

@@ -25,7 +25,7 @@ typedef struct {
     const uint8_t *bytes;
     size_t size;
     bool unsound;
-} Source;
+} Unread;
 
 // Into how many steps a float of this column is rounded; 0 keeps its bits.
 static float steps_of(PublicTable table, uint32_t column) {
@@ -231,7 +231,7 @@ void codec_encode(Codec *codec, const Frame *frame) {
 }
 
 // NULL if there is not as much.
-static const uint8_t *take(Source *source, size_t size) {
+static const uint8_t *take(Unread *source, size_t size) {
     source->unsound |= size > source->size;
     if (source->unsound) {
         return NULL;
@@ -241,7 +241,7 @@ static const uint8_t *take(Source *source, size_t size) {
     return source->bytes - size;
 }
 
-static uint32_t take_word(Source *source) {
+static uint32_t take_word(Unread *source) {
     uint32_t word = 0;
     const uint8_t *bytes = take(source, sizeof word);
     if (bytes) {
@@ -251,7 +251,7 @@ static uint32_t take_word(Source *source) {
 }
 
 // Gives the count of planes.
-static uint32_t take_planes(Source *source, uint32_t *restrict words, uint32_t rows) {
+static uint32_t take_planes(Unread *source, uint32_t *restrict words, uint32_t rows) {
     const uint8_t *count = take(source, 1);
     uint32_t planes = count ? *count : 0;
     source->unsound |= planes > WORD_BYTES;
@@ -274,7 +274,7 @@ static void add_differences(uint32_t *restrict guesses, const uint32_t *restrict
     }
 }
 
-static void decode_ids(Codec *codec, Track *track, Source *source, uint32_t rows, uint32_t columns) {
+static void decode_ids(Codec *codec, Track *track, Unread *source, uint32_t rows, uint32_t columns) {
     uint32_t *ids = scratch_for(codec, rows);
     if (take_planes(source, ids, rows) == 0) {
         source->unsound |= rows != track->rows;
@@ -286,7 +286,7 @@ static void decode_ids(Codec *codec, Track *track, Source *source, uint32_t rows
     track_align(codec, track, ids, rows, columns);
 }
 
-static void decode_table(Codec *codec, PublicTable which, Source *source, Table *table, uint32_t elapsed) {
+static void decode_table(Codec *codec, PublicTable which, Unread *source, Table *table, uint32_t elapsed) {
     Track *track = &codec->tracks[which];
     uint32_t rows = take_word(source), columns = table->schema->column_count, first = has_ids(table->schema);
     source->unsound |= rows != track->rows && rows > source->size;
@@ -312,7 +312,7 @@ static void decode_table(Codec *codec, PublicTable which, Source *source, Table 
 }
 
 bool codec_decode(Codec *codec, const uint8_t *bytes, size_t size, Frame *frame) {
-    Source source = {.bytes = bytes, .size = size};
+    Unread source = {.bytes = bytes, .size = size};
     frame->present = take_word(&source);
     uint32_t elapsed = take_word(&source);
     source.unsound |= (frame->present & ~STORED_PUBLIC_TABLES) != 0;

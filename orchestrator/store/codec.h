@@ -1,7 +1,7 @@
 // Frames as their differences from the frame before, laid out for zstd (docs/format.md).
 #pragma once
 
-#include "common/frame.h"
+#include "common/model/frame.h"
 
 // What the last frame held in one table: each column as 32-bit words, one column after another.
 typedef struct {

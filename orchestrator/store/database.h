@@ -1,7 +1,7 @@
 // A SQLite file of results, as tables whose every row ends with a checksum of its other cells.
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <sqlite3.h>
 #include <stddef.h>

@@ -2,7 +2,7 @@
 #include "orchestrator/store/documents.h"
 
 #include "common/memory.h"
-#include "orchestrator/output/json.h"
+#include "orchestrator/json.h"
 
 #include <float.h>
 #include <stdlib.h>

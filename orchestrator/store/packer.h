@@ -1,7 +1,7 @@
 // zstd, with its contexts and its buffer kept from one use to the next.
 #pragma once
 
-#include "common/bundle.h"
+#include "common/wire/bundle.h"
 #include "orchestrator/store/database.h"
 
 #include <zstd.h>

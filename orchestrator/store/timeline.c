@@ -1,5 +1,5 @@
 // Reads what a stored run holds tick by tick: hashes, inputs, events, notices, frames and checkpoints.
-#include "common/sanity.h"
+#include "common/model/sanity.h"
 #include "orchestrator/store/layout.h"
 
 #include <inttypes.h>

@@ -24,24 +24,24 @@ typedef struct {
     Vec2 end, direction;
     float left; // along it, from the player to its end
     bool is_last;
-} Leg;
+} ScriptLeg;
 
 typedef struct {
     float speed;
     float lead; // how far before the corner the turn starts
-} Corner;
+} ScriptCorner;
 
 static Vec2 point_at(const Player *player, uint32_t point) {
     const SetupPoints *points = &player->frame->setup->points;
     return vec(points->x[point], points->y[point]);
 }
 
-static Leg current_leg(const Player *player) {
+static ScriptLeg current_leg(const Player *player) {
     const RosterRow *roster = &player->roster;
     Vec2 end = point_at(player, roster->point);
     Vec2 direction = vec_unit(vec_sub(end, vec(roster->from_x, roster->from_y)));
-    return (Leg){end, direction, vec_dot(vec_sub(end, player->position), direction),
-                 roster->point + 1 == roster->end_point};
+    return (ScriptLeg){end, direction, vec_dot(vec_sub(end, player->position), direction),
+                       roster->point + 1 == roster->end_point};
 }
 
 static void start_line(Player *player, Vec2 from) {
@@ -84,7 +84,7 @@ static bool walk_on(Player *player, ControlsRow *controls) {
 }
 
 // The widest arc between two lines that stays within CORNER_CUT of where they meet.
-static Corner corner_between(const Player *player, Vec2 before, Vec2 after) {
+static ScriptCorner corner_between(const Player *player, Vec2 before, Vec2 after) {
     const CarModel *model = player->model;
     float half_cosine = sqrtf(float_clamp((1 + vec_dot(before, after)) / 2, 0, 0.99999F));
     float half_sine = sqrtf(1 - half_cosine * half_cosine);
@@ -92,16 +92,16 @@ static Corner corner_between(const Player *player, Vec2 before, Vec2 after) {
     float speed = car_corner_speed(model, player->bodies->flags[player->car], GRIP_USED * radius);
     // A car that doubles back must reach the point first, where an arc would leave long before it.
     bool doubles_back = half_cosine < 0.5F;
-    return (Corner){speed, doubles_back ? 0 : radius * half_sine / half_cosine};
+    return (ScriptCorner){speed, doubles_back ? 0 : radius * half_sine / half_cosine};
 }
 
-static Corner corner_at_end(const Player *player, Leg leg) {
+static ScriptCorner corner_at_end(const Player *player, ScriptLeg leg) {
     Vec2 next = point_at(player, player->roster.point + 1);
     return corner_between(player, leg.direction, vec_unit(vec_sub(next, leg.end)));
 }
 
 // The most from which the car, one tick from now, can still brake for each corner and for the end.
-static float speed_allowed(const Player *player, Leg leg, float speed, float pace) {
+static float speed_allowed(const Player *player, ScriptLeg leg, float speed, float pace) {
     float braking = 2 * BRAKING_USED * player->model->braking;
     float distance = leg.left - fabsf(speed) * player->frame->step, squared = pace * pace;
     Vec2 end = leg.end, direction = leg.direction;
@@ -114,7 +114,7 @@ static float speed_allowed(const Player *player, Leg leg, float speed, float pac
         float length = vec_distance(end, next);
         if (length > ARRIVED) {
             Vec2 onward = vec_unit(vec_sub(next, end));
-            Corner corner = corner_between(player, direction, onward);
+            ScriptCorner corner = corner_between(player, direction, onward);
             squared = float_min(squared,
                                 corner.speed * corner.speed + braking * float_max(distance - corner.lead, 0));
             distance += length;
@@ -155,7 +155,7 @@ static ControlsRow drive_to_end(const Player *player, Vec2 end, float pace) {
     return drive_at(player, sense * float_min(float_min(pace, REVERSING_SPEED), distance), curvature);
 }
 
-static ControlsRow drive_along(const Player *player, Leg leg, float speed) {
+static ControlsRow drive_along(const Player *player, ScriptLeg leg, float speed) {
     const CarModel *model = player->model;
     Vec2 heading = body_heading(player->bodies, player->car);
     Vec2 aim = vec_sub(vec_along(leg.end, leg.direction, look_ahead(speed) - leg.left), player->position);
@@ -176,13 +176,13 @@ static ControlsRow drive_along(const Player *player, Leg leg, float speed) {
     return drive_at(player, float_min(wanted, holds), curvature);
 }
 
-static bool has_reached_corner(const Player *player, Leg leg, float speed) {
+static bool has_reached_corner(const Player *player, ScriptLeg leg, float speed) {
     bool has_no_length = vec_distance(leg.end, vec(player->roster.from_x, player->roster.from_y)) <= ARRIVED;
     return has_no_length ||
            leg.left <= ARRIVED + float_min(corner_at_end(player, leg).lead, look_ahead(speed));
 }
 
-static bool ends_close_beside(const Player *player, Leg leg, float speed) {
+static bool ends_close_beside(const Player *player, ScriptLeg leg, float speed) {
     Vec2 rest = vec_sub(leg.end, player->position);
     return leg.is_last && fabsf(speed) < REVERSING_SPEED && vec_length(rest) > MISSED &&
            vec_length(rest) < 2 * player->model->turn_radius &&
@@ -191,7 +191,7 @@ static bool ends_close_beside(const Player *player, Leg leg, float speed) {
 
 static bool drive_on(Player *player, ControlsRow *controls) {
     float speed = car_forward_speed(player->bodies, player->car);
-    Leg leg = current_leg(player);
+    ScriptLeg leg = current_leg(player);
     if (player->roster.motion == MOTION_MENDING || ends_close_beside(player, leg, speed)) {
         player->roster.motion = MOTION_MENDING;
         float pace = player->roster.pace > 0 ? player->roster.pace : USUAL_DRIVING_SPEED;

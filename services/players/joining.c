@@ -15,7 +15,7 @@ enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3 };
 typedef struct {
     Vec2 position, heading;
     int layer;
-} Start;
+} JoinPlace;
 
 int joining_layer_at(const City *city, Vec2 point) {
     RoadSpot spot;
@@ -49,7 +49,7 @@ static Way draw_way(const Player *player, uint32_t attempt) {
 }
 
 // In the kerbside lane, or on foot beside it, and away from the junctions.
-static Start draw_start(const Player *player, uint32_t attempt) {
+static JoinPlace draw_start(const Player *player, uint32_t attempt) {
     const City *city = player->frame->city;
     Way way = draw_way(player, attempt);
     uint32_t road = way_road(way);
@@ -57,12 +57,12 @@ static Start draw_start(const Player *player, uint32_t attempt) {
         (0.2F + 0.6F * player_draw(player, DRAW_START_ALONG, attempt)) * city->roads.length[road];
     RoadSpot spot = way_spot(city, way, travelled);
     Vec2 lane = vec_along(spot.position, vec_left(spot.direction), way_lane_offset(city, way, 0));
-    return (Start){player->setup.car ? lane : wander_kerb(city, way, travelled), spot.direction,
-                   city->roads.layer[road]};
+    return (JoinPlace){player->setup.car ? lane : wander_kerb(city, way, travelled), spot.direction,
+                       city->roads.layer[road]};
 }
 
 // The squared distance to the nearest player, counting those who join in this tick; 0 if the spot is taken.
-static float elbow_room(const Player *player, Start start) {
+static float elbow_room(const Player *player, JoinPlace start) {
     uint32_t near[NEIGHBOUR_ROOM];
     if (driving_look(&player->world->driving, start.position, start.layer, FREE_REACH, near) > 0 ||
         city_building_at(player->frame->city, start.position) != NO_ROW) {
@@ -82,14 +82,14 @@ static float elbow_room(const Player *player, Start start) {
     return nearest;
 }
 
-static Start choose_start(const Player *player) {
-    Start best = {vec(0, (float)player->number * OPEN_GROUND_SPACING), vec(1, 0), 0};
+static JoinPlace choose_start(const Player *player) {
+    JoinPlace best = {vec(0, (float)player->number * OPEN_GROUND_SPACING), vec(1, 0), 0};
     float best_room = -1;
     for (uint32_t attempt = 0; attempt < SPOT_TRIES && player->frame->city->roads.count > 0; attempt++) {
         if (attempt >= SPOTS_COMPARED && best_room > FREE_REACH * FREE_REACH) {
             break;
         }
-        Start start = draw_start(player, attempt);
+        JoinPlace start = draw_start(player, attempt);
         float room = elbow_room(player, start);
         if (room > best_room) {
             best = start;
@@ -99,14 +99,14 @@ static Start choose_start(const Player *player) {
     return best;
 }
 
-static Start given_start(const Player *player) {
+static JoinPlace given_start(const Player *player) {
     Vec2 position = vec(player->setup.x, player->setup.y);
     double radians = player->setup.heading * (PI / 180);
-    return (Start){position, vec((float)exact_cosine(radians), (float)exact_sine(radians)),
-                   joining_layer_at(player->frame->city, position)};
+    return (JoinPlace){position, vec((float)exact_cosine(radians), (float)exact_sine(radians)),
+                       joining_layer_at(player->frame->city, position)};
 }
 
-static RequestsRow addition(Id id, BodyKind kind, Start start, float speed) {
+static RequestsRow addition(Id id, BodyKind kind, JoinPlace start, float speed) {
     return (RequestsRow){.type = REQUEST_ADD,
                          .id = id,
                          .kind = kind,
@@ -130,12 +130,12 @@ Id joining_add_car(Player *player, Vec2 position, Vec2 heading, int layer, float
     remove_own_car(player);
     player->roster.own_car = car_id(ROLE_PLAYERS, player->number, old == NO_ID ? 0 : id_generation(old) + 1);
     player_request(player,
-                   addition(player->roster.own_car, BODY_CAR, (Start){position, heading, layer}, speed));
+                   addition(player->roster.own_car, BODY_CAR, (JoinPlace){position, heading, layer}, speed));
     return player->roster.own_car;
 }
 
 void joining_enter_game(Player *player) {
-    Start start = player->setup.placed ? given_start(player) : choose_start(player);
+    JoinPlace start = player->setup.placed ? given_start(player) : choose_start(player);
     RequestsRow person = addition(player->roster.id, BODY_PLAYER, start, player->setup.speed);
     if (player->setup.car) {
         person.other =

@@ -12,7 +12,7 @@ enum { CROWD = 256, LOOKS = 8 };
 typedef struct {
     uint32_t rows[LOOKS], count;
     float distances[LOOKS];
-} Nearest;
+} NearestOfficers;
 
 static const Grid *police_grid(const Player *player) {
     PlayersWorld *world = player->world;
@@ -31,7 +31,7 @@ static bool is_threat(const Bodies *bodies, uint32_t row) {
     return !body_is_down(bodies, row) && (body_is_car(bodies, row) ? id_is_officer(link) : link == NO_ID);
 }
 
-static void keep_if_near(Nearest *nearest, uint32_t row, float distance) {
+static void keep_if_near(NearestOfficers *nearest, uint32_t row, float distance) {
     uint32_t place = nearest->count < LOOKS ? nearest->count++ : LOOKS;
     for (; place > 0 && nearest->distances[place - 1] > distance; place--) {
         if (place < LOOKS) {
@@ -45,11 +45,11 @@ static void keep_if_near(Nearest *nearest, uint32_t row, float distance) {
     }
 }
 
-static Nearest nearest_police(const Player *player) {
+static NearestOfficers nearest_police(const Player *player) {
     uint32_t rows[CROWD];
     float eyes = WORST_EYES + (BEST_EYES - WORST_EYES) * player->setup.skill * player->setup.skill;
     uint32_t count = grid_near(police_grid(player), player->position, eyes, rows, CROWD);
-    Nearest nearest = {.count = 0};
+    NearestOfficers nearest = {.count = 0};
     for (uint32_t i = 0; i < count; i++) {
         if (is_threat(player->bodies, rows[i])) {
             keep_if_near(&nearest, rows[i],
@@ -65,7 +65,7 @@ static bool remembers(const Player *player) {
 }
 
 Threats lookout_scan(Player *player) {
-    Nearest nearest = nearest_police(player);
+    NearestOfficers nearest = nearest_police(player);
     Threats threats = {.count = 0};
     for (uint32_t i = 0; i < nearest.count && threats.count < MOST_THREATS; i++) {
         uint32_t row = nearest.rows[i];

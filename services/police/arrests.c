@@ -1,5 +1,5 @@
 // Arrests: A1 to A4.
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 #include "services/police/sight.h"
 #include "services/police/steps.h"
 #include "services/police/wanted.h"

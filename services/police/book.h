@@ -69,7 +69,7 @@ DECLARE_TABLE(Visits, visits, VISIT_COLUMNS);
     X(u32, strip)
 DECLARE_TABLE(Serials, serials, SERIAL_COLUMNS);
 
-typedef struct Desk Desk;
+typedef struct PoliceScratch PoliceScratch;
 
 typedef struct {
     union {
@@ -98,8 +98,8 @@ typedef struct {
     GoalSettings goals;
     TailSettings tail;
 
-    Desk *desk;    // shared by all worlds, and good for one tick
-    Eyesight eyes; // made from the settings at the first tick that needs them
+    PoliceScratch *scratch; // shared by all worlds, and good for one tick
+    Eyesight eyes;          // made from the settings at the first tick that needs them
 } Book;
 
 enum {

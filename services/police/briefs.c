@@ -1,5 +1,5 @@
 // The officers' briefs: their unit's order, and the player as the radio has them (S2, S4).
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 #include "services/police/sight.h"
 #include "services/police/steps.h"
 
@@ -12,7 +12,7 @@ static BriefsRow brief_of_unit(const Book *book, uint32_t unit) {
                        .task = book->units.task[unit],
                        .profile = book->units.profile[unit],
                        .place = book->duties.place[unit]};
-    uint32_t suspect = book->desk->units.at[unit].suspect;
+    uint32_t suspect = book->scratch->units.at[unit].suspect;
     if (suspect != NO_ROW) {
         const Suspects *suspects = &book->suspects;
         brief.target = suspects->id[suspect];
@@ -28,7 +28,7 @@ static BriefsRow brief_of_unit(const Book *book, uint32_t unit) {
 }
 
 static bool sees_the_target(const Book *book, uint32_t unit, Id officer) {
-    Rows sightings = sight_sightings_of(book, book->desk->units.at[unit].suspect);
+    Rows sightings = sight_sightings_of(book, book->scratch->units.at[unit].suspect);
     for (uint32_t row = sightings.first; row < sightings.end; row++) {
         if (book->sightings.officer[row] == officer) {
             return true;

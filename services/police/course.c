@@ -2,7 +2,7 @@
 #include "services/police/course.h"
 
 #include "common/city/roads.h"
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 
 // A car this far beyond the kerb is still on the road.
 #define VERGE 4.0F
@@ -51,12 +51,12 @@ static void match_road(const City *city, uint32_t road, Match *match) {
     }
 }
 
-bool course_find(Desk *desk, const Frame *frame, uint32_t body, RoadPlace *place) {
+bool course_find(PoliceScratch *scratch, const Frame *frame, uint32_t body, RoadPlace *place) {
     const City *city = frame->city;
     Match match = {.position = body_position(&frame->bodies, body),
                    .direction = vec_unit(body_velocity(&frame->bodies, body)),
                    .best_fit = -INFINITY};
-    uint32_t *roads = desk->near_roads.at;
+    uint32_t *roads = scratch->near_roads.at;
     uint32_t count = roads_near(city, match.position, WIDEST_HALF_ROAD + VERGE, roads, city->roads.count);
     for (uint32_t i = 0; i < count; i++) {
         if (city->roads.layer[roads[i]] == frame->bodies.layer[body]) {

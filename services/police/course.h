@@ -9,7 +9,7 @@ typedef struct {
 } RoadPlace;
 
 // Of the roads that the moving body is on, or on the verge of, the one that best fits its velocity.
-bool course_find(Desk *desk, const Frame *frame, uint32_t body, RoadPlace *place);
+bool course_find(PoliceScratch *scratch, const Frame *frame, uint32_t body, RoadPlace *place);
 // Moves `distance` on, as straight as the junctions allow. False if the road ends first.
 bool course_advance(const City *city, RoadPlace *place, float distance);
 // Whether the course comes to `point`, which is on a centre line, within `distance`.

@@ -1,7 +1,7 @@
 // Fault in collisions, and the police's own rams: H4.
 #include "services/police/crashes.h"
 
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 
 Crash crash_from_side(const EventsRow *collision, int side) {
     return side == 0 ? (Crash){collision->actor, collision->target, collision->a, collision->b}
@@ -36,7 +36,7 @@ static bool was_in(const Frame *frame, Id player, Id car) {
 }
 
 static bool is_out_to_ram(const Book *book, const Frame *frame, uint32_t unit, Id car) {
-    return book->desk->units.at[unit].suspect != NO_ROW &&
+    return book->scratch->units.at[unit].suspect != NO_ROW &&
            (book->units.profile[unit] != PROFILE_TAIL || book->tail.rams) &&
            was_in(frame, book->duties.suspect[unit], car);
 }

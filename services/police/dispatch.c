@@ -1,6 +1,6 @@
 // Sends each wanted player their units, one at a time: U1, U2 and U8.
-#include "services/police/desk.h"
 #include "services/police/placing.h"
+#include "services/police/scratch.h"
 #include "services/police/sight.h"
 #include "services/police/units.h"
 

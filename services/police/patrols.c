@@ -1,7 +1,7 @@
 // Keeps the posts manned and the patrols at their count: U8.
 #include "common/city/roads.h"
-#include "services/police/desk.h"
 #include "services/police/placing.h"
+#include "services/police/scratch.h"
 #include "services/police/steps.h"
 #include "services/police/units.h"
 
@@ -57,7 +57,7 @@ void patrols_keep_up(Book *book, const Frame *frame) {
         return;
     }
     uint32_t post_count = frame->setup->posts.count;
-    bool *manned = desk_marks(book->desk, post_count);
+    bool *manned = police_scratch_marks(book->scratch, post_count);
     uint32_t cruising = 0;
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
         uint32_t post = (uint32_t)book->duties.post[unit];

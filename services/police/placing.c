@@ -4,7 +4,7 @@
 #include "common/city/barriers.h"
 #include "common/city/roads.h"
 #include "common/city/walls.h"
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 
 #define FASTEST_BODY 60.0F
 // Spots lie this far apart along a lane, from a start that changes with each search.
@@ -37,7 +37,7 @@ Id placing_watcher(Book *book, Vec2 point, int layer, float radius) {
             return requests->id[row];
         }
     }
-    return player_view_watcher(&book->desk->view, point, layer, radius);
+    return player_view_watcher(&book->scratch->view, point, layer, radius);
 }
 
 static bool is_clear_of_obstacles(const City *city, Placing placing) {
@@ -130,25 +130,25 @@ static uint32_t spots_on(float length) {
     return (uint32_t)(length / SPOT_SPACING) + 1;
 }
 
-static void add_stretch(Ring *ring, Stretch line, float from, float to) {
+static void add_stretch(Ring *ring, LaneStretch line, float from, float to) {
     from = float_max(from, 0);
     to = float_min(to, line.length);
     Vec2 middle = vec_along(line.start, line.heading, (from + to) / 2);
     if (from > to || (ring->pass == PASS_INWARD && vec_dot(line.heading, vec_sub(ring->goal, middle)) < 0)) {
         return;
     }
-    SCRATCH_RESERVE(ring->book->desk->stretches, ring->stretch_count)
-    [ring->stretch_count] = (Stretch){vec_along(line.start, line.heading, from),
-                                      line.heading,
-                                      to - from,
-                                      {line.place.way, line.place.travelled + from},
-                                      ring->spot_count};
+    SCRATCH_RESERVE(ring->book->scratch->stretches, ring->stretch_count)
+    [ring->stretch_count] = (LaneStretch){vec_along(line.start, line.heading, from),
+                                          line.heading,
+                                          to - from,
+                                          {line.place.way, line.place.travelled + from},
+                                          ring->spot_count};
     ring->stretch_count++;
     ring->spot_count += spots_on(to - from);
 }
 
 // A line crosses the ring twice: on its way in, and on its way out.
-static void clip_to_ring(Ring *ring, Stretch line) {
+static void clip_to_ring(Ring *ring, LaneStretch line) {
     Vec2 to_centre = vec_sub(ring->centre, line.start);
     float nearest = vec_dot(to_centre, line.heading);
     float miss = vec_cross(line.heading, to_centre);
@@ -173,14 +173,14 @@ static void add_way(Ring *ring, Way way) {
         Vec2 span = vec_sub(vec(city->points.x[to], city->points.y[to]), start);
         Vec2 heading = vec_unit(span);
         WayPlace place = {way, way_travelled(city, way, city->points.along[from])};
-        clip_to_ring(ring, (Stretch){vec_along(start, vec_left(heading), offset), heading, vec_length(span),
-                                     place, 0});
+        clip_to_ring(ring, (LaneStretch){vec_along(start, vec_left(heading), offset), heading,
+                                         vec_length(span), place, 0});
     }
 }
 
 static void list_stretches(Ring *ring) {
     const City *city = ring->frame->city;
-    uint32_t *roads = ring->book->desk->near_roads.at;
+    uint32_t *roads = ring->book->scratch->near_roads.at;
     uint32_t count = ring->inner > ring->outer
                          ? 0
                          : roads_near(city, ring->centre, ring->outer + LANE_WIDTH, roads, city->roads.count);
@@ -194,8 +194,8 @@ static void list_stretches(Ring *ring) {
     }
 }
 
-static const Stretch *stretch_with_spot(const Ring *ring, uint32_t spot) {
-    const Stretch *stretches = ring->book->desk->stretches.at;
+static const LaneStretch *stretch_with_spot(const Ring *ring, uint32_t spot) {
+    const LaneStretch *stretches = ring->book->scratch->stretches.at;
     uint32_t low = 0;
     uint32_t high = ring->stretch_count;
     while (high - low > 1) {
@@ -212,15 +212,15 @@ static const Stretch *stretch_with_spot(const Ring *ring, uint32_t spot) {
 typedef struct {
     Placing placing;
     WayPlace place;
-} Spot;
+} DispatchSpot;
 
-static Spot spot_numbered(const Ring *ring, uint32_t number, float phase) {
-    const Stretch *stretch = stretch_with_spot(ring, number);
+static DispatchSpot spot_numbered(const Ring *ring, uint32_t number, float phase) {
+    const LaneStretch *stretch = stretch_with_spot(ring, number);
     float along = ((float)(number - stretch->spots_before) + phase) * stretch->length /
                   (float)spots_on(stretch->length);
-    return (Spot){{vec_along(stretch->start, stretch->heading, along), stretch->heading,
-                   ring->frame->city->roads.layer[way_road(stretch->place.way)]},
-                  {stretch->place.way, stretch->place.travelled + along}};
+    return (DispatchSpot){{vec_along(stretch->start, stretch->heading, along), stretch->heading,
+                           ring->frame->city->roads.layer[way_road(stretch->place.way)]},
+                          {stretch->place.way, stretch->place.travelled + along}};
 }
 
 // How long a roundabout drive from the spot takes, or 0 if the drive is not one.
@@ -232,7 +232,7 @@ static float roundabout_seconds(const Ring *ring, WayPlace place) {
                               .from = place,
                               .turn_round_seconds = TURN_ROUND_TIME,
                               .goal = *ring->destination};
-    Route route = router_find(ring->book->desk->router, &question);
+    Route route = router_find(ring->book->scratch->router, &question);
     if (route.count == 0) {
         return INFINITY;
     }
@@ -248,7 +248,7 @@ static void try_spots(const Ring *ring, Id player, uint32_t tries, Best *best, S
     uint32_t good = 0, roundabout = 0;
     for (uint64_t i = 0;
          i < ring->spot_count && i < tries && good < GOOD_SPOTS && roundabout < ROUNDABOUT_SPOTS; i++) {
-        Spot spot = spot_numbered(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
+        DispatchSpot spot = spot_numbered(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
         Id watcher = placing_watcher(ring->book, spot.placing.position, spot.placing.layer,
                                      ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin);
         if (watcher != NO_ID) {

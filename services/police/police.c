@@ -2,7 +2,7 @@
 #include "services/police/police.h"
 
 #include "services/police/crashes.h"
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 #include "services/police/sight.h"
 #include "services/police/steps.h"
 #include "services/police/units.h"
@@ -17,11 +17,11 @@ static void open_the_book(Book *book, const Frame *frame) {
     }
     book->sightings.count = 0;
     book->reasons.count = 0;
-    desk_clear(book, frame);
+    police_scratch_clear(book, frame);
 }
 
 static void run(PoliceStep *chosen, PoliceStep *stock, Book *book, const Frame *frame) {
-    desk_form_squads(book);
+    police_scratch_form_squads(book);
     (chosen ? chosen : stock)(&book->police, frame);
 }
 
@@ -30,7 +30,7 @@ void police_tick(void *world, const Frame *frame, const PoliceSteps *steps) {
     open_the_book(book, frame);
 
     wanted_note_departures(book, frame);
-    desk_muster(book, frame);
+    police_scratch_muster(book, frame);
     units_release_the_idle(book, frame);
 
     crashes_note_rams(book, frame);
@@ -62,7 +62,7 @@ static void stock_tick(void *world, const Frame *frame) {
 
 static void open_world(void *world, void *shared) {
     Book *book = world;
-    book->desk = shared;
+    book->scratch = shared;
     book->eyes.city = NULL;
 }
 
@@ -95,8 +95,8 @@ const Service POLICE_SERVICE = {
     .settings = SETTINGS,
     .setting_count = COUNT_OF(SETTINGS),
     .tick = stock_tick,
-    .open_city = desk_open,
-    .close_city = desk_close,
+    .open_city = police_scratch_open,
+    .close_city = police_scratch_close,
     .open_world = open_world,
     .adopt = adopt_book,
 };

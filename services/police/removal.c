@@ -1,19 +1,19 @@
 // Takes released units out of the world: U6 and U7.
-#include "services/police/desk.h"
 #include "services/police/placing.h"
+#include "services/police/scratch.h"
 #include "services/police/units.h"
 
 #define SMALLEST_CELL 50.0F
 
 static bool is_far_from_every_player(Book *book, const Frame *frame, uint32_t body) {
-    Desk *desk = book->desk;
+    PoliceScratch *scratch = book->scratch;
     float reach = book->settings.leave_distance;
-    if (!desk->players_gridded) {
-        grid_build(&desk->player_grid, &frame->bodies, desk->players, float_max(reach, SMALLEST_CELL));
-        desk->players_gridded = true;
+    if (!scratch->players_gridded) {
+        grid_build(&scratch->player_grid, &frame->bodies, scratch->players, float_max(reach, SMALLEST_CELL));
+        scratch->players_gridded = true;
     }
     uint32_t near;
-    return grid_near(&desk->player_grid, body_position(&frame->bodies, body), reach, &near, 1) == 0;
+    return grid_near(&scratch->player_grid, body_position(&frame->bodies, body), reach, &near, 1) == 0;
 }
 
 static bool is_out_of_sight(Book *book, const Frame *frame, uint32_t body) {
@@ -31,7 +31,7 @@ typedef bool BodyTest(Book *book, const Frame *frame, uint32_t body);
 // A car with a player in it stays in any case, so it has no say.
 static bool whole_unit_passes(Book *book, const Frame *frame, uint32_t unit, BodyTest *test) {
     const Bodies *bodies = &frame->bodies;
-    const UnitRows *rows = &book->desk->units.at[unit];
+    const UnitRows *rows = &book->scratch->units.at[unit];
     bool with_car = rows->car != NO_ROW && !is_occupied(bodies, rows->car);
     for (int seat = 0; seat < MAX_CREW; seat++) {
         uint32_t officer = rows->crew[seat];
@@ -61,7 +61,7 @@ static void ask_to_remove(Book *book, const Frame *frame, uint32_t body) {
 
 // Whether all of it has gone. A car that a player holds outlasts its crew, and waits afresh once left.
 static bool remove_if_due(Book *book, const Frame *frame, uint32_t unit) {
-    const UnitRows *rows = &book->desk->units.at[unit];
+    const UnitRows *rows = &book->scratch->units.at[unit];
     if (!is_due_to_go(book, frame, unit)) {
         return false;
     }
@@ -84,14 +84,14 @@ static bool remove_if_due(Book *book, const Frame *frame, uint32_t unit) {
 
 // Strays are left by a removal that the sim refused, or by another police before a fork.
 static void remove_strays(Book *book, const Frame *frame) {
-    Desk *desk = book->desk;
-    Rows police = {bodies_cars_of(&frame->bodies, ROLE_POLICE).first, desk->officers.end};
-    if (police.end - police.first == desk->bodies_in_units) {
+    PoliceScratch *scratch = book->scratch;
+    Rows police = {bodies_cars_of(&frame->bodies, ROLE_POLICE).first, scratch->officers.end};
+    if (police.end - police.first == scratch->bodies_in_units) {
         return;
     }
-    bool *in_unit = desk_marks(desk, police.end - police.first);
+    bool *in_unit = police_scratch_marks(scratch, police.end - police.first);
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
-        const UnitRows *rows = &desk->units.at[unit];
+        const UnitRows *rows = &scratch->units.at[unit];
         const uint32_t bodies[] = {rows->car, rows->crew[0], rows->crew[1]};
         for (size_t i = 0; i < COUNT_OF(bodies); i++) {
             if (bodies[i] != NO_ROW) {
@@ -109,7 +109,7 @@ static void remove_strays(Book *book, const Frame *frame) {
 
 void units_remove_the_released(Book *book, const Frame *frame) {
     remove_strays(book, frame);
-    bool *gone = desk_marks(book->desk, book->units.count);
+    bool *gone = police_scratch_marks(book->scratch, book->units.count);
     bool any_gone = false;
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
         gone[unit] = unit_is_released(book, unit) && remove_if_due(book, frame, unit);
@@ -119,6 +119,6 @@ void units_remove_the_released(Book *book, const Frame *frame) {
         table_drop(&book->units.table, gone);
         table_drop(&book->duties.table, gone);
         table_drop(&book->plans.table, gone);
-        desk_muster(book, frame);
+        police_scratch_muster(book, frame);
     }
 }

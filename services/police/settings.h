@@ -1,7 +1,7 @@
 // The police's settings. Those of sight are in common/sight.h, as other services borrow them.
 #pragma once
 
-#include "common/settings.h"
+#include "common/model/settings.h"
 
 #define POLICE_SETTINGS(X)                                                                                \
     X(heat_max, HEAT, 875, 0, 1e6, "The most Heat that a player can have")                                \

@@ -1,7 +1,7 @@
 // Sight and the radio: S1 and S2.
 #include "services/police/sight.h"
 
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 #include "services/police/wanted.h"
 
 // Up to this many pairs of officer and player, to try each is quicker than to build a grid.
@@ -21,31 +21,32 @@ static void sort_rows(uint32_t *rows, uint32_t count) {
 
 // Lists in `near_officers`, in rising order, the rows of at least all those within sight_reach.
 static uint32_t list_officers_near(Book *book, const Frame *frame, Vec2 point) {
-    Desk *desk = book->desk;
-    uint32_t *near = desk->near_officers.at;
-    uint32_t officers = desk->officers.end - desk->officers.first;
+    PoliceScratch *scratch = book->scratch;
+    uint32_t *near = scratch->near_officers.at;
+    uint32_t officers = scratch->officers.end - scratch->officers.first;
     // The slack leaves what is right at the edge to the exact test.
     float reach = book->sight.sight_reach + 1;
     uint32_t count = 0;
     if ((uint64_t)officers * book->suspects.count <= FEW_PAIRS) {
-        for (uint32_t row = desk->officers.first; row < desk->officers.end; row++) {
+        for (uint32_t row = scratch->officers.first; row < scratch->officers.end; row++) {
             near[count] = row;
             count += vec_distance_squared(body_position(&frame->bodies, row), point) <= reach * reach;
         }
         return count;
     }
-    if (!desk->officers_gridded) {
-        grid_build(&desk->officer_grid, &frame->bodies, desk->officers, float_max(reach, SMALLEST_CELL));
-        desk->officers_gridded = true;
+    if (!scratch->officers_gridded) {
+        grid_build(&scratch->officer_grid, &frame->bodies, scratch->officers,
+                   float_max(reach, SMALLEST_CELL));
+        scratch->officers_gridded = true;
     }
-    count = grid_near(&desk->officer_grid, point, reach, near, officers);
+    count = grid_near(&scratch->officer_grid, point, reach, near, officers);
     sort_rows(near, count);
     return count;
 }
 
 static bool officer_sees(const Book *book, const Frame *frame, const Eyesight *eyes, uint32_t officer,
                          uint32_t body) {
-    uint32_t unit = book->desk->unit_of_officer.at[officer - book->desk->officers.first];
+    uint32_t unit = book->scratch->unit_of_officer.at[officer - book->scratch->officers.first];
     return unit != NO_ROW && !unit_is_released(book, unit) && !body_is_down(&frame->bodies, officer) &&
            eyesight_judge(eyes, &frame->bodies, officer, body) == SIGHT_CLEAR;
 }
@@ -57,7 +58,7 @@ Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look) {
     }
     uint32_t count = list_officers_near(book, frame, body_position(&frame->bodies, body));
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t officer = book->desk->near_officers.at[i];
+        uint32_t officer = book->scratch->near_officers.at[i];
         if (officer_sees(book, frame, &eyes, officer, body)) {
             return frame->bodies.id[officer];
         }
@@ -79,7 +80,7 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     uint32_t first = book->sightings.count;
     uint32_t count = list_officers_near(book, frame, position);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t officer = book->desk->near_officers.at[i];
+        uint32_t officer = book->scratch->near_officers.at[i];
         if (officer_sees(book, frame, &book->eyes, officer, body)) {
             sightings_add(&book->sightings, (SightingsRow){player, frame->bodies.id[officer]});
         }

@@ -1,7 +1,7 @@
 // Nail strips: N1 and N2. The sim does the puncturing.
 #include "common/city/roads.h"
 #include "services/police/course.h"
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 #include "services/police/steps.h"
 
 // A player has turned away when this many looks in a row find them off course: a swerve is not enough.
@@ -57,7 +57,7 @@ static bool is_off_course(const Book *book, const Frame *frame, uint32_t body, V
         return false;
     }
     RoadPlace place;
-    return course_find(book->desk, frame, body, &place)
+    return course_find(book->scratch, frame, body, &place)
                ? !course_leads_to(frame->city, place, reach, strip)
                : vec_dot(body_velocity(&frame->bodies, body), to_strip) <= 0;
 }
@@ -109,7 +109,7 @@ static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float sp
     float lead = float_clamp(speed * settings->strip_lead, settings->strip_nearest, settings->strip_farthest);
     RoadPlace place;
     // The strip shows in the coming frame, by which time the player has moved on.
-    if (!course_find(book->desk, frame, suspect_body(book, suspect), &place) ||
+    if (!course_find(book->scratch, frame, suspect_body(book, suspect), &place) ||
         !course_advance(city, &place, lead + speed * frame->step)) {
         book_explain(book, suspect, REASON_STRIP_NO_ROAD, NO_ID, 0, 0);
         return;
@@ -162,7 +162,7 @@ void strips_collect(Book *book, const Frame *frame) {
     if (strips->count == 0) {
         return;
     }
-    bool *booked = desk_marks(book->desk, strips->count);
+    bool *booked = police_scratch_marks(book->scratch, strips->count);
     for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
         uint32_t row = table_find(&strips->table, book->files.strip[suspect]);
         if (row != NO_ROW) {

@@ -1,7 +1,7 @@
 // Units join a chase, follow its stars and leave it: U1, U3, U4, and release under U6 and U7.
 #include "services/police/units.h"
 
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 
 // A unit that has moved this far has made headway.
 #define HEADWAY 12.0F
@@ -75,7 +75,7 @@ uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float
                                           .anchor_y = at.y,
                                           .anchor_tick = frame->tick});
     plans_add(&book->plans, (PlansRow){.id = number});
-    SCRATCH_RESERVE(book->desk->units, book->units.count)
+    SCRATCH_RESERVE(book->scratch->units, book->units.count)
     [unit] = (UnitRows){NO_ROW, {NO_ROW, NO_ROW}, NO_ROW};
     return unit;
 }
@@ -107,8 +107,8 @@ void units_assign(Book *book, const Frame *frame, uint32_t unit, uint32_t suspec
     police_order(&book->police, frame, unit,
                  (Order){TASK_RESPOND, suspect_known_position(book, suspect),
                          book->suspects.known_layer[suspect], PLACE_REAR});
-    book->desk->units.at[unit].suspect = suspect;
-    book->desk->squads_stale = true;
+    book->scratch->units.at[unit].suspect = suspect;
+    book->scratch->squads_stale = true;
 
     uint32_t interval = frame_ticks(frame, book->settings.dispatch_interval);
     book->files.dispatch_tick[suspect] = frame->tick + (interval > 0 ? interval : 1);
@@ -117,7 +117,7 @@ void units_assign(Book *book, const Frame *frame, uint32_t unit, uint32_t suspec
 }
 
 Vec2 units_position(const Book *book, const Frame *frame, uint32_t unit) {
-    uint32_t car = book->desk->units.at[unit].car;
+    uint32_t car = book->scratch->units.at[unit].car;
     return car != NO_ROW ? body_position(&frame->bodies, car)
                          : vec(book->duties.anchor_x[unit], book->duties.anchor_y[unit]);
 }
@@ -133,14 +133,14 @@ static void release(Book *book, const Frame *frame, uint32_t unit) {
     book->units.task[unit] = TASK_LEAVE;
     book->duties.since_tick[unit] = frame->tick;
     book->duties.post[unit] = NO_POST;
-    book->desk->units.at[unit].suspect = NO_ROW;
-    book->desk->squads_stale = true;
+    book->scratch->units.at[unit].suspect = NO_ROW;
+    book->scratch->squads_stale = true;
 }
 
 void units_release_the_idle(Book *book, const Frame *frame) {
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
         if (!unit_is_patrol(book, unit) && !unit_is_released(book, unit) &&
-            book->desk->units.at[unit].suspect == NO_ROW) {
+            book->scratch->units.at[unit].suspect == NO_ROW) {
             release(book, frame, unit);
         }
     }
@@ -153,7 +153,7 @@ static bool is_alive(const Bodies *bodies, uint32_t officer) {
 // Strikes off an officer whom the sim does not have, and has the partner take over from a dead driver.
 static void call_the_roll(Book *book, const Frame *frame, uint32_t unit) {
     const Bodies *bodies = &frame->bodies;
-    uint32_t *crew = book->desk->units.at[unit].crew;
+    uint32_t *crew = book->scratch->units.at[unit].crew;
     if (!is_alive(bodies, crew[0]) && crew[1] != NO_ROW && (crew[0] == NO_ROW || is_alive(bodies, crew[1]))) {
         uint32_t partner = crew[1];
         crew[1] = crew[0];
@@ -165,7 +165,7 @@ static void call_the_roll(Book *book, const Frame *frame, uint32_t unit) {
 }
 
 static bool has_reason_to_stand(const Book *book, uint32_t unit, Vec2 position) {
-    uint32_t suspect = book->desk->units.at[unit].suspect;
+    uint32_t suspect = book->scratch->units.at[unit].suspect;
     if (suspect == NO_ROW) {
         return book->units.task[unit] == TASK_PARK;
     }
@@ -192,7 +192,7 @@ static bool is_stuck_for_good(Book *book, const Frame *frame, uint32_t unit) {
 // A car that is not there is one that the sim refused to add.
 static bool is_lost(Book *book, const Frame *frame, uint32_t unit) {
     const Bodies *bodies = &frame->bodies;
-    const UnitRows *rows = &book->desk->units.at[unit];
+    const UnitRows *rows = &book->scratch->units.at[unit];
     return rows->car == NO_ROW || body_is_down(bodies, rows->car) ||
            id_player(bodies->link[rows->car]) != NO_PLAYER || !is_alive(bodies, rows->crew[0]) ||
            is_stuck_for_good(book, frame, unit);
@@ -211,7 +211,7 @@ static void release_newest(Book *book, const Frame *frame, Squad squad) {
 }
 
 static void follow_the_stars(Book *book, const Frame *frame, uint32_t unit) {
-    const UnitRows *rows = &book->desk->units.at[unit];
+    const UnitRows *rows = &book->scratch->units.at[unit];
     uint32_t stars = rows->suspect == NO_ROW ? 0 : book->suspects.stars[rows->suspect];
     if (stars > 0) {
         book->units.profile[unit] = profile_for(stars);
@@ -230,7 +230,7 @@ void units_review(Book *book, const Frame *frame) {
             release(book, frame, unit);
         }
     }
-    desk_form_squads(book);
+    police_scratch_form_squads(book);
     for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
         Squad squad = police_squad(&book->police, suspect);
         for (uint32_t kept = squad.count; kept > units_called_for(book, suspect); kept--) {

@@ -1,7 +1,7 @@
 // Heat, clocks and stars: H1, H3, H7 and S3.
 #include "services/police/wanted.h"
 
-#include "services/police/desk.h"
+#include "services/police/scratch.h"
 #include "services/police/sight.h"
 
 uint32_t wanted_stars_for(const Book *book, float heat) {
@@ -54,7 +54,7 @@ static void open_file(Book *book, const Frame *frame, uint32_t suspect) {
 }
 
 void wanted_note_departures(Book *book, const Frame *frame) {
-    Rows players = book->desk->players;
+    Rows players = book->scratch->players;
     const Suspects *suspects = &book->suspects;
     for (uint32_t suspect = 0; suspect < players.end - players.first; suspect++) {
         Id id = frame->bodies.id[players.first + suspect];

@@ -1,10 +1,10 @@
 // The players control their own bodies, and the NPC service all others. Any other row is ignored.
 #include "services/sim/controls.h"
 
-#include "common/vectors.h"
+#include "common/base/vectors.h"
+#include "services/sim/scratch.h"
 #include "services/sim/seats.h"
 #include "services/sim/weapons.h"
-#include "services/sim/workshop.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ enum {
     RUN_ROWS = 32,
 };
 
-static void act(World *world, ControlsRow controls) {
+static void act(SimWorld *world, ControlsRow controls) {
     uint32_t row = body_row(&world->bodies, controls.id);
     if (row == NO_ROW || body_is_down(&world->bodies, row)) {
         return;
@@ -32,7 +32,7 @@ static void act(World *world, ControlsRow controls) {
     }
 }
 
-static void act_for_people_of(World *world, const Controls *controls, Role owner) {
+static void act_for_people_of(SimWorld *world, const Controls *controls, Role owner) {
     uint32_t first = table_lower_bound(&controls->table, person_id(owner, 0, 0)), any = 0;
     uint32_t end =
         owner == ROLE_NPC ? controls->count : table_lower_bound(&controls->table, car_id(owner + 1, 0, 0));
@@ -46,13 +46,13 @@ static void act_for_people_of(World *world, const Controls *controls, Role owner
     }
 }
 
-void controls_act(World *world) {
+void controls_act(SimWorld *world) {
     act_for_people_of(world, &world->frame->player_controls, ROLE_PLAYERS);
     act_for_people_of(world, &world->frame->npc_controls, ROLE_POLICE);
     act_for_people_of(world, &world->frame->npc_controls, ROLE_NPC);
 }
 
-static inline void copy_controls(const World *world, const Controls *from, size_t given, size_t row,
+static inline void copy_controls(const SimWorld *world, const Controls *from, size_t given, size_t row,
                                  size_t count) {
     const Steps steps = world->shop->steps;
     const Controls controls = *from;
@@ -66,14 +66,14 @@ static inline void copy_controls(const World *world, const Controls *from, size_
     }
 }
 
-static inline void let_go(const World *world, uint32_t row) {
+static inline void let_go(const SimWorld *world, uint32_t row) {
     const Steps *steps = &world->shop->steps;
     steps->stick_x[row] = steps->stick_y[row] = 0;
     steps->mode[row] = world->bodies.flags[row] | BRAKED;
 }
 
 // Both tables are in order of id, and agree over long runs.
-VECTORISED static void match(const World *world, const Controls *controls, Rows rows) {
+VECTORISED static void match(const SimWorld *world, const Controls *controls, Rows rows) {
     const u32 *ids = world->bodies.id;
     uint32_t given = rows.first < rows.end ? table_lower_bound(&controls->table, ids[rows.first]) : 0;
     for (uint32_t row = rows.first, single_until = 0; row < rows.end;) {
@@ -99,7 +99,7 @@ VECTORISED static void match(const World *world, const Controls *controls, Rows 
 }
 
 // A car obeys its own row only while a civilian drives it.
-VECTORISED static void park_driverless(const World *world, Rows cars) {
+VECTORISED static void park_driverless(const SimWorld *world, Rows cars) {
     const Steps steps = world->shop->steps;
     INDEPENDENT_ROWS
     for (size_t row = cars.first; row < cars.end; row++) {
@@ -111,7 +111,7 @@ VECTORISED static void park_driverless(const World *world, Rows cars) {
     }
 }
 
-static void hand_over_to_cars(World *world, Rows people) {
+static void hand_over_to_cars(SimWorld *world, Rows people) {
     const Steps *steps = &world->shop->steps;
     for (uint32_t row = people.first; row < people.end; row++) {
         uint32_t car = world_link_row(world, row);
@@ -127,7 +127,7 @@ static void hand_over_to_cars(World *world, Rows people) {
     }
 }
 
-VECTORISED static void switch_sirens(World *world, Rows cars) {
+VECTORISED static void switch_sirens(SimWorld *world, Rows cars) {
     const Bodies bodies = world->bodies;
     const u32 *modes = world->shop->steps.mode;
     INDEPENDENT_ROWS
@@ -138,7 +138,7 @@ VECTORISED static void switch_sirens(World *world, Rows cars) {
     }
 }
 
-static void hold_the_placed(World *world) {
+static void hold_the_placed(SimWorld *world) {
     const KeyList *held = &world->shop->held;
     for (size_t index = 0; index < held->count; index++) {
         uint32_t row = body_row(&world->bodies, (Id)held->items[index]);
@@ -148,8 +148,8 @@ static void hold_the_placed(World *world) {
     }
 }
 
-void controls_gather(World *world) {
-    const Workshop *shop = world->shop;
+void controls_gather(SimWorld *world) {
+    const SimScratch *shop = world->shop;
     uint32_t others = shop->people[ROLE_PLAYERS].end;
     match(world, &world->frame->player_controls, (Rows){0, others});
     match(world, &world->frame->npc_controls, (Rows){others, world->bodies.count});

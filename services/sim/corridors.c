@@ -1,8 +1,8 @@
 // A corridor only saves searches: what is found is the same with any corridor, or with none.
 #include "services/sim/corridors.h"
 
+#include "common/base/vectors.h"
 #include "common/city/barriers.h"
-#include "common/vectors.h"
 
 enum { CHECKED_ROWS = 64, WIDE = 0, NARROW = 1, WIDTHS = 2 };
 
@@ -21,9 +21,9 @@ typedef struct {
     Box swept;
     bool touches;
     float half_width[WIDTHS], back[WIDTHS], front[WIDTHS];
-} Survey;
+} CorridorSurvey;
 
-static void shorten(Survey *survey, int width, Vec2 a, Vec2 b) {
+static void shorten(CorridorSurvey *survey, int width, Vec2 a, Vec2 b) {
     float limit = survey->half_width[width], rise = b.y - a.y;
     if (float_min(a.y, b.y) > limit || float_max(a.y, b.y) < -limit) {
         return;
@@ -43,7 +43,7 @@ static void shorten(Survey *survey, int width, Vec2 a, Vec2 b) {
 }
 
 static void survey_wall(Wall wall, void *context) {
-    Survey *survey = context;
+    CorridorSurvey *survey = context;
     Vec2 back_turn = vec(survey->swept.heading.x, -survey->swept.heading.y);
     Vec2 a = vec_rotate(vec_sub(wall.from, survey->swept.centre), back_turn);
     Vec2 b = vec_rotate(vec_sub(wall.to, survey->swept.centre), back_turn);
@@ -55,16 +55,16 @@ static void survey_wall(Wall wall, void *context) {
 }
 
 // Whether the swept box touches a wall.
-static bool renew_corridor(World *world, uint32_t row) {
+static bool renew_corridor(SimWorld *world, uint32_t row) {
     Box swept = swept_box(world, row);
     bool goes_far = body_is_car(&world->bodies, row) && fabsf(world->motions.spin[row]) < TURNING_SPIN;
     float look = goes_far ? LONG_LOOK : SHORT_LOOK;
     float back = -swept.half_length - LOOK_BEHIND, front = swept.half_length + look;
-    Survey survey = {swept,
-                     false,
-                     {swept.half_width + WIDE_ROOM, swept.half_width + NARROW_ROOM},
-                     {back, back},
-                     {front, front}};
+    CorridorSurvey survey = {swept,
+                             false,
+                             {swept.half_width + WIDE_ROOM, swept.half_width + NARROW_ROOM},
+                             {back, back},
+                             {front, front}};
     Vec2 from = vec_along(swept.centre, swept.heading, back),
          to = vec_along(swept.centre, swept.heading, front);
     if (body_is_car(&world->bodies, row)) {
@@ -89,7 +89,7 @@ static bool renew_corridor(World *world, uint32_t row) {
 }
 
 // A bit for each of at most CHECKED_ROWS rows that is not wholly in its corridor.
-VECTORISED static uint64_t find_strays(const World *world, size_t first, size_t count) {
+VECTORISED static uint64_t find_strays(const SimWorld *world, size_t first, size_t count) {
     const Steps steps = world->shop->steps;
     const Hints hints = world->hints;
     const Bodies bodies = world->bodies;
@@ -115,7 +115,7 @@ VECTORISED static uint64_t find_strays(const World *world, size_t first, size_t 
 }
 
 // Corridors are of the ground alone. On the other layers there are only barriers to meet.
-static void check_other_layers(const World *world, Rows rows, Findings *findings) {
+static void check_other_layers(const SimWorld *world, Rows rows, ImpactFindings *findings) {
     for (uint32_t row = rows.first; row < rows.end; row++) {
         int layer = (int)world->bodies.layer[row];
         if (layer != 0 && body_is_car(&world->bodies, row) && !(world->shop->steps.mode[row] & MODE_HELD) &&
@@ -125,7 +125,7 @@ static void check_other_layers(const World *world, Rows rows, Findings *findings
     }
 }
 
-void corridors_check(World *world, Rows rows, Findings *findings) {
+void corridors_check(SimWorld *world, Rows rows, ImpactFindings *findings) {
     if (world->frame->city->barriers.count > 0 && world->shop->levels.any) {
         check_other_layers(world, rows, findings);
     }

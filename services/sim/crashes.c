@@ -2,7 +2,7 @@
 #include "services/sim/crashes.h"
 
 #include "services/sim/harm.h"
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 // In seconds: two that touch again within the first are still in one contact, and blame lasts the second.
 #define CONTACT_GAP 0.3F
@@ -17,7 +17,7 @@ typedef struct {
     const Touch *touch;
 } Bump;
 
-static Bump bump_of(const World *world, const Touch *touch) {
+static Bump bump_of(const SimWorld *world, const Touch *touch) {
     if (body_is_car(&world->bodies, touch->one)) {
         return (Bump){touch->one, touch->other == touch->one ? NO_ROW : touch->other, touch->closing,
                       touch->other_closing, touch};
@@ -25,7 +25,7 @@ static Bump bump_of(const World *world, const Touch *touch) {
     return (Bump){touch->other, touch->one, touch->other_closing, touch->closing, touch};
 }
 
-static bool is_of_note(const World *world, uint32_t row) {
+static bool is_of_note(const SimWorld *world, uint32_t row) {
     return row != NO_ROW && (id_owner(world->bodies.id[row]) != ROLE_NPC ||
                              world->bodies.link[row] != NO_ID || (world->bodies.flags[row] & BODY_OCCUPIED));
 }
@@ -42,7 +42,7 @@ static uint32_t contact_of(Contacts *contacts, Id car, Id other) {
     return row;
 }
 
-static void report(World *world, Bump bump) {
+static void report(SimWorld *world, Bump bump) {
     const Frame *frame = world->frame;
     Contacts *contacts = &world->contacts;
     Id car = world->bodies.id[bump.car], other = bump.other == NO_ROW ? NO_ID : world->bodies.id[bump.other];
@@ -68,7 +68,7 @@ static void report(World *world, Bump bump) {
 }
 
 // Whoever has just rammed the car, or else its own driver.
-static Id blamed_for_wall(const World *world, uint32_t row) {
+static Id blamed_for_wall(const SimWorld *world, uint32_t row) {
     const Contacts *contacts = &world->contacts;
     Id car = world->bodies.id[row];
     for (uint32_t contact = 0; contact < contacts->count; contact++) {
@@ -82,7 +82,7 @@ static Id blamed_for_wall(const World *world, uint32_t row) {
 }
 
 // `share` is the car's part of the change of speed.
-static void dent(World *world, uint32_t car, const Touch *touch, float share, Id by) {
+static void dent(SimWorld *world, uint32_t car, const Touch *touch, float share, Id by) {
     const SimSettings *settings = &world->settings;
     float excess = touch->speed * share * (1 + settings->bounce) - settings->harmless_speed;
     float rate = touch->one == touch->other ? settings->wall_damage : settings->crash_damage;
@@ -92,7 +92,7 @@ static void dent(World *world, uint32_t car, const Touch *touch, float share, Id
     }
 }
 
-static void do_damage(World *world, Bump bump) {
+static void do_damage(SimWorld *world, Bump bump) {
     if (bump.other == NO_ROW) {
         dent(world, bump.car, bump.touch, 1, blamed_for_wall(world, bump.car));
     } else if (body_is_car(&world->bodies, bump.other)) {
@@ -109,13 +109,13 @@ static void do_damage(World *world, Bump bump) {
     }
 }
 
-static bool counts(const World *world, const Touch *touch) {
+static bool counts(const SimWorld *world, const Touch *touch) {
     return touch->happened && (touch->one != touch->other ||
                                (body_is_car(&world->bodies, touch->one) && touch->speed > LEAST_WALL_SPEED));
 }
 
 // All are reported before any damage, while every car still has its driver.
-void crashes_judge(World *world) {
+void crashes_judge(SimWorld *world) {
     const Islands *islands = &world->shop->islands;
     for (size_t index = 0; index < islands->touch_count; index++) {
         Bump bump = bump_of(world, &islands->touches[index]);
@@ -130,7 +130,7 @@ void crashes_judge(World *world) {
     }
 }
 
-void crashes_forget(World *world) {
+void crashes_forget(SimWorld *world) {
     Contacts *contacts = &world->contacts;
     uint32_t kept = 0, memory = frame_ticks(world->frame, BLAME_TIME);
     for (uint32_t row = 0; row < contacts->count; row++) {

@@ -3,6 +3,6 @@
 
 #include "services/sim/world.h"
 
-void crashes_judge(World *world);
+void crashes_judge(SimWorld *world);
 // Forgets the contacts that are long over.
-void crashes_forget(World *world);
+void crashes_forget(SimWorld *world);

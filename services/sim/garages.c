@@ -1,7 +1,7 @@
 // A visit lasts until the car has left the garage, whoever gets in or out meanwhile.
 #include "services/sim/garages.h"
 
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #define GARAGE_CELL 64.0F
 
@@ -15,14 +15,14 @@ void garages_index(Cells *cells, const City *city) {
     cells_build(cells, &city->garages, city->garages.count, garage_patch, GARAGE_CELL);
 }
 
-static bool is_in(const World *world, uint32_t car, uint32_t garage) {
+static bool is_in(const SimWorld *world, uint32_t car, uint32_t garage) {
     const Garages *garages = &world->frame->city->garages;
     return world->bodies.layer[car] == 0 &&
            vec_distance(body_position(&world->bodies, car), vec(garages->x[garage], garages->y[garage])) <=
                garages->radius[garage];
 }
 
-static void end_visits(World *world) {
+static void end_visits(SimWorld *world) {
     Stays *stays = &world->stays;
     for (uint32_t stay = stays->count; stay-- > 0;) {
         uint32_t car = body_row(&world->bodies, stays->id[stay]);
@@ -37,14 +37,14 @@ static void end_visits(World *world) {
 }
 
 typedef struct {
-    World *world;
+    SimWorld *world;
     uint32_t car;
     int32_t player;
 } Arrival;
 
 static inline bool try_garage(uint32_t garage, void *context) {
     const Arrival *arrival = context;
-    World *world = arrival->world;
+    SimWorld *world = arrival->world;
     if (!is_in(world, arrival->car, garage)) {
         return true;
     }
@@ -59,7 +59,7 @@ static inline bool try_garage(uint32_t garage, void *context) {
     return false;
 }
 
-static void begin_visits(World *world) {
+static void begin_visits(SimWorld *world) {
     Rows players = world->shop->people[ROLE_PLAYERS];
     for (uint32_t row = players.first; row < players.end; row++) {
         Arrival arrival = {world, world_link_row(world, row), id_player(world->bodies.id[row])};
@@ -70,7 +70,7 @@ static void begin_visits(World *world) {
     }
 }
 
-static void repaint_the_still(World *world) {
+static void repaint_the_still(SimWorld *world) {
     const Bodies *bodies = &world->bodies;
     Stays *stays = &world->stays;
     for (uint32_t stay = 0; stay < stays->count; stay++) {
@@ -89,7 +89,7 @@ static void repaint_the_still(World *world) {
     }
 }
 
-void garages_serve(World *world) {
+void garages_serve(SimWorld *world) {
     if (world->frame->city->garages.count > 0) {
         end_visits(world);
         begin_visits(world);

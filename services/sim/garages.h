@@ -5,4 +5,4 @@
 #include "services/sim/world.h"
 
 void garages_index(Cells *cells, const City *city);
-void garages_serve(World *world);
+void garages_serve(SimWorld *world);

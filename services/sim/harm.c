@@ -4,14 +4,14 @@
 #include "services/sim/places.h"
 #include "services/sim/seats.h"
 
-static uint8_t take_health(World *world, uint32_t row, float damage) {
+static uint8_t take_health(SimWorld *world, uint32_t row, float damage) {
     uint8_t *health = &world->bodies.health[row];
     *health -= (uint8_t)float_clamp(damage + 0.5F, 0, *health);
     return *health;
 }
 
 // One who is already down is reported again only on dying.
-void harm_person(World *world, uint32_t row, Harm harm) {
+void harm_person(SimWorld *world, uint32_t row, Harm harm) {
     Bodies *bodies = &world->bodies;
     if (bodies->health[row] == 0) {
         return;
@@ -35,7 +35,7 @@ void harm_person(World *world, uint32_t row, Harm harm) {
                              .a = dead});
 }
 
-void harm_car(World *world, uint32_t row, Harm harm) {
+void harm_car(SimWorld *world, uint32_t row, Harm harm) {
     Bodies *bodies = &world->bodies;
     if (body_is_down(bodies, row) || take_health(world, row, harm.damage) > 0) {
         return;
@@ -53,7 +53,7 @@ void harm_car(World *world, uint32_t row, Harm harm) {
 }
 
 // False while a car stands over them.
-static bool get_up(World *world, uint32_t row) {
+static bool get_up(SimWorld *world, uint32_t row) {
     Bodies *bodies = &world->bodies;
     if (row == NO_ROW || !body_is_down(bodies, row) || bodies->health[row] == 0) {
         return true;
@@ -65,7 +65,7 @@ static bool get_up(World *world, uint32_t row) {
     return true;
 }
 
-void harm_recover(World *world) {
+void harm_recover(SimWorld *world) {
     Waits *waits = &world->waits;
     uint32_t kept = 0;
     for (uint32_t row = 0; row < waits->count; row++) {

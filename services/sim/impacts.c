@@ -3,7 +3,7 @@
 #include "services/sim/impacts.h"
 
 #include "common/city/barriers.h"
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ enum { MOST_PASSES = 8, FIRST_WALLS = 32 };
 #define CAR_GYRATION ((CAR_HALF_LENGTH * CAR_HALF_LENGTH + CAR_HALF_WIDTH * CAR_HALF_WIDTH) / 3)
 
 // A body during the solving. Places are from the island's origin, where floats are fine.
-struct Piece {
+struct RowChunk {
     uint32_t row;
     bool is_car, is_held, is_down, is_disturbed, knows_walls;
     Box box, last;
@@ -33,7 +33,7 @@ struct Piece {
 };
 
 typedef struct {
-    World *world;
+    SimWorld *world;
     Solver *solver;
     Touch *touches;
     size_t touch_count;
@@ -44,12 +44,12 @@ typedef struct {
 
 // One side of a contact. `lightness` is 1 / mass, or 0 if it does not give way.
 typedef struct {
-    Piece *piece;
+    RowChunk *piece;
     float lightness;
     Vec2 arm;
 } Side;
 
-float impacts_mass(const World *world, uint32_t row) {
+float impacts_mass(const SimWorld *world, uint32_t row) {
     if (!body_is_car(&world->bodies, row)) {
         return PERSON_MASS;
     }
@@ -57,7 +57,7 @@ float impacts_mass(const World *world, uint32_t row) {
                                                       : world->settings.car_mass;
 }
 
-static Side side_of(Piece *piece, Vec2 point) {
+static Side side_of(RowChunk *piece, Vec2 point) {
     return (Side){piece, piece->lightness, piece->is_car ? vec_sub(point, piece->box.centre) : vec(0, 0)};
 }
 
@@ -72,7 +72,7 @@ static float give(Side side, Vec2 direction) {
 }
 
 static void kick(Side side, Vec2 direction, float impulse) {
-    Piece *piece = side.piece;
+    RowChunk *piece = side.piece;
     piece->velocity = vec_along(piece->velocity, direction, impulse * side.lightness);
     piece->spin += vec_cross(side.arm, direction) * impulse * side.lightness / CAR_GYRATION;
 }
@@ -121,7 +121,7 @@ static bool settle(const Island *island, Touch *touch, Side a, Side b, Overlap o
 }
 
 // People do not push cars about, but one who is pinned against something stops a slow car.
-static bool settle_car_and_person(const Island *island, Touch *touch, Piece *car, Piece *person) {
+static bool settle_car_and_person(const Island *island, Touch *touch, RowChunk *car, RowChunk *person) {
     Overlap overlap;
     if (person->is_down || !overlap_of_box_and_person(car->box, person->box.centre, &overlap)) {
         return false;
@@ -142,7 +142,7 @@ static bool settle_car_and_person(const Island *island, Touch *touch, Piece *car
 }
 
 static bool settle_bodies(const Island *island, Touch *touch) {
-    Piece *a = &island->solver->pieces[touch->piece], *b = &island->solver->pieces[touch->other_piece];
+    RowChunk *a = &island->solver->pieces[touch->piece], *b = &island->solver->pieces[touch->other_piece];
     if (!a->is_car || !b->is_car) {
         return settle_car_and_person(island, touch, a->is_car ? a : b, a->is_car ? b : a);
     }
@@ -151,12 +151,12 @@ static bool settle_bodies(const Island *island, Touch *touch) {
            settle(island, touch, side_of(a, overlap.point), side_of(b, overlap.point), overlap);
 }
 
-static bool overlaps_wall(const Piece *piece, Box box, Wall wall, Overlap *overlap) {
+static bool overlaps_wall(const RowChunk *piece, Box box, Wall wall, Overlap *overlap) {
     return piece->is_car ? overlap_of_wall_and_box(wall, box, overlap)
                          : overlap_of_wall_and_person(wall, box.centre, overlap);
 }
 
-static void learn_walls(Island *island, Piece *piece) {
+static void learn_walls(Island *island, RowChunk *piece) {
     Solver *solver = island->solver;
     piece->knows_walls = true;
     piece->first_wall = island->wall_count;
@@ -181,7 +181,7 @@ static void learn_walls(Island *island, Piece *piece) {
     }
 }
 
-static Overlap deepest_in_walls(const Island *island, const Piece *piece, Box box) {
+static Overlap deepest_in_walls(const Island *island, const RowChunk *piece, Box box) {
     Overlap deepest = {0}, overlap;
     for (uint32_t wall = piece->first_wall; wall < piece->first_wall + piece->wall_count; wall++) {
         if (overlaps_wall(piece, box, island->solver->walls[wall], &overlap) &&
@@ -195,7 +195,7 @@ static Overlap deepest_in_walls(const Island *island, const Piece *piece, Box bo
 // Only the deepest wall pushes, and right out: so a car that scrapes along walls does not catch on their
 // joints.
 static bool settle_walls(Island *island, Touch *touch) {
-    Piece *piece = &island->solver->pieces[touch->piece], ground = {.row = NO_ROW};
+    RowChunk *piece = &island->solver->pieces[touch->piece], ground = {.row = NO_ROW};
     if (!piece->knows_walls && (touch->expected || piece->is_disturbed)) {
         learn_walls(island, piece);
     }
@@ -222,7 +222,7 @@ static void settle_all(Island *island) {
     }
 }
 
-static bool has_crossed_wall(const Island *island, const Piece *piece) {
+static bool has_crossed_wall(const Island *island, const RowChunk *piece) {
     bool crossed = false;
     for (uint32_t index = piece->first_wall; index < piece->first_wall + piece->wall_count; index++) {
         Wall wall = island->solver->walls[index];
@@ -231,7 +231,7 @@ static bool has_crossed_wall(const Island *island, const Piece *piece) {
     return crossed;
 }
 
-static void keep_or_undo(const Island *island, Piece *piece) {
+static void keep_or_undo(const Island *island, RowChunk *piece) {
     float depth = deepest_in_walls(island, piece, piece->box).depth;
     if ((depth > WALL_TOLERANCE && depth >= deepest_in_walls(island, piece, piece->last).depth) ||
         has_crossed_wall(island, piece)) {
@@ -243,7 +243,7 @@ static void keep_or_undo(const Island *island, Piece *piece) {
     }
 }
 
-static void move_on(Piece *piece, float seconds) {
+static void move_on(RowChunk *piece, float seconds) {
     piece->last = piece->box;
     if (!piece->is_held) {
         piece->spin = float_clamp(piece->spin, -FASTEST_SPIN, FASTEST_SPIN);
@@ -252,22 +252,22 @@ static void move_on(Piece *piece, float seconds) {
     }
 }
 
-static Piece piece_of(const Island *island, uint32_t row) {
-    const World *world = island->world;
+static RowChunk piece_of(const Island *island, uint32_t row) {
+    const SimWorld *world = island->world;
     const Steps *steps = &world->shop->steps;
     bool is_car = body_is_car(&world->bodies, row);
     Vec2 start = vec_sub(vec(steps->from_x[row], steps->from_y[row]), island->origin);
     Vec2 heading = is_car ? vec(steps->from_heading_x[row], steps->from_heading_y[row])
                           : body_heading(&world->bodies, row);
-    return (Piece){.row = row,
-                   .is_car = is_car,
-                   .is_held = steps->mode[row] & MODE_HELD,
-                   .is_down = body_is_down(&world->bodies, row),
-                   .box = box_of_body(is_car, start, heading),
-                   .start = start,
-                   .velocity = body_velocity(&world->bodies, row),
-                   .spin = world->motions.spin[row],
-                   .lightness = 1 / impacts_mass(world, row)};
+    return (RowChunk){.row = row,
+                      .is_car = is_car,
+                      .is_held = steps->mode[row] & MODE_HELD,
+                      .is_down = body_is_down(&world->bodies, row),
+                      .box = box_of_body(is_car, start, heading),
+                      .start = start,
+                      .velocity = body_velocity(&world->bodies, row),
+                      .spin = world->motions.spin[row],
+                      .lightness = 1 / impacts_mass(world, row)};
 }
 
 static uint32_t piece_in_row(const Island *island, uint32_t row) {
@@ -283,7 +283,7 @@ static float take_pieces(Island *island) {
     float fastest = 0;
     for (Touch *touch = island->touches; touch < island->touches + island->touch_count; touch++) {
         if (touch->one == touch->other) {
-            Piece piece = island->solver->pieces[island->piece_count++] = piece_of(island, touch->one);
+            RowChunk piece = island->solver->pieces[island->piece_count++] = piece_of(island, touch->one);
             fastest = float_max(fastest, vec_length(piece.velocity) + fabsf(piece.spin) * CAR_RADIUS);
         }
     }
@@ -295,8 +295,8 @@ static float take_pieces(Island *island) {
 }
 
 // A body that touched nothing keeps its free motion, to the bit.
-static void put_back(const Island *island, const Piece *piece) {
-    World *world = island->world;
+static void put_back(const Island *island, const RowChunk *piece) {
+    SimWorld *world = island->world;
     Bodies *bodies = &world->bodies;
     uint32_t row = piece->row;
     if (!piece->is_disturbed) {
@@ -314,30 +314,30 @@ static void put_back(const Island *island, const Piece *piece) {
     layers_note_jolt(world, row);
 }
 
-void impacts_solve(World *world, Solver *solver, Touch *touches, size_t count) {
+void impacts_solve(SimWorld *world, Solver *solver, Touch *touches, size_t count) {
     const Steps *steps = &world->shop->steps;
     Island island = {.world = world,
                      .solver = solver,
                      .touches = touches,
                      .touch_count = count,
                      .origin = vec(steps->from_x[touches->one], steps->from_y[touches->one])};
-    solver->pieces = memory_reserve(solver->pieces, &solver->piece_capacity, count, sizeof(Piece));
+    solver->pieces = memory_reserve(solver->pieces, &solver->piece_capacity, count, sizeof(RowChunk));
     float travel = take_pieces(&island) * world->shop->step;
     uint32_t moves = 1 + (uint32_t)(travel / LONGEST_MOVE);
     island.leash = 1.5F * travel + 4 * LONGEST_MOVE;
-    Piece *end = solver->pieces + island.piece_count;
+    RowChunk *end = solver->pieces + island.piece_count;
     for (uint32_t move = 0; move < moves; move++) {
-        for (Piece *piece = solver->pieces; piece < end; piece++) {
+        for (RowChunk *piece = solver->pieces; piece < end; piece++) {
             move_on(piece, world->shop->step / (float)moves);
         }
         settle_all(&island);
-        for (Piece *piece = solver->pieces; piece < end; piece++) {
+        for (RowChunk *piece = solver->pieces; piece < end; piece++) {
             if (piece->is_disturbed) {
                 keep_or_undo(&island, piece);
             }
         }
     }
-    for (const Piece *piece = solver->pieces; piece < end; piece++) {
+    for (const RowChunk *piece = solver->pieces; piece < end; piece++) {
         put_back(&island, piece);
     }
 }

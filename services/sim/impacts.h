@@ -15,16 +15,16 @@ typedef struct {
     uint32_t piece, other_piece;  // the solver's own
 } Touch;
 
-typedef struct Piece Piece;
+typedef struct RowChunk RowChunk;
 
 // Memory that is kept from island to island. A zeroed one is ready.
 typedef struct {
-    Piece *pieces;
+    RowChunk *pieces;
     Wall *walls;
     size_t piece_capacity, wall_capacity;
 } Solver;
 
 // `touches` are in rising order, and include one with the walls for each body of the island.
-void impacts_solve(World *world, Solver *solver, Touch *touches, size_t count);
-float impacts_mass(const World *world, uint32_t row);
+void impacts_solve(SimWorld *world, Solver *solver, Touch *touches, size_t count);
+float impacts_mass(const SimWorld *world, uint32_t row);
 void impacts_free(Solver *solver);

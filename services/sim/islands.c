@@ -1,7 +1,7 @@
 // Who is in an island depends only on the bodies near it, so a crash changes nothing far away.
 #include "services/sim/islands.h"
 
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ static uint64_t pair_of(uint32_t one, uint32_t other) {
     return one < other ? (uint64_t)one << ROW_BITS | other : (uint64_t)other << ROW_BITS | one;
 }
 
-static uint32_t enrol(World *world, uint32_t row) {
+static uint32_t enrol(SimWorld *world, uint32_t row) {
     Islands *islands = &world->shop->islands;
     uint32_t *member = &world->shop->steps.member[row];
     if (*member == 0) {
@@ -37,7 +37,7 @@ static uint32_t root_of(Member *members, uint32_t member) {
     return member;
 }
 
-static void join(World *world, uint32_t one, uint32_t other) {
+static void join(SimWorld *world, uint32_t one, uint32_t other) {
     Islands *islands = &world->shop->islands;
     uint32_t a = enrol(world, one), b = enrol(world, other);
     Member *members = islands->members;
@@ -47,7 +47,7 @@ static void join(World *world, uint32_t one, uint32_t other) {
     key_list_add(&islands->pairs, pair_of(one, other));
 }
 
-static void shove(World *world, uint32_t row, float distance) {
+static void shove(SimWorld *world, uint32_t row, float distance) {
     Islands *islands = &world->shop->islands;
     uint32_t member = enrol(world, row);
     if (distance > islands->members[member].shove) {
@@ -56,7 +56,7 @@ static void shove(World *world, uint32_t row, float distance) {
     }
 }
 
-static void note_meeting(World *world, uint32_t one, uint32_t other) {
+static void note_meeting(SimWorld *world, uint32_t one, uint32_t other) {
     const Bodies *bodies = &world->bodies;
     Vec2 relative =
         vec_sub(body_velocity(bodies, one), one == other ? vec(0, 0) : body_velocity(bodies, other));
@@ -68,7 +68,7 @@ static void note_meeting(World *world, uint32_t one, uint32_t other) {
 }
 
 // Brings in all that the member may be knocked into.
-static void spread(World *world, Member member) {
+static void spread(SimWorld *world, Member member) {
     if (!world_is_solid(world, member.row)) {
         return;
     }
@@ -88,8 +88,8 @@ static void spread(World *world, Member member) {
     }
 }
 
-static void gather(World *world) {
-    Workshop *shop = world->shop;
+static void gather(SimWorld *world) {
+    SimScratch *shop = world->shop;
     Islands *islands = &shop->islands;
     islands->member_count = islands->pairs.count = islands->unspread.count = 0;
     for (uint32_t thread = 0; thread < shop->threads; thread++) {
@@ -109,7 +109,7 @@ static void gather(World *world) {
     key_list_sort(&islands->pairs);
 }
 
-void islands_resolve(World *world) {
+void islands_resolve(SimWorld *world) {
     Islands *islands = &world->shop->islands;
     uint32_t *member_of = world->shop->steps.member;
     gather(world);

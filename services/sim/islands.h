@@ -20,5 +20,5 @@ typedef struct {
 } Islands;
 
 // Replaces the free motion of the bodies that met something, and lists their touches.
-void islands_resolve(World *world);
+void islands_resolve(SimWorld *world);
 void islands_free(Islands *islands);

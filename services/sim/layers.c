@@ -3,7 +3,7 @@
 
 #include "common/city/outline.h"
 #include "common/city/roads.h"
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #include <stdlib.h>
 
@@ -67,7 +67,7 @@ static uint32_t *ramp_junctions(const City *city) {
     return ramps;
 }
 
-static void list_exits(Levels *levels, const City *city) {
+static void list_exits(LayerIndex *levels, const City *city) {
     uint32_t *ramps = ramp_junctions(city), way_count = 2 * city->roads.count;
     levels->first_exit = memory_zeroed(city->junctions.count + 1, sizeof *levels->first_exit);
     levels->exits = memory_zeroed(way_count, sizeof *levels->exits);
@@ -83,7 +83,7 @@ static void list_exits(Levels *levels, const City *city) {
     free(ramps);
 }
 
-static float ramp_radius(const Levels *levels, uint32_t junction) {
+static float ramp_radius(const LayerIndex *levels, uint32_t junction) {
     const City *city = levels->city;
     float widest = 0;
     bool mixed = false;
@@ -97,7 +97,7 @@ static float ramp_radius(const Levels *levels, uint32_t junction) {
 }
 
 static bool ramp_patch(const void *source, uint32_t junction, Patch *patch) {
-    const Levels *levels = source;
+    const LayerIndex *levels = source;
     *patch = patch_around(junction_position(levels->city, junction), levels->radii[junction] + RAMP_LOOK);
     return levels->radii[junction] > 0;
 }
@@ -114,7 +114,7 @@ static bool deck_patch(const void *source, uint32_t point, Patch *patch) {
     return true;
 }
 
-void levels_open(Levels *levels, const City *city) {
+void levels_open(LayerIndex *levels, const City *city) {
     for (uint32_t road = 0; road < city->roads.count; road++) {
         levels->any |= city->roads.layer[road] != 0;
     }
@@ -131,7 +131,7 @@ void levels_open(Levels *levels, const City *city) {
     cells_build(&levels->decks, city, city->points.count, deck_patch, LEVEL_CELL / 4);
 }
 
-void levels_close(Levels *levels) {
+void levels_close(LayerIndex *levels) {
     free(levels->radii);
     free(levels->first_exit);
     free(levels->exits);
@@ -139,7 +139,7 @@ void levels_close(Levels *levels) {
     cells_free(&levels->decks);
 }
 
-void layers_check(World *world, Rows rows, Findings *findings) {
+void layers_check(SimWorld *world, Rows rows, ImpactFindings *findings) {
     const f32 *runs = world->hints.level_run;
     const u32 *modes = world->shop->steps.mode;
     for (uint32_t row = rows.first; world->shop->levels.any && row < rows.end; row++) {
@@ -149,8 +149,8 @@ void layers_check(World *world, Rows rows, Findings *findings) {
     }
 }
 
-void layers_note_jolt(World *world, uint32_t row) {
-    Workshop *shop = world->shop;
+void layers_note_jolt(SimWorld *world, uint32_t row) {
+    SimScratch *shop = world->shop;
     if (shop->levels.any && world->hints.level_run[row] > 0 && !(shop->steps.mode[row] & MODE_HELD)) {
         key_list_add(&shop->findings[0].unlevel, row);
     }
@@ -162,7 +162,7 @@ typedef struct {
 } Fit;
 
 // Only the first `length` metres of the way count.
-static Fit fit_on(const World *world, uint32_t row, Way way, float length) {
+static Fit fit_on(const SimWorld *world, uint32_t row, Way way, float length) {
     const City *city = world->frame->city;
     Vec2 position = body_position(&world->bodies, row), heading = body_heading(&world->bodies, row);
     const RoadPoints *points = &city->points;
@@ -191,9 +191,9 @@ typedef struct {
     int other_layer;
 } Choice;
 
-static Choice weigh_roads(const World *world, uint32_t junction, uint32_t row) {
+static Choice weigh_roads(const SimWorld *world, uint32_t junction, uint32_t row) {
     const City *city = world->frame->city;
-    const Levels *levels = &world->shop->levels;
+    const LayerIndex *levels = &world->shop->levels;
     Choice choice = {.own_cost = INFINITY, .other_cost = INFINITY};
     for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
         Fit fit = fit_on(world, row, levels->exits[exit], LONGEST_RAMP);
@@ -209,27 +209,27 @@ static Choice weigh_roads(const World *world, uint32_t junction, uint32_t row) {
     return choice;
 }
 
-static bool is_on_ramp_of(const World *world, uint32_t row, uint32_t holder) {
+static bool is_on_ramp_of(const SimWorld *world, uint32_t row, uint32_t holder) {
     uint32_t ramp = world->motions.ramp[holder];
     return ramp != 0 && weigh_roads(world, ramp - 1, row).is_on_own;
 }
 
-bool layers_share_ramp(const World *world, uint32_t one, uint32_t other) {
+bool layers_share_ramp(const SimWorld *world, uint32_t one, uint32_t other) {
     return is_on_ramp_of(world, one, other) || is_on_ramp_of(world, other, one);
 }
 
 typedef struct {
-    const World *world;
+    const SimWorld *world;
     uint32_t row;
     Vec2 position;
     int layer;
     uint32_t found; // a junction or a road's point, or NO_ROW
     float least;    // the distance to it, or how far beyond its edge
     float run;
-} Look;
+} LayerQuery;
 
 // A body that better fits some other road of its layer is only passing under the ramp, or by it.
-static bool is_arriving(const Look *look, uint32_t junction) {
+static bool is_arriving(const LayerQuery *look, uint32_t junction) {
     const City *city = look->world->frame->city;
     float cost = weigh_roads(look->world, junction, look->row).own_cost;
     uint32_t roads[MOST_RIVALS];
@@ -246,7 +246,7 @@ static bool is_arriving(const Look *look, uint32_t junction) {
 }
 
 static inline bool try_ramp(uint32_t junction, void *context) {
-    Look *look = context;
+    LayerQuery *look = context;
     const City *city = look->world->frame->city;
     float distance = vec_distance(look->position, junction_position(city, junction));
     float outside = distance - look->world->shop->levels.radii[junction];
@@ -260,7 +260,7 @@ static inline bool try_ramp(uint32_t junction, void *context) {
 }
 
 static inline bool try_deck(uint32_t point, void *context) {
-    Look *look = context;
+    LayerQuery *look = context;
     const City *city = look->world->frame->city;
     uint32_t road = city->points.road[point];
     if (city->roads.layer[road] == look->layer) {
@@ -273,20 +273,20 @@ static inline bool try_deck(uint32_t point, void *context) {
     return true;
 }
 
-static Look look_from(const World *world, uint32_t row, float least) {
-    return (Look){world, row,      body_position(&world->bodies, row), world->bodies.layer[row], NO_ROW,
-                  least, RAMP_LOOK};
+static LayerQuery look_from(const SimWorld *world, uint32_t row, float least) {
+    return (LayerQuery){world, row,      body_position(&world->bodies, row), world->bodies.layer[row], NO_ROW,
+                        least, RAMP_LOOK};
 }
 
-static void change_layer(World *world, uint32_t row, int layer) {
+static void change_layer(SimWorld *world, uint32_t row, int layer) {
     if (places_clear_of_obstacles(world->frame->city, world_box(world, row), layer)) {
         world->bodies.layer[row] = (i8)layer;
     }
 }
 
 // Returns how far the body can go before it may be on a ramp.
-static float follow_ramp(World *world, uint32_t row) {
-    Look look = look_from(world, row, INFINITY);
+static float follow_ramp(SimWorld *world, uint32_t row) {
+    LayerQuery look = look_from(world, row, INFINITY);
     cells_visit(&world->shop->levels.ramps, patch_around(look.position, 0), try_ramp, &look);
     u32 *ramp = &world->motions.ramp[row];
     *ramp = look.found == NO_ROW ? *ramp : look.found + 1;
@@ -304,7 +304,7 @@ static float follow_ramp(World *world, uint32_t row) {
     return 0;
 }
 
-static void meet_parapet(World *world, uint32_t row, Look deck) {
+static void meet_parapet(SimWorld *world, uint32_t row, LayerQuery deck) {
     Bodies *bodies = &world->bodies;
     const RoadPoints *points = &world->frame->city->points;
     Vec2 from = road_point_position(points, deck.found), to = road_point_position(points, deck.found + 1);
@@ -317,7 +317,7 @@ static void meet_parapet(World *world, uint32_t row, Look deck) {
     bodies->vy[row] -= outward.y * speed;
 }
 
-static bool has_road_on(const Levels *levels, uint32_t junction, int layer) {
+static bool has_road_on(const LayerIndex *levels, uint32_t junction, int layer) {
     bool has = false;
     for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
         has |= levels->city->roads.layer[way_road(levels->exits[exit])] == layer;
@@ -327,9 +327,9 @@ static bool has_road_on(const Levels *levels, uint32_t junction, int layer) {
 
 // Just past a ramp, a body that has cut the corner onto the next road's carriageway takes that road's layer.
 static inline bool try_way_off(uint32_t junction, void *context) {
-    Look *look = context;
+    LayerQuery *look = context;
     const City *city = look->world->frame->city;
-    const Levels *levels = &look->world->shop->levels;
+    const LayerIndex *levels = &look->world->shop->levels;
     float reach = levels->radii[junction] + DECK_REACH;
     if (vec_distance(look->position, junction_position(city, junction)) > reach ||
         !has_road_on(levels, junction, look->layer)) {
@@ -346,8 +346,8 @@ static inline bool try_way_off(uint32_t junction, void *context) {
     return look->found == NO_ROW;
 }
 
-static bool leave_deck(World *world, uint32_t row) {
-    Look look = look_from(world, row, 0);
+static bool leave_deck(SimWorld *world, uint32_t row) {
+    LayerQuery look = look_from(world, row, 0);
     cells_visit(&world->shop->levels.ramps, patch_around(look.position, 0), try_way_off, &look);
     if (look.found != NO_ROW) {
         change_layer(world, row, (int)world->frame->city->roads.layer[look.found]);
@@ -356,8 +356,8 @@ static bool leave_deck(World *world, uint32_t row) {
 }
 
 // Returns how far the body can go before it may be at the edge.
-static float keep_on_deck(World *world, uint32_t row) {
-    Look look = look_from(world, row, DECK_REACH);
+static float keep_on_deck(SimWorld *world, uint32_t row) {
+    LayerQuery look = look_from(world, row, DECK_REACH);
     cells_visit(&world->shop->levels.decks, patch_around(look.position, 0), try_deck, &look);
     if (look.found == NO_ROW) {
         change_layer(world, row, 0);
@@ -367,7 +367,7 @@ static float keep_on_deck(World *world, uint32_t row) {
     return -look.least;
 }
 
-void layers_settle(World *world) {
+void layers_settle(SimWorld *world) {
     for (uint32_t thread = 0; thread < world->shop->threads; thread++) {
         const KeyList *rows = &world->shop->findings[thread].unlevel;
         for (size_t index = 0; index < rows->count; index++) {

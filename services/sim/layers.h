@@ -13,16 +13,16 @@ typedef struct {
     const City *city;
     uint32_t *first_exit; // with `exits`, as in a city, but joined across barriers
     Way *exits;
-} Levels;
+} LayerIndex;
 
-void levels_open(Levels *levels, const City *city);
-void levels_close(Levels *levels);
+void levels_open(LayerIndex *levels, const City *city);
+void levels_close(LayerIndex *levels);
 
 // Finds the rows that have gone far enough to need a look.
-void layers_check(World *world, Rows rows, Findings *findings);
+void layers_check(SimWorld *world, Rows rows, ImpactFindings *findings);
 // The same for one that a collision has put off its path.
-void layers_note_jolt(World *world, uint32_t row);
+void layers_note_jolt(SimWorld *world, uint32_t row);
 // Gives those rows their layers, and holds them to their decks.
-void layers_settle(World *world);
+void layers_settle(SimWorld *world);
 // Whether two bodies on different layers are both on one ramp, where they can meet.
-bool layers_share_ramp(const World *world, uint32_t one, uint32_t other);
+bool layers_share_ramp(const SimWorld *world, uint32_t one, uint32_t other);

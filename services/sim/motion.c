@@ -1,7 +1,7 @@
 // Engines, brakes, tyres and legs. The loops have no branches, so each row gives the same bits in a vector.
 #include "services/sim/motion.h"
 
-#include "common/vectors.h"
+#include "common/base/vectors.h"
 #include "services/sim/corridors.h"
 
 // In seconds: how fast the rate of turn follows the wheel.
@@ -73,7 +73,7 @@ typedef struct {
     f32 *level_run;
 } Columns;
 
-KERNEL Columns columns_of(const World *world) {
+KERNEL Columns columns_of(const SimWorld *world) {
     return (Columns){world->bodies, world->shop->steps, world->hints.level_run};
 }
 
@@ -108,7 +108,7 @@ KERNEL float step_for(u32 mode, float step) {
     return mode & MODE_HELD ? 0 : step;
 }
 
-VECTORISED static void drive(const World *world, Rows rows) {
+VECTORISED static void drive(const SimWorld *world, Rows rows) {
     const Columns columns = columns_of(world);
     const CarModel model = world->model;
     const float whole_step = world->shop->step;
@@ -132,7 +132,7 @@ VECTORISED static void drive(const World *world, Rows rows) {
     }
 }
 
-VECTORISED static void walk(const World *world, Rows rows) {
+VECTORISED static void walk(const SimWorld *world, Rows rows) {
     const Columns columns = columns_of(world);
     const float run_speed = world->model.run_speed, whole_step = world->shop->step;
     INDEPENDENT_ROWS
@@ -158,7 +158,7 @@ static Rows common_rows(Rows a, Rows b) {
     return (Rows){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
 }
 
-void motion_advance(World *world, Rows rows, Findings *findings) {
+void motion_advance(SimWorld *world, Rows rows, ImpactFindings *findings) {
     for (Role role = ROLE_PLAYERS; role < ROLE_COUNT; role++) {
         drive(world, common_rows(rows, world->shop->cars[role]));
         walk(world, common_rows(rows, world->shop->people[role]));

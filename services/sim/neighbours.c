@@ -1,8 +1,8 @@
 // A counting sort into cells, then a look east and north from each body. The grid's shape changes no result.
 #include "services/sim/neighbours.h"
 
-#include "common/vectors.h"
-#include "services/sim/workshop.h"
+#include "common/base/vectors.h"
+#include "services/sim/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +43,7 @@ static inline uint32_t corner_bits(float x, float y) {
            (uint32_t)((int32_t)(y * UNITS_A_METRE) - 2) << 16;
 }
 
-VECTORISED static int32_t outline_rows(const World *world, Rows rows) {
+VECTORISED static int32_t outline_rows(const SimWorld *world, Rows rows) {
     const Steps steps = world->shop->steps;
     const Bodies bodies = world->bodies;
     uint64_t *outlines = world->shop->neighbours.row_outlines;
@@ -61,12 +61,12 @@ VECTORISED static int32_t outline_rows(const World *world, Rows rows) {
     return widest;
 }
 
-void neighbours_measure(World *world, Rows rows, Findings *findings) {
+void neighbours_measure(SimWorld *world, Rows rows, ImpactFindings *findings) {
     findings->widest = float_max(findings->widest, (float)outline_rows(world, rows) / UNITS_A_METRE);
 }
 
 // A body that is not solid gets the bucket after the last.
-VECTORISED static void choose_buckets(World *world, Rows rows, Findings *findings) {
+VECTORISED static void choose_buckets(SimWorld *world, Rows rows, ImpactFindings *findings) {
     (void)findings;
     const Neighbours grid = world->shop->neighbours;
     const Steps steps = world->shop->steps;
@@ -82,7 +82,7 @@ VECTORISED static void choose_buckets(World *world, Rows rows, Findings *finding
 }
 
 // Each thread sorts, and then searches, one band of the buckets.
-static Rows band_of(const Workshop *shop, uint32_t thread) {
+static Rows band_of(const SimScratch *shop, uint32_t thread) {
     uint64_t buckets = shop->neighbours.mask + 1;
     return (Rows){(uint32_t)(buckets * thread / shop->threads),
                   (uint32_t)(buckets * (thread + 1) / shop->threads)};
@@ -98,7 +98,7 @@ VECTORISED static Rows places_of_band(const uint32_t *row_buckets, uint32_t coun
     return (Rows){first, end};
 }
 
-static void sort_band(World *world, uint32_t thread, void *context) {
+static void sort_band(SimWorld *world, uint32_t thread, void *context) {
     (void)context;
     const Neighbours grid = world->shop->neighbours;
     Rows band = band_of(world->shop, thread),
@@ -137,7 +137,7 @@ static void repeat_first_buckets(Neighbours *grid) {
     memset(grid->outlines + solid + count, 0, 2 * WINDOW * sizeof *grid->outlines);
 }
 
-bool neighbours_can_collide(const World *world, uint32_t one, uint32_t other) {
+bool neighbours_can_collide(const SimWorld *world, uint32_t one, uint32_t other) {
     const Bodies *bodies = &world->bodies;
     return (body_is_car(bodies, one) || body_is_car(bodies, other)) &&
            (bodies->layer[one] == bodies->layer[other] || layers_share_ramp(world, one, other));
@@ -147,7 +147,7 @@ static inline uint64_t probe_of(uint64_t outline) {
     return outline << 32 | outline >> 32;
 }
 
-static inline void meet_those_in(World *world, uint32_t place, Rows places, Findings *findings) {
+static inline void meet_those_in(SimWorld *world, uint32_t place, Rows places, ImpactFindings *findings) {
     const Neighbours *grid = &world->shop->neighbours;
     Quarters probe = (Quarters)probe_of(grid->outlines[place]);
     uint32_t row = grid->entries[place].row;
@@ -189,7 +189,7 @@ VECTORISED static uint32_t list_crowded(const Neighbours *neighbours, Rows place
     return count;
 }
 
-static void find_meetings(World *world, Rows places, Findings *findings) {
+static void find_meetings(SimWorld *world, Rows places, ImpactFindings *findings) {
     const Neighbours *grid = &world->shop->neighbours;
     uint32_t listed[PIECE_ROWS];
     uint32_t count = list_crowded(grid, places, listed);
@@ -201,7 +201,7 @@ static void find_meetings(World *world, Rows places, Findings *findings) {
     }
 }
 
-static void search_band(World *world, uint32_t thread, void *context) {
+static void search_band(SimWorld *world, uint32_t thread, void *context) {
     (void)context;
     const uint32_t *starts = world->shop->neighbours.starts;
     Rows band = band_of(world->shop, thread);
@@ -211,20 +211,20 @@ static void search_band(World *world, uint32_t thread, void *context) {
     }
 }
 
-void neighbours_find(World *world) {
-    Workshop *shop = world->shop;
+void neighbours_find(SimWorld *world) {
+    SimScratch *shop = world->shop;
     Neighbours *grid = &shop->neighbours;
     grid->cell = 2 * CAR_RADIUS;
     for (uint32_t thread = 0; thread < shop->threads; thread++) {
         grid->cell = float_max(grid->cell, shop->findings[thread].widest + CELL_MARGIN);
     }
-    workshop_share(world, world->bodies.count, choose_buckets);
-    workshop_each_thread(world, sort_band, NULL);
+    sim_scratch_share(world, world->bodies.count, choose_buckets);
+    sim_scratch_each_thread(world, sort_band, NULL);
     repeat_first_buckets(grid);
-    workshop_each_thread(world, search_band, NULL);
+    sim_scratch_each_thread(world, search_band, NULL);
 }
 
-const KeyList *neighbours_in(World *world, Box box) {
+const KeyList *neighbours_in(SimWorld *world, Box box) {
     const Neighbours *grid = &world->shop->neighbours;
     KeyList *found = &world->shop->found;
     float per_metre = 1 / grid->cell;

@@ -22,11 +22,11 @@ typedef struct {
 
 // A step calls these in turn. The last finds the meetings of bodies.
 void neighbours_reserve(Neighbours *grid, uint32_t count);
-void neighbours_measure(World *world, Rows rows, Findings *findings);
-void neighbours_find(World *world);
+void neighbours_measure(SimWorld *world, Rows rows, ImpactFindings *findings);
+void neighbours_find(SimWorld *world);
 
 // Whether two different rows collide if they touch.
-bool neighbours_can_collide(const World *world, uint32_t one, uint32_t other);
-// Lists the solid rows whose swept box touches this one, in rising order. The list is the workshop's `found`.
-const KeyList *neighbours_in(World *world, Box box);
+bool neighbours_can_collide(const SimWorld *world, uint32_t one, uint32_t other);
+// Lists the solid rows whose swept box touches this one, in rising order. The list is the scratch's `found`.
+const KeyList *neighbours_in(SimWorld *world, Box box);
 void neighbours_free(Neighbours *grid);

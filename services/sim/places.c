@@ -1,9 +1,9 @@
 // Searches for bodies and for free ground.
 #include "services/sim/places.h"
 
+#include "common/base/vectors.h"
 #include "common/city/barriers.h"
-#include "common/vectors.h"
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,13 +20,13 @@ static inline uint32_t *head_of(const Places *places, int32_t column, int32_t li
     return &places->heads[((uint32_t)line * GRID_STRIDE + (uint32_t)column) & places->mask];
 }
 
-void places_forget(World *world) {
+void places_forget(SimWorld *world) {
     world->shop->places.gridded = false;
     world->shop->places.questions = 0;
 }
 
 // The link at a body's old place stays. It does no harm, as a search goes by true positions.
-void places_note(World *world, uint32_t row) {
+void places_note(SimWorld *world, uint32_t row) {
     Places *places = &world->shop->places;
     places->gridded &= places->link_count <= 2 * (size_t)places->mask;
     if (places->gridded) {
@@ -36,7 +36,7 @@ void places_note(World *world, uint32_t row) {
     }
 }
 
-static void build_grid(World *world) {
+static void build_grid(SimWorld *world) {
     Places *places = &world->shop->places;
     size_t heads = SCANNED_ROWS;
     while (heads < world->bodies.count) {
@@ -53,14 +53,14 @@ static void build_grid(World *world) {
     }
 }
 
-static inline void list_if_near(World *world, uint32_t row, Vec2 point, float reach) {
+static inline void list_if_near(SimWorld *world, uint32_t row, Vec2 point, float reach) {
     if (vec_distance_squared(body_position(&world->bodies, row), point) <= reach * reach &&
         !roster_is_leaving(world, row)) {
         key_list_add(&world->shop->places.near, row);
     }
 }
 
-static void search_grid(World *world, Vec2 point, float reach) {
+static void search_grid(SimWorld *world, Vec2 point, float reach) {
     Places *places = &world->shop->places;
     float wide = reach + 1;
     for (int32_t line = cell_of(point.y - wide); line <= cell_of(point.y + wide); line++) {
@@ -73,7 +73,7 @@ static void search_grid(World *world, Vec2 point, float reach) {
     key_list_sort(&places->near);
 }
 
-VECTORISED static void search_all(World *world, Vec2 point, float reach) {
+VECTORISED static void search_all(SimWorld *world, Vec2 point, float reach) {
     const Bodies *bodies = &world->bodies;
     for (size_t first = 0; first < bodies->count; first += SCANNED_ROWS) {
         size_t end = first + SCANNED_ROWS < bodies->count ? first + SCANNED_ROWS : bodies->count;
@@ -87,7 +87,7 @@ VECTORISED static void search_all(World *world, Vec2 point, float reach) {
     }
 }
 
-const KeyList *places_near(World *world, Vec2 point, float reach) {
+const KeyList *places_near(SimWorld *world, Vec2 point, float reach) {
     Places *places = &world->shop->places;
     places->near.count = 0;
     if (++places->questions <= QUESTIONS_WORTH_A_GRID) {
@@ -101,7 +101,7 @@ const KeyList *places_near(World *world, Vec2 point, float reach) {
     return &places->near;
 }
 
-uint32_t places_nearest(World *world, uint32_t seeker, float reach, Suits *suits) {
+uint32_t places_nearest(SimWorld *world, uint32_t seeker, float reach, Suits *suits) {
     Vec2 position = body_position(&world->bodies, seeker);
     const KeyList *near = places_near(world, position, reach);
     uint32_t nearest = NO_ROW;
@@ -124,15 +124,15 @@ static bool is_person(Box box) {
 typedef struct {
     Box box;
     bool touches;
-} Trial;
+} PlaceTest;
 
 static void try_wall(Wall wall, void *context) {
-    Trial *trial = context;
+    PlaceTest *trial = context;
     trial->touches |= box_touches_line(trial->box, wall.from, wall.to);
 }
 
 bool places_clear_of_obstacles(const City *city, Box box, int layer) {
-    Trial trial = {box, false};
+    PlaceTest trial = {box, false};
     if (is_person(box)) {
         trial.touches = layer == 0 && city_clearance(city, box.centre, PERSON_RADIUS) < PERSON_RADIUS;
     } else {
@@ -151,7 +151,7 @@ static bool would_collide(Box a, Box b) {
                         : overlap_of_box_and_person(a, b.centre, &overlap);
 }
 
-bool places_touch_body(World *world, Box box, int layer, uint32_t self) {
+bool places_touch_body(SimWorld *world, Box box, int layer, uint32_t self) {
     const KeyList *near = places_near(world, box.centre, 2 * CAR_RADIUS);
     for (size_t index = 0; index < near->count; index++) {
         uint32_t row = (uint32_t)near->items[index];
@@ -163,12 +163,12 @@ bool places_touch_body(World *world, Box box, int layer, uint32_t self) {
     return false;
 }
 
-bool places_have_room(World *world, Box box, int layer, uint32_t self) {
+bool places_have_room(SimWorld *world, Box box, int layer, uint32_t self) {
     return places_clear_of_obstacles(world->frame->city, box, layer) &&
            !places_touch_body(world, box, layer, self);
 }
 
-bool places_find_room(World *world, Box *box, int layer, uint32_t self) {
+bool places_find_room(SimWorld *world, Box *box, int layer, uint32_t self) {
     if (places_have_room(world, *box, layer, self)) {
         return true;
     }

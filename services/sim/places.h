@@ -19,21 +19,21 @@ typedef struct {
 } Places;
 
 // To be called when rows or positions have changed wholesale, and when one body has been put somewhere.
-void places_forget(World *world);
-void places_note(World *world, uint32_t row);
+void places_forget(SimWorld *world);
+void places_note(SimWorld *world, uint32_t row);
 
 // The rows within `reach`, in rising order, on any layer. The list lasts until the next question.
-const KeyList *places_near(World *world, Vec2 point, float reach);
-typedef bool Suits(const World *world, uint32_t seeker, uint32_t row);
+const KeyList *places_near(SimWorld *world, Vec2 point, float reach);
+typedef bool Suits(const SimWorld *world, uint32_t seeker, uint32_t row);
 // The nearest other body within `reach` that suits the seeker, or NO_ROW. The lowest id wins a tie.
-uint32_t places_nearest(World *world, uint32_t seeker, float reach, Suits *suits);
+uint32_t places_nearest(SimWorld *world, uint32_t seeker, float reach, Suits *suits);
 // Whether a body of this box would be clear of buildings.
 // Of buildings, and for a car of barriers too.
 bool places_clear_of_obstacles(const City *city, Box box, int layer);
 // Whether it would overlap a body that it collides with, apart from the row `self`.
-bool places_touch_body(World *world, Box box, int layer, uint32_t self);
+bool places_touch_body(SimWorld *world, Box box, int layer, uint32_t self);
 // Whether it would be clear of both.
-bool places_have_room(World *world, Box box, int layer, uint32_t self);
+bool places_have_room(SimWorld *world, Box box, int layer, uint32_t self);
 // Moves the box to the nearest place with room, or nearly the nearest. False if there is none for 500 m.
-bool places_find_room(World *world, Box *box, int layer, uint32_t self);
+bool places_find_room(SimWorld *world, Box *box, int layer, uint32_t self);
 void places_free(Places *places);

@@ -1,9 +1,9 @@
 // Requests: who may ask for what, and what each does.
 #include "services/sim/requests.h"
 
+#include "services/sim/scratch.h"
 #include "services/sim/seats.h"
 #include "services/sim/strips.h"
-#include "services/sim/workshop.h"
 
 // A RefusalCause, or this.
 typedef int Verdict;
@@ -18,11 +18,11 @@ static Vec2 heading_of(const RequestsRow *request) {
     return vec_unit(vec(request->heading_x, request->heading_y));
 }
 
-static PocketsRow full_pockets(const World *world, Id id, uint32_t money) {
+static PocketsRow full_pockets(const SimWorld *world, Id id, uint32_t money) {
     return (PocketsRow){id, money, (u16)world->settings.loaded_rounds, (u16)world->settings.spare_rounds};
 }
 
-static bool may_add(const World *world, const RequestsRow *request) {
+static bool may_add(const SimWorld *world, const RequestsRow *request) {
     static const BodyKind PEOPLE[ROLE_COUNT] = {
         [ROLE_PLAYERS] = BODY_PLAYER, [ROLE_POLICE] = BODY_OFFICER, [ROLE_NPC] = BODY_PEDESTRIAN};
     if (!id_is_person(request->id)) {
@@ -33,7 +33,7 @@ static bool may_add(const World *world, const RequestsRow *request) {
            (request->other == NO_ID || request->kind != BODY_PEDESTRIAN);
 }
 
-static uint32_t add_at(World *world, const RequestsRow *request, Box box) {
+static uint32_t add_at(SimWorld *world, const RequestsRow *request, Box box) {
     Id id = request->id;
     Vec2 velocity = vec_scale(box.heading, float_clamp(request->amount, -FASTEST_SPEED, FASTEST_SPEED));
     uint32_t row = roster_add(
@@ -60,7 +60,7 @@ static uint32_t add_at(World *world, const RequestsRow *request, Box box) {
     return row;
 }
 
-static Verdict add_aboard(World *world, const RequestsRow *request) {
+static Verdict add_aboard(SimWorld *world, const RequestsRow *request) {
     uint32_t car = id_is_person(request->other) ? NO_ROW : roster_find(world, request->other);
     if (car == NO_ROW) {
         return REFUSED_UNKNOWN;
@@ -74,7 +74,7 @@ static Verdict add_aboard(World *world, const RequestsRow *request) {
 }
 
 // A player who finds their place taken gets the nearest that is free: they have no other to ask for.
-static Verdict add_body(World *world, const RequestsRow *request) {
+static Verdict add_body(SimWorld *world, const RequestsRow *request) {
     if (!may_add(world, request) || world->bodies.count >= 2 * MAX_BODIES) {
         return REFUSED_FORBIDDEN;
     }
@@ -94,7 +94,7 @@ static Verdict add_body(World *world, const RequestsRow *request) {
     return GRANTED;
 }
 
-static void forget_body(World *world, Id id) {
+static void forget_body(SimWorld *world, Id id) {
     uint32_t pockets = table_find(&world->pockets.table, id);
     if (pockets != NO_ROW) {
         table_remove(&world->pockets.table, pockets);
@@ -107,7 +107,7 @@ static void forget_body(World *world, Id id) {
     }
 }
 
-static Verdict remove_body(World *world, uint32_t row) {
+static Verdict remove_body(SimWorld *world, uint32_t row) {
     Id id = world->bodies.id[row];
     if (world->bodies.flags[row] & BODY_OCCUPIED) {
         return REFUSED_OCCUPIED;
@@ -127,7 +127,7 @@ static Verdict remove_body(World *world, uint32_t row) {
     return GRANTED;
 }
 
-static bool send_to(World *world, uint32_t row, const RequestsRow *request) {
+static bool send_to(SimWorld *world, uint32_t row, const RequestsRow *request) {
     Box box = world_box(world, row);
     box.centre = place_of(request);
     if (!places_find_room(world, &box, request->layer, row)) {
@@ -138,7 +138,7 @@ static bool send_to(World *world, uint32_t row, const RequestsRow *request) {
     return true;
 }
 
-static Verdict teleport(World *world, uint32_t row, const RequestsRow *request) {
+static Verdict teleport(SimWorld *world, uint32_t row, const RequestsRow *request) {
     uint32_t moved = body_is_aboard(&world->bodies, row) ? world_link_row(world, row) : row;
     if (!send_to(world, moved, request)) {
         return REFUSED_BLOCKED;
@@ -155,7 +155,7 @@ static Verdict teleport(World *world, uint32_t row, const RequestsRow *request) 
 }
 
 // On foot, healthy and armed. With no room anywhere near the spawn, that is where they already are.
-static void start_afresh(World *world, uint32_t row, const RequestsRow *request, uint32_t fine) {
+static void start_afresh(SimWorld *world, uint32_t row, const RequestsRow *request, uint32_t fine) {
     if (body_is_aboard(&world->bodies, row)) {
         seats_put_out(world, row);
     }
@@ -167,7 +167,7 @@ static void start_afresh(World *world, uint32_t row, const RequestsRow *request,
     pockets_set(&world->pockets, pockets, full_pockets(world, request->id, money > fine ? money - fine : 0));
 }
 
-static Verdict arrest(World *world, uint32_t row, const RequestsRow *request) {
+static Verdict arrest(SimWorld *world, uint32_t row, const RequestsRow *request) {
     if (request->kind > ARREST_CAR) {
         return REFUSED_FORBIDDEN;
     }
@@ -185,7 +185,7 @@ static Verdict arrest(World *world, uint32_t row, const RequestsRow *request) {
     return GRANTED;
 }
 
-static Verdict respawn(World *world, uint32_t row, const RequestsRow *request) {
+static Verdict respawn(SimWorld *world, uint32_t row, const RequestsRow *request) {
     if (!body_is_down(&world->bodies, row)) {
         return REFUSED_FORBIDDEN;
     }
@@ -196,7 +196,7 @@ static Verdict respawn(World *world, uint32_t row, const RequestsRow *request) {
     return GRANTED;
 }
 
-static Verdict change_body(World *world, const RequestsRow *request) {
+static Verdict change_body(SimWorld *world, const RequestsRow *request) {
     uint32_t row = roster_find(world, request->id);
     if (row == NO_ROW) {
         return REFUSED_UNKNOWN;
@@ -241,11 +241,11 @@ static bool is_entitled(Role role, const RequestsRow *request) {
     }
 }
 
-static int32_t player_if_any(const World *world, Id id) {
+static int32_t player_if_any(const SimWorld *world, Id id) {
     return id_player(id) < (int32_t)world->frame->setup->players.count ? id_player(id) : NO_PLAYER;
 }
 
-static Verdict lay_strip(World *world, const RequestsRow *request) {
+static Verdict lay_strip(SimWorld *world, const RequestsRow *request) {
     Vec2 at = place_of(request), heading = heading_of(request);
     StripsRow strip = {request->id,   at.x,      at.y,
                        heading.x,     heading.y, float_clamp(request->amount, 0, LONGEST_HALF_STRIP),
@@ -253,7 +253,7 @@ static Verdict lay_strip(World *world, const RequestsRow *request) {
     return strips_lay(world, strip, player_if_any(world, request->other)) ? GRANTED : REFUSED_OCCUPIED;
 }
 
-static Verdict apply(World *world, Role role, const RequestsRow *request) {
+static Verdict apply(SimWorld *world, Role role, const RequestsRow *request) {
     if (!is_entitled(role, request)) {
         return REFUSED_FORBIDDEN;
     }
@@ -269,7 +269,7 @@ static Verdict apply(World *world, Role role, const RequestsRow *request) {
     }
 }
 
-static void apply_all_of(World *world, Role role, const Requests *requests) {
+static void apply_all_of(SimWorld *world, Role role, const Requests *requests) {
     KeyList *order = &world->shop->order;
     order->count = 0;
     for (uint32_t row = 0; row < requests->count; row++) {
@@ -289,7 +289,7 @@ static void apply_all_of(World *world, Role role, const Requests *requests) {
     }
 }
 
-void requests_apply(World *world) {
+void requests_apply(SimWorld *world) {
     apply_all_of(world, ROLE_PLAYERS, &world->frame->player_requests);
     apply_all_of(world, ROLE_POLICE, &world->frame->police_requests);
     apply_all_of(world, ROLE_NPC, &world->frame->npc_requests);

@@ -4,4 +4,4 @@
 #include "services/sim/world.h"
 
 // Applies each request, or refuses it with an event.
-void requests_apply(World *world);
+void requests_apply(SimWorld *world);

@@ -1,7 +1,7 @@
 // Newcomers wait at the end of the tables, and are merged in with one pass over each column.
 #include "services/sim/roster.h"
 
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +12,12 @@ static uint32_t lower_bound(const Bodies *bodies, Rows rows, Id id) {
     return rows.first + table_lower_bound(&part.table, id);
 }
 
-bool roster_is_leaving(const World *world, uint32_t row) {
+bool roster_is_leaving(const SimWorld *world, uint32_t row) {
     const Roster *roster = &world->shop->roster;
     return row < roster->leaving_count && roster->leaving[row];
 }
 
-static uint32_t find_among(const World *world, Rows rows, Id id) {
+static uint32_t find_among(const SimWorld *world, Rows rows, Id id) {
     const Bodies *bodies = &world->bodies;
     if (rows.first == rows.end) {
         return NO_ROW;
@@ -30,13 +30,13 @@ static uint32_t find_among(const World *world, Rows rows, Id id) {
     return NO_ROW;
 }
 
-uint32_t roster_find(const World *world, Id id) {
+uint32_t roster_find(const SimWorld *world, Id id) {
     uint32_t count = world->bodies.count, settled = count - world->shop->roster.newcomers;
     uint32_t row = find_among(world, (Rows){0, settled}, id);
     return row != NO_ROW ? row : find_among(world, (Rows){settled, count}, id);
 }
 
-uint32_t roster_add(World *world, BodiesRow body) {
+uint32_t roster_add(SimWorld *world, BodiesRow body) {
     uint32_t row = bodies_add(&world->bodies, body);
     motions_add(&world->motions, (MotionsRow){0});
     hints_add(&world->hints, (HintsRow){0});
@@ -51,14 +51,14 @@ static void mark_all_rows(Roster *roster, uint32_t count) {
     roster->leaving_count = count;
 }
 
-void roster_remove(World *world, uint32_t row) {
+void roster_remove(SimWorld *world, uint32_t row) {
     Roster *roster = &world->shop->roster;
     mark_all_rows(roster, world->bodies.count);
     roster->leaving[row] = true;
     roster->leavers++;
 }
 
-static void drop_leavers(World *world) {
+static void drop_leavers(SimWorld *world) {
     Roster *roster = &world->shop->roster;
     uint32_t count = world->bodies.count;
     mark_all_rows(roster, count);
@@ -88,7 +88,7 @@ static void merge_table(Roster *roster, Table *table) {
     }
 }
 
-static void merge_newcomers(World *world) {
+static void merge_newcomers(SimWorld *world) {
     Roster *roster = &world->shop->roster;
     const Bodies *bodies = &world->bodies;
     Rows settled = {0, bodies->count - roster->newcomers};
@@ -103,7 +103,7 @@ static void merge_newcomers(World *world) {
     merge_table(roster, &world->hints.table);
 }
 
-void roster_close(World *world) {
+void roster_close(SimWorld *world) {
     Roster *roster = &world->shop->roster;
     if (roster->leavers > 0) {
         drop_leavers(world);

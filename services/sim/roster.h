@@ -15,11 +15,11 @@ typedef struct {
 } Roster;
 
 // NO_ROW if there is no such body, or it is leaving.
-uint32_t roster_find(const World *world, Id id);
-bool roster_is_leaving(const World *world, uint32_t row);
+uint32_t roster_find(const SimWorld *world, Id id);
+bool roster_is_leaving(const SimWorld *world, uint32_t row);
 // The id must be in use by no body, and no lower than any added since the last roster_close.
-uint32_t roster_add(World *world, BodiesRow body);
-void roster_remove(World *world, uint32_t row);
+uint32_t roster_add(SimWorld *world, BodiesRow body);
+void roster_remove(SimWorld *world, uint32_t row);
 // Puts the rows back in order of id.
-void roster_close(World *world);
+void roster_close(SimWorld *world);
 void roster_free(Roster *roster);

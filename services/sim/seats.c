@@ -1,11 +1,11 @@
 // Seats and doors.
 #include "services/sim/seats.h"
 
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 #define DOOR_GAP (PERSON_RADIUS + 0.2F)
 
-Seats seats_of(World *world, uint32_t car) {
+Seats seats_of(SimWorld *world, uint32_t car) {
     const Bodies *bodies = &world->bodies;
     Seats seats = {0};
     if (bodies->link[car] != NO_ID) {
@@ -22,15 +22,15 @@ Seats seats_of(World *world, uint32_t car) {
     return seats;
 }
 
-bool seats_have_driver(const World *world, uint32_t car) {
+bool seats_have_driver(const SimWorld *world, uint32_t car) {
     return world->bodies.link[car] != NO_ID || (world->bodies.flags[car] & BODY_CIVILIAN);
 }
 
-bool seats_have_room_to_ride(World *world, uint32_t car) {
+bool seats_have_room_to_ride(SimWorld *world, uint32_t car) {
     return seats_of(world, car).count - (world->bodies.link[car] != NO_ID) < CAR_SEATS - 1;
 }
 
-void seats_follow(World *world, uint32_t person, uint32_t car) {
+void seats_follow(SimWorld *world, uint32_t person, uint32_t car) {
     Bodies *bodies = &world->bodies;
     bodies->x[person] = bodies->x[car];
     bodies->y[person] = bodies->y[car];
@@ -41,7 +41,7 @@ void seats_follow(World *world, uint32_t person, uint32_t car) {
     bodies->layer[person] = bodies->layer[car];
 }
 
-void seats_carry(World *world) {
+void seats_carry(SimWorld *world) {
     for (Role role = ROLE_PLAYERS; role <= ROLE_POLICE; role++) {
         Rows people = world->shop->people[role];
         for (uint32_t row = people.first; row < people.end; row++) {
@@ -52,7 +52,7 @@ void seats_carry(World *world) {
     }
 }
 
-void seats_seat(World *world, uint32_t person, uint32_t car, bool as_driver) {
+void seats_seat(SimWorld *world, uint32_t person, uint32_t car, bool as_driver) {
     Bodies *bodies = &world->bodies;
     bodies->link[person] = bodies->id[car];
     if (as_driver) {
@@ -67,7 +67,7 @@ void seats_seat(World *world, uint32_t person, uint32_t car, bool as_driver) {
     places_note(world, person);
 }
 
-void seats_vacate(World *world, uint32_t person) {
+void seats_vacate(SimWorld *world, uint32_t person) {
     Bodies *bodies = &world->bodies;
     uint32_t car = roster_find(world, bodies->link[person]);
     if (car == NO_ROW) {
@@ -85,7 +85,7 @@ void seats_vacate(World *world, uint32_t person) {
 }
 
 // The driver's side is the one away from the kerb. Passengers try the other first.
-static bool find_door(World *world, uint32_t person, Vec2 *place) {
+static bool find_door(SimWorld *world, uint32_t person, Vec2 *place) {
     static const Vec2 DOORS[] = {{0, 1},    {0, -1},    {-0.6F, 1}, {-0.6F, -1},
                                  {0.6F, 1}, {0.6F, -1}, {-1, 0},    {1, 0}};
     const Bodies *bodies = &world->bodies;
@@ -107,18 +107,18 @@ static bool find_door(World *world, uint32_t person, Vec2 *place) {
     return false;
 }
 
-static void stand_at(World *world, uint32_t person, Vec2 place) {
+static void stand_at(SimWorld *world, uint32_t person, Vec2 place) {
     seats_vacate(world, person);
     world_put(world, person, place, world->bodies.layer[person]);
 }
 
-void seats_put_out(World *world, uint32_t person) {
+void seats_put_out(SimWorld *world, uint32_t person) {
     Vec2 place = body_position(&world->bodies, person);
     find_door(world, person, &place);
     stand_at(world, person, place);
 }
 
-static void report_exit(World *world, uint32_t person) {
+static void report_exit(SimWorld *world, uint32_t person) {
     Id id = world->bodies.id[person];
     world_report(world, person,
                  (EventsRow){.type = EVENT_EXITED,
@@ -127,7 +127,7 @@ static void report_exit(World *world, uint32_t person) {
                              .target = world->bodies.link[person]});
 }
 
-void seats_exit(World *world, uint32_t person) {
+void seats_exit(SimWorld *world, uint32_t person) {
     Vec2 place;
     if (body_is_aboard(&world->bodies, person) && find_door(world, person, &place)) {
         report_exit(world, person);
@@ -135,12 +135,12 @@ void seats_exit(World *world, uint32_t person) {
     }
 }
 
-void seats_throw_out(World *world, uint32_t person) {
+void seats_throw_out(SimWorld *world, uint32_t person) {
     report_exit(world, person);
     seats_put_out(world, person);
 }
 
-static bool can_reach(const World *world, uint32_t person, uint32_t car) {
+static bool can_reach(const SimWorld *world, uint32_t person, uint32_t car) {
     const Bodies *bodies = &world->bodies;
     Vec2 from = body_position(bodies, person), to = body_position(bodies, car);
     return body_is_car(bodies, car) && !body_is_down(bodies, car) &&
@@ -150,7 +150,7 @@ static bool can_reach(const World *world, uint32_t person, uint32_t car) {
            (bodies->layer[car] != 0 || city_line_is_clear(world->frame->city, from, to));
 }
 
-static uint32_t car_meant(World *world, uint32_t person, Id target) {
+static uint32_t car_meant(SimWorld *world, uint32_t person, Id target) {
     if (target != NO_ID) {
         uint32_t car = body_row(&world->bodies, target);
         return car != NO_ROW && can_reach(world, person, car) ? car : NO_ROW;
@@ -159,7 +159,7 @@ static uint32_t car_meant(World *world, uint32_t person, Id target) {
 }
 
 // Notes that the person has taken the car. Whether that was a theft.
-static bool claim(World *world, Id person, Id car) {
+static bool claim(SimWorld *world, Id person, Id car) {
     Claims *claims = &world->claims;
     if (id_player(person) == NO_PLAYER ||
         (id_owner(car) == ROLE_PLAYERS && id_slot(car) == id_slot(person))) {
@@ -176,7 +176,7 @@ static bool claim(World *world, Id person, Id car) {
 }
 
 // A passenger may move over to an empty driver's seat.
-static void take_wheel_from_within(World *world, uint32_t person) {
+static void take_wheel_from_within(SimWorld *world, uint32_t person) {
     uint32_t car = world_link_row(world, person);
     Id id = world->bodies.id[person], car_of_person = world->bodies.id[car];
     if (!seats_have_driver(world, car)) {
@@ -190,7 +190,7 @@ static void take_wheel_from_within(World *world, uint32_t person) {
     }
 }
 
-void seats_enter(World *world, uint32_t person, Id target, bool as_driver) {
+void seats_enter(SimWorld *world, uint32_t person, Id target, bool as_driver) {
     const Bodies *bodies = &world->bodies;
     if (body_is_aboard(bodies, person)) {
         if (as_driver) {

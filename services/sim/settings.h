@@ -1,7 +1,7 @@
 // The sim's own settings. Those that drivers need too are in common/car_model.h.
 #pragma once
 
-#include "common/settings.h"
+#include "common/model/settings.h"
 
 #define SIM_SETTINGS(X)                                                                                   \
     X(car_mass, KILOGRAMS, 1400, 200, 20000, "The mass of a car")                                         \

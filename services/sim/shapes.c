@@ -24,20 +24,22 @@ bool box_touches_line(Box box, Vec2 from, Vec2 to) {
 
 typedef struct {
     float first, last;
-} Span;
+} Extent;
 
 // The part of the span in which start + distance * rate is within `limit` of 0.
-static Span span_within(Span span, float start, float rate, float limit) {
+static Extent span_within(Extent span, float start, float rate, float limit) {
     if (fabsf(rate) < 1e-9F) {
-        return fabsf(start) <= limit ? span : (Span){1, 0};
+        return fabsf(start) <= limit ? span : (Extent){1, 0};
     }
     float one = (-limit - start) / rate, other = (limit - start) / rate;
-    return (Span){float_max(span.first, float_min(one, other)), float_min(span.last, float_max(one, other))};
+    return (Extent){float_max(span.first, float_min(one, other)),
+                    float_min(span.last, float_max(one, other))};
 }
 
 float ray_to_box(Vec2 from, Vec2 direction, Box box) {
     Vec2 start = seen_from(box, from);
-    Span span = span_within((Span){0, INFINITY}, start.x, vec_dot(box.heading, direction), box.half_length);
+    Extent span =
+        span_within((Extent){0, INFINITY}, start.x, vec_dot(box.heading, direction), box.half_length);
     span = span_within(span, start.y, vec_cross(box.heading, direction), box.half_width);
     return span.first <= span.last ? span.first : INFINITY;
 }
@@ -60,8 +62,8 @@ static Vec2 pressure_point(Box box, Box other, Vec2 normal) {
     float wide = by_end ? other.half_width : other.half_length;
     Vec2 middle = vec_along(vec_sub(other.centre, box.centre), out, vec_dot(out, normal) > 0 ? -deep : deep);
     Vec2 across = vec_left(normal);
-    Span span = span_within((Span){-wide, wide}, vec_dot(middle, across), vec_dot(edge, across),
-                            box_reach(box, across));
+    Extent span = span_within((Extent){-wide, wide}, vec_dot(middle, across), vec_dot(edge, across),
+                              box_reach(box, across));
     Vec2 one = vec_along(middle, edge, float_clamp(span.first, -wide, wide));
     Vec2 two = vec_along(middle, edge, float_clamp(span.last, -wide, wide));
     float face = box_reach(box, normal);

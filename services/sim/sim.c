@@ -16,19 +16,19 @@ enum {
 };
 
 static const TableSlot TABLES[] = {
-    TABLE_SLOT(World, bodies, bodies),   TABLE_SLOT(World, pockets, pockets),
-    TABLE_SLOT(World, strips, strips),   TABLE_SLOT(World, events, events),
-    TABLE_SLOT(World, motions, motions), TABLE_SLOT(World, waits, waits),
-    TABLE_SLOT(World, claims, claims),   TABLE_SLOT(World, contacts, contacts),
-    TABLE_SLOT(World, stays, stays),     TABLE_SLOT(World, quarries, quarries),
+    TABLE_SLOT(SimWorld, bodies, bodies),   TABLE_SLOT(SimWorld, pockets, pockets),
+    TABLE_SLOT(SimWorld, strips, strips),   TABLE_SLOT(SimWorld, events, events),
+    TABLE_SLOT(SimWorld, motions, motions), TABLE_SLOT(SimWorld, waits, waits),
+    TABLE_SLOT(SimWorld, claims, claims),   TABLE_SLOT(SimWorld, contacts, contacts),
+    TABLE_SLOT(SimWorld, stays, stays),     TABLE_SLOT(SimWorld, quarries, quarries),
 };
 
 static const SettingGroup SETTINGS[] = {
-    {"sim.", car_model_specs, offsetof(World, model)},
-    {"sim.", sim_settings_specs, offsetof(World, settings)},
+    {"sim.", car_model_specs, offsetof(SimWorld, model)},
+    {"sim.", sim_settings_specs, offsetof(SimWorld, settings)},
 };
 
-static void begin_tick(World *world, const Frame *frame) {
+static void begin_tick(SimWorld *world, const Frame *frame) {
     world->frame = frame;
     world->shop->held.count = 0;
     table_resize(&world->hints.table, world->bodies.count);
@@ -36,8 +36,8 @@ static void begin_tick(World *world, const Frame *frame) {
 }
 
 // The rows stay as they are for the rest of the tick.
-static void lay_out_work(World *world) {
-    Workshop *shop = world->shop;
+static void lay_out_work(SimWorld *world) {
+    SimScratch *shop = world->shop;
     uint32_t count = world->bodies.count, useful = count / BODIES_A_THREAD;
     for (Role role = ROLE_PLAYERS; role < ROLE_COUNT; role++) {
         shop->people[role] = bodies_people_of(&world->bodies, role);
@@ -50,14 +50,14 @@ static void lay_out_work(World *world) {
     neighbours_reserve(&shop->neighbours, count);
 }
 
-static void take_step(World *world) {
-    Workshop *shop = world->shop;
-    for (Findings *findings = shop->findings; findings < shop->findings + shop->threads; findings++) {
+static void take_step(SimWorld *world) {
+    SimScratch *shop = world->shop;
+    for (ImpactFindings *findings = shop->findings; findings < shop->findings + shop->threads; findings++) {
         findings->meetings.count = findings->unlevel.count = 0;
         findings->widest = 0;
     }
     controls_gather(world);
-    workshop_share(world, world->bodies.count, motion_advance);
+    sim_scratch_share(world, world->bodies.count, motion_advance);
     neighbours_find(world);
     islands_resolve(world);
     strips_puncture(world);
@@ -68,7 +68,7 @@ static void take_step(World *world) {
 }
 
 static void tick(void *memory, const Frame *frame) {
-    World *world = memory;
+    SimWorld *world = memory;
     begin_tick(world, frame);
     requests_apply(world);
     if (world->bodies.count == 0) {
@@ -86,7 +86,7 @@ static void tick(void *memory, const Frame *frame) {
     garages_serve(world);
 }
 
-static void adopt_person(World *world, BodiesRow body) {
+static void adopt_person(SimWorld *world, BodiesRow body) {
     Pockets *pockets = &world->pockets;
     if (id_owner(body.id) != ROLE_NPC && table_find(&pockets->table, body.id) == NO_ROW) {
         pockets_insert(pockets, table_lower_bound(&pockets->table, body.id), (PocketsRow){.id = body.id});
@@ -119,7 +119,7 @@ static void adopt_motion(Bodies *bodies, uint32_t row) {
 
 // Another sim's cars stop spinning, and its garage visits and thefts start afresh.
 static void adopt(void *memory, const Frame *frame) {
-    World *world = memory;
+    SimWorld *world = memory;
     Bodies *bodies = &world->bodies;
     world->frame = frame;
     table_resize(&world->motions.table, bodies->count);
@@ -142,21 +142,21 @@ static void adopt(void *memory, const Frame *frame) {
 }
 
 static void *open_city(const City *city) {
-    return workshop_open(city);
+    return sim_scratch_open(city);
 }
 
 static void close_city(void *shared) {
-    workshop_close(shared);
+    sim_scratch_close(shared);
 }
 
 static void open_world(void *memory, void *shared) {
-    World *world = memory;
+    SimWorld *world = memory;
     world->shop = shared;
     table_init(&world->hints.table, hints_schema());
 }
 
 static void close_world(void *memory) {
-    World *world = memory;
+    SimWorld *world = memory;
     table_free(&world->hints.table);
 }
 
@@ -166,7 +166,7 @@ const Service SIM_SERVICE = {
     .behaviour = 2,
     .reads = TABLE_BIT(PLAYER_CONTROLS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS) |
              TABLE_BIT(NPC_CONTROLS) | TABLE_BIT(NPC_REQUESTS),
-    .world_size = sizeof(World),
+    .world_size = sizeof(SimWorld),
     .tables = TABLES,
     .table_count = COUNT_OF(TABLES),
     .settings = SETTINGS,

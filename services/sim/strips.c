@@ -1,12 +1,12 @@
 // Strips are tried against the ground that a car has covered, so none is jumped.
 #include "services/sim/strips.h"
 
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
 // How far, in metres, a crash may put a car from the path by which it was filed in the grid.
 #define STRAY_REACH 3.0F
 
-static void report(World *world, EventType type, uint32_t row) {
+static void report(SimWorld *world, EventType type, uint32_t row) {
     StripsRow strip = strips_get(&world->strips, row);
     events_add(&world->events,
                (EventsRow){.type = type,
@@ -17,7 +17,7 @@ static void report(World *world, EventType type, uint32_t row) {
                            .a = vec_angle(vec(strip.heading_x, strip.heading_y)) / RADIANS_PER_DEGREE});
 }
 
-bool strips_lay(World *world, StripsRow strip, int32_t player) {
+bool strips_lay(SimWorld *world, StripsRow strip, int32_t player) {
     if (table_find(&world->strips.table, strip.id) != NO_ROW) {
         return false;
     }
@@ -28,7 +28,7 @@ bool strips_lay(World *world, StripsRow strip, int32_t player) {
     return true;
 }
 
-bool strips_lift(World *world, uint32_t id) {
+bool strips_lift(SimWorld *world, uint32_t id) {
     uint32_t row = table_find(&world->strips.table, id);
     if (row == NO_ROW) {
         return false;
@@ -39,13 +39,13 @@ bool strips_lift(World *world, uint32_t id) {
     return true;
 }
 
-static bool has_crossed(const World *world, uint32_t car, Box strip) {
+static bool has_crossed(const SimWorld *world, uint32_t car, Box strip) {
     const Steps *steps = &world->shop->steps;
     Vec2 moved = vec_sub(body_position(&world->bodies, car), vec(steps->from_x[car], steps->from_y[car]));
     return vec_dot(moved, moved) > 0 && boxes_touch(box_swept(world_box(world, car), moved, 0), strip);
 }
 
-static void puncture_on(World *world, StripsRow strip) {
+static void puncture_on(SimWorld *world, StripsRow strip) {
     Bodies *bodies = &world->bodies;
     Box line = {vec(strip.x, strip.y), vec(strip.heading_x, strip.heading_y), 0, strip.half_length};
     const KeyList *near =
@@ -64,7 +64,7 @@ static void puncture_on(World *world, StripsRow strip) {
     }
 }
 
-void strips_puncture(World *world) {
+void strips_puncture(SimWorld *world) {
     for (uint32_t row = 0; row < world->strips.count; row++) {
         puncture_on(world, strips_get(&world->strips, row));
     }

@@ -6,8 +6,8 @@
 #define LONGEST_HALF_STRIP 100.0F
 
 // False if the id is in use. `player` is whom it is for, or NO_PLAYER.
-bool strips_lay(World *world, StripsRow strip, int32_t player);
+bool strips_lay(SimWorld *world, StripsRow strip, int32_t player);
 // False if there is no such strip.
-bool strips_lift(World *world, uint32_t id);
+bool strips_lift(SimWorld *world, uint32_t id);
 // Punctures each car that touched a strip at any moment of the step.
-void strips_puncture(World *world);
+void strips_puncture(SimWorld *world);

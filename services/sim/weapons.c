@@ -8,16 +8,16 @@
 
 enum { DRAW_AIM = DRAWS_SIM, DRAW_AIM_AGAIN, DRAW_EXPOSURE, DRAW_SEAT };
 
-static bool is_busy(const World *world, uint32_t person) {
+static bool is_busy(const SimWorld *world, uint32_t person) {
     return table_find(&world->waits.table, world->bodies.id[person]) != NO_ROW;
 }
 
-static float draw(const World *world, uint32_t purpose, uint32_t person) {
+static float draw(const SimWorld *world, uint32_t purpose, uint32_t person) {
     return random_share(world->frame->seed, purpose, world->bodies.id[person], world->frame->tick);
 }
 
 // The direction to the other. A person on foot turns that way.
-static Vec2 face(World *world, uint32_t person, uint32_t other) {
+static Vec2 face(SimWorld *world, uint32_t person, uint32_t other) {
     Bodies *bodies = &world->bodies;
     Vec2 direction = vec_unit(vec_sub(body_position(bodies, other), body_position(bodies, person)));
     if (!body_is_aboard(bodies, person)) {
@@ -27,7 +27,7 @@ static Vec2 face(World *world, uint32_t person, uint32_t other) {
     return direction;
 }
 
-static bool can_punch(const World *world, uint32_t person, uint32_t victim) {
+static bool can_punch(const SimWorld *world, uint32_t person, uint32_t victim) {
     const Bodies *bodies = &world->bodies;
     Vec2 from = body_position(bodies, person), to = body_position(bodies, victim);
     return victim != person && !body_is_car(bodies, victim) && !body_is_aboard(bodies, victim) &&
@@ -35,7 +35,7 @@ static bool can_punch(const World *world, uint32_t person, uint32_t victim) {
            city_can_see(world->frame->city, from, bodies->layer[person], to, bodies->layer[victim]);
 }
 
-void weapons_punch(World *world, uint32_t person, Id target) {
+void weapons_punch(SimWorld *world, uint32_t person, Id target) {
     const Bodies *bodies = &world->bodies;
     if (is_busy(world, person) || body_is_aboard(bodies, person)) {
         return;
@@ -57,7 +57,7 @@ void weapons_punch(World *world, uint32_t person, Id target) {
 }
 
 // False if the pistol is empty. It is reloaded as soon as it is.
-static bool spend_round(World *world, Id person) {
+static bool spend_round(SimWorld *world, Id person) {
     Pockets *pockets = &world->pockets;
     uint32_t row = table_find(&pockets->table, person);
     if (row == NO_ROW || pockets->loaded[row] == 0) {
@@ -75,7 +75,7 @@ static bool spend_round(World *world, Id person) {
 }
 
 // The error is an angle, so it counts for more with range. Two draws make small errors the likelier.
-static Vec2 aim(World *world, uint32_t person, uint32_t target) {
+static Vec2 aim(SimWorld *world, uint32_t person, uint32_t target) {
     const Bodies *bodies = &world->bodies;
     Vec2 direction = target == NO_ROW ? body_heading(bodies, person) : face(world, person, target);
     float speeds = body_speed(bodies, person) + (target == NO_ROW ? 0 : body_speed(bodies, target));
@@ -85,7 +85,7 @@ static Vec2 aim(World *world, uint32_t person, uint32_t target) {
 }
 
 // Officers shoot past their colleagues, and past their cars unless a player is in one.
-static bool stops_bullet(const World *world, uint32_t person, uint32_t row, uint32_t target) {
+static bool stops_bullet(const SimWorld *world, uint32_t person, uint32_t row, uint32_t target) {
     const Bodies *bodies = &world->bodies;
     bool spared = id_is_officer(bodies->id[person]) && id_owner(bodies->id[row]) == ROLE_POLICE &&
                   !(bodies->flags[row] & BODY_OCCUPIED);
@@ -100,7 +100,7 @@ typedef struct {
     float distance;
 } Flight;
 
-static Flight fly(World *world, uint32_t person, uint32_t target, Vec2 direction) {
+static Flight fly(SimWorld *world, uint32_t person, uint32_t target, Vec2 direction) {
     const Bodies *bodies = &world->bodies;
     Vec2 from = body_position(bodies, person);
     Flight flight = {NO_ROW, world->model.pistol_range};
@@ -124,7 +124,7 @@ static Flight fly(World *world, uint32_t person, uint32_t target, Vec2 direction
 }
 
 // The car itself, or someone in it: the target, if they are.
-static uint32_t struck_in_car(World *world, uint32_t person, uint32_t car, uint32_t target) {
+static uint32_t struck_in_car(SimWorld *world, uint32_t person, uint32_t car, uint32_t target) {
     Seats seats = seats_of(world, car);
     if (seats.count == 0 || draw(world, DRAW_EXPOSURE, person) >= world->settings.car_exposure) {
         return car;
@@ -135,7 +135,7 @@ static uint32_t struck_in_car(World *world, uint32_t person, uint32_t car, uint3
     return seats.rows[(uint32_t)(draw(world, DRAW_SEAT, person) * (float)seats.count)];
 }
 
-void weapons_shoot(World *world, uint32_t person, Id target_id) {
+void weapons_shoot(SimWorld *world, uint32_t person, Id target_id) {
     const Bodies *bodies = &world->bodies;
     Id id = bodies->id[person];
     if (is_busy(world, person) || !spend_round(world, id)) {

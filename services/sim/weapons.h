@@ -4,6 +4,6 @@
 #include "services/sim/world.h"
 
 // With no `target`, at whoever is nearest in reach.
-void weapons_punch(World *world, uint32_t person, Id target);
+void weapons_punch(SimWorld *world, uint32_t person, Id target);
 // With no target, straight ahead.
-void weapons_shoot(World *world, uint32_t person, Id target_id);
+void weapons_shoot(SimWorld *world, uint32_t person, Id target_id);

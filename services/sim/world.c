@@ -1,15 +1,15 @@
 // Small changes to a world that several rules make.
 #include "services/sim/world.h"
 
-#include "services/sim/workshop.h"
+#include "services/sim/scratch.h"
 
-void world_report(World *world, uint32_t row, EventsRow event) {
+void world_report(SimWorld *world, uint32_t row, EventsRow event) {
     event.x = world->bodies.x[row];
     event.y = world->bodies.y[row];
     events_add(&world->events, event);
 }
 
-uint32_t world_link_row(World *world, uint32_t row) {
+uint32_t world_link_row(SimWorld *world, uint32_t row) {
     const Bodies *bodies = &world->bodies;
     uint32_t *hint = &world->hints.link_row[row];
     if (bodies->link[row] == NO_ID) {
@@ -21,7 +21,7 @@ uint32_t world_link_row(World *world, uint32_t row) {
     return *hint;
 }
 
-Id world_agent(const World *world, uint32_t row) {
+Id world_agent(const SimWorld *world, uint32_t row) {
     const Bodies *bodies = &world->bodies;
     return body_is_car(bodies, row) && bodies->link[row] != NO_ID ? bodies->link[row] : bodies->id[row];
 }
@@ -30,7 +30,7 @@ int32_t player_among(Id first, Id second) {
     return id_player(first) != NO_PLAYER ? id_player(first) : id_player(second);
 }
 
-void world_put(World *world, uint32_t row, Vec2 position, int layer) {
+void world_put(SimWorld *world, uint32_t row, Vec2 position, int layer) {
     Bodies *bodies = &world->bodies;
     bodies->x[row] = position.x;
     bodies->y[row] = position.y;
@@ -41,13 +41,13 @@ void world_put(World *world, uint32_t row, Vec2 position, int layer) {
     places_note(world, row);
 }
 
-void world_delay(World *world, Id person, float seconds) {
+void world_delay(SimWorld *world, Id person, float seconds) {
     world_end_delay(world, person);
     waits_insert(&world->waits, table_lower_bound(&world->waits.table, person),
                  (WaitsRow){person, world->frame->tick + frame_ticks(world->frame, seconds)});
 }
 
-void world_end_delay(World *world, Id person) {
+void world_end_delay(SimWorld *world, Id person) {
     uint32_t row = table_find(&world->waits.table, person);
     if (row != NO_ROW) {
         table_remove(&world->waits.table, row);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/car_model.h"
-#include "common/frame.h"
+#include "common/model/frame.h"
 #include "services/sim/settings.h"
 #include "services/sim/shapes.h"
 
@@ -61,8 +61,8 @@ DECLARE_TABLE(Quarries, quarries, QUARRY_COLUMNS);
     X(u32, link_row)
 DECLARE_TABLE(Hints, hints, HINT_COLUMNS);
 
-typedef struct Workshop Workshop;
-typedef struct Findings Findings;
+typedef struct SimScratch SimScratch;
+typedef struct ImpactFindings ImpactFindings;
 
 typedef struct {
     Bodies bodies;
@@ -80,31 +80,31 @@ typedef struct {
     SimSettings settings;
 
     Hints hints;
-    Workshop *shop;
+    SimScratch *shop;
     const Frame *frame; // during a tick
-} World;
+} SimWorld;
 
-static inline Box world_box(const World *world, uint32_t row) {
+static inline Box world_box(const SimWorld *world, uint32_t row) {
     const Bodies *bodies = &world->bodies;
     return box_of_body(body_is_car(bodies, row), body_position(bodies, row), body_heading(bodies, row));
 }
 
 // Whether cars collide with it: they do not with people who are in a car or on the ground.
-static inline bool world_is_solid(const World *world, uint32_t row) {
+static inline bool world_is_solid(const SimWorld *world, uint32_t row) {
     const Bodies *bodies = &world->bodies;
     return body_is_car(bodies, row) || (bodies->link[row] == NO_ID && !body_is_down(bodies, row));
 }
 
 // Adds an event at the place of a body.
-void world_report(World *world, uint32_t row, EventsRow event);
+void world_report(SimWorld *world, uint32_t row, EventsRow event);
 // The row of a person's car or of a car's driver, or NO_ROW.
-uint32_t world_link_row(World *world, uint32_t row);
+uint32_t world_link_row(SimWorld *world, uint32_t row);
 // Who answers for a body: a car's driver if it has one, or else the body itself.
-Id world_agent(const World *world, uint32_t row);
+Id world_agent(const SimWorld *world, uint32_t row);
 // The player who is one of these, the first for choice, or NO_PLAYER.
 int32_t player_among(Id first, Id second);
 // Puts a body somewhere else, at rest.
-void world_put(World *world, uint32_t row, Vec2 position, int layer);
+void world_put(SimWorld *world, uint32_t row, Vec2 position, int layer);
 // Keeps a person from acting for that long.
-void world_delay(World *world, Id person, float seconds);
-void world_end_delay(World *world, Id person);
+void world_delay(SimWorld *world, Id person, float seconds);
+void world_end_delay(SimWorld *world, Id person);

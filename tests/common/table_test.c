@@ -1,7 +1,7 @@
 // Tables: their rows, wire form and hash.
-#include "common/bundle.h"
 #include "common/memory.h"
 #include "common/random.h"
+#include "common/wire/bundle.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Fuzzes what a browser may say to the live view.
-#include "orchestrator/live/message.h"
+#include "orchestrator/web/live/message.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

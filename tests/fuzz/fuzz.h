@@ -1,7 +1,7 @@
 // What the libFuzzer targets share. Each *_fuzzer.c is one program (mk/fuzz.mk).
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 // Fuzzes the OpenStreetMap import, up to a compiled city. Its seeds say whether it is XML or PBF.
-#include "orchestrator/maps/osm.h"
+#include "orchestrator/inputs/maps/osm.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // Fuzzes scenarios with their drawn maps, scripts and settings, up to what a cluster would load.
 #include "common/service/service.h"
-#include "orchestrator/scenario/scenario.h"
+#include "orchestrator/inputs/scenario/scenario.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 // It goes in behind the row's checksum and
 // inside the compression, as from someone who made the file on purpose. With no table, it is the whole file.
 #include "common/memory.h"
-#include "orchestrator/commands/commands.h"
+#include "orchestrator/cli/commands.h"
 #include "orchestrator/store/layout.h"
 #include "orchestrator/store/run_format.h"
 #include "tests/fuzz/fuzz.h"

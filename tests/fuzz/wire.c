@@ -6,7 +6,7 @@
 #include "orchestrator/analysis/metrics.h"
 #include "orchestrator/cluster/cluster.h"
 #include "orchestrator/cluster/process.h"
-#include "orchestrator/scenario/scenario.h"
+#include "orchestrator/inputs/scenario/scenario.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>
@@ -115,9 +115,9 @@ __typeof__(process_has_ended) __wrap_process_has_ended;
 __typeof__(frame_send) __wrap_frame_send;
 __typeof__(envelope_receive) __wrap_envelope_receive;
 
-bool __wrap_process_start(Process *process, const char *const *words, char *const *variables, int shelves,
-                          const char *label, Error *error) {
-    (void)process, (void)words, (void)shelves, (void)error;
+bool __wrap_process_start(Process *process, const char *const *words, char *const *variables,
+                          int shared_memory, const char *label, Error *error) {
+    (void)process, (void)words, (void)shared_memory, (void)error;
     const Service *const stock[] = {[ROLE_SIM] = &SIM_SERVICE,
                                     [ROLE_PLAYERS] = &PLAYERS_SERVICE,
                                     [ROLE_POLICE] = &POLICE_SERVICE,

@@ -12,7 +12,7 @@
 //   stray                       before the tick, changes a cell: the file `plant` says "TICK TABLE COLUMN
 //   ROW",
 //                               as numbers, and is read at each load; without it, the first cell of `marks`
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/memory.h"
 #include "common/service/session.h"
 

@@ -27,7 +27,7 @@ Test(install, an_installed_copy_runs_from_any_folder_and_uninstalls_to_nothing) 
 
 Test(install, all_links_in_the_installed_manual_lead_somewhere) {
     shell_ok(MAKE "install");
-    const char *dead_ends = shell_ok("/usr/bin/python3 \"$DRAGNET_SOURCE/tests/common/links.py\" "
+    const char *dead_ends = shell_ok("/usr/bin/python3 \"$DRAGNET_SOURCE/tests/release/links.py\" "
                                      "'a root/opt/x/share/doc/dragnet' \"$DRAGNET_SOURCE\"");
     cr_assert_str_empty(dead_ends, "%.1000s", dead_ends);
 }

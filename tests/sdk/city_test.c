@@ -2,7 +2,7 @@
 #include "common/city/roads.h"
 #include "common/city/walls.h"
 #include "common/public/events.h"
-#include "orchestrator/scenario/scenario.h"
+#include "orchestrator/inputs/scenario/scenario.h"
 #include "tests/sdk/python.h"
 
 #include <criterion/criterion.h>

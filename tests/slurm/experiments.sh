@@ -7,7 +7,7 @@ trap 'rm -rf "$work"' EXIT
 mkdir "$work/it's a \"folder\" \$(touch pwned) %j"
 cd "$work"/it*
 
-small=("$DRAGNET_SOURCE/tests/experiments/quick.yaml")
+small=("$DRAGNET_SOURCE/tests/orchestrator/studies/experiments/quick.yaml")
 ab=(dragnet ab "${small[@]}" --b-set police.sight_reach=5 --json)
 figures() { jq -S 'del(.wall_seconds, .out, .a, .b)' "$@"; }
 fail() { echo "FAIL: $*" >&2; exit 1; }
@@ -90,4 +90,4 @@ levels() { jq -c '[.levels[] | [.players, .ticks, .bodies, .digest]]'; }
 for _ in 1 2; do
     "${load[@]}" --on slurm --out 'load on slurm' 2>said | levels | diff expected - || fail "$(cat said)"
 done
-grep -q 'from the 4 readings' said && ! grep -q 'task' said || fail "$(cat said)"
+grep -q 'from the 4 measurements' said && ! grep -q 'task' said || fail "$(cat said)"

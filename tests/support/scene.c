@@ -2,9 +2,9 @@
 #include "tests/support/scene.h"
 
 #include "common/memory.h"
-#include "common/sanity.h"
+#include "common/model/sanity.h"
 #include "common/service/host.h"
-#include "orchestrator/scenario/scenario.h"
+#include "orchestrator/inputs/scenario/scenario.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-// Reads the rows and tables that orchestrator/report/codec.c packs.
+// Reads the rows and tables that orchestrator/web/report/codec.c packs.
 /** @import {Row, Schema} from "viewer/data/types.js" */
 
 export class Reader {

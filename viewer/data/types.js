@@ -1,4 +1,4 @@
-// The shapes of what the program tells the viewer (orchestrator/report/describe.c). Only tsc reads this.
+// The shapes of what the program tells the viewer (orchestrator/web/report/describe.c). Only tsc reads this.
 
 /** @typedef {Record<string, number>} Row A table's row, by the names of its columns. */
 /** @typedef {{name: string, columns: [name: string, divisor: number][]}} Schema */
@@ -56,7 +56,7 @@
  * @property {Record<string, number | undefined>} settings
  * @property {Phrasebook} phrasebook
  * @property {Schema[]} citySchemas
- * @property {Schema[]} filmSchemas
+ * @property {Schema[]} frameSchemas
  * @property {string[]} published such as "police.suspects"
  * @property {GameEvent[]} events
  * @property {number[][]} heat by player, four numbers a change: tick, Heat, stars, seen

@@ -1,4 +1,4 @@
-// Puts times, and the lines of an explanation, in words. orchestrator/why/wording.c does the same.
+// Puts times, and the lines of an explanation, in words. orchestrator/analysis/why/wording.c does the same.
 /** @import {Phrasebook, Row} from "viewer/data/types.js" */
 import { MOST_STARS, slotOf } from "viewer/data/game.js";
 

@@ -60,11 +60,11 @@ function nameUnits(labels, scene, player) {
  * @param {View} view
  */
 export function drawNames(pen, scene, { player, layers }) {
-    const cast = scene.bodies.filter(
+    const shown = scene.bodies.filter(
         (body) => body.kind !== Kind.CAR && body.kind !== Kind.PEDESTRIAN && pen.shows(body),
     );
-    const labels = new Labels(pen, cast);
-    const players = cast.filter((body) => body.kind === Kind.PLAYER);
+    const labels = new Labels(pen, shown);
+    const players = shown.filter((body) => body.kind === Kind.PLAYER);
     for (const body of players.filter((other, index) => index < MOST_OTHERS || slotOf(other.id) === player)) {
         const text = `P${slotOf(body.id)} ${starsText(scene.row("suspects", body.id)?.stars ?? 0)}`;
         labels.add(text.trim(), body, pen.palette.playerText);

@@ -1,7 +1,7 @@
 // The WebSocket to the run. The page asks for news, so a page that stalls is sent nothing.
 
 /**
- * What orchestrator/live/room.c answers.
+ * What orchestrator/web/live/room.c answers.
  * @typedef {object} News
  * @property {boolean} paused
  * @property {number} speed
@@ -32,7 +32,7 @@ const POLL_MILLISECONDS = 10;
 const RETRY_MILLISECONDS = 1000;
 // So many of those without an answer, and the connection is taken for dead.
 const MOST_UNANSWERED = 8;
-/** @type {Record<number, "ended" | "refused" | undefined>} by the codes of orchestrator/live/server.c */
+/** @type {Record<number, "ended" | "refused" | undefined>} by the codes of orchestrator/web/live/server.c */
 const CLOSINGS = { 1001: "ended", 1008: "refused", 1009: "refused" };
 
 export class Connection {

@@ -3,7 +3,7 @@
 /** @import {City} from "viewer/data/city.js" */
 /** @import {News} from "viewer/live/connection.js" */
 import { Reader } from "viewer/data/codec.js";
-import { Stretch } from "viewer/data/film.js";
+import { Stretch } from "viewer/data/frames.js";
 import { clock } from "viewer/data/words.js";
 
 const KEPT_FRAMES = 240;
@@ -39,7 +39,7 @@ export class Feed {
     /** @param {Uint8Array} bytes a key frame */
     addFrame(bytes) {
         const { run } = this;
-        const frame = new Stretch(new Reader(bytes), run.filmSchemas).frame(0);
+        const frame = new Stretch(new Reader(bytes), run.frameSchemas).frame(0);
         this.#frames = [...this.#frames.slice(1 - KEPT_FRAMES), frame];
         run.frames.ticks = this.#frames.map(({ tick }) => tick);
         run.ticks = frame.tick + 1;

@@ -6,7 +6,7 @@ import { linePlot, shareBars } from "viewer/load/plots.js";
 
 /** @typedef {Record<string, any>} Level as `dragnet load --json` gives it */
 
-const { answer, command, readings } = pageData();
+const { answer, command, measurements } = pageData();
 /** @type {string} */
 const kind = answer.capacity_of;
 /** @type {Level[]} */
@@ -134,8 +134,8 @@ function costsCard() {
 /** @param {Level} level */
 function courseOf(level) {
     /** @type {number[]} */
-    const course = readings.find((/** @type {Level} */ reading) =>
-        KINDS.every((key) => reading[key] === level[key]),
+    const course = measurements.find((/** @type {Level} */ measurement) =>
+        KINDS.every((key) => measurement[key] === level[key]),
     ).course_ms;
     return {
         name: `${count(level[kind])} ${kind}`,
@@ -185,7 +185,9 @@ function machineText(machine) {
 
 function originCard() {
     /** @type {Set<string>} */
-    const machines = new Set(readings.map((/** @type {Level} */ reading) => machineText(reading.machine)));
+    const machines = new Set(
+        measurements.map((/** @type {Level} */ measurement) => machineText(measurement.machine)),
+    );
     return card(
         "How it was run",
         element("p", {}, element("code", { class: "command" }, commandText(command))),

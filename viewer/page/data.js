@@ -1,4 +1,4 @@
-// Reads what orchestrator/report/page.c put in the page.
+// Reads what orchestrator/web/report/page.c put in the page.
 
 /** @returns {any} */
 export function pageData() {

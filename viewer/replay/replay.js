@@ -2,7 +2,7 @@
 /** @import {Results, Run, RunData} from "viewer/data/types.js" */
 /** @import {Shortcut} from "viewer/screen/shortcuts.js" */
 import { City } from "viewer/data/city.js";
-import { Film } from "viewer/data/film.js";
+import { PackedFrames } from "viewer/data/frames.js";
 import { clock as clockText } from "viewer/data/words.js";
 import { pageBlob, pageData } from "viewer/page/data.js";
 import { element } from "viewer/page/dom.js";
@@ -22,7 +22,7 @@ export const runs = data.runs.map((run, index) => ({
     ...run,
     label: data.labels?.[index] ?? "",
     city: new City(pageBlob(2 * index), run.citySchemas),
-    frames: new Film(pageBlob(2 * index + 1), run.filmSchemas),
+    frames: new PackedFrames(pageBlob(2 * index + 1), run.frameSchemas),
 }));
 export const view = new View(runs);
 const clock = new Clock(view);

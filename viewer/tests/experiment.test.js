@@ -7,7 +7,10 @@ import { test } from "node:test";
 import { dragnet, openFile, scratch } from "./support.js";
 
 const name = "<img src=x onerror=alert(1)> it's.yaml";
-copyFileSync(join(process.env.DRAGNET_SOURCE, "tests/experiments/quick.yaml"), join(scratch, name));
+copyFileSync(
+    join(process.env.DRAGNET_SOURCE, "tests/orchestrator/studies/experiments/quick.yaml"),
+    join(scratch, name),
+);
 
 async function assertClean(page) {
     assert.doesNotMatch(await page.locator("main").innerText(), /NaN|undefined|Infinity/);

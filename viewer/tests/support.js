@@ -20,7 +20,7 @@ after(async () => {
 });
 
 export function scene(name) {
-    return join(process.env.DRAGNET_SOURCE, "tests/viewer/scenes", `${name}.yaml`);
+    return join(process.env.DRAGNET_SOURCE, "tests/orchestrator/web/scenes", `${name}.yaml`);
 }
 
 export function dragnet(...words) {

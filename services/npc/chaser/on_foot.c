@@ -15,7 +15,7 @@
 #define LEAST_SECONDS_OUT 1.0F
 #define AT_HAND 1.5F
 #define STANDING_SHARE 0.45F // of shoot_reach, within which it stands to aim
-#define FIRING_BERTH 0.4F
+#define FIRING_CLEARANCE 0.4F
 #define CREW_SECONDS 8.0F
 #define CREW_REACH 40.0F
 
@@ -103,7 +103,7 @@ static bool stands_in_line(const Bodies *bodies, uint32_t row, Vec2 from, Vec2 t
     Vec2 heading = body_heading(bodies, row);
     float width = body_is_car(bodies, row) ? CAR_HALF_LENGTH * fabsf(vec_cross(direction, heading)) +
                                                  CAR_HALF_WIDTH * fabsf(vec_dot(direction, heading))
-                                           : PERSON_RADIUS + FIRING_BERTH;
+                                           : PERSON_RADIUS + FIRING_CLEARANCE;
     float along = vec_dot(direction, offset);
     return along > 0 && along < vec_distance(from, to) && fabsf(vec_cross(direction, offset)) < width;
 }

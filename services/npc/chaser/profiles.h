@@ -1,7 +1,7 @@
 // U3: profiles are rows of settings for the one chaser brain.
 #pragma once
 
-#include "common/settings.h"
+#include "common/model/settings.h"
 
 #define CHASER_PROFILE_SETTINGS(X, daring_, box_speed_, rams_, shoots_)                              \
     X(top_speed, SPEED, 60, 0, 100, "The fastest that it drives, if its car can")                    \

@@ -1,7 +1,7 @@
 // What the steps that lay a network's pieces share.
 #pragma once
 
-#include "common/capacity.h"
+#include "common/model/capacity.h"
 #include "services/npc/network/network.h"
 #include "services/npc/paths/sketch.h"
 

@@ -1,5 +1,5 @@
 // Finds which turns come too close to be driven at the same time. Only their shapes decide.
-#include "common/grid.h"
+#include "common/base/grid.h"
 #include "common/memory.h"
 #include "services/npc/network/network.h"
 

@@ -1,11 +1,11 @@
 // Finds the stretches of a road that no other road crosses or overlaps.
 #include "services/npc/paths/stretches.h"
 
-#include "common/capacity.h"
 #include "common/city/index.h"
 #include "common/city/outline.h"
 #include "common/city/roads.h"
 #include "common/memory.h"
+#include "common/model/capacity.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Keeps a table of the service in step with a run of the sim's bodies.
 #pragma once
 
-#include "common/frame.h"
+#include "common/model/frame.h"
 
 // Gives a table, whose first column is `id`, one row for each of `ids`. A new row is zero but for its id.
 // Returns whether anything changed.

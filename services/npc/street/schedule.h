@@ -1,7 +1,7 @@
 // Bodies think less often than they move, and take it in turns. A schedule says whose turn it is.
 #pragma once
 
-#include "common/frame.h"
+#include "common/model/frame.h"
 
 // Neighbouring slots think together, so that their cells share cache lines.
 enum { SCHEDULE_BLOCK = 16 };

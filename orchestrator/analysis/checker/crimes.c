@@ -1,0 +1,299 @@
+// Judges what was called a crime, and what was not: H1, H2, H4 and H5.
+#include "common/city/roads.h"
+#include "orchestrator/analysis/checker/evidence.h"
+
+// A car this near a road's centre line may be held to its limit.
+#define ROAD_REACH 25.0F
+enum { MOST_ROADS = 256 };
+
+static const char *crime_word(CrimeKind kind) {
+    return event_word(&(EventsRow){.type = EVENT_CRIME, .kind = kind});
+}
+
+static bool is_on_record(const Checker *checker, uint32_t player, CrimeKind kind, Id victim, int64_t ticks) {
+    const CrimeRecords *crimes = &checker->crimes;
+    for (uint32_t row = table_lower_bound(&crimes->table, player);
+         row < crimes->count && crimes->player[row] == player; row++) {
+        bool same_victim = crimes->victim[row] == victim || (ticks > 0 && crimes->victim[row] == NO_ID);
+        if (crimes->kind[row] == kind && same_victim && checker->tick - crimes->tick[row] < ticks) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_shot(CrimeKind kind) {
+    return kind == CRIME_SHOOT || kind == CRIME_SHOOT_OFFICER;
+}
+
+static void judge_repeat(Checker *checker, const EventsRow *crime) {
+    int64_t repeat = ticks_in(checker, checker->rules.crime_repeat);
+    CrimeRecords *crimes = &checker->crimes;
+    for (uint32_t row = crimes->count; row-- > 0;) {
+        if (checker->tick - crimes->tick[row] > repeat + TICK_SLACK) {
+            table_remove(&crimes->table, row);
+        }
+    }
+    uint32_t player = (uint32_t)crime->player;
+    // A police need not name the victim.
+    if (!is_shot(crime->kind) && (crime->target != NO_ID || crime->kind == CRIME_SPEEDING)) {
+        judge(checker, RULE_H1, crime->player,
+              !is_on_record(checker, player, crime->kind, crime->target, repeat - TICK_SLACK),
+              "%s counts twice on one victim in %g s", crime_word(crime->kind), checker->rules.crime_repeat);
+    }
+    crime_records_insert(crimes, table_lower_bound(&crimes->table, player + 1),
+                         (CrimeRecordsRow){player, checker->tick, crime->target, crime->kind});
+}
+
+// The crime that the act is, whatever else it leads to; CRIME_KIND_COUNT if none.
+static CrimeKind crime_in(const EventsRow *act) {
+    bool on_police = id_owner(act->target) == ROLE_POLICE;
+    if (act->type == EVENT_PUNCH && act->target != NO_ID) {
+        return on_police ? CRIME_PUNCH_OFFICER : CRIME_PUNCH;
+    }
+    if (act->type == EVENT_ENTERED && act->a != 0) {
+        return on_police ? CRIME_STEAL_POLICE_CAR : CRIME_STEAL_CAR;
+    }
+    if (act->type == EVENT_DOWN && act->a != 0) {
+        return on_police ? CRIME_KILL_OFFICER : CRIME_KILL;
+    }
+    if (act->type == EVENT_SHOT) {
+        return id_is_officer(act->target) ? CRIME_SHOOT_OFFICER : CRIME_SHOOT;
+    }
+    if (act->type == EVENT_WRECKED) {
+        return CRIME_WRECK_CAR;
+    }
+    return act->type == EVENT_SCRIPTED_HEAT ? CRIME_SCRIPTED : CRIME_KIND_COUNT;
+}
+
+static bool has_act_behind_it(const Checker *checker, const EventsRow *crime) {
+    for (uint32_t row = 0; row < checker->acts.count; row++) {
+        EventsRow act = events_get(&checker->acts, row);
+        bool at_police_car = act.type == EVENT_SHOT && id_owner(act.target) == ROLE_POLICE;
+        if (id_player(act.actor) == crime->player &&
+            (crime_in(&act) == crime->kind || (at_police_car && is_shot(crime->kind)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static CrimeKind crime_of_hitting(Id victim) {
+    if (id_owner(victim) == ROLE_POLICE) {
+        return id_is_person(victim) ? CRIME_RUN_OVER_OFFICER : CRIME_RAM_POLICE;
+    }
+    return id_is_person(victim) ? CRIME_RUN_OVER : CRIME_HIT_CAR;
+}
+
+static Answer drove(const Checker *checker, Id player, Id car) {
+    if (!frames_are_close(checker)) {
+        return UNSURE;
+    }
+    const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
+    uint32_t first = id_is_person(car) ? NO_ROW : body_row(early, car),
+             last = id_is_person(car) ? NO_ROW : body_row(late, car);
+    int frames =
+        (first != NO_ROW && early->link[first] == player) + (last != NO_ROW && late->link[last] == player);
+    if (frames == 0) {
+        return last != NO_ROW && body_is_down(late, last) ? UNSURE : SURELY_NOT;
+    }
+    return frames == 2 ? SURELY : UNSURE;
+}
+
+static bool has_impact_behind_it(const Checker *checker, const EventsRow *crime) {
+    const Events *acts = &checker->acts;
+    for (uint32_t row = 0; row < acts->count; row++) {
+        for (int side = 0; side < 2 && acts->type[row] == EVENT_COLLISION; side++) {
+            Impact impact = impact_of(acts, row, side);
+            if (impact.other != NO_ID && crime_of_hitting(impact.other) == crime->kind &&
+                impact.closing > impact.other_closing && impact.closing > checker->rules.crash_speed &&
+                drove(checker, checker->accounts[crime->player].body, impact.car) != SURELY_NOT) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    float lowest, highest;
+} LimitRange;
+
+// Whether the car may be going in the way's direction, on some stretch of it nearby.
+static bool may_be_taking(const City *city, JudgedPose pose, Way way) {
+    uint32_t first = city->roads.first_point[way_road(way)];
+    for (uint32_t point = first + 1; point < first + city->roads.point_count[way_road(way)]; point++) {
+        Vec2 from = road_point_position(&city->points, point - 1),
+             to = road_point_position(&city->points, point);
+        Vec2 nearest = vec_mix(from, to, segment_nearest_share(from, to, pose.position));
+        float forward = vec_dot(vec_unit(vec_sub(to, from)), pose.velocity);
+        if (vec_distance(nearest, pose.position) <= ROAD_REACH + pose.slack &&
+            (way_is_backward(way) ? -forward : forward) >= -pose.speed_slack) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Of the ways that the car might be said to be on.
+static LimitRange limits_near(const City *city, JudgedPose pose) {
+    uint32_t roads[MOST_ROADS];
+    uint32_t count = roads_near(city, pose.position, ROAD_REACH + pose.slack, roads, MOST_ROADS);
+    LimitRange limits = {INFINITY, count < MOST_ROADS ? 0 : INFINITY};
+    for (uint32_t i = 0; i < count; i++) {
+        for (Way way = 2 * roads[i]; way <= 2 * roads[i] + 1; way++) {
+            float limit = way_limit(city, way);
+            if (limit == way_limit(city, way_reversed(way)) || may_be_taking(city, pose, way)) {
+                limits.lowest = float_min(limits.lowest, limit);
+                limits.highest = float_max(limits.highest, limit);
+            }
+        }
+    }
+    return limits;
+}
+
+static void judge_speeding(Checker *checker, int32_t player) {
+    JudgedPose pose = pose_for_police(checker, checker->accounts[player].body);
+    checker->accounts[player].speeding_tick = checker->tick;
+    if (isinf(pose.slack)) {
+        return;
+    }
+    float allowed = limits_near(checker->city, pose).lowest + checker->rules.speeding_margin;
+    judge(checker, RULE_H5, player, pose.is_driving != SURELY_NOT && pose.speed + pose.speed_slack > allowed,
+          "speeding is charged at %.1f m/s, where a driver is allowed %.1f", pose.speed, allowed);
+    judge(checker, RULE_H5, player, any_officer_sees(checker, pose, LOOKING_AROUND, INFINITY) != SURELY_NOT,
+          "speeding is charged with no officer to notice it");
+}
+
+// In the tick of a ram, only a bullet or a fist makes a wreck or a death the player's doing.
+static void judge_harm_in_a_ram(Checker *checker, const EventsRow *crime) {
+    const Events *acts = &checker->acts;
+    bool is_own = false;
+    for (uint32_t row = 0; row < acts->count; row++) {
+        is_own |= (acts->type[row] == EVENT_SHOT || acts->type[row] == EVENT_PUNCH) &&
+                  id_player(acts->actor[row]) == crime->player && acts->target[row] != NO_ID &&
+                  (crime->target == NO_ID || crime->target == acts->target[row]);
+    }
+    judge(checker, RULE_H4, crime->player, is_own, "%s is charged for what a ram did",
+          crime_word(crime->kind));
+}
+
+static void judge_crime(Checker *checker, const EventsRow *crime) {
+    CrimeKind kind = crime->kind;
+    if (kind != CRIME_SCRIPTED) {
+        judge(checker, RULE_H2, crime->player, crime->a == checker->rules.crimes[kind],
+              "%s gives %g Heat, not %g", crime_word(kind), crime->a, checker->rules.crimes[kind]);
+        judge_repeat(checker, crime);
+    }
+    if ((kind == CRIME_WRECK_CAR || kind == CRIME_KILL || kind == CRIME_KILL_OFFICER) &&
+        event_about(&checker->police, EVENT_RAM, crime->player) != NO_ROW) {
+        judge_harm_in_a_ram(checker, crime);
+    }
+    if (kind == CRIME_SPEEDING) {
+        judge_speeding(checker, crime->player);
+    } else if (kind == CRIME_HIT_CAR || kind == CRIME_RAM_POLICE || kind == CRIME_RUN_OVER ||
+               kind == CRIME_RUN_OVER_OFFICER) {
+        judge(checker, RULE_H4, crime->player, has_impact_behind_it(checker, crime),
+              "%s is charged with no collision in which the player's car closed faster, at over %g m/s",
+              crime_word(kind), checker->rules.crash_speed);
+    } else {
+        judge(checker, RULE_H1, crime->player, has_act_behind_it(checker, crime),
+              "%s is charged with no such act by the player", crime_word(kind));
+    }
+}
+
+static bool is_charged(const Checker *checker, int32_t player, CrimeKind kind, Id victim) {
+    if (kind == CRIME_SCRIPTED || is_shot(kind)) {
+        return event_about(&checker->police, EVENT_CRIME, player) != NO_ROW;
+    }
+    return is_on_record(checker, (uint32_t)player, kind, victim,
+                        ticks_in(checker, checker->rules.crime_repeat) + TICK_SLACK + 1);
+}
+
+// Whatever the police have just sent flying is not the player's doing (H4).
+static bool is_free_to_act(const Checker *checker, int32_t player) {
+    const Account *account = &checker->accounts[player];
+    return account->body != NO_ID && !is_within(checker, account->rammed_tick, checker->rules.ram_grace);
+}
+
+static void judge_impact(Checker *checker, Impact impact) {
+    uint32_t row = id_is_person(impact.car) ? NO_ROW : body_row(&checker->before.bodies, impact.car);
+    Id driver = row == NO_ROW ? NO_ID : checker->before.bodies.link[row];
+    int32_t player = id_player(driver);
+    if (player == NO_PLAYER || player >= MAX_PLAYERS || impact.other == NO_ID) {
+        return;
+    }
+    if (impact_is_hard(checker, impact) && drove(checker, driver, impact.car) == SURELY &&
+        is_free_to_act(checker, player)) {
+        judge(checker, RULE_H4, player,
+              is_charged(checker, player, crime_of_hitting(impact.other), impact.other),
+              "a collision at %.1f m/s is not charged", impact.closing);
+    }
+}
+
+static void note_rams(Checker *checker) {
+    const Events *acts = &checker->acts;
+    for (uint32_t row = 0; row < acts->count; row++) {
+        for (int side = 0; side < 2 && acts->type[row] == EVENT_COLLISION && acts->player[row] != NO_PLAYER;
+             side++) {
+            Impact impact = impact_of(acts, row, side);
+            if (id_owner(impact.car) == ROLE_POLICE &&
+                impact.closing > float_min(impact.other_closing, checker->rules.crash_speed)) {
+                checker->accounts[acts->player[row]].rammed_tick = checker->tick;
+            }
+        }
+    }
+}
+
+// A wreck or a death by car may be no one's fault, so those are left to the collision behind them.
+static void judge_act(Checker *checker, const EventsRow *act) {
+    int32_t player = id_player(act->actor);
+    CrimeKind kind = crime_in(act);
+    bool may_be_an_accident = act->type == EVENT_WRECKED ||
+                              (act->type == EVENT_DOWN && (act->kind == HARM_CAR || act->kind == HARM_WRECK));
+    if (player != NO_PLAYER && player < MAX_PLAYERS && checker->accounts[player].body == act->actor &&
+        kind != CRIME_KIND_COUNT && !may_be_an_accident) {
+        judge(checker, RULE_H1, player, is_charged(checker, player, kind, act->target), "%s is not charged",
+              crime_word(kind));
+    }
+}
+
+void judge_crimes(Checker *checker) {
+    note_rams(checker);
+    for (uint32_t row = 0; row < checker->police.count; row++) {
+        EventsRow event = events_get(&checker->police, row);
+        if (event.type == EVENT_CRIME) {
+            judge_crime(checker, &event);
+        }
+    }
+    for (uint32_t row = 0; row < checker->acts.count; row++) {
+        EventsRow act = events_get(&checker->acts, row);
+        if (act.type == EVENT_COLLISION) {
+            judge_impact(checker, impact_of(&checker->acts, row, 0));
+            judge_impact(checker, impact_of(&checker->acts, row, 1));
+        } else {
+            judge_act(checker, &act);
+        }
+    }
+}
+
+static bool is_surely_speeding(const Checker *checker, JudgedPose pose) {
+    RoadSpot spot;
+    return pose.is_driving == SURELY && pose.speed - pose.speed_slack > checker->rules.speeding_margin &&
+           road_nearest(checker->city, pose.position, pose.layer, LANE_WIDTH - pose.slack, &spot) &&
+           pose.speed - pose.speed_slack >
+               limits_near(checker->city, pose).highest + checker->rules.speeding_margin;
+}
+
+void judge_unnoticed_speeding(Checker *checker) {
+    for (int32_t player = 0; player < checker->player_end; player++) {
+        const Account *account = &checker->accounts[player];
+        JudgedPose pose = pose_for_police(checker, account->body);
+        if (is_free_to_act(checker, player) && is_surely_speeding(checker, pose) &&
+            any_officer_sees(checker, pose, LOOKING_AROUND, INFINITY) == SURELY) {
+            judge(checker, RULE_H5, player,
+                  is_within(checker, account->speeding_tick, checker->rules.crime_repeat),
+                  "%.1f m/s past an officer is not charged", pose.speed);
+        }
+    }
+}

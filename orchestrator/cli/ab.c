@@ -1,0 +1,138 @@
+// dragnet ab: compares two services or settings over paired seeds.
+#include "common/memory.h"
+#include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/experiment_command.h"
+#include "orchestrator/json.h"
+#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/show.h"
+#include "orchestrator/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SEEDS_UNTIL_DECIDED = 5000 };
+
+typedef struct {
+    Texts sets, services;
+} ArmFlags;
+
+static char *label_of(const ArmFlags *flags) {
+    char *label = memory_text("");
+    for (size_t index = 0; index < flags->services.count + flags->sets.count; index++) {
+        const char *change = index < flags->services.count ? flags->services.items[index]
+                                                           : flags->sets.items[index - flags->services.count];
+        char *longer = memory_format("%s%s%s", label, index ? ", " : "", change);
+        free(label);
+        label = longer;
+    }
+    if (!label[0]) {
+        free(label);
+        return memory_text("unchanged");
+    }
+    return label;
+}
+
+static bool add_arm(ExperimentCommand *command, const ArmFlags *flags, const char *set_flag,
+                    const char *service_flag, Error *error) {
+    Arm *arm =
+        design_add(&command->design, label_of(flags), scenario_copy(command->scenario), &command->cluster);
+    return launch_override(arm->scenario, &flags->sets, set_flag, error) &&
+           launch_services(&flags->services, service_flag, &arm->options, error);
+}
+
+static bool read_verdict(const char *word, bool *accepted, Error *error) {
+    Suggestion near = {.word = word};
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (strcmp(word, verdict_name(verdict)) == 0) {
+            return accepted[verdict] = true;
+        }
+        suggestion_offer(&near, verdict_name(verdict));
+    }
+    return fail(error, EXIT_USAGE, "--require: '%s' is not higher, lower, equivalent or undecided%s", word,
+                suggestion_text(&near));
+}
+
+static bool read_requirement(const char *text, double margin, bool *accepted, Error *error) {
+    char *words = memory_text(text), *rest = words;
+    bool ok = true;
+    while (ok && rest) {
+        ok = read_verdict(strsep(&rest, ","), accepted, error);
+    }
+    free(words);
+    return ok && (margin > 0 || !accepted[VERDICT_EQUIVALENT] ||
+                  fail(error, EXIT_USAGE,
+                       "--require equivalent needs a --margin, the largest difference that counts as none"));
+}
+
+static bool judge(const json_t *answer, const char *required, const bool *accepted, Error *error) {
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (accepted[verdict] && strcmp(text_in(answer, "verdict"), verdict_name(verdict)) == 0) {
+            return true;
+        }
+    }
+    return fail(error, EXIT_UNMET, "the verdict is %s, and --require asks for %s", text_in(answer, "verdict"),
+                required);
+}
+
+static bool fill(ExperimentCommand *command, Error *error) {
+    Comparison so_far = {.question = &command->question};
+    bool ok = experiment_fill(&command->experiment, question_span(&command->question), PURPOSE_MAIN,
+                              comparison_take, &so_far, error);
+    comparison_free(&so_far);
+    return ok;
+}
+
+static bool compare(ExperimentCommand *command, const char *required, Error *error) {
+    Question *question = &command->question;
+    if (question->until_decided && !question->seeds) {
+        question->seeds = MOST_SEEDS_UNTIL_DECIDED;
+    }
+    bool accepted[VERDICT_COUNT] = {0};
+    json_t *answer = NULL;
+    bool ok = (!required || read_requirement(required, question->margin, accepted, error)) &&
+              experiment_command_run(command, fill, &answer, error) &&
+              (!required || !answer || judge(answer, required, accepted, error));
+    json_decref(answer);
+    return ok;
+}
+
+bool command_ab(int argc, char **argv, Error *error) {
+    ExperimentCommand command;
+    ArmFlags a = {0}, b = {0};
+    const char *required = NULL, *shown = NULL;
+    const Option options[] = {
+        {"a-set", "KEY=VALUE", "A setting or key of the scenario for arm A alone; repeatable",
+         .texts = &a.sets},
+        {"b-set", "KEY=VALUE", "The same for arm B; repeatable", .texts = &b.sets},
+        {"a-service", "ROLE=COMMAND", "A service for arm A alone; repeatable", .texts = &a.services},
+        {"b-service", "ROLE=COMMAND", "The same for arm B; repeatable", .texts = &b.services},
+        {"margin", "SIZE", "The largest difference in the primary metric that counts as `equivalent`",
+         .number = &command.question.margin, .maximum = 1e12},
+        {"until-decided", NULL,
+         "Stop at the verdict, or at --seeds (then 5000 by default), with an always-valid interval",
+         .flag = &command.question.until_decided},
+        {"require", "VERDICT,...",
+         "Exit 1 unless the verdict is one of these: higher, lower, equivalent, undecided",
+         .text = &required},
+        {"show", "SEED", "Play only this seed, and write a page with both arms side by side", .text = &shown},
+        {0}};
+    const Usage usage = {
+        .examples =
+            "dragnet ab --b-set police.sight_reach=40\n"
+            "dragnet ab --b-service police=./my-police --until-decided --margin 0.05 --require higher\n"
+            "dragnet ab --b-set police.sight_reach=40 --show 7\n"
+            "dragnet ab --b-set police.sight_reach=70 --seeds 100000 --on slurm --partition batch",
+        .about = "Plays the same seeds in two arms, and says how B differs from A. SCENARIO is a YAML file "
+                 "or a built-in name (default: chase)."};
+    bool ok = experiment_command_parse(&command, usage, options, argc, argv, error) &&
+              add_arm(&command, &a, "--a-set", "--a-service", error) &&
+              add_arm(&command, &b, "--b-set", "--b-service", error) &&
+              (shown ? show_seed(&command.design, shown, command.out, command.json, error)
+                     : compare(&command, required, error));
+    experiment_command_end(&command);
+    const Texts *lists[] = {&a.sets, &a.services, &b.sets, &b.services};
+    for (size_t index = 0; index < COUNT_OF(lists); index++) {
+        free((void *)lists[index]->items);
+    }
+    return ok;
+}

@@ -1,0 +1,317 @@
+// dragnet load: measures tick times as the load grows.
+#include "common/memory.h"
+#include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/launch.h"
+#include "orchestrator/inputs/scenario/fit.h"
+#include "orchestrator/interrupt.h"
+#include "orchestrator/json.h"
+#include "orchestrator/store/file.h"
+#include "orchestrator/store/named_output.h"
+#include "orchestrator/store/store.h"
+#include "orchestrator/studies/load/campaign.h"
+#include "orchestrator/studies/load/output.h"
+#include "orchestrator/studies/load/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_SCENARIO "rush"
+#define DEFAULT_PLAYERS "25,100,250"
+#define DEFAULT_HOLD 10.0
+#define DEFAULT_WARM_UP 60.0
+#define PAGE_FILE "report.html"
+enum { LONGEST_HOLD = 604800, MOST_REPEATS = 100 };
+
+typedef struct {
+    const char *scenario, *lists[LOAD_KINDS], *find_max, *profile, *out;
+    double hold, warm_up;
+    uint32_t repeats;
+    bool realtime, json;
+    Texts thresholds;
+    ScenarioFlags scenario_flags;
+    ClusterFlags cluster_flags;
+    TaskFlags task_flags;
+    char one_tick[32]; // the threshold when none is given
+} LoadRequest;
+
+static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
+    const Option own[] = {
+        {"players", "A,B,...", "Rampage bots at each level; a single value holds for all",
+         .text = &request->lists[LOAD_PLAYERS]},
+        {"cars", "A,B,...", "Cars in the traffic at each level", .text = &request->lists[LOAD_CARS]},
+        {"pedestrians", "A,B,...", "Pedestrians at each level", .text = &request->lists[LOAD_PEDESTRIANS]},
+        {"hold", "SECONDS", "Simulated time measured at each level (default: --duration, or 10)",
+         .number = &request->hold, .minimum = 0.001, .maximum = LONGEST_HOLD},
+        {"warm-up", "SECONDS", "The longest wait, in simulated time, for the units to be out (default 60)",
+         .number = &request->warm_up, .maximum = LONGEST_HOLD},
+        {"repeat", "N", "Measure each level this many times, and give the spread",
+         .integer = &request->repeats, .minimum = 1, .maximum = MOST_REPEATS},
+        {"realtime", NULL, "Pace the ticks, and time each from when it was due", .flag = &request->realtime},
+        {"threshold", "RULE", "Such as 'p99<33ms' or 'rss_mb<400'; exit 1 if a level breaks it; repeatable",
+         .texts = &request->thresholds},
+        {"find-max", "KIND", "Search for the most players, cars or pedestrians that pass",
+         .text = &request->find_max},
+        {"profile", "FILE", "Write a timeline that Perfetto opens", .text = &request->profile},
+        {"out", "DIR", "Where the page, the JSON and the CSV go: a new or empty folder",
+         .text = &request->out},
+        {"json", NULL, "Print the results as one JSON object", .flag = &request->json},
+        {0}};
+    const Option *const lists[] = {own,
+                                   request->scenario_flags.options,
+                                   request->cluster_flags.options,
+                                   request->task_flags.options,
+                                   request->cluster_flags.remote_options,
+                                   NULL};
+    const Usage usage = {
+        .examples = "dragnet load --players 25,100,250\n"
+                    "dragnet load --players 0 --cars 1000,10000,100000 --pedestrians 0\n"
+                    "dragnet load --players 100 --realtime --threshold 'p99<33ms'\n"
+                    "dragnet load --find-max players --map london.osm.pbf",
+        .operands = "[SCENARIO]",
+        .about =
+            "Steps through levels of load, and measures the ticks at each: their times, where the time goes, "
+            "and the memory. The generated city grows to fit. SCENARIO is a YAML file or a built-in name; "
+            "the default is " DEFAULT_SCENARIO ", with " DEFAULT_PLAYERS " players unless a level is given.",
+        .options = lists,
+        .operand_values = &request->scenario,
+        .most = 1,
+    };
+    return arguments_parse(&usage, argc, argv, error);
+}
+
+static bool read_thresholds(LoadRequest *request, Campaign *campaign, Error *error) {
+    const Texts *texts = &request->thresholds;
+    snprintf(request->one_tick, sizeof request->one_tick, "p99<=%.4gms",
+             1000.0 / campaign->level_setup.tick_rate);
+    campaign->threshold_count = texts->count ? texts->count : 1;
+    campaign->thresholds = memory_zeroed(campaign->threshold_count, sizeof(Threshold));
+    bool ok = true;
+    for (size_t row = 0; ok && row < campaign->threshold_count; row++) {
+        ok = threshold_read(texts->count ? texts->items[row] : request->one_tick, &campaign->thresholds[row],
+                            error);
+    }
+    return ok;
+}
+
+static bool aim_search(Levels *levels, LoadKind kind, Error *error) {
+    Level last = levels->items[levels->count - 1];
+    bool rises = last.counts[kind] > levels->items[0].counts[kind];
+    last.counts[kind] = levels->items[0].counts[kind];
+    levels->varied = kind;
+    return levels->count == 1 || (levels->count == 2 && rises && levels_equal(last, levels->items[0])) ||
+           fail(error, EXIT_USAGE,
+                "--find-max %s chooses its own levels: give --%s as FIRST or FIRST,MOST, and one value for "
+                "the others",
+                load_kind_name(kind), load_kind_name(kind));
+}
+
+static bool has_default_levels(const LoadRequest *request) {
+    const char *const *lists = request->lists;
+    return !lists[LOAD_PLAYERS] && !lists[LOAD_CARS] && !lists[LOAD_PEDESTRIANS] && !request->find_max &&
+           !request->scenario;
+}
+
+// They rise, so the first that the map has no room for is lowered, and is the last.
+static void fit_default_levels(Levels *levels, const City *city) {
+    Counts wanted = {.players = levels->items[levels->count - 1].counts[LOAD_PLAYERS]};
+    Counts room = {.players = fit_room(city).players};
+    for (size_t row = 0; row < levels->count; row++) {
+        if (levels->items[row].counts[LOAD_PLAYERS] >= room.players) {
+            levels->items[row].counts[LOAD_PLAYERS] = room.players;
+            levels->count = row + 1;
+            fit_tell("the largest level", wanted, room);
+        }
+    }
+}
+
+static bool plan_levels(LoadRequest *request, Campaign *campaign, Error *error) {
+    const char *lists[LOAD_KINDS];
+    memcpy(lists, request->lists, sizeof lists);
+    LoadKind sought = LOAD_KINDS;
+    if (request->find_max && !load_kind_read(request->find_max, "--find-max", &sought, error)) {
+        return false;
+    }
+    if (has_default_levels(request)) {
+        lists[LOAD_PLAYERS] = DEFAULT_PLAYERS;
+    }
+    campaign->level_setup.sends_bots = lists[LOAD_PLAYERS] || sought == LOAD_PLAYERS;
+    bool ok = levels_read(lists, campaign->level_setup.usual, &campaign->levels, error) &&
+              (!request->find_max || aim_search(&campaign->levels, sought, error));
+    if (ok && has_default_levels(request) && campaign->level_setup.least_size == 0) {
+        fit_default_levels(&campaign->levels, &campaign->level_setup.city);
+    }
+    for (size_t row = 0; ok && row < campaign->levels.count; row++) {
+        ok = level_setup_check(&campaign->level_setup, campaign->levels.items[row], error);
+    }
+    return ok;
+}
+
+static bool choose_venue(const LoadRequest *request, Campaign *campaign, Error *error) {
+    const char *on = request->task_flags.on;
+    if (on && strcmp(on, "slurm") == 0 && (request->profile || request->cluster_flags.remotes.count)) {
+        return fail(error, EXIT_USAGE,
+                    "--profile and --remote need the cluster to run here, so not --on slurm");
+    }
+    bool on_slurm = false;
+    bool ok = task_flags_check(&request->task_flags, &on_slurm, error);
+    campaign->slurm = on_slurm ? &request->task_flags : NULL;
+    return ok;
+}
+
+static bool prepare(LoadRequest *request, Campaign *campaign, Error *error) {
+    static const NamedOutput PROFILE = {"--profile", "a profile", PROFILE_OPENING};
+    if (!named_output_check(&PROFILE, request->profile, error)) {
+        return false;
+    }
+    LevelSetup *level_setup = &campaign->level_setup;
+    for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
+        level_setup->is_listed[kind] =
+            request->lists[kind] || (kind == LOAD_PLAYERS && has_default_levels(request));
+    }
+    level_setup->scenario = scenario_flags_open(
+        &request->scenario_flags, request->scenario ? request->scenario : DEFAULT_SCENARIO, error);
+    if (!level_setup->scenario ||
+        !cluster_flags_options(&request->cluster_flags, CHECK_CHAIN, &level_setup->options, error) ||
+        !level_setup_open(level_setup, error)) {
+        return false;
+    }
+    double usual_hold = request->scenario_flags.duration
+                            ? (double)level_setup->plan.ticks / level_setup->tick_rate
+                            : DEFAULT_HOLD;
+    campaign->method = (LoadMethod){.hold = request->hold > 0 ? request->hold : usual_hold,
+                                    .longest_warm_up = request->warm_up,
+                                    .realtime = request->realtime};
+    campaign->repeats = request->repeats;
+    return read_thresholds(request, campaign, error) && plan_levels(request, campaign, error) &&
+           choose_venue(request, campaign, error);
+}
+
+static bool measure(const LoadRequest *request, Campaign *campaign, Error *error) {
+    Profiler *profiler = request->profile ? profiler_open(request->profile, error) : NULL;
+    if (request->profile && !profiler) {
+        return false;
+    }
+    campaign->method.profiler = profiler;
+    bool ok = request->find_max ? campaign_find_max(campaign, error) : campaign_measure(campaign, error);
+    Error later;
+    return (!profiler || profiler_close(profiler, ok ? error : &later)) && ok;
+}
+
+static json_t *make_answer(const Campaign *campaign) {
+    const LevelSetup *level_setup = &campaign->level_setup;
+    json_t *results = campaign_results(campaign), *thresholds = json_array();
+    json_t *answer = results_conclude(results, campaign->levels.varied);
+    json_decref(results);
+    for (size_t row = 0; row < campaign->threshold_count; row++) {
+        json_array_append_new(thresholds, text_json(campaign->thresholds[row].text));
+    }
+    json_object_update_new(
+        answer,
+        json_pack("{so so sI si so sb ss sO? sb so}", "thresholds", thresholds, "scenario",
+                  text_json(level_setup->plan.name), "seed", (json_int_t)level_setup->plan.seed, "tick_rate",
+                  (int)level_setup->tick_rate, "hold", number_json(campaign->method.hold), "realtime",
+                  campaign->method.realtime, "check", run_check_name(level_setup->options.check), "machine",
+                  json_object_get(json_array_get(campaign->journal.measurements, 0), "machine"),
+                  "openstreetmap", level_setup->least_size == 0 && level_setup->city.facts.from_osm[0], "out",
+                  text_json(campaign->journal.folder)));
+    json_object_set_new(answer, "stock_players",
+                        json_boolean(!level_setup->options.commands[ROLE_PLAYERS] &&
+                                     !level_setup->options.remote[ROLE_PLAYERS]));
+    json_object_set_new(answer, "map",
+                        level_setup->plan.other_map ? text_json(level_setup->plan.other_map) : json_null());
+    return answer;
+}
+
+static bool store_answer(const Journal *journal, const json_t *answer, Error *error) {
+    char *json = memory_format("%s/load.json", journal->folder);
+    char *csv = memory_format("%s/load.csv", journal->folder);
+    char *page = memory_format("%s/" PAGE_FILE, journal->folder);
+    bool ok = file_write_json(json, answer, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error) &&
+              load_write_csv(answer, csv, error) &&
+              load_write_page(answer, journal->command, journal->measurements, page, error);
+    free(page);
+    free(csv);
+    free(json);
+    return ok;
+}
+
+// A search is meant to meet levels that fail, so it fails only if it finds no capacity.
+static bool judge(const LoadRequest *request, const json_t *answer, Error *error) {
+    const json_t *levels = json_object_get(answer, "levels");
+    const char *kind = text_in(answer, "capacity_of");
+    if (request->thresholds.count == 0 || (request->find_max && !isnan(number_in(answer, "capacity")))) {
+        return true;
+    }
+    for (size_t row = 0; row < json_array_size(levels); row++) {
+        const json_t *level = json_array_get(levels, row),
+                     *failure = json_array_get(json_object_get(level, "failed"), 0);
+        if (failure) {
+            return fail(error, EXIT_UNMET, "the threshold %s does not hold at %.0f %s",
+                        text_in(failure, "threshold"), number_in(level, kind), kind);
+        }
+    }
+    return !request->find_max ||
+           fail(error, EXIT_UNMET, "no capacity was found, as dispatch is starved at every level");
+}
+
+static void show(const LoadRequest *request, json_t *answer) {
+    const json_t *levels = json_object_get(answer, "levels");
+    if (!request->json) {
+        load_print_table(answer, stdout);
+        printf("Page      %s/" PAGE_FILE ", beside load.json and load.csv\n", text_in(answer, "out"));
+        return;
+    }
+    for (size_t row = 0; row < json_array_size(levels); row++) {
+        const json_t *level = json_array_get(levels, row);
+        if (*text_in(level, "shortage")) {
+            fprintf(stderr, "warning: at %.0f players, %s\n", number_in(level, "players"),
+                    text_in(level, "shortage"));
+        }
+    }
+    print_json_line(json_incref(answer));
+}
+
+// What was measured before a failure or a signal is reported too.
+static bool run_campaign(const LoadRequest *request, Campaign *campaign, Error *error) {
+    Journal *journal = &campaign->journal;
+    interrupt_catch();
+    if (!level_setup_start(&campaign->level_setup, error)) {
+        return false;
+    }
+    JournalRequest place = {
+        request->out,           "load", campaign->argc, campaign->argv, campaign->level_setup.fingerprint,
+        campaign->slurm != NULL};
+    if (!journal_open(journal, &place, error) || !campaign_confirm(campaign, error)) {
+        return false;
+    }
+    bool ok = measure(request, campaign, error);
+    json_t *answer = make_answer(campaign);
+    if (json_array_size(json_object_get(answer, "levels")) > 0) {
+        Error later;
+        ok = store_answer(journal, answer, ok ? error : &later) && ok && journal_finish(journal, error);
+        show(request, answer);
+    }
+    ok = ok && judge(request, answer, error);
+    json_decref(answer);
+    return ok;
+}
+
+bool command_load(int argc, char **argv, Error *error) {
+    LoadRequest request = {.warm_up = DEFAULT_WARM_UP, .repeats = 1};
+    Campaign campaign = {.argc = argc, .argv = argv};
+    scenario_flags_init(&request.scenario_flags);
+    cluster_flags_init(&request.cluster_flags);
+    task_flags_init(&request.task_flags);
+    bool ok = parse(&request, argc, argv, error) && prepare(&request, &campaign, error) &&
+              (request.task_flags.task ? campaign_answer(&campaign, &request.task_flags, error)
+                                       : run_campaign(&request, &campaign, error));
+    level_setup_close(&campaign.level_setup);
+    journal_close(&campaign.journal);
+    scenario_free(campaign.level_setup.scenario);
+    free(campaign.thresholds);
+    free((void *)request.thresholds.items);
+    scenario_flags_free(&request.scenario_flags);
+    cluster_flags_free(&request.cluster_flags);
+    task_flags_free(&request.task_flags);
+    return ok;
+}

@@ -1,0 +1,54 @@
+// Puts values into JSON, and takes them out.
+#include "orchestrator/json.h"
+
+#include "common/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+json_t *number_json(double value) {
+    if (!isfinite(value)) {
+        return json_null();
+    }
+    return value == floor(value) && fabs(value) < 0x1p53 ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *rounded_json(double value, double per_unit) {
+    return number_json(round(value * per_unit) / per_unit);
+}
+
+json_t *text_json(const char *text) {
+    json_t *string = json_string(text);
+    if (string) {
+        return string;
+    }
+    char *ascii = memory_text(text);
+    for (char *letter = ascii; *letter; letter++) {
+        *letter = (unsigned char)*letter < 128 ? *letter : '?';
+    }
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
+json_t *hash_json(uint64_t hash) {
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+double number_in(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *text_in(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+void print_json_line(json_t *object) {
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(ANSWER_DIGITS));
+    putchar('\n');
+    json_decref(object);
+}

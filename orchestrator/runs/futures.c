@@ -1,0 +1,134 @@
+// Runs the futures of a moment, a batch of worlds at a time.
+#include "orchestrator/runs/futures.h"
+
+#include "common/base/clock.h"
+#include "common/memory.h"
+#include "orchestrator/interrupt.h"
+#include "orchestrator/terminal.h"
+
+#include <stdlib.h>
+
+// A batch spreads the cost of the messages, which is worth no more memory than this.
+enum { MOST_WORLDS = 32, BATCH_BODIES = 10000 };
+
+typedef struct {
+    World *world; // NULL once it is over
+    Metrics *metrics;
+    uint8_t *endings;
+} Future;
+
+static void choose_chases(Futures *futures, const Metrics *metrics) {
+    const Chases *chases = metrics ? metrics_chases(metrics) : &(Chases){0};
+    futures->rows = memory_zeroed(chases->count + 1, sizeof *futures->rows);
+    futures->players = memory_zeroed(chases->count + 1, sizeof *futures->players);
+    for (uint32_t player = 0; metrics && player < MAX_PLAYERS; player++) {
+        if (metrics_open_chase(metrics, player) != NO_ROW) {
+            futures->rows[futures->chase_count] = metrics_open_chase(metrics, player);
+            futures->players[futures->chase_count++] = (int32_t)player;
+        }
+    }
+    if (futures->chase_count == 0) {
+        futures->rows[0] = chases->count;
+        futures->players[futures->chase_count++] = NO_PLAYER;
+    }
+}
+
+// Gives whether they are final. The sim may apply an arrest a tick after the stars went.
+static bool note_endings(const Futures *futures, Future *future, uint32_t tick) {
+    const Chases *chases = metrics_chases(future->metrics);
+    bool final = true;
+    for (uint32_t chase = 0; chase < futures->chase_count; chase++) {
+        uint32_t row = futures->rows[chase];
+        future->endings[chase] = row < chases->count ? chases->outcome[row] : ENDING_NO_CHASE;
+        final &= row < chases->count && chases->last_tick[row] < tick;
+    }
+    return final;
+}
+
+static bool start_future(const Futures *futures, Fork *fork, uint32_t number, Future *future, Error *error) {
+    Stage *stage = &fork->stage;
+    future->metrics = fork->moment.metrics ? metrics_copy(fork->moment.metrics) : metrics_new();
+    future->endings = futures->endings + (size_t)number * futures->chase_count;
+    future->world = cluster_load(stage->cluster, store_setup(stage->source), &stage->settings,
+                                 futures->first_seed + number, error);
+    return future->world && (futures->tick == 0 ||
+                             cluster_restore(stage->cluster, future->world, &fork->moment.checkpoint, error));
+}
+
+static bool step_batch(Stage *stage, Future *batch, uint32_t size, uint32_t tick, Error *error) {
+    if (interrupt_requested()) {
+        return fail(error, EXIT_INTERRUPTED, "interrupted");
+    }
+    if (!store_inputs(stage->source, tick, &stage->inputs, error)) {
+        return false;
+    }
+    for (Future *future = batch; future < batch + size; future++) {
+        if (future->world) {
+            world_set_inputs(future->world, &stage->inputs);
+        }
+    }
+    return cluster_step(stage->cluster, error);
+}
+
+static bool run_batch(Futures *futures, Fork *fork, uint32_t first, uint32_t size, Error *error) {
+    Future batch[MOST_WORLDS] = {0};
+    bool ok = true;
+    for (uint32_t index = 0; ok && index < size; index++) {
+        ok = start_future(futures, fork, first + index, &batch[index], error);
+    }
+    for (uint32_t tick = futures->tick, running = size; ok && running > 0; tick++) {
+        ok = step_batch(&fork->stage, batch, size, tick, error);
+        futures->ticks += running;
+        bool over[MOST_WORLDS] = {0};
+        for (uint32_t index = 0; ok && index < size; index++) {
+            if (batch[index].world) {
+                metrics_feed(batch[index].metrics, world_frame(batch[index].world));
+                over[index] = note_endings(futures, &batch[index], tick) || tick + 1 == futures->end_tick;
+            }
+        }
+        for (uint32_t index = 0; ok && index < size; index++) {
+            if (over[index]) {
+                ok = cluster_unload(fork->stage.cluster, batch[index].world, error);
+                batch[index].world = NULL;
+                running--;
+            }
+        }
+    }
+    for (uint32_t index = 0; index < size; index++) {
+        metrics_free(batch[index].metrics);
+    }
+    return ok;
+}
+
+static uint32_t batch_size(const Setup *setup) {
+    uint32_t bodies = setup->world.cars[0] + setup->world.pedestrians[0] + 10 * setup->players.count;
+    uint32_t size = 1 + BATCH_BODIES / (bodies + 1);
+    return size < MOST_WORLDS ? size : MOST_WORLDS;
+}
+
+bool futures_run(Futures *futures, Fork *fork, uint32_t count, Error *error) {
+    const RunFacts *facts = &fork->facts;
+    *futures = (Futures){.count = count,
+                         .tick = facts->fork_tick,
+                         .end_tick = facts->planned_ticks,
+                         .tick_rate = facts->tick_rate,
+                         .first_seed = facts->seed};
+    choose_chases(futures, fork->moment.metrics);
+    futures->endings = memory_zeroed(count, futures->chase_count);
+    uint32_t size = batch_size(store_setup(fork->stage.source));
+    double started = clock_seconds();
+    bool ok = true;
+    for (uint32_t first = 0; ok && first < count; first += size) {
+        terminal_status("%u of %u futures", first, count);
+        ok = run_batch(futures, fork, first, count - first < size ? count - first : size, error);
+    }
+    terminal_clear_status();
+    futures->wall_seconds = clock_seconds() - started;
+    return ok;
+}
+
+void futures_free(Futures *futures) {
+    free(futures->rows);
+    free(futures->players);
+    free(futures->endings);
+}

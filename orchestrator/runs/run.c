@@ -1,0 +1,174 @@
+// Runs a scenario, or a stored run once more.
+#include "orchestrator/runs/run.h"
+
+#include "common/memory.h"
+#include "orchestrator/analysis/expectation.h"
+#include "orchestrator/interrupt.h"
+#include "orchestrator/runs/advice.h"
+#include "orchestrator/runs/loop.h"
+#include "orchestrator/runs/rerun.h"
+#include "orchestrator/store/results_folder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool check_expectations(const ScenarioPlan *plan, Error *error) {
+    for (size_t index = 0; index < plan->expectation_count; index++) {
+        Expectation expectation;
+        if (!expectation_parse(plan->expectations[index], &expectation, error)) {
+            error_prefix(error, "%s: expect: ", plan->expectation_places[index]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void warn_of_absent_humans(const Setup *setup, const RunOptions *options) {
+    for (uint32_t player = 0; !options->serve && player < setup->players.count; player++) {
+        if (setup->players.bot[player] == BOT_HUMAN) {
+            fprintf(stderr, "warning: player %u is a human, who stands still unless the run has --serve\n",
+                    player);
+            return;
+        }
+    }
+}
+
+static bool run_world(Scenario *scenario, const City *city, const Setup *setup, Loop *loop, Error *error) {
+    interrupt_catch();
+    Stage *stage = loop->stage;
+    if (!stage_open(stage, &loop->options->cluster, city, error) ||
+        !scenario_settings(scenario, &stage->settings, error)) {
+        return false;
+    }
+    scenario_warn(city, setup, &stage->settings);
+    warn_of_absent_humans(setup, loop->options);
+    loop->facts.tick_rate = setup->world.tick_rate[0];
+    return stage_load(stage, setup, loop->facts.seed, &(StoredCheckpoint){0}, error) &&
+           loop_record(loop, error) && loop_run(loop, loop->facts.planned_ticks, error);
+}
+
+bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, Error *error) {
+    *folder = NULL;
+    ScenarioPlan plan;
+    if (!results_folder_check(options->out, error) || !scenario_plan(scenario, &plan, error) ||
+        !check_expectations(&plan, error)) {
+        return false;
+    }
+    City city;
+    Setup setup;
+    city_init(&city);
+    setup_init(&setup);
+    Stage stage = {0};
+    Loop loop = {.stage = &stage,
+                 .options = options,
+                 .facts = {.scenario = plan.name,
+                           .other_map = plan.other_map,
+                           .seed = plan.seed,
+                           .planned_ticks = plan.ticks,
+                           .ends_with_chase = plan.ends_with_chase,
+                           .expectations = plan.expectations,
+                           .expectation_count = plan.expectation_count}};
+    bool ok = scenario_city(scenario, &city, error) && scenario_setup(scenario, &city, &setup, error) &&
+              run_world(scenario, &city, &setup, &loop, error);
+    stage_close(&stage);
+    setup_free(&setup);
+    city_free(&city);
+    *folder = loop.folder;
+    return loop_conclude(&loop, ok, error);
+}
+
+// One run must not be half of one behaviour and half of another.
+static bool require_same_services(const Stage *stage, Error *error) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!stage_has_same_service(stage, role) || rerun_has_aged(stage, role)) {
+            return fail(error, EXIT_USAGE,
+                        "%s was made by another %s service than this one, so it cannot be resumed; `dragnet "
+                        "fork` goes on with other services",
+                        store_folder(stage->source), role_name(role));
+        }
+    }
+    return true;
+}
+
+// An edit need not show in a service's name or tables, nor in the ticks since the last checkpoint. So all
+// that is stored is run again: a run that is resumed is then one that replays.
+static bool catch_up(const Loop *loop, Error *error) {
+    Stage *stage = loop->stage;
+    const char *folder = store_folder(stage->source);
+    const RunOptions unseen = {.progress = loop->options->progress};
+    Loop again = {.stage = stage, .options = &unseen, .facts = loop->facts};
+    if (rerun_seek(stage, loop->facts.fork_tick, error) && loop_run(&again, loop->progress.ticks, error)) {
+        return true;
+    }
+    if (stage->parted) {
+        return fail(
+            error, EXIT_USAGE,
+            "%s cannot be resumed: in tick %u the %s service no longer does what it did when the run was "
+            "made; `dragnet replay` shows the difference, and `dragnet fork` goes on with a changed service",
+            folder, again.progress.ticks, role_name(stage->parted_role));
+    }
+    advise_replay(&stage->options, folder, error);
+    return false;
+}
+
+static bool resume_on(Loop *loop, Store *store, Error *error) {
+    Stage *stage = loop->stage;
+    if (!rerun_open(stage, store, &loop->options->cluster, "--service", error) ||
+        !require_same_services(stage, error) || !catch_up(loop, error)) {
+        return false;
+    }
+    stage->source = NULL;
+    stage->checked = false;
+    loop->facts.checkpoint_ticks *= cluster_has_snapshots(stage->cluster);
+    loop->writer = writer_append(store, error);
+    loop->folder = loop->writer ? memory_text(store_folder(store)) : NULL;
+    return loop->writer && loop_run(loop, loop->facts.planned_ticks, error);
+}
+
+bool run_resume(Store *store, const RunOptions *options, Error *error) {
+    interrupt_catch();
+    Stage stage = {0};
+    Loop loop = {.stage = &stage,
+                 .options = options,
+                 .facts = *store_facts(store),
+                 .progress = *store_progress(store)};
+    bool ok = resume_on(&loop, store, error);
+    stage_close(&stage);
+    ok = loop_conclude(&loop, ok, error);
+    free(loop.folder);
+    return ok;
+}
+
+static bool try_failed_tick(Stage *stage, Error *error) {
+    const RunProgress *stored = store_progress(stage->source);
+    if (stored->state != RUN_FAILED) {
+        return true;
+    }
+    if (!stage_step(stage, NULL, error) ||
+        (cluster_has_snapshots(stage->cluster) && !cluster_checkpoint(stage->cluster, stage->world, error))) {
+        return false;
+    }
+    fprintf(stderr, "%s failed in tick %u, but this time that tick passed.\n", store_folder(stage->source),
+            stored->ticks);
+    return true;
+}
+
+bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, Error *error) {
+    interrupt_catch();
+    Stage stage = {0};
+    Loop loop = {.stage = &stage, .options = options, .facts = *store_facts(store)};
+    bool ok = results_folder_check(options->out, error) &&
+              rerun_open(&stage, store, &options->cluster, "--service", error) &&
+              rerun_seek(&stage, loop.facts.fork_tick, error) &&
+              (!options->out || loop_record(&loop, error)) &&
+              loop_run(&loop, store_progress(store)->ticks, error) && try_failed_tick(&stage, error);
+    if (!ok) {
+        rerun_explain(&stage, error);
+        advise_replay(&options->cluster, store_folder(store), error);
+    }
+    stage_close(&stage);
+    *progress = loop.progress;
+    ok = ok && loop_conclude(&loop, ok, error);
+    free(loop.folder);
+    return ok;
+}

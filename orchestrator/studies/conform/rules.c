@@ -1,0 +1,119 @@
+// The tests of a police against the rules: the checker's, and that it does not cheat (S4).
+#include "common/memory.h"
+#include "orchestrator/analysis/checker/checker.h"
+#include "orchestrator/studies/conform/tester.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { SEED = 1 };
+
+static bool check_piece(Tester *tester, const TestScene *scene, Findings *findings, Error *error) {
+    World *world = cluster_set_city(tester->cluster, &scene->city, error)
+                       ? tester_load(tester, scene, SEED, error)
+                       : NULL;
+    if (!world) {
+        return false;
+    }
+    Checker *checker =
+        checker_open(&scene->city, cluster_settings(tester->cluster), scene->setup.world.tick_rate[0], 0);
+    bool ok = true;
+    while (ok && world_next_tick(world) < scene->plan.ticks) {
+        ok = tester_step(tester, error);
+        if (ok) {
+            checker_take_events(checker, world_frame(world));
+            checker_take_frame(checker, world_frame(world));
+        }
+    }
+    checker_close(checker, ok ? scene->plan.ticks : 0, findings);
+    return ok && cluster_unload(tester->cluster, world, error);
+}
+
+// The others are the sim's to keep.
+static bool is_for_the_police(Rule rule) {
+    return rule != RULE_N3 && rule != RULE_WALLS;
+}
+
+// Lists the first breach of each rule.
+static bool has_no_breach(const Findings *findings, const char *where, Error *error) {
+    bool is_listed[RULE_COUNT] = {0}, is_clean = true;
+    for (const Breach *breach = findings->kept; breach < findings->kept + findings->kept_count; breach++) {
+        if (is_listed[breach->rule] || !is_for_the_police(breach->rule)) {
+            continue;
+        }
+        if (is_clean) {
+            error_set(error, EXIT_UNMET, "it breaks the rules in %s:", where);
+        }
+        is_clean = false;
+        is_listed[breach->rule] = true;
+        error_append(error, "\n%s at tick %u", rule_label(breach->rule), breach->tick);
+        if (breach->player != NO_PLAYER) {
+            error_append(error, ", player %d", breach->player);
+        }
+        error_append(error, ": %s", breach->text);
+    }
+    return is_clean;
+}
+
+bool conform_rules(Tester *tester, Error *error) {
+    static const struct {
+        TestSceneName name;
+        const char *title;
+    } PLAYED[] = {{SCENE_SCRIPTED_TOWN, "a scripted scene"}, {SCENE_CITY, "the generated city"}};
+    bool passed = tester_start(tester, CHECK_CHAIN, error);
+    uint64_t judged = 0;
+    for (size_t index = 0; passed && index < COUNT_OF(PLAYED); index++) {
+        TestScene scene = {0};
+        Findings findings = {0};
+        passed = test_scene_open(&scene, PLAYED[index].name, error) &&
+                 check_piece(tester, &scene, &findings, error) &&
+                 has_no_breach(&findings, PLAYED[index].title, error);
+        for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+            judged += is_for_the_police(rule) ? findings.judged[rule] : 0;
+        }
+        test_scene_free(&scene);
+    }
+    snprintf(tester->detail, sizeof tester->detail, "no breach in %" PRIu64 " judgements", judged);
+    return passed;
+}
+
+static bool officers_agree(const Frame *a, const Frame *b, Error *error) {
+    Rows in_a = bodies_people_of(&a->bodies, ROLE_POLICE), in_b = bodies_people_of(&b->bodies, ROLE_POLICE);
+    bool agree = in_a.end - in_a.first == in_b.end - in_b.first;
+    for (uint32_t i = 0; agree && i < in_a.end - in_a.first; i++) {
+        agree = vec_distance(body_position(&a->bodies, in_a.first + i),
+                             body_position(&b->bodies, in_b.first + i)) == 0;
+    }
+    return agree ||
+           fail(error, EXIT_UNMET,
+                "S4: from tick %u the officers' paths depend on where an unseen player went", a->tick);
+}
+
+static bool play_side_by_side(Tester *tester, const TestScene *near, const TestScene *far, Error *error) {
+    World *a =
+        cluster_set_city(tester->cluster, &near->city, error) ? tester_load(tester, near, SEED, error) : NULL;
+    World *b = a ? tester_load(tester, far, SEED, error) : NULL;
+    bool sent_anyone = false;
+    for (uint32_t tick = 0; tick < near->plan.ticks; tick++) {
+        if (!b || !tester_step(tester, error) || !officers_agree(world_frame(a), world_frame(b), error)) {
+            return false;
+        }
+        Rows officers = bodies_people_of(&world_frame(a)->bodies, ROLE_POLICE);
+        sent_anyone |= officers.end > officers.first;
+    }
+    return sent_anyone ||
+           fail(error, EXIT_UNMET,
+                "it sends no unit after a player with two stars, so there are no paths to compare");
+}
+
+bool conform_no_cheating(Tester *tester, Error *error) {
+    TestScene near = {0}, far = {0};
+    bool passed = test_scene_open(&near, SCENE_HIDE_NEAR, error) &&
+                  test_scene_open(&far, SCENE_HIDE_FAR, error) && tester_start(tester, CHECK_CHAIN, error) &&
+                  play_side_by_side(tester, &near, &far, error);
+    test_scene_free(&near);
+    test_scene_free(&far);
+    snprintf(tester->detail, sizeof tester->detail,
+             "the officers' paths do not depend on where an unseen player goes");
+    return passed;
+}

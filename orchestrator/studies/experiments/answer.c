@@ -1,0 +1,155 @@
+// Puts the answer together, and writes it out.
+#include "orchestrator/studies/experiments/answer.h"
+
+#include "common/memory.h"
+#include "orchestrator/analysis/metrics.h"
+#include "orchestrator/json.h"
+#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/csv.h"
+#include "orchestrator/studies/experiments/grid.h"
+#include "orchestrator/studies/experiments/page_assets.h"
+#include "orchestrator/web/report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define CSV_FILE "runs.csv"
+
+enum { CHASES_DRAWN = 3000 }; // of each arm
+
+static json_t *meanings_json(void) {
+    json_t *meanings = json_object();
+    for (const MetricSpec *spec = METRIC_SPECS; spec < METRIC_SPECS + METRIC_COUNT; spec++) {
+        json_object_set_new(meanings, spec->name, json_string(spec->meaning));
+    }
+    return meanings;
+}
+
+// The primary metric's interval after more and more seeds.
+typedef struct {
+    Comparison comparison;
+    double next;
+    json_t *points;
+} IntervalHistory;
+
+static bool follow_course(void *context, uint32_t number, const RunResult *arms) {
+    const double spacing = 1.03;
+    IntervalHistory *course = context;
+    const Question *question = course->comparison.question;
+    bool goes_on = comparison_take(&course->comparison, number, arms);
+    const Pairs *pairs = &course->comparison.metrics[question->metric];
+    Effect effect = pairs_effect(pairs, metric_method(question->metric, question->until_decided));
+    if (pairs->count >= course->next || !goes_on || number + 1 == question->seeds) {
+        course->next = pairs->count * spacing;
+        json_array_append_new(course->points,
+                              json_pack("[oooo]", number_json(pairs->count), number_json(effect.diff),
+                                        number_json(effect.low), number_json(effect.high)));
+    }
+    return goes_on;
+}
+
+static json_t *comparison_plots(const Question *question, ResultsDb *results, Span counted) {
+    IntervalHistory course = {.comparison.question = question, .points = json_array()};
+    Span left = counted;
+    results_db_visit(results, &left, follow_course, &course);
+    comparison_free(&course.comparison);
+    return json_pack(
+        "{so so? s[oo]}", "course", course.points, "maps", results_db_fact(results, "maps"), "ends",
+        results_db_chase_ends(results, (Span){0, counted.end, 0, 1}, question->first_seed, CHASES_DRAWN),
+        results_db_chase_ends(results, (Span){0, counted.end, 1, 2}, question->first_seed, CHASES_DRAWN));
+}
+
+static bool write_files(const Question *question, ResultsDb *results, json_t *answer, const char *folder,
+                        Error *error) {
+    Span counted = question_span(question);
+    counted.end = (uint32_t)number_in(answer, "seeds");
+    json_t *data = question->axes ? json_object() : comparison_plots(question, results, counted);
+    json_object_update_new(data, json_pack("{sO sO so}", "answer", answer, "command", question->command,
+                                           "meanings", meanings_json()));
+    char *csv = memory_format("%s/" CSV_FILE, folder), *page = memory_format("%s/" REPORT_FILE, folder);
+    bool ok = results_db_check(results, error) && csv_write(csv, question, results, error) &&
+              experiment_page_write(question->axes, data, page, error);
+    json_decref(data);
+    free(csv);
+    free(page);
+    return ok;
+}
+
+json_t *answer_give(const Question *question, ResultsDb *results, const char *folder, bool as_json,
+                    Error *error) {
+    json_t *answer = question->axes ? grid_answer(question, results) : comparison_answer(question, results);
+    json_t *seconds = results_db_fact(results, "wall_seconds");
+    json_object_update_new(answer,
+                           json_pack("{sO sO? sI sf so}", "scenario", question->scenario, "map",
+                                     question->map, "seed", (json_int_t)question->first_seed, "wall_seconds",
+                                     json_number_value(seconds), "out", text_json(folder)));
+    json_decref(seconds);
+    if (!write_files(question, results, answer, folder, error)) {
+        json_decref(answer);
+        return NULL;
+    }
+    if (as_json) {
+        print_json_line(json_incref(answer));
+    } else {
+        (question->axes ? grid_print : comparison_print)(answer);
+        printf("\n%.0f ticks in %.1f s. The page is %s/" REPORT_FILE ", and the runs are in " CSV_FILE
+               " beside it.\n",
+               number_in(answer, "ticks"), number_in(answer, "wall_seconds"), folder);
+    }
+    return answer;
+}
+
+static bool lists_none(const json_t *answer, const char *count_key, const char *list_key, const char *what,
+                       Error *error) {
+    const json_t *first = json_array_get(json_object_get(answer, list_key), 0);
+    return !first ||
+           fail(error, (ExitCode)number_in(first, "code"),
+                "%.0f of the seeds had a run that %s; the first, seed %lld: %s", number_in(answer, count_key),
+                what, json_integer_value(json_object_get(first, "seed")), text_in(first, "message"));
+}
+
+bool answer_passes(const json_t *answer, Error *error) {
+    const json_t *targets = json_object_get(answer, "targets");
+    bool ok = lists_none(answer, "failed", "failures", "failed", error) &&
+              lists_none(answer, "unmet", "unmet_runs", "broke an expectation", error);
+    for (size_t index = 0; ok && index < json_array_size(targets); index++) {
+        const json_t *target = json_array_get(targets, index);
+        ok = json_is_true(json_object_get(target, "confirmed")) ||
+             fail(error, EXIT_UNMET, "the target %s=%g..%g was not confirmed", text_in(target, "metric"),
+                  number_in(target, "low"), number_in(target, "high"));
+    }
+    return ok;
+}
+
+// As when it was interrupted, or is still running.
+static bool lacks_seeds(const json_t *answer) {
+    bool stopped_at_verdict = json_is_true(json_object_get(answer, "until_decided")) &&
+                              strcmp(text_in(answer, "verdict"), verdict_name(VERDICT_UNDECIDED)) != 0;
+    return number_in(answer, "seeds") < number_in(answer, "seeds_asked") && !stopped_at_verdict;
+}
+
+// Seeds that were not played could break an expectation.
+static bool passes_again(const Question *question, const json_t *answer, Error *error) {
+    if (!answer_passes(answer, error)) {
+        return false;
+    }
+    if (lacks_seeds(answer)) {
+        printf("It is unfinished: these are %.0f of its %.0f seeds.\n", number_in(answer, "seeds"),
+               number_in(answer, "seeds_asked"));
+    }
+    return !question->expectations || !lacks_seeds(answer) ||
+           fail(error, EXIT_UNMET, "its expectations have not been judged on all of its seeds");
+}
+
+bool answer_give_again(const char *folder, Error *error) {
+    Question question = {0};
+    ResultsDb *results = results_db_open(folder, false, error);
+    json_t *answer = results && question_read(&question, results, error)
+                         ? answer_give(&question, results, folder, false, error)
+                         : NULL;
+    bool given = answer && passes_again(&question, answer, error);
+    json_decref(answer);
+    question_free(&question);
+    results_db_close(results);
+    return given;
+}

@@ -1,0 +1,85 @@
+// An A/B test's answer in words.
+#include "orchestrator/json.h"
+#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { FLIPS_PRINTED = 8 };
+
+static void print_metric(const char *name, const json_t *metric, const char *mark) {
+    printf("%-19s %9s %9s %9s   %9s to %-9s %s\n", name, figure(number_in(metric, "a")).text,
+           figure(number_in(metric, "b")).text, signed_figure(number_in(metric, "diff")).text,
+           signed_figure(number_in(metric, "low")).text, signed_figure(number_in(metric, "high")).text, mark);
+}
+
+static void print_metrics(const json_t *answer) {
+    const json_t *metrics = json_object_get(answer, "metrics");
+    const char *primary = text_in(answer, "metric");
+    printf("%-19s %9s %9s %9s   95%% interval%s\n", "", "A", "B", "B - A",
+           json_is_true(json_object_get(answer, "until_decided")) ? ", always valid" : "");
+    print_metric(primary, json_object_get(metrics, primary), "primary");
+    for (const MetricSpec *spec = METRIC_SPECS; spec < METRIC_SPECS + METRIC_COUNT; spec++) {
+        const json_t *metric = json_object_get(metrics, spec->name);
+        if (strcmp(spec->name, primary) != 0) {
+            print_metric(spec->name, metric, json_is_true(json_object_get(metric, "differs")) ? "*" : "");
+        }
+    }
+    puts("* differs, after Holm's correction for the number of other metrics");
+}
+
+static void print_verdict(const json_t *answer) {
+    const char *verdict = text_in(answer, "verdict"), *name = text_in(answer, "metric");
+    double more = number_in(answer, "more_seeds"), margin = number_in(answer, "margin");
+    printf("\nVerdict: %s. ", verdict);
+    if (isnan(number_in(json_object_get(json_object_get(answer, "metrics"), name), "diff"))) {
+        printf("%s has no value in one arm or both.\n", name);
+    } else if (json_is_true(json_object_get(answer, "verdict_withheld"))) {
+        puts("The pairs that failed could overturn what the others show.");
+    } else if (strcmp(verdict, "equivalent") == 0) {
+        printf("B's %s is within %g of A's.\n", name, margin);
+    } else if (strcmp(verdict, "undecided") != 0) {
+        printf("B's %s is %s than A's.\n", name, verdict);
+    } else if (!isnan(more)) {
+        printf("If the difference in %s is as estimated, about %.0f more seeds would decide it.\n", name,
+               more);
+    } else {
+        printf("No number of seeds would decide a difference in %s of this size%s.\n", name,
+               isnan(margin) ? "; --margin says how small a one counts as none" : "");
+    }
+}
+
+static void print_context(const json_t *answer) {
+    const json_t *unfinished = json_object_get(answer, "unfinished_share"),
+                 *flips = json_object_get(answer, "flips");
+    printf("Chases still on at the end: %s in A, %s in B.\n", percentage(number_in(unfinished, "a")).text,
+           percentage(number_in(unfinished, "b")).text);
+    if (!isnan(number_in(answer, "pairing_gain"))) {
+        printf("Unpaired arms would need %.1f times as many seeds.\n", number_in(answer, "pairing_gain"));
+    }
+    printf("Identical pairs: %.0f. Pairs whose outcome flipped: %.0f", number_in(answer, "identical_pairs"),
+           number_in(answer, "flipped"));
+    for (size_t index = 0; index < json_array_size(flips) && index < FLIPS_PRINTED; index++) {
+        printf("%s%lld", index ? ", " : ", such as seed ",
+               json_integer_value(json_object_get(json_array_get(flips, index), "seed")));
+    }
+    puts(json_array_size(flips) ? ".\nTo watch one in both arms, add --show SEED to the command." : ".");
+}
+
+void comparison_print(const json_t *answer) {
+    printf("A: %s\nB: %s\n%.0f pairs on ", text_in(answer, "a"), text_in(answer, "b"),
+           number_in(answer, "pairs"));
+    print_scenario(answer);
+    printf(", from seed %lld.\n\n", json_integer_value(json_object_get(answer, "seed")));
+    print_metrics(answer);
+    print_verdict(answer);
+    print_context(answer);
+    json_t *names = json_pack("[ss]", "A", "B");
+    if (number_in(answer, "failed") > 0) {
+        printf("Failed pairs, which are left out of these figures: %.0f.\n", number_in(answer, "failed"));
+        print_failures(answer, names);
+    }
+    print_unmet(answer, names);
+    json_decref(names);
+}

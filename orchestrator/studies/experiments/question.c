@@ -1,0 +1,90 @@
+// The question as a fact of the database.
+#include "orchestrator/studies/experiments/question.h"
+
+#include "orchestrator/analysis/metrics.h"
+#include "orchestrator/json.h"
+
+#include <string.h>
+
+void question_store(const Question *question, ResultsDb *results) {
+    json_t *targets = json_array();
+    for (const Target *target = question->targets; target < question->targets + question->target_count;
+         target++) {
+        json_array_append_new(
+            targets, json_pack("[sff]", METRIC_SPECS[target->metric].name, target->low, target->high));
+    }
+    results_db_set_fact(results, "question",
+                        json_pack("{sO sO* sO sO sO* sO* sI si ss sf sb so}", "scenario", question->scenario,
+                                  "map", question->map, "command", question->command, "labels",
+                                  question->labels, "axes", question->axes, "expectations",
+                                  question->expectations, "first_seed", (json_int_t)question->first_seed,
+                                  "seeds", question->seeds, "metric", METRIC_SPECS[question->metric].name,
+                                  "margin", question->margin, "until_decided", question->until_decided,
+                                  "targets", targets));
+}
+
+static bool read_targets(Question *question, const json_t *targets, Error *error) {
+    bool ok = json_array_size(targets) <= MOST_TARGETS;
+    for (size_t index = 0; ok && index < json_array_size(targets); index++) {
+        Target *target = &question->targets[question->target_count++];
+        const char *name = NULL;
+        ok = json_unpack(json_array_get(targets, index), "[sFF]", &name, &target->low, &target->high) == 0 &&
+             metric_named(name, &target->metric, error);
+    }
+    return ok;
+}
+
+static bool arms_fit(const Question *question) {
+    size_t arms = json_array_size(question->labels), cells = question->axes ? 1 : 2;
+    for (size_t axis = 0; axis < json_array_size(question->axes) && cells <= MOST_ARMS; axis++) {
+        cells *= json_array_size(json_object_get(json_array_get(question->axes, axis), "values"));
+    }
+    for (size_t arm = 0; arm < arms; arm++) {
+        cells *= json_is_string(json_array_get(question->labels, arm));
+    }
+    return arms == cells && arms > 0 && arms <= MOST_ARMS;
+}
+
+bool question_read(Question *question, ResultsDb *results, Error *error) {
+    *question = (Question){0};
+    json_t *stored = results_db_fact(results, "question");
+    json_int_t first_seed = 0;
+    int seeds = 0, until_decided = 0;
+    const char *metric = NULL;
+    bool sound = stored &&
+                 json_unpack(stored, "{sO s?O sO sO s?O sI si ss sF sb s?O}", "scenario", &question->scenario,
+                             "map", &question->map, "command", &question->command, "labels",
+                             &question->labels, "axes", &question->axes, "first_seed", &first_seed, "seeds",
+                             &seeds, "metric", &metric, "margin", &question->margin, "until_decided",
+                             &until_decided, "expectations", &question->expectations) == 0 &&
+                 json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS &&
+                 arms_fit(question) && metric_named(metric, &question->metric, error) &&
+                 read_targets(question, json_object_get(stored, "targets"), error);
+    question->first_seed = (uint64_t)first_seed;
+    question->seeds = (uint32_t)seeds;
+    question->until_decided = until_decided;
+    json_decref(stored);
+    return results_db_check(results, error) &&
+           (sound || fail(error, EXIT_USAGE, RESULTS_DB_FILE " is damaged: it does not say what was asked"));
+}
+
+void question_free(Question *question) {
+    json_decref(question->scenario);
+    json_decref(question->map);
+    json_decref(question->command);
+    json_decref(question->labels);
+    json_decref(question->axes);
+    json_decref(question->expectations);
+}
+
+Span question_span(const Question *question) {
+    return (Span){0, question->seeds, 0, (uint32_t)json_array_size(question->labels)};
+}
+
+Sample metric_sample(const Tally *tally, Metric metric) {
+    return (Sample){tally->sums[METRIC_SPECS[metric].over], tally->sums[METRIC_SPECS[metric].under]};
+}
+
+IntervalMethod metric_method(Metric metric, bool is_sequential) {
+    return (IntervalMethod){strcmp(METRIC_SPECS[metric].unit, "share") == 0, is_sequential};
+}

@@ -1,0 +1,43 @@
+// What an experiment asks. It is stored with the runs, so that the answer can be given from them alone.
+#pragma once
+
+#include "orchestrator/analysis/statistics.h"
+#include "orchestrator/studies/experiments/design.h"
+#include "orchestrator/studies/experiments/results_db.h"
+
+enum { MOST_SEEDS = 1000000000, MOST_TARGETS = 16 };
+
+typedef struct {
+    Metric metric;
+    double low, high;
+} Target;
+
+// It owns its JSON. A sweep has `axes`, and an A/B test has none.
+typedef struct {
+    json_t *scenario;     // its name
+    json_t *map;          // the file that all arms play in place of the scenario's own map, or NULL
+    json_t *command;      // the words after `dragnet`, to show and never to run
+    json_t *labels;       // of the arms
+    json_t *axes;         // each with `key` and `values`; the last changes fastest along the arms
+    json_t *expectations; // for each arm, a list of texts; NULL if no arm has any
+    uint64_t first_seed;
+    uint32_t seeds;
+    Metric metric;
+    double margin;
+    bool until_decided;
+    Target targets[MOST_TARGETS];
+    uint32_t target_count;
+} Question;
+
+void question_store(const Question *question, ResultsDb *results);
+bool question_read(Question *question, ResultsDb *results, Error *error);
+void question_free(Question *question);
+
+static inline json_int_t question_seed(const Question *question, uint32_t number) {
+    return (json_int_t)question->first_seed + number;
+}
+// All the seeds and arms.
+Span question_span(const Question *question);
+
+Sample metric_sample(const Tally *tally, Metric metric);
+IntervalMethod metric_method(Metric metric, bool is_sequential);

@@ -1,0 +1,154 @@
+// Plays a seed in both arms, and finds the moment at which they part.
+#include "orchestrator/studies/experiments/show.h"
+
+#include "common/memory.h"
+#include "orchestrator/json.h"
+#include "orchestrator/runs/run.h"
+#include "orchestrator/store/results_folder.h"
+#include "orchestrator/store/store.h"
+#include "orchestrator/studies/experiments/question.h"
+#include "orchestrator/web/report/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *make_folder(const char *out, const char *seed, Error *error) {
+    if (!out || !results_db_exists(out)) {
+        return results_folder_make(out, "show", error);
+    }
+    char *inside = memory_format("%s/seed-%s", out, seed);
+    for (unsigned number = 2; access(inside, F_OK) == 0; number++) {
+        free(inside);
+        inside = memory_format("%s/seed-%s-%u", out, seed, number);
+    }
+    char *folder = results_folder_make(inside, "show", error);
+    free(inside);
+    return folder;
+}
+
+static bool play_arm(const Arm *arm, const char *out, Error *error) {
+    RunOptions options = {.cluster = arm->options,
+                          .out = out,
+                          .frame_rate = DEFAULT_FRAME_RATE,
+                          .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS,
+                          .report = true,
+                          .progress = true};
+    options.cluster.placement = PLACE_AUTO;
+    char *folder = NULL;
+    bool ok = run_scenario(arm->scenario, &options, &folder, error);
+    free(folder);
+    return ok;
+}
+
+// When the sim's bodies first differ, which is what can be seen; failing that, when any public table does.
+static bool find_divergence(Store *const *runs, double *seconds, Error *error) {
+    uint32_t ticks[2] = {store_progress(runs[0])->ticks, store_progress(runs[1])->ticks};
+    *seconds = NAN;
+    for (uint32_t tick = 0; tick < ticks[0] && tick < ticks[1]; tick++) {
+        TickHashes a, b;
+        if (!store_hashes(runs[0], tick, &a, error) || !store_hashes(runs[1], tick, &b, error)) {
+            return false;
+        }
+        bool is_seen = a.output[ROLE_SIM] != b.output[ROLE_SIM];
+        if (is_seen || (isnan(*seconds) && memcmp(a.output, b.output, sizeof a.output) != 0)) {
+            *seconds = tick / (double)store_facts(runs[0])->tick_rate;
+        }
+        if (is_seen) {
+            break;
+        }
+    }
+    return true;
+}
+
+// The seed as an experiment stored it. An arm that it lacks, or that failed, has no digest.
+typedef struct {
+    const char *folder;
+    char digests[2][17];
+} StoredSeed;
+
+static bool note_digest(void *context, Ticket ticket, const RunResult *run) {
+    memcpy(((StoredSeed *)context)->digests[ticket.arm], run->digest, sizeof run->digest);
+    return true;
+}
+
+static bool read_stored(StoredSeed *stored, uint64_t seed, Error *error) {
+    Question question = {0};
+    ResultsDb *results = results_db_open(stored->folder, false, error);
+    bool ok = results && question_read(&question, results, error);
+    if (ok && !question.axes && seed >= question.first_seed && seed - question.first_seed < MOST_SEEDS) {
+        uint32_t number = (uint32_t)(seed - question.first_seed);
+        results_db_visit_runs(results, (Span){number, number + 1, 0, 2}, note_digest, stored);
+        ok = results_db_check(results, error);
+    }
+    question_free(&question);
+    results_db_close(results);
+    return ok;
+}
+
+static bool is_as_stored(const StoredSeed *stored, int arm, const Store *run, Error *error) {
+    return !stored->digests[arm][0] ||
+           strtoull(stored->digests[arm], NULL, 16) == store_progress(run)->digest ||
+           fail(error, EXIT_USAGE,
+                "arm %c does not play this seed as it did in %s: its scenario, settings or services differ. "
+                "Without --out, it is shown as it plays now",
+                "AB"[arm], stored -> folder);
+}
+
+static bool write_page(ReportPair *pair, const StoredSeed *stored, const char *path, Error *error) {
+    Store *runs[2] = {store_open_verified(pair->folders[0], error), NULL};
+    runs[1] = runs[0] ? store_open_verified(pair->folders[1], error) : NULL;
+    bool ok = runs[1] && is_as_stored(stored, 0, runs[0], error) && is_as_stored(stored, 1, runs[1], error) &&
+              find_divergence(runs, &pair->at, error);
+    store_close(runs[0]);
+    store_close(runs[1]);
+    return ok && report_write_pair(pair, path, error);
+}
+
+static void tell(const char *path, double parts_at, bool as_json) {
+    if (as_json) {
+        print_json_line(json_pack("{so so}", "page", text_json(path), "parts_at", number_json(parts_at)));
+    } else if (isnan(parts_at)) {
+        printf("The arms never differ on this seed.\n%s\n", path);
+    } else {
+        printf("The arms part at %.2f s, where this page opens:\n%s\n", parts_at, path);
+    }
+}
+
+static bool show_in(const Design *design, const StoredSeed *stored, const char *folder, bool as_json,
+                    Error *error) {
+    char *folders[2] = {memory_format("%s/a", folder), memory_format("%s/b", folder)};
+    char *labels[2] = {memory_format("A: %s", design->arms[0].label),
+                       memory_format("B: %s", design->arms[1].label)};
+    char *path = memory_format("%s/compare.html", folder);
+    ReportPair pair = {{folders[0], folders[1]}, {labels[0], labels[1]}, NAN};
+    bool ok = play_arm(&design->arms[0], folders[0], error) &&
+              play_arm(&design->arms[1], folders[1], error) && write_page(&pair, stored, path, error);
+    if (ok) {
+        tell(path, pair.at, as_json);
+    }
+    for (int arm = 0; arm < 2; arm++) {
+        free(folders[arm]);
+        free(labels[arm]);
+    }
+    free(path);
+    return ok;
+}
+
+bool show_seed(const Design *design, const char *seed, const char *out, bool as_json, Error *error) {
+    char *assignment = memory_format("seed=%s", seed);
+    ScenarioPlan plan = {0};
+    bool ok = true;
+    for (int arm = 0; ok && arm < 2; arm++) {
+        ok = scenario_override(design->arms[arm].scenario, assignment, "--show", error) &&
+             scenario_plan(design->arms[arm].scenario, &plan, error);
+    }
+    StoredSeed stored = {.folder = out};
+    ok = ok && (!out || !results_db_exists(out) || read_stored(&stored, plan.seed, error));
+    char *folder = ok ? make_folder(out, seed, error) : NULL;
+    ok = folder && show_in(design, &stored, folder, as_json, error);
+    free(folder);
+    free(assignment);
+    return ok;
+}

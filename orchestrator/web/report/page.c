@@ -1,0 +1,110 @@
+// Writes an offline page.
+#include "orchestrator/web/report/page.h"
+
+#include "orchestrator/json.h"
+#include "orchestrator/store/file.h"
+#include "orchestrator/web/report/assets.h"
+
+#include <resolv.h>
+#include <string.h>
+
+// The policy lets a page fetch nothing, and connect only to the server that it came from.
+static const char HEAD[] =
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; connect-src 'self'\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n";
+
+static void print_base64(FILE *out, const void *bytes, size_t size) {
+    enum { GROUPS = 4096 };
+    char text[GROUPS * 4 + 1];
+    for (size_t done = 0; done < size; done += GROUPS * 3) {
+        size_t part = size - done < GROUPS * 3 ? size - done : GROUPS * 3;
+        int length = b64_ntop((const uint8_t *)bytes + done, part, text, sizeof text);
+        fwrite(text, 1, (size_t)length, out);
+    }
+}
+
+static void print_title(FILE *out, const char *title) {
+    fputs("<title>", out);
+    for (; *title; title++) {
+        if (*title == '<' || *title == '&') {
+            fprintf(out, "&#%d;", *title);
+        } else {
+            fputc(*title, out);
+        }
+    }
+    fputs("</title>\n", out);
+}
+
+// Without a '<', no string can end the element or open a comment in it.
+static int print_json_part(const char *text, size_t size, void *out) {
+    for (const char *bracket; (bracket = memchr(text, '<', size));) {
+        fwrite(text, 1, (size_t)(bracket - text), out);
+        fputs("\\u003c", out);
+        size -= (size_t)(bracket + 1 - text);
+        text = bracket + 1;
+    }
+    fwrite(text, 1, size, out);
+    return 0;
+}
+
+// Makes text of each integer within `value` that a JavaScript number would round, such as a large seed.
+// Gives a new reference to the value, or to what replaces it.
+static json_t *quote_large_integers(json_t *value) { // NOLINT(misc-no-recursion): as deep as our own JSON
+    const json_int_t most_exact = (1LL << 53) - 1;
+    json_int_t integer = json_integer_value(value);
+    if (integer > most_exact || integer < -most_exact) {
+        return json_sprintf("%" JSON_INTEGER_FORMAT, integer);
+    }
+    for (size_t index = 0; index < json_array_size(value); index++) {
+        json_array_set_new(value, index, quote_large_integers(json_array_get(value, index)));
+    }
+    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member)) {
+        json_object_iter_set_new(value, member, quote_large_integers(json_object_iter_value(member)));
+    }
+    return json_incref(value);
+}
+
+static void print_imports(FILE *out, const PageModule *modules, size_t count, const char *separator) {
+    for (size_t index = 0; index < count; index++) {
+        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", separator, modules[index].path);
+        print_base64(out, modules[index].source, strlen(modules[index].source));
+        fputc('"', out);
+        separator = ",";
+    }
+}
+
+void page_print(FILE *out, const Page *page) {
+    fputs(HEAD, out);
+    print_title(out, page->title);
+    fprintf(out, "<style>\n%s%s</style>\n", PAGE_ASSETS.style, page->style ? page->style : "");
+    fputs("<script type=\"importmap\">{\"imports\": {", out);
+    print_imports(out, PAGE_ASSETS.modules, PAGE_ASSETS.module_count, "");
+    print_imports(out, page->modules, page->module_count, ",");
+    fputs("}}</script>\n<script type=\"application/json\" id=\"data\">", out);
+    json_t *data = json_deep_copy(page->data);
+    json_decref(quote_large_integers(data));
+    json_dump_callback(data, print_json_part, out,
+                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(ANSWER_DIGITS));
+    json_decref(data);
+    fputs("</script>\n", out);
+    for (size_t index = 0; index < page->blob_count; index++) {
+        fprintf(out, "<script type=\"application/octet-stream\" id=\"blob-%zu\">", index);
+        print_base64(out, page->blobs[index].bytes, page->blobs[index].size);
+        fputs("</script>\n", out);
+    }
+    fprintf(out, "<script type=\"module\">import \"viewer/page/theme.js\"; import \"%s\";</script>\n",
+            page->modules[0].path);
+    fputs("<body><noscript>This page needs JavaScript.</noscript></body>\n</html>\n", out);
+}
+
+bool page_write(const Page *page, const char *path, Error *error) {
+    NewFile file;
+    if (!new_file_open(&file, path, error)) {
+        return false;
+    }
+    page_print(file.stream, page);
+    return new_file_close(&file, error);
+}

@@ -1,0 +1,296 @@
+// The checker finds nothing in a scene that the stock services play, and finds each breach that is planted in
+// it.
+#include "common/memory.h"
+#include "orchestrator/analysis/checker/checker.h"
+#include "tests/support/scene.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+TestSuite(planted, .timeout = 300);
+
+enum { TICK_RATE = 30, TICKS = 70 * TICK_RATE };
+
+// Each player has a stretch of the road, and some rules, to themselves.
+#define SCENE                                                                                                \
+    "map:\n"                                                                                                 \
+    "  roads: [{points: [[-9000, 0], [9000, 0]]}]\n"                                                         \
+    "  buildings: [[[-20, 20], [20, 20], [20, 60], [-20, 60]]]\n"                                            \
+    "  garages: [{at: [-4000, -2], radius: 8}]\n"                                                            \
+    "  spawns: [[-8500, 8], [8500, 8]]\n"                                                                    \
+    "police: {strip_speed: 8, strip_interval: 15, search_time: 10}\n"                                        \
+    "posts: [{at: [-7000, -6]}, {at: [3000, -6]}, {at: [-3900, -6], heading: 180}, {at: [7000, -6]}]\n"      \
+    "players:\n"                                                                                             \
+    "- {at: [-6996, -9], script: [{time: 1, do: heat, amount: 10}]}\n"                                       \
+    "- {at: [0, 0], script: [{time: 1, do: heat, amount: 700}, {time: 5, do: teleport, to: [0, 140]}]}\n"    \
+    "- {at: [2800, -2], car: true, speed: 26, script: [{time: 0, do: go, to: [[3300, -2]], speed: 26}]}\n"   \
+    "- {at: [-4050, -2], car: true, script: [{time: 0, do: go, to: [[-4000, -2]], speed: 15}, {time: 1, "    \
+    "do: heat, amount: 60}]}\n"                                                                              \
+    "- {at: [-2000, 9], script: [{time: 1, do: punch}, {time: 12, do: punch}, {time: 13, do: shoot}]}\n"     \
+    "- {at: [-1999, 9]}\n"                                                                                   \
+    "- {at: [-5600, -2], car: true, speed: 10, script: [{time: 0, do: go, to: [[-5570, -2]], speed: 10}]}\n" \
+    "- {at: [-5580, -2], car: true}\n"                                                                       \
+    "- {at: [5000, -2], car: true, speed: 20, script: [{time: 0, do: go, to: [[6000, -2]], speed: 20}, "     \
+    "{time: 1, do: heat, amount: 875}]}\n"                                                                   \
+    "- {at: [7030, -2], script: [{time: 1, do: heat, amount: 600}]}\n"                                       \
+    "- {at: [-8000, 400], join: 2.2, script: [{time: 2.4, do: heat, amount: 60}, {time: 3.5, do: leave}]}\n"
+
+// Changes a copy of a tick's frame before the checker gets it.
+typedef void Tamper(Frame *frame);
+
+// Either the checker is told of another rule than the police followed, or the record is tampered with.
+typedef struct {
+    Rule rule;
+    const char *setting;
+    double value;
+    Tamper *tamper;
+} Plant;
+
+static uint32_t find(const Events *events, EventType type) {
+    for (uint32_t row = 0; row < events->count; row++) {
+        if (events->type[row] == type) {
+            return row;
+        }
+    }
+    return NO_ROW;
+}
+
+// Defines a Tamper that does `change` to the `row` of the first event of the type in `events`.
+#define ON_EVENT(name, table_name, type, change) \
+    static void name(Frame *frame) {             \
+        Events *events = &frame->table_name;     \
+        uint32_t row = find(events, type);       \
+        if (row != NO_ROW) {                     \
+            change;                              \
+        }                                        \
+    }
+
+// Defines a Tamper that does `change` to each `row` of `rows`.
+#define ON_ROWS(name, member, change)                      \
+    static void name(Frame *frame) {                       \
+        __typeof__(frame->member) *rows = &frame->member;  \
+        for (uint32_t row = 0; row < rows->count; row++) { \
+            change;                                        \
+        }                                                  \
+    }
+
+#define DROP table_remove(&events->table, row)
+
+ON_EVENT(crime_without_punch, sim_events, EVENT_PUNCH, DROP)
+ON_EVENT(crime_goes_uncharged, police_events, EVENT_CRIME, DROP)
+ON_EVENT(victim_closed_faster, sim_events, EVENT_COLLISION, events->a[row] = events->b[row])
+ON_EVENT(respray_fails, police_events, EVENT_RESPRAY, events->a[row] = 0)
+ON_EVENT(respray_goes_unnoted, police_events, EVENT_RESPRAY, DROP)
+ON_EVENT(crew_of_three, police_events, EVENT_DISPATCH, events->c[row] = 3)
+ON_EVENT(car_off_the_road, police_events, EVENT_DISPATCH, events->y[row] = 9)
+ON_EVENT(car_heads_elsewhere, police_events, EVENT_DISPATCH, events->a[row] += 50)
+ON_EVENT(car_never_comes, police_events, EVENT_DISPATCH, DROP)
+ON_EVENT(oldest_released_first, police_events, EVENT_RELEASE,
+         events->actor[row] = events->player[row] == 1 ? frame->units.id[4] : events->actor[row])
+ON_EVENT(shot_is_free, sim_events, EVENT_SHOT, DROP)
+ON_EVENT(shot_at_a_bystander, sim_events, EVENT_SHOT, events->player[row] = 7)
+ON_EVENT(strip_askew, sim_events, EVENT_STRIP_LAID, events->a[row] += 20)
+ON_EVENT(strip_stays, sim_events, EVENT_STRIP_REMOVED, DROP)
+ON_EVENT(downed_by_no_one, sim_events, EVENT_DOWN, events->actor[row] = NO_ID)
+ON_EVENT(arrest_unreported, sim_events, EVENT_ARREST, DROP)
+ON_EVENT(arrest_twice, sim_events, EVENT_ARREST, events_add(events, events_get(events, row)))
+ON_EVENT(farther_spawn, sim_events, EVENT_ARREST, events->a[row] = -events->a[row])
+ON_ROWS(radio_is_wrong, suspects, rows->known_x[row] += 5)
+ON_ROWS(belief_drifts, suspects, rows->known_y[row] += rows->seen[row] ? 0 : (float)rows->unseen_ticks[row])
+ON_ROWS(all_shoot, units,
+        rows->profile[row] = rows->player[row] == NO_PLAYER ? rows->profile[row] : PROFILE_SHOOT)
+ON_ROWS(released_are_recalled, units,
+        rows->player[row] = rows->profile[row] == PROFILE_LEAVE ? 1 : rows->player[row])
+ON_ROWS(no_tune, bodies, rows->flags[row] &= ~BODY_TUNED)
+ON_ROWS(wrecks_stay_on_duty, bodies, rows->flags[row] |= rows->kind[row] == BODY_POLICE_CAR ? BODY_DOWN : 0)
+ON_ROWS(dead_witnesses, bodies, rows->flags[row] |= rows->kind[row] == BODY_OFFICER ? BODY_DOWN : 0)
+ON_ROWS(tyres_hold, bodies, rows->flags[row] &= ~BODY_PUNCTURED)
+ON_ROWS(inside_the_house, bodies, rows->y[row] = rows->y[row] == 140 ? 40 : rows->y[row])
+ON_ROWS(fine_unpaid, pockets, rows->money[row] = 1000)
+
+static const Plant PLANTS[] = {
+    {RULE_H1, "heat_max", 800, NULL},
+    {RULE_H1, "crime_repeat", 12, NULL},
+    {RULE_H1, .tamper = crime_without_punch},
+    {RULE_H1, .tamper = crime_goes_uncharged},
+    {RULE_H2, "crimes.punch", 6, NULL},
+    {RULE_H3, "three_stars", 500, NULL},
+    {RULE_H3, "sight_reach", 4, NULL},
+    {RULE_H4, "crash_speed", 30, NULL},
+    {RULE_H4, .tamper = victim_closed_faster},
+    {RULE_H4, .tamper = crime_goes_uncharged},
+    {RULE_H5, "speeding_margin", 14, NULL},
+    {RULE_H5, "sight_reach", 100, NULL},
+    {RULE_H5, .tamper = dead_witnesses},
+    {RULE_H6, "sight_reach", 120, NULL},
+    {RULE_H6, .tamper = respray_fails},
+    {RULE_H6, .tamper = respray_goes_unnoted},
+    {RULE_H7, "heat_decay", 1.1, NULL},
+    {RULE_S1, "sight_reach", 75, NULL},
+    {RULE_S1, "sight_reach", 85, NULL},
+    {RULE_S1, "sight_cone", 360, NULL},
+    {RULE_S1, .tamper = dead_witnesses},
+    {RULE_S2, .tamper = radio_is_wrong},
+    {RULE_S3, "cool_delay", 10.2, NULL},
+    {RULE_S3, "cool_rate", 21, NULL},
+    {RULE_S3, "lose_three", 44.9, NULL},
+    {RULE_S3, "lose_three", 45.1, NULL},
+    {RULE_S4, .tamper = belief_drifts},
+    {RULE_U1, "units_three", 3, NULL},
+    {RULE_U1, .tamper = crew_of_three},
+    {RULE_U2, "dispatch_delay", 2.1, NULL},
+    {RULE_U2, "dispatch_interval", 5.1, NULL},
+    {RULE_U2, "spawn_min", 245, NULL},
+    {RULE_U2, "spawn_max", 190, NULL},
+    {RULE_U2, "player_sight", 260, NULL},
+    {RULE_U2, .tamper = car_off_the_road},
+    {RULE_U2, .tamper = car_heads_elsewhere},
+    {RULE_U2, .tamper = car_never_comes},
+    {RULE_U3, .tamper = all_shoot},
+    {RULE_U3, .tamper = shot_at_a_bystander},
+    {RULE_U4, .tamper = no_tune},
+    {RULE_U4, .tamper = shot_is_free},
+    {RULE_U5, "search_time", 9, NULL},
+    {RULE_U6, "leave_distance", 9000, NULL},
+    {RULE_U6, "leave_distance", 50, NULL},
+    {RULE_U6, .tamper = released_are_recalled},
+    {RULE_U6, .tamper = oldest_released_first},
+    {RULE_U7, .tamper = wrecks_stay_on_duty},
+    {RULE_U8, "recruit_patrols", 0, NULL},
+    {RULE_U8, .tamper = dead_witnesses},
+    {RULE_N1, "strip_speed", 25, NULL},
+    {RULE_N1, "strip_nearest", 120, NULL},
+    {RULE_N1, "strip_farthest", 70, NULL},
+    {RULE_N1, .tamper = strip_askew},
+    {RULE_N2, .tamper = strip_stays},
+    {RULE_N3, .tamper = tyres_hold},
+    {RULE_A1, "arrest_time", 3.1, NULL},
+    {RULE_A1, "arrest_time", 2.7, NULL},
+    {RULE_A1, "arrest_reach", 2, NULL},
+    {RULE_A2, .tamper = downed_by_no_one},
+    {RULE_A3, "fine_one", 99, NULL},
+    {RULE_A3, .tamper = farther_spawn},
+    {RULE_A3, .tamper = fine_unpaid},
+    {RULE_A4, .tamper = arrest_twice},
+    {RULE_A4, .tamper = arrest_unreported},
+    {RULE_WALLS, .tamper = inside_the_house},
+};
+
+static Checker *open_for(const Plant *plant, const City *city) {
+    Settings settings = {0};
+    if (plant->setting) {
+        char *name = memory_format("police.%s", plant->setting);
+        settings_add(&settings, &(SettingSpec){name, "", "", .default_value = plant->value});
+        free(name);
+    }
+    Checker *checker = checker_open(city, &settings, TICK_RATE, 0);
+    settings_free(&settings);
+    return checker;
+}
+
+static void give_tick(Checker *checker, const Frame *frame, Tamper *tamper, Frame *copy,
+                      uint32_t frame_ticks) {
+    if (tamper) {
+        for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+            table_copy(frame_table(copy, table), frame_table(frame, table));
+        }
+        copy->tick = frame->tick;
+        tamper(copy);
+        frame = copy;
+    }
+    checker_take_events(checker, frame);
+    if (frame->tick % frame_ticks == 0) {
+        checker_take_frame(checker, frame);
+    }
+}
+
+// Plays the scene once, with a checker for each plant that gets one frame in `frame_ticks`. The caller frees
+// the findings.
+static Findings *check_with(const Plant *plants, size_t count, uint32_t frame_ticks) {
+    Scene *scene = scene_from(SCENE);
+    const Frame *frame = scene_frame(scene);
+    Frame copy;
+    frame_init(&copy, frame->city, frame->setup, 0);
+    Checker *checkers[COUNT_OF(PLANTS)];
+    Findings *findings = memory_zeroed(count, sizeof *findings);
+    for (size_t i = 0; i < count; i++) {
+        checkers[i] = open_for(&plants[i], frame->city);
+    }
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        scene_step(scene);
+        for (size_t i = 0; i < count; i++) {
+            give_tick(checkers[i], frame, plants[i].tamper, &copy, frame_ticks);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        checker_close(checkers[i], TICKS, &findings[i]);
+    }
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        table_free(frame_table(&copy, table));
+    }
+    scene_free(scene);
+    return findings;
+}
+
+Test(planted, the_scene_itself_has_no_breach_however_few_its_frames) {
+    const uint32_t gaps[] = {1, 3, 7, 30, 200, TICKS};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++) {
+        Findings *findings = check_with(&(Plant){0}, 1, gaps[i]);
+        cr_expect_eq(findings->breach_count, 0, "a frame in %u: %s at tick %u: %s", gaps[i],
+                     rule_label(findings->kept[0].rule), findings->kept[0].tick, findings->kept[0].text);
+        free(findings);
+    }
+}
+
+static void drop_comings_and_goings(Frame *frame) {
+    Events *events = &frame->sim_events;
+    for (uint32_t row = events->count; row-- > 0;) {
+        if (events->type[row] == EVENT_JOINED || events->type[row] == EVENT_LEFT) {
+            DROP;
+        }
+    }
+}
+
+Test(planted, a_sim_that_leaves_out_joined_and_left_puts_no_blame_on_the_police) {
+    const Plant plants[] = {{.tamper = drop_comings_and_goings},
+                            {RULE_U2, "player_sight", 260, drop_comings_and_goings}};
+    Findings *findings = check_with(plants, COUNT_OF(plants), 30);
+    cr_expect_eq(findings[0].breach_count, 0, "%s at tick %u: %s", rule_label(findings->kept[0].rule),
+                 findings->kept[0].tick, findings->kept[0].text);
+    cr_expect_gt(findings[1].broken[RULE_U2], 0, "what the police do wrong is still found");
+    free(findings);
+}
+
+// The police charge a wreck in the tick of a ram, in which the player's bullet hit `shot`.
+static uint64_t breaches_of_h4_for_a_wreck(Id wrecked, Id shot) {
+    Id player = person_id(ROLE_PLAYERS, 0, 0);
+    Checker *checker = open_for(&(Plant){0}, NULL);
+    checker_take_event(checker, 1, &(EventsRow){.type = EVENT_SHOT, .actor = player, .target = shot});
+    checker_take_event(checker, 1, &(EventsRow){.type = EVENT_WRECKED, .actor = player, .target = wrecked});
+    checker_take_event(checker, 2, &(EventsRow){.type = EVENT_RAM});
+    checker_take_event(
+        checker, 2, &(EventsRow){.type = EVENT_CRIME, .kind = CRIME_WRECK_CAR, .target = wrecked, .a = 70});
+    Findings findings;
+    checker_close(checker, 3, &findings);
+    return findings.broken[RULE_H4];
+}
+
+Test(planted, a_shot_does_not_make_a_ram_the_players_doing) {
+    Id rammer = car_id(ROLE_POLICE, 1, 0);
+    cr_expect_eq(breaches_of_h4_for_a_wreck(rammer, NO_ID), 1);
+    cr_expect_eq(breaches_of_h4_for_a_wreck(rammer, rammer), 0);
+}
+
+Test(planted, each_plant_is_found_under_its_rule_and_each_rule_has_one) {
+    Findings *findings = check_with(PLANTS, COUNT_OF(PLANTS), 3);
+    bool has_plant[RULE_COUNT] = {0};
+    for (size_t i = 0; i < COUNT_OF(PLANTS); i++) {
+        cr_expect_gt(findings[i].broken[PLANTS[i].rule], 0, "plant %zu, of %s (%s)", i,
+                     rule_label(PLANTS[i].rule), PLANTS[i].setting ? PLANTS[i].setting : "tampered");
+        has_plant[PLANTS[i].rule] = true;
+    }
+    free(findings);
+    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+        cr_expect(has_plant[rule], "%s", rule_label(rule));
+    }
+}

@@ -1,0 +1,108 @@
+// The bots: the citizen obeys the law, the outlaw has answers to the police, and rampage holds a load.
+#include "tests/services/players/watch.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+TestSuite(bots, .timeout = 300);
+
+Test(bots, citizens_get_about_and_commit_no_crime) {
+    Scene *scene = scene_from("city: {size: 800}\ntraffic: {cars: 60, pedestrians: 60, patrols: 4}\n"
+                              "players: [{bot: citizen, car: true, count: 6}, {bot: citizen, count: 2}]");
+    scene_step(scene);
+    cr_assert_gt(distance_covered(scene, 0, 60), 200);
+    cr_assert_gt(distance_covered(scene, 7, 60), 60);
+    cr_assert_eq(scene_count(scene, EVENT_CRIME), 0);
+    scene_free(scene);
+}
+
+Test(bots, an_outlaw_earns_its_stars_by_real_crimes_and_starts_again) {
+    for (int stars = 1; stars <= 3; stars++) {
+        Scene *scene = scene_from(
+            "city: {size: 800}\ntraffic: {cars: 60, pedestrians: 100}\n"
+            "police: {units_one: 0, units_two: 0, units_three: 0}\nplayers: [{bot: outlaw, stars: %d}]",
+            stars);
+        int times = 0;
+        while (times < 2 && scene_run_until(scene, EVENT_STARS, 120)) {
+            EventsRow change = scene_event(scene, EVENT_STARS, -1).row;
+            times += change.a < (float)stars && change.b >= (float)stars;
+        }
+        cr_assert_eq(times, 2, "%d stars", stars);
+        cr_assert_eq(scene_count(scene, EVENT_SCRIPTED_HEAT), 0);
+        scene_free(scene);
+    }
+}
+
+Test(bots, an_outlaw_who_is_not_seen_takes_a_respray) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-1000, 0], [1000, 0]]}], garages: [{at: [120, 14], radius: 6}]}\n"
+        "police: {units_two: 0}\nplayers: [{bot: outlaw, stars: 2, skill: 1, at: [0, -2], car: true,"
+        "script: [{time: 0, do: heat, amount: 300}]}]");
+    cr_assert(scene_run_until(scene, EVENT_RESPRAY, 20));
+    cr_assert_eq(scene_suspect(scene, 0).stars, 0);
+    scene_free(scene);
+}
+
+static size_t punctures_at(float skill) {
+    size_t punctures = 0;
+    for (int seed = 1; seed <= 8; seed++) {
+        Scene *scene = scene_from(
+            "seed: %d\ncity: {size: 800}\npolice: {units_three: 0, cool_delay: 99, lose_three: 99}\n"
+            "players: [{bot: outlaw, stars: 3, skill: %g, car: true, script: [{time: 0, do: heat, amount: "
+            "800}]}]",
+            seed, skill);
+        scene_run(scene, 90);
+        punctures += scene_count(scene, EVENT_PUNCTURE);
+        scene_free(scene);
+    }
+    return punctures;
+}
+
+Test(bots, a_skilled_outlaw_dodges_the_strips_that_a_poor_one_hits) {
+    cr_assert_leq(punctures_at(1), 1);
+    cr_assert_geq(punctures_at(0.25F), 3);
+}
+
+Test(bots, rampage_keeps_three_stars_and_its_units_out) {
+    enum { PLAYERS = 8, SECONDS = 60 };
+    Scene *scene = scene_from(
+        "city: {size: 1500}\ntraffic: {cars: 100}\nplayers: [{bot: rampage, count: %d, car: true}]", PLAYERS);
+    scene_run(scene, 25);
+    uint32_t at_three = 0, units = 0;
+    for (int second = 0; second < SECONDS; second++) {
+        scene_run(scene, 1);
+        const Frame *frame = scene_frame(scene);
+        for (int player = 0; player < PLAYERS; player++) {
+            at_three += scene_suspect(scene, player).stars == 3;
+        }
+        for (uint32_t unit = 0; unit < frame->units.count; unit++) {
+            units += frame->units.player[unit] != NO_PLAYER;
+        }
+    }
+    cr_assert_gt(at_three, 0.95 * PLAYERS * SECONDS);
+    cr_assert_gt(units, 3 * PLAYERS * SECONDS);
+    scene_free(scene);
+}
+
+static int arrests_in_chases(float skill) {
+    int arrests = 0;
+    for (int seed = 1; seed <= 20; seed++) {
+        char seed_key[32], skill_key[32];
+        snprintf(seed_key, sizeof seed_key, "seed=%d", seed);
+        snprintf(skill_key, sizeof skill_key, "players.0.skill=%g", skill);
+        Scene *scene = scene_named("chase", (const char *const[]){seed_key, skill_key, NULL});
+        while (scene_time(scene) < 90 && scene_run_until(scene, EVENT_STARS, 90 - scene_time(scene))) {
+            EventsRow change = scene_event(scene, EVENT_STARS, -1).row;
+            if (change.b == 0) {
+                arrests += change.kind == STARS_ARREST;
+                break;
+            }
+        }
+        scene_free(scene);
+    }
+    return arrests;
+}
+
+Test(bots, skill_matters) {
+    cr_assert_geq(arrests_in_chases(0), arrests_in_chases(1) + 6);
+}
