@@ -268,4 +268,7 @@ void pedestrian_think(PedestrianThought *thought) {
         self->stick_x = self->stick_y = 0;
         try_crossing(thought);
     }
+    // A pavement beside a ramp can lead onto the deck, where no car expects anyone.
+    int layer = (int)bodies->layer[thought->body];
+    self->stray |= layer != 0 && self->gait != GAIT_UNPLACED && !path_is_on_layer(path_of(thought), layer);
 }
