@@ -72,25 +72,29 @@ static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow
     return true;
 }
 
-static bool check_effects(const PlayerKeys *keys, const Node *node, const City *city, SetupPlayersRow player,
-                          Error *error) {
-    static const char NO_STARS[] = "only an outlaw aims for stars; a script's `heat` gives anyone stars";
-    static const char NO_SKILL[] = "only an outlaw or a rampage bot has skill";
-    bool is_outlaw = player.bot == BOT_OUTLAW, is_rampage = player.bot == BOT_RAMPAGE;
-    const Node *stars = is_outlaw || (is_rampage && player.stars == MOST_STARS) ? NULL : keys->stars;
-    const Node *skill = is_outlaw || is_rampage ? NULL : keys->skill;
-    const Node *decider = keys->bot ? keys->bot : keys->script;
-    if (!decider && city && (stars || skill)) {
-        Place place = node_place(node);
-        fprintf(stderr,
-                "warning: %s: a player with no `bot` is idle, so only a swapped players service uses `%s`\n",
-                place.text, stars ? "stars" : "skill");
+static void node_warn(const Node *node, const char *text) {
+    Place place = node_place(node);
+    fprintf(stderr, "warning: %s: %s\n", place.text, text);
+}
+
+// These keys change no result, and a swapped players service may read them.
+static void warn_of_idle_keys(const PlayerKeys *keys, const Setup *setup, SetupPlayersRow player) {
+    for (uint32_t step = 1; step < player.step_count; step++) {
+        if (setup->steps.action[player.first_step + step - 1] == STEP_LEAVE) {
+            node_warn(keys->script, "a step has no effect, as it comes after `leave`");
+        }
     }
-    return (keys->at || !keys->heading ||
-            node_fail(keys->heading, "heading", error,
-                      "this has no effect, as a player with no `at` faces along the road")) &&
-           (!decider || (expect_replaced(stars, "stars", decider, NO_STARS, error) &&
-                         expect_replaced(skill, "skill", decider, NO_SKILL, error)));
+    bool is_outlaw = player.bot == BOT_OUTLAW, is_rampage = player.bot == BOT_RAMPAGE;
+    if (keys->stars && !is_outlaw && !(is_rampage && player.stars == MOST_STARS)) {
+        node_warn(keys->stars,
+                  "`stars` is only what an outlaw aims for; a script's `heat` gives anyone stars");
+    }
+    if (keys->skill && !is_outlaw && !is_rampage) {
+        node_warn(keys->skill, "`skill` has no effect, as only an outlaw or a rampage bot has any");
+    }
+    if (keys->heading && !keys->at) {
+        node_warn(keys->heading, "`heading` has no effect, as a player with no `at` faces along the road");
+    }
 }
 
 static void add_players(Setup *setup, SetupPlayersRow player, uint32_t count) {
@@ -121,9 +125,11 @@ static bool read_player(const Node *node, const City *city, uint32_t room, Setup
     if (!read_fields(node, "a player", fields, error) ||
         !read_integer(keys.count, "count", 0, INT32_MAX, &count, error) ||
         !read_behaviour(&keys, setup, &player, error) ||
-        !read_start(&keys, city, setup->world.tick_rate[0], &player, error) ||
-        !check_effects(&keys, node, city, player, error)) {
+        !read_start(&keys, city, setup->world.tick_rate[0], &player, error)) {
         return false;
+    }
+    if (city) {
+        warn_of_idle_keys(&keys, setup, player);
     }
     if ((uint32_t)count > MAX_PLAYERS - setup->players.count) {
         return node_fail(keys.count ? keys.count : node, "players", error, "past the limit of 4,096 players");

@@ -92,9 +92,6 @@ bool read_script(const Node *script, Setup *setup, Error *error) {
         qsort(steps, count, sizeof *steps, compare_steps);
     }
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = i == 0 || steps[i - 1].row.action != STEP_LEAVE ||
-             node_fail(&script->items[steps[i].written], "script", error,
-                       "this step has no effect, as it comes after `leave`");
         setup_steps_add(&setup->steps, steps[i].row);
     }
     free(steps);

@@ -139,7 +139,10 @@ static const char *warnings_about(const char *player) {
 }
 
 Test(keys, what_would_do_nothing_in_silence_gets_a_warning) {
-    cr_assert(contains(warnings_about("{stars: 2}"), "warning: s.yaml:1: a player with no `bot`"));
+    cr_assert(contains(warnings_about("{bot: citizen, stars: 2}"), "warning: s.yaml:1: `stars` is only"));
+    cr_assert(contains(warnings_about("{bot: citizen, skill: 1}"), "`skill` has no effect"));
+    cr_assert(contains(warnings_about("{heading: 90}"), "`heading` has no effect"));
+    cr_assert(contains(warnings_about("{script: [{do: leave}, {do: shoot}]}"), "after `leave`"));
     cr_assert(contains(warnings_about("{at: [7, 22]}"), "warning: s.yaml:1: [7, 22] is inside a building"));
     cr_assert_not(contains(warnings_about("{bot: outlaw, stars: 2, at: [7, 12]}"), "warning"));
 }

@@ -65,12 +65,6 @@ Test(sense, a_key_with_no_effect_is_refused) {
     static const char *const CASES[][2] = {
         {"city: {size: 500}", "test.yaml:2: city.size"},
         {"city: {seed: 2}", "test.yaml:2: city.seed"},
-        {"players: [{bot: citizen, stars: 2}]", "test.yaml:2: stars"},
-        {"players: [{bot: rampage, stars: 2}]", "test.yaml:2: stars"},
-        {"players: [{stars: 2, script: [{do: stop}]}]", "test.yaml:2: stars"},
-        {"players: [{bot: human, skill: 1}]", "test.yaml:2: skill"},
-        {"players: [{bot: outlaw, heading: 90}]", "test.yaml:2: heading"},
-        {"players:\n- script:\n  - {time: 9, do: shoot}\n  - {time: 5, do: leave}", "test.yaml:4: script"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         char *text = memory_format("map: " ROAD "\n%s", CASES[i][0]);
