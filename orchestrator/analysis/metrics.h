@@ -1,7 +1,7 @@
 // A world's metrics and its list of chases, from public tables alone.
 #pragma once
 
-#include "common/model/frame.h"
+#include "orchestrator/store/counts.h"
 
 // What is added up. Tallies of several worlds merge by adding.
 #define SUM_NAMES(X)     \
@@ -31,7 +31,8 @@
 #define SUM_ENUM(name) SUM_##name,
 typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
 
-// A sum is NAN if the services do not publish what it needs. A zeroed tally is empty.
+// A sum is NAN if the services do not publish what it needs, or if its run is older than it. A zeroed tally
+// is empty.
 typedef struct {
     double sums[SUM_COUNT];
 } Tally;
@@ -77,36 +78,7 @@ bool metric_named(const char *name, Metric *metric, Error *error);
 double metric_value(const Tally *tally, Metric metric);
 void tally_add(Tally *total, const Tally *tally);
 
-#define CHASE_OUTCOMES(X)             \
-    X(CHASE_UNFINISHED, "unfinished") \
-    X(CHASE_ARREST, "arrest")         \
-    X(CHASE_ESCAPE, "escape")         \
-    X(CHASE_RESPRAY, "respray")       \
-    X(CHASE_DEATH, "death")           \
-    X(CHASE_LEAVE, "leave")           \
-    X(CHASE_UNKNOWN, "unknown") /* the stars went, and the police did not say why */
-typedef enum { CHASE_OUTCOMES(WORD_ENUM) CHASE_OUTCOME_COUNT } ChaseOutcome;
-
-const char *chase_outcome_name(ChaseOutcome outcome);
-
-// In the order in which they began. An unfinished chase ends at the latest tick and has no end place.
-#define CHASE_COLUMNS(X)                        \
-    X(u32, player)                              \
-    X(u32, first_tick)                          \
-    X(u32, last_tick)                           \
-    X(f32, start_x)                             \
-    X(f32, start_y)                             \
-    X(f32, end_x)                               \
-    X(f32, end_y)                               \
-    X(u8, stars) /* the most that it reached */ \
-    X(u8, outcome)
-DECLARE_TABLE(Chases, chases, CHASE_COLUMNS);
-
-typedef struct Metrics Metrics;
-
 Metrics *metrics_new(void);
-Metrics *metrics_copy(const Metrics *metrics);
-void metrics_free(Metrics *metrics);
 // Takes each tick's frame, in order.
 void metrics_feed(Metrics *metrics, const Frame *frame);
 
@@ -117,7 +89,3 @@ const Chases *metrics_chases(const Metrics *metrics);
 uint32_t metrics_open_chase(const Metrics *metrics, uint32_t player);
 // For `end: chase`: whether any chase is over.
 bool metrics_chase_is_over(const Metrics *metrics);
-
-// All that was fed so far, as bytes that the caller frees; and back, or NULL if they make no sense.
-uint8_t *metrics_encode(const Metrics *metrics, size_t *size);
-Metrics *metrics_decode(const uint8_t *bytes, size_t size, Error *error);

@@ -22,20 +22,21 @@ static double mean_bodies(const Tally *tally) {
     return tally->sums[SUM_TICKS] > 0 ? tally->sums[SUM_BODY_TICKS] / tally->sums[SUM_TICKS] : 0;
 }
 
-json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const char *folder) {
+json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const Tally *tally,
+                     const char *folder) {
     json_t *summary = json_object();
     json_object_set_new(summary, "seed", json_integer((json_int_t)facts->seed));
     json_object_set_new(summary, "state", json_string(run_state_name(progress->state)));
     json_object_set_new(summary, "ticks", json_integer(progress->ticks));
     json_object_set_new(summary, "wall_seconds", rounded_json(progress->wall_seconds, 1e6));
     json_object_set_new(summary, "ticks_per_second", rounded_json(ticks_per_second(progress), 100));
-    json_object_set_new(summary, "bodies", rounded_json(mean_bodies(&progress->tally), 100));
+    json_object_set_new(summary, "bodies", rounded_json(mean_bodies(tally), 100));
     json_object_set_new(summary, "check", json_string(run_check_name(facts->check)));
     json_object_set_new(summary, "hashes_checked", json_integer((json_int_t)progress->hashes_checked));
     json_object_set_new(summary, "restarts", json_integer(progress->restarts));
     json_object_set_new(summary, "out", text_json(folder));
     json_object_set_new(summary, "digest", hash_json(progress->digest));
-    json_object_set_new(summary, "metrics", summary_metrics_json(&progress->tally));
+    json_object_set_new(summary, "metrics", summary_metrics_json(tally));
     return summary;
 }
 
@@ -67,8 +68,8 @@ static void print_chases(FILE *out, const double *sums) {
     }
 }
 
-void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress) {
-    const double *sums = progress->tally.sums;
+void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress, const Tally *tally) {
+    const double *sums = tally->sums;
     print_chases(out, sums);
     fprintf(out, "Police   %s, %s, %s, %s, %s\n",
             counted(sums[SUM_DISPATCHES], "dispatch", "dispatches").text,
@@ -77,7 +78,7 @@ void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress
             counted(sums[SUM_PUNCTURES], "puncture", "punctures").text);
     fprintf(out, "Run      %s of seed %" PRIu64 ", %s: %u ticks in %.2f s, %.0f a second\n",
             story_clock((double)progress->ticks / facts->tick_rate).text, facts->seed,
-            counted(round(mean_bodies(&progress->tally)), "body", "bodies").text, progress->timed_ticks,
+            counted(round(mean_bodies(tally)), "body", "bodies").text, progress->timed_ticks,
             progress->wall_seconds, ticks_per_second(progress));
     if (facts->parent) {
         fprintf(out, "Forked   from %s at %s\n", facts->parent,

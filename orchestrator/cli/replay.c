@@ -4,15 +4,17 @@
 #include "orchestrator/cli/run_flags.h"
 #include "orchestrator/json.h"
 
-static void print_summary(const Store *store, const RunOptions *options, const RunProgress *progress) {
+static void print_summary(const Store *store, const RunOptions *options, const RunProgress *progress,
+                          const Tally *tally) {
     RunFacts facts = *store_facts(store);
     facts.check = options->cluster.check;
     if (!options->story) {
-        print_json_line(summary_json(&facts, progress, options->out ? options->out : store_folder(store)));
+        print_json_line(
+            summary_json(&facts, progress, tally, options->out ? options->out : store_folder(store)));
         return;
     }
     putchar('\n');
-    summary_print(stdout, &facts, progress);
+    summary_print(stdout, &facts, progress, tally);
     printf("Replay   all %u ticks match %s%s\n", progress->timed_ticks, store_folder(store),
            store_progress(store)->state == RUN_FINISHED ? "" : ", which went no further");
 }
@@ -29,10 +31,11 @@ static bool replay(Store *store, const RunFlags *flags, Error *error) {
     options.cluster.sync_test = store_facts(store)->sync_test && store_progress(store)->state == RUN_FAILED &&
                                 options.cluster.check == CHECK_TWIN;
     RunProgress progress;
-    if (!run_replay(store, &options, &progress, error)) {
+    Tally tally;
+    if (!run_replay(store, &options, &progress, &tally, error)) {
         return false;
     }
-    print_summary(store, &options, &progress);
+    print_summary(store, &options, &progress, &tally);
     return true;
 }
 

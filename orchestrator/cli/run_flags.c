@@ -57,14 +57,14 @@ bool run_flags_options(const RunFlags *flags, const RunFacts *stored, RunOptions
                                  error);
 }
 
-static void print_summary(const Store *store, const RunFlags *flags) {
+static void print_summary(const Store *store, const Tally *tally, const RunFlags *flags) {
     const char *folder = store_folder(store);
     if (flags->json) {
-        print_json_line(summary_json(store_facts(store), store_progress(store), folder));
+        print_json_line(summary_json(store_facts(store), store_progress(store), tally, folder));
         return;
     }
     putchar('\n');
-    summary_print(stdout, store_facts(store), store_progress(store));
+    summary_print(stdout, store_facts(store), store_progress(store), tally);
     printf("Stored   %s\n", folder);
     if (!flags->no_report) {
         printf("Watch    %s/" REPORT_FILE "\n", folder);
@@ -79,10 +79,10 @@ bool run_summarise(const char *folder, const RunFlags *flags, bool ok, Error *er
     if (!store) {
         return false;
     }
-    print_summary(store, flags);
+    Tally tally = metrics_tally(store_metrics(store));
+    print_summary(store, &tally, flags);
     const RunFacts *facts = store_facts(store);
-    ok = ok && expectations_judge(facts->expectations, facts->expectation_count,
-                                  &store_progress(store)->tally, error);
+    ok = ok && expectations_judge(facts->expectations, facts->expectation_count, &tally, error);
     store_close(store);
     return ok;
 }

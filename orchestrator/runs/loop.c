@@ -2,6 +2,7 @@
 #include "orchestrator/runs/loop.h"
 
 #include "common/base/clock.h"
+#include "orchestrator/analysis/summary.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/runs/advice.h"
 #include "orchestrator/runs/display.h"
@@ -26,8 +27,10 @@ static bool store_notices(Loop *loop, Error *error) {
 }
 
 static bool commit(Loop *loop, Error *error) {
-    return !loop->writer || (store_notices(loop, error) &&
-                             writer_commit(loop->writer, &loop->progress, loop->stage->metrics, error));
+    loop->tally = metrics_tally(loop->stage->metrics);
+    return !loop->writer ||
+           (store_notices(loop, error) && writer_commit(loop->writer, &loop->progress, loop->stage->metrics,
+                                                        summary_metrics_json(&loop->tally), error));
 }
 
 static bool store_checkpoint_now(Loop *loop, Error *error) {
@@ -146,7 +149,7 @@ bool loop_run(Loop *loop, uint32_t end_tick, Error *error) {
     if ((ok || error->code != EXIT_STORAGE) && !store_ending(loop, ok ? NULL : error, &unstored)) {
         ok = fail(error, unstored.code, "%s%s%s", ok ? "" : error->message, ok ? "" : "\n", unstored.message);
     }
-    loop->progress.tally = metrics_tally(loop->stage->metrics);
+    loop->tally = metrics_tally(loop->stage->metrics);
     writer_close(loop->writer);
     loop->writer = NULL;
     return ok;

@@ -11,6 +11,7 @@ typedef struct {
     const RunOptions *options;
     RunFacts facts;
     RunProgress progress; // what went before, for a run that is resumed
+    Tally tally;          // once it has run
     Writer *writer;       // NULL to store nothing
     char *folder;         // the caller's to free
 } Loop;

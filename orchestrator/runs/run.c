@@ -153,7 +153,7 @@ static bool try_failed_tick(Stage *stage, Error *error) {
     return true;
 }
 
-bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, Error *error) {
+bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, Tally *tally, Error *error) {
     interrupt_catch();
     Stage stage = {0};
     Loop loop = {.stage = &stage, .options = options, .facts = *store_facts(store)};
@@ -168,6 +168,7 @@ bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, 
     }
     stage_close(&stage);
     *progress = loop.progress;
+    *tally = loop.tally;
     ok = ok && loop_conclude(&loop, ok, error);
     free(loop.folder);
     return ok;

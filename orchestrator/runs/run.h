@@ -1,6 +1,7 @@
 // The run loop: one world stepped to its end, and stored as it goes.
 #pragma once
 
+#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/inputs/scenario/scenario.h"
 #include "orchestrator/store/store.h"
 
@@ -27,4 +28,4 @@ bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, 
 bool run_resume(Store *store, const RunOptions *options, Error *error);
 // Runs a stored run again against its hashes, and on into the tick in which it failed, if it did. It stores
 // a copy only if `options` names a folder.
-bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, Error *error);
+bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, Tally *tally, Error *error);

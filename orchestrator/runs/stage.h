@@ -1,6 +1,7 @@
 // A stage: a cluster with one world on it, and the metrics and digest of that world so far.
 #pragma once
 
+#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/store/store.h"
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "orchestrator/store/codec.h"
 
 #include "common/memory.h"
+#include "orchestrator/store/by_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,26 @@
 enum { BODY_COLUMNS(BODY_COLUMN_NUMBER) };
 
 enum { STEPS_A_METRE = 100, STEPS_A_UNIT_VECTOR = 4096, TIME_BITS = 12, WORD_BYTES = 4 };
+
+#define HAS_LAYOUT (1U << MOST_FRAME_TABLES)
+_Static_assert((int)PUBLIC_COUNT <= (int)MOST_FRAME_TABLES, "a table has a bit in a word");
+
+// The key frames of format 1 have no layout of their own.
+static const char FIRST_LAYOUT[] =
+    "sim.bodies id x y heading_x heading_y vx vy link kind flags layer health\n"
+    "sim.pockets id money loaded spare\n"
+    "sim.strips id x y heading_x heading_y half_length layer\n"
+    "sim.events type kind player actor target x y a b c d\n\n\n"
+    "police.suspects id heat unseen_ticks cool_ticks lose_ticks known_x known_y known_vx known_vy "
+    "known_layer stars seen\n"
+    "police.units id car player goal_x goal_y task profile crew\n"
+    "police.briefs id car unit target target_x target_y target_vx target_vy goal_x goal_y target_layer "
+    "goal_layer task profile place flags\n"
+    "police.sightings player officer\n"
+    "police.reasons player subject a b code\n\n"
+    "police.events type kind player actor target x y a b c d\n\n\n"
+    "npc.routes unit x y\n"
+    "orchestrator.inputs id keys\n";
 
 // What is left to decode. Once it runs out, it stays unsound.
 typedef struct {
@@ -123,14 +144,13 @@ static void track_align(Codec *codec, Track *track, const uint32_t *ids, uint32_
     memcpy(track->words, ids, rows * sizeof *ids);
 }
 
-// Improves the guess at where a body is, by its velocity. Columns go from last to first, so that is known.
-static void guess_motion(Track *track, PublicTable table, uint32_t column, uint32_t elapsed) {
-    if (table != PUBLIC_BODIES || (column != BODY_COLUMN_x && column != BODY_COLUMN_y)) {
+// Improves the guess at where a body is, by the column `velocity`, unless that is 0.
+static void guess_motion(Track *track, uint32_t column, uint32_t velocity, uint32_t elapsed) {
+    if (velocity == 0) {
         return;
     }
     uint32_t *restrict places = track_column(track, column);
-    const uint32_t *restrict speeds =
-        track_column(track, column == BODY_COLUMN_x ? BODY_COLUMN_vx : BODY_COLUMN_vy);
+    const uint32_t *restrict speeds = track_column(track, velocity);
     for (uint32_t row = 0, rows = track->rows; row < rows; row++) {
         places[row] += (uint32_t)((int32_t)(speeds[row] * elapsed + (1U << (TIME_BITS - 1))) >> TIME_BITS);
     }
@@ -208,11 +228,34 @@ static void encode_table(Codec *codec, PublicTable which, const Table *table, ui
     uint32_t *words = scratch_for(codec, rows);
     for (uint32_t column = table->schema->column_count; column-- > first;) {
         words_from_column(words, table, column, steps_of(which, column));
-        guess_motion(track, which, column, elapsed);
+        bool moves = which == PUBLIC_BODIES && (column == BODY_COLUMN_x || column == BODY_COLUMN_y);
+        guess_motion(track, column, moves ? column + BODY_COLUMN_vx - BODY_COLUMN_x : 0, elapsed);
         uint32_t bits = subtract_guesses(words, track_column(track, column), rows);
         // A byte a row at least, so that a reader can bound the rows by the bytes.
         put_planes(codec, words, rows, bits | (column == 0));
     }
+}
+
+static void put_text(Codec *codec, const char *text, char after) {
+    size_t size = strlen(text);
+    uint8_t *bytes = memcpy(put(codec, size + 1), text, size + 1);
+    bytes[size] = (uint8_t)after;
+}
+
+// A line for each table: its title and its columns, or nothing if it is never stored.
+static void put_layout(Codec *codec) {
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        const Schema *schema = PUBLIC_SPECS[table].slot.schema();
+        const char *word = "";
+        for (uint32_t column = 0; STORED_PUBLIC_TABLES >> table & 1 && column < schema->column_count;
+             column++) {
+            put_text(codec, column == 0 ? public_table_title(table) : word, ' ');
+            word = schema->columns[column].name;
+        }
+        put_text(codec, word, '\n');
+    }
+    put_text(codec, "", '\0');
+    codec->has_layout = true;
 }
 
 void codec_encode(Codec *codec, const Frame *frame) {
@@ -221,8 +264,11 @@ void codec_encode(Codec *codec, const Frame *frame) {
         (uint32_t)(((uint64_t)(frame->tick - codec->last_tick) << TIME_BITS) / frame->tick_rate);
     codec->last_tick = frame->tick;
     codec->size = 0;
-    put_word(codec, stored);
+    put_word(codec, stored | (codec->has_layout ? 0 : HAS_LAYOUT));
     put_word(codec, elapsed);
+    if (!codec->has_layout) {
+        put_layout(codec);
+    }
     for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
         if (stored >> table & 1) {
             encode_table(codec, table, frame_table(frame, table), elapsed);
@@ -286,54 +332,116 @@ static void decode_ids(Codec *codec, Track *track, Unread *source, uint32_t rows
     track_align(codec, track, ids, rows, columns);
 }
 
-static void decode_table(Codec *codec, PublicTable which, Unread *source, Table *table, uint32_t elapsed) {
-    Track *track = &codec->tracks[which];
-    uint32_t rows = take_word(source), columns = table->schema->column_count, first = has_ids(table->schema);
-    source->unsound |= rows != track->rows && rows > source->size;
+// False if the line has too many columns.
+static bool read_layout_line(char *line, StoredColumns *stored) {
+    const char *title = strsep(&line, " ");
+    *stored = (StoredColumns){0};
+    while (stored->table < PUBLIC_COUNT && !(STORED_PUBLIC_TABLES >> stored->table & 1 &&
+                                             strcmp(title, public_table_title(stored->table)) == 0)) {
+        stored->table++;
+    }
+    while (line && stored->column_count < MAX_COLUMNS) {
+        const char *name = strsep(&line, " ");
+        stored->has_ids |= stored->column_count == 0 && strcmp(name, "id") == 0;
+        stored->places[stored->column_count++] =
+            stored->table < PUBLIC_COUNT
+                ? (uint8_t)column_named(PUBLIC_SPECS[stored->table].slot.schema(), name)
+                : MAX_COLUMNS;
+    }
+    return !line;
+}
+
+static void take_layout(Codec *codec, Unread *source, bool is_given) {
+    const char *text =
+        is_given ? (const char *)take(source, strnlen((const char *)source->bytes, source->size) + 1)
+                 : FIRST_LAYOUT;
+    char *copy = memory_text(text ? text : ""), *rest = copy, none[] = "";
+    codec_restart(codec);
+    for (size_t number = 0; number < MOST_FRAME_TABLES; number++) {
+        source->unsound |= !read_layout_line(rest ? strsep(&rest, "\n") : none, &codec->layout[number]);
+    }
+    codec->has_layout = true;
+    free(copy);
+}
+
+// The stored column that a body's x or y moves by, or else 0. Columns go from last to first, so it is known.
+static uint32_t velocity_column(const StoredColumns *stored, uint32_t column) {
+    uint32_t place = stored->places[column];
+    if (stored->table != PUBLIC_BODIES || (place != BODY_COLUMN_x && place != BODY_COLUMN_y)) {
+        return 0;
+    }
+    const uint8_t *found =
+        memchr(&stored->places[column], place == BODY_COLUMN_x ? BODY_COLUMN_vx : BODY_COLUMN_vy,
+               stored->column_count - column);
+    return found ? (uint32_t)(found - stored->places) : 0;
+}
+
+// Brings the track up to this frame.
+static void decode_track(Codec *codec, Track *track, const StoredColumns *stored, Unread *source,
+                         uint32_t elapsed) {
+    uint32_t rows = take_word(source), columns = stored->column_count;
+    source->unsound |= columns == 0 || (rows != track->rows && rows > source->size);
     if (rows == 0 || source->unsound) {
         track->rows = 0;
         return;
     }
-    if (first) {
+    if (stored->has_ids) {
         decode_ids(codec, track, source, rows, columns);
     } else if (rows != track->rows) {
         track_align(codec, track, NULL, rows, columns);
     }
-    table_resize(table, rows);
     uint32_t *differences = scratch_for(codec, rows);
-    for (uint32_t column = columns; !source->unsound && column-- > 0;) {
-        if (column >= first) {
-            take_planes(source, differences, rows);
-            guess_motion(track, which, column, elapsed);
-            add_differences(track_column(track, column), differences, rows);
+    for (uint32_t column = columns; !source->unsound && column-- > stored->has_ids;) {
+        take_planes(source, differences, rows);
+        guess_motion(track, column, velocity_column(stored, column), elapsed);
+        add_differences(track_column(track, column), differences, rows);
+    }
+}
+
+static void fill_table(Table *table, const Track *track, const StoredColumns *stored) {
+    table_resize(table, track->rows);
+    for (uint32_t column = 0; track->rows > 0 && column < stored->column_count; column++) {
+        uint32_t place = stored->places[column];
+        if (place < table->schema->column_count) {
+            column_from_words(table, place, track_column(track, column), steps_of(stored->table, place));
         }
-        column_from_words(table, column, track_column(track, column), steps_of(which, column));
     }
 }
 
 bool codec_decode(Codec *codec, const uint8_t *bytes, size_t size, Frame *frame) {
     Unread source = {.bytes = bytes, .size = size};
-    frame->present = take_word(&source);
-    uint32_t elapsed = take_word(&source);
-    source.unsound |= (frame->present & ~STORED_PUBLIC_TABLES) != 0;
+    uint32_t tables = take_word(&source), elapsed = take_word(&source);
+    if (tables & HAS_LAYOUT || !codec->has_layout) {
+        take_layout(codec, &source, tables & HAS_LAYOUT);
+    }
+    frame->present = 0;
     for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
         frame_table(frame, table)->count = 0;
-        if (frame->present >> table & 1) {
-            decode_table(codec, table, &source, frame_table(frame, table), elapsed);
+    }
+    for (uint32_t number = 0; number < MOST_FRAME_TABLES; number++) {
+        const StoredColumns *stored = &codec->layout[number];
+        if (!(tables >> number & 1)) {
+            continue;
+        }
+        decode_track(codec, &codec->tracks[number], stored, &source, elapsed);
+        if (!source.unsound && stored->table < PUBLIC_COUNT) {
+            frame->present |= 1U << stored->table;
+            fill_table(frame_table(frame, stored->table), &codec->tracks[number], stored);
         }
     }
     return !source.unsound && source.size == 0;
 }
 
 void codec_restart(Codec *codec) {
-    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
-        codec->tracks[table].rows = 0;
+    codec->has_layout = false;
+    for (size_t number = 0; number < MOST_FRAME_TABLES; number++) {
+        codec->tracks[number].rows = 0;
     }
 }
 
 void codec_free(Codec *codec) {
-    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
-        free(codec->tracks[table].words);
+    for (size_t number = 0; number < MOST_FRAME_TABLES; number++) {
+        free(codec->tracks[number].words);
     }
     free(codec->spare.words);
     free(codec->scratch);

@@ -10,9 +10,21 @@ typedef struct {
     size_t capacity;
 } Track;
 
+// How the frames since the last key frame hold one table.
+typedef struct {
+    PublicTable table; // PUBLIC_COUNT for one that this program does not know
+    uint32_t column_count;
+    bool has_ids;
+    uint8_t places[MAX_COLUMNS]; // of each stored column in the table; past its last if it has none such
+} StoredColumns;
+
+enum { MOST_FRAME_TABLES = 31 };
+
 // A zeroed codec is ready. One codec either encodes or decodes.
 typedef struct {
-    Track tracks[PUBLIC_COUNT], spare;
+    Track tracks[MOST_FRAME_TABLES], spare;
+    StoredColumns layout[MOST_FRAME_TABLES];
+    bool has_layout;
     uint32_t last_tick;
     uint32_t *scratch;
     size_t scratch_capacity;
@@ -25,6 +37,7 @@ void codec_restart(Codec *codec);
 // Leaves the encoded frame in `bytes` and `size`.
 void codec_encode(Codec *codec, const Frame *frame);
 // Fills the tables of `frame`, which own their memory, and its `present`. False if the bytes are no frame;
-// the values in it are not checked.
+// the values in it are not checked. Tables and columns are found by name: a column that was not stored is
+// zeros.
 bool codec_decode(Codec *codec, const uint8_t *bytes, size_t size, Frame *frame);
 void codec_free(Codec *codec);

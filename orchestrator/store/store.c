@@ -1,5 +1,6 @@
 // Opens a stored run, and reads the parts that it has once.
 #include "common/memory.h"
+#include "orchestrator/store/by_name.h"
 #include "orchestrator/store/documents.h"
 #include "orchestrator/store/layout.h"
 
@@ -58,7 +59,7 @@ static bool read_tables(Store *store, const char *name, void *owner, const Table
                         Error *error) {
     Bundle *bundle = read_bundle(store, name, error);
     bool ok = bundle &&
-              (bundle_fill(bundle, owner, slots, count, error) || database_blame(&store->database, error));
+              (fill_by_name(bundle, owner, slots, count, error) || database_blame(&store->database, error));
     bundle_free(bundle);
     return ok;
 }
@@ -67,9 +68,7 @@ static bool read_metrics(Store *store, Error *error) {
     Cursor cursor = {0};
     if (store_part(store, &cursor, STORED_BLOBS, "metrics", error)) {
         store->metrics = metrics_decode(cursor.cells[PART_VALUE].bytes, cursor.cells[PART_VALUE].size, error);
-        if (store->metrics) {
-            store->progress.tally = metrics_tally(store->metrics);
-        } else {
+        if (!store->metrics) {
             database_blame(&store->database, error);
         }
     }
@@ -84,7 +83,7 @@ static bool check_counts(Store *store, Error *error) {
     TickHashes last;
     if (facts->tick_rate != store->setup.world.tick_rate[0] || progress->ticks > facts->planned_ticks ||
         facts->fork_tick > progress->ticks || progress->frames > progress->ticks ||
-        progress->tally.sums[SUM_TICKS] != progress->ticks) {
+        store->metrics->ticks != progress->ticks) {
         return database_damaged(&store->database, error, "its parts disagree about its ticks");
     }
     return progress->ticks == 0 || store_hashes(store, progress->ticks - 1, &last, error);
@@ -177,17 +176,14 @@ const Settings *store_settings(const Store *store) {
     return &store->settings;
 }
 
-const Chases *store_chases(const Store *store) {
-    return metrics_chases(store->metrics);
+const Metrics *store_metrics(const Store *store) {
+    return store->metrics;
 }
 
 const City *store_city(Store *store, Error *error) {
     if (!store->has_city) {
-        Bundle *bundle = read_bundle(store, "city", error);
-        store->has_city =
-            bundle && ((bundle_fill_city(bundle, &store->city, error) && city_open(&store->city, error)) ||
-                       database_blame(&store->database, error));
-        bundle_free(bundle);
+        store->has_city = read_tables(store, "city", &store->city, CITY_TABLES, CITY_TABLE_COUNT, error) &&
+                          (city_open(&store->city, error) || database_blame(&store->database, error));
         store->frame.city = store->has_city ? &store->city : NULL;
     }
     return store->frame.city;

@@ -3,8 +3,8 @@
 // All that is read is checked. Every error is EXIT_USAGE: no such run, a damaged one, or a newer format.
 #pragma once
 
-#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/cluster/cluster.h"
+#include "orchestrator/store/counts.h"
 
 // What is settled before the first tick.
 typedef struct {
@@ -47,7 +47,6 @@ typedef struct {
     uint32_t restarts;
     uint32_t timed_ticks; // those that wall_seconds covers
     double wall_seconds;
-    Tally tally;
     uint64_t events, frames, notices; // how many are stored
 } RunProgress;
 
@@ -67,7 +66,7 @@ const RunFacts *store_facts(const Store *store);
 const RunProgress *store_progress(const Store *store);
 const Setup *store_setup(const Store *store);
 const Settings *store_settings(const Store *store);
-const Chases *store_chases(const Store *store);
+const Metrics *store_metrics(const Store *store);
 // Read and opened on the first call; NULL on failure.
 const City *store_city(Store *store, Error *error);
 

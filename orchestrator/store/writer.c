@@ -2,7 +2,6 @@
 #include "orchestrator/store/writer.h"
 
 #include "common/memory.h"
-#include "orchestrator/analysis/summary.h"
 #include "orchestrator/store/documents.h"
 #include "orchestrator/store/layout.h"
 #include "orchestrator/store/views.h"
@@ -129,8 +128,12 @@ static bool is_unchanged(const Store *store, Error *error) {
 Writer *writer_append(Store *store, Error *error) {
     store_release(store);
     Writer *writer = writer_in(store->folder, store->facts.frame_rate, error);
+    // What is added is in today's format, which an older release must refuse by its number.
+    char renumber[32];
+    snprintf(renumber, sizeof renumber, "PRAGMA user_version = %d", RUN_FORMAT);
     if (!writer || !is_unchanged(store, error) ||
-        !database_open(&writer->database, &RUN_DATABASE, store->folder, DATABASE_APPEND, error)) {
+        !database_open(&writer->database, &RUN_DATABASE, store->folder, DATABASE_APPEND, error) ||
+        !database_execute(&writer->database, renumber, error)) {
         writer_close(writer);
         return NULL;
     }
@@ -260,16 +263,16 @@ bool writer_last_inputs(Writer *writer, const Inputs *inputs, Error *error) {
     return put_blob(writer, "last_inputs", pack_inputs(writer, inputs), error);
 }
 
-bool writer_commit(Writer *writer, const RunProgress *progress, const Metrics *metrics, Error *error) {
+bool writer_commit(Writer *writer, const RunProgress *progress, const Metrics *metrics, json_t *values,
+                   Error *error) {
     RunProgress counted = *progress;
     counted.events = writer->events;
     counted.frames = writer->frames;
     counted.notices = writer->notices;
-    Tally tally = metrics_tally(metrics);
     size_t size;
     uint8_t *bytes = metrics_encode(metrics, &size);
-    bool ok = put_blob(writer, "metrics", (Cell){.bytes = bytes, .size = size}, error) &&
-              put_document(writer, "metrics", summary_metrics_json(&tally), error) &&
+    bool ok = put_document(writer, "metrics", values, error) &&
+              put_blob(writer, "metrics", (Cell){.bytes = bytes, .size = size}, error) &&
               put_document(writer, "progress", progress_to_json(&counted), error) &&
               database_commit(&writer->database, error);
     free(bytes);

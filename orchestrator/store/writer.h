@@ -26,5 +26,7 @@ bool writer_checkpoint(Writer *writer, const Checkpoint *checkpoint, const Metri
 bool writer_notice(Writer *writer, uint32_t tick, const char *text, Error *error);
 // The keys that were held in the tick that failed; NULL for none.
 bool writer_last_inputs(Writer *writer, const Inputs *inputs, Error *error);
-// The counts of events, frames and notices, and the tally, are not taken from `progress`.
-bool writer_commit(Writer *writer, const RunProgress *progress, const Metrics *metrics, Error *error);
+// The counts of events, frames and notices are not taken from `progress`. It takes over `values`, the metrics
+// by name for users' own queries.
+bool writer_commit(Writer *writer, const RunProgress *progress, const Metrics *metrics, json_t *values,
+                   Error *error);

@@ -57,6 +57,7 @@ static bool note_notice(void *notes, uint32_t tick, const char *text) {
 static json_t *stored_run_json(const Store *store) {
     const RunFacts *facts = store_facts(store);
     const RunProgress *progress = store_progress(store);
+    Tally tally = metrics_tally(store_metrics(store));
     json_t *run = describe_run(facts->scenario, facts->other_map, facts->seed, progress->ticks,
                                store_setup(store), store_settings(store));
     json_t *notes = json_array(), *services = json_object();
@@ -73,10 +74,10 @@ static json_t *stored_run_json(const Store *store) {
         published |= facts->services[role].publishes;
         json_object_set_new(services, role_name(role), text_json(facts->services[role].name));
     }
-    json_object_update_new(run, json_pack("{so so so so so so}", "published", describe_tables(published),
-                                          "services", services, "summary", summary_json(facts, progress, ""),
-                                          "metrics", metrics_json(&progress->tally), "chases",
-                                          chases_json(store_chases(store), notes), "notes", notes));
+    json_object_update_new(
+        run, json_pack("{so so so so so so}", "published", describe_tables(published), "services", services,
+                       "summary", summary_json(facts, progress, &tally, ""), "metrics", metrics_json(&tally),
+                       "chases", chases_json(metrics_chases(store_metrics(store)), notes), "notes", notes));
     return run;
 }
 

@@ -147,6 +147,23 @@ Test(metrics, a_chase_goes_on_in_a_copy_and_after_storage) {
     cr_expect_eq(value_of(METRIC_TIME_TO_ARREST), 3);
 }
 
+Test(metrics, a_count_that_a_stored_run_lacks_has_no_value_and_an_unknown_one_is_kept) {
+    json_object_del(metrics->counts, "crimes");
+    json_object_set_new(metrics->counts, "robberies", json_real(2));
+    size_t size;
+    Error error;
+    uint8_t *bytes = metrics_encode(metrics, &size);
+    metrics_free(metrics);
+    metrics = metrics_decode(bytes, size, &error);
+    free(bytes);
+    commit_crime(0, CRIME_PUNCH);
+    arrest(0, 50);
+    pass_seconds(1);
+    cr_expect(isnan(value_of(METRIC_CRIMES)));
+    cr_expect_eq(value_of(METRIC_FINES), 50);
+    cr_expect_eq(json_real_value(json_object_get(metrics->counts, "robberies")), 2);
+}
+
 Test(metrics, each_comparison_holds_on_its_own_side) {
     static const struct {
         const char *sign;

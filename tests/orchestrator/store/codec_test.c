@@ -2,8 +2,10 @@
 #include "orchestrator/store/codec.h"
 
 #include "common/random.h"
+#include "orchestrator/store/by_name.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 TestSuite(codec, .timeout = 600);
 
@@ -90,4 +92,49 @@ Test(codec, a_cut_frame_is_refused_and_a_spoilt_one_does_no_harm, .init = open_f
     }
     cr_expect_eq(accepted_cuts, 0);
     cr_expect_leq(most_rows, encoder.size);
+}
+
+// Renames something in the key frame's layout, as if another release had written it.
+static void rename_stored(const char *name, const char *other) {
+    char *place = memmem(encoder.bytes, encoder.size, name, strlen(name));
+    cr_assert(place && strlen(other) == strlen(name));
+    memcpy(place, other, strlen(name));
+}
+
+Test(codec, tables_and_columns_are_found_by_name, .init = open_frames) {
+    make_frame(0);
+    written.suspects.count = 0;
+    suspects_add(&written.suspects,
+                 (SuspectsRow){.id = 1, .heat = 150, .known_x = 3, .known_y = 4, .stars = 2});
+    codec_encode(&encoder, &written);
+    cr_assert(codec_decode(&decoder, encoder.bytes, encoder.size, &decoded));
+    rename_stored(" heat ", " fame ");
+    rename_stored("known_x known_y", "known_y known_x");
+    rename_stored("police.sightings", "police.roadblock");
+    cr_assert(codec_decode(&decoder, encoder.bytes, encoder.size, &decoded));
+    cr_expect_eq(decoded.present, TABLE_BIT(BODIES) | TABLE_BIT(SUSPECTS));
+    SuspectsRow suspect = suspects_get(&decoded.suspects, 0);
+    cr_expect(suspect.heat == 0 && suspect.known_x == 4 && suspect.known_y == 3 && suspect.stars == 2);
+    expect_same_bodies();
+}
+
+#define OLDER_COLUMNS(X) \
+    X(u32, officer)      \
+    X(f32, gone)
+DECLARE_TABLE(Older, older, OLDER_COLUMNS);
+
+Test(codec, a_stored_bundle_may_lack_tables_and_columns, .init = open_frames) {
+    Older older;
+    table_init(&older.table, older_schema());
+    older_add(&older, (OlderRow){.officer = 7, .gone = 1});
+    Bundle *bundle = bundle_of(&older, &(TableSlot){"sightings", older_schema, 0}, 1);
+    const TableSlot slots[] = {PUBLIC_SPECS[PUBLIC_BODIES].slot, PUBLIC_SPECS[PUBLIC_SIGHTINGS].slot};
+    make_frame(0);
+    sightings_insert(&written.sightings, 0, (SightingsRow){.player = 9});
+    Error error;
+    cr_assert(fill_by_name(bundle, &written, slots, 2, &error));
+    cr_expect(written.bodies.count == 0 && written.sightings.count == 1);
+    cr_expect(written.sightings.officer[0] == 7 && written.sightings.player[0] == 0);
+    bundle_free(bundle);
+    table_free(&older.table);
 }
