@@ -23,10 +23,10 @@ typedef struct {
 typedef struct {
     Bounds bounds;
     double length, area; // sums over the items
-} Extent;
+} ItemSpread;
 
-static Extent measure(Items items) {
-    Extent extent = {.bounds = NO_BOUNDS};
+static ItemSpread measure(Items items) {
+    ItemSpread extent = {.bounds = NO_BOUNDS};
     for (uint32_t item = 0; item < items.count; item++) {
         Patch patch;
         if (items.patch_of(items.source, item, &patch)) {
@@ -36,10 +36,10 @@ static Extent measure(Items items) {
             extent.area += patch.is_box ? fabsf(span.x * span.y) : 0;
         }
     }
-    return bounds_are_empty(extent.bounds) ? (Extent){0} : extent;
+    return bounds_are_empty(extent.bounds) ? (ItemSpread){0} : extent;
 }
 
-static bool is_affordable(Extent extent, uint32_t count, double side) {
+static bool is_affordable(ItemSpread extent, uint32_t count, double side) {
     Vec2 size = bounds_size(extent.bounds);
     double tiles = (size.x / (side * TILE_SIDE) + 1) * (size.y / (side * TILE_SIDE) + 1);
     double listings = extent.length / side + extent.area / (side * side);
@@ -91,7 +91,7 @@ static uint32_t place_tiles(uint32_t *tiles, uint32_t count) {
 
 void cells_build(Cells *cells, const void *source, uint32_t count, ItemPatch *patch_of, float side) {
     Items items = {source, count, patch_of};
-    Extent extent = measure(items);
+    ItemSpread extent = measure(items);
     while (!is_affordable(extent, count, side)) {
         side *= 2;
     }

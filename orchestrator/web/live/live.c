@@ -6,10 +6,10 @@
 #include "orchestrator/analysis/why/why.h"
 #include "orchestrator/store/store.h"
 #include "orchestrator/web/live/server.h"
-#include "orchestrator/web/report/assets.h"
 #include "orchestrator/web/report/describe.h"
 #include "orchestrator/web/report/featured.h"
 #include "orchestrator/web/report/frame_packer.h"
+#include "orchestrator/web/report/page.h"
 
 #include <stdlib.h>
 
@@ -45,8 +45,10 @@ static Server *serve_page(const LiveRun *run, Room *room, Error *error) {
                   "featured", FEATURED_FIRST_PLAYERS);
     Bytes city = {0};
     describe_city(&city, run->city);
-    Page page = LIVE_PAGE;
-    page.data = data;
+    Page page = {.title = "Dragnet",
+                 .style = "viewer/screen/screen.css",
+                 .script = "viewer/live/live.js",
+                 .data = data};
     page.blobs = &(PageBlob){city.data, city.size};
     page.blob_count = 1;
     Server *server = server_start(&page, room, error);

@@ -44,7 +44,7 @@ struct Room {
     double last_due, emptied_at;
     Bytes frame;
     uint64_t event_count, heat_count;
-    TimedEvent events[ROOM_KEPT_EVENTS]; // a ring
+    ShownEvent events[ROOM_KEPT_EVENTS]; // a ring
     HeatChange heat[ROOM_KEPT_HEAT];     // a ring
 };
 
@@ -201,7 +201,7 @@ static uint64_t skip_overwritten(uint64_t *had, uint64_t posted, uint64_t kept) 
 
 // What a guest is told of the past in one answer.
 typedef struct {
-    TimedEvent events[EVENTS_AT_ONCE];
+    ShownEvent events[EVENTS_AT_ONCE];
     HeatChange heat[HEAT_AT_ONCE];
     size_t event_count, heat_count;
     uint64_t events_lost, heat_lost;
@@ -306,7 +306,7 @@ void room_post(Room *room, const Frame *frame, const Bytes *packed, const TickHa
 
 void room_post_event(Room *room, uint32_t tick, const EventsRow *event) {
     pthread_mutex_lock(&room->lock);
-    room->events[room->event_count++ % ROOM_KEPT_EVENTS] = (TimedEvent){tick, *event};
+    room->events[room->event_count++ % ROOM_KEPT_EVENTS] = (ShownEvent){tick, *event};
     pthread_mutex_unlock(&room->lock);
 }
 

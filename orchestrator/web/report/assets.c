@@ -1,80 +1,107 @@
 // Builds viewer/ into the program.
 #include "orchestrator/web/report/assets.h"
 
+#include "common/base/error.h"
 #include "common/memory.h"
 #include "orchestrator/embed.h"
 
-#define PAGE_MODULES(X) \
-    X(page, data)       \
-    X(page, dom)        \
-    X(page, theme)
-#define VIEWER_MODULES(X) \
-    X(data, city)         \
-    X(data, codec)        \
-    X(data, frames)       \
-    X(data, game)         \
-    X(data, ladder)       \
-    X(data, scene)        \
-    X(data, sight)        \
-    X(data, words)        \
-    X(draw, bodies)       \
-    X(draw, effects)      \
-    X(draw, knowledge)    \
-    X(draw, labels)       \
-    X(draw, map)          \
-    X(draw, names)        \
-    X(draw, palette)      \
-    X(draw, pen)          \
-    X(draw, tiles)        \
-    X(screen, clearance)  \
-    X(screen, controls)   \
-    X(screen, events)     \
-    X(screen, hud)        \
-    X(screen, inspector)  \
-    X(screen, legend)     \
-    X(screen, marks)      \
-    X(screen, panels)     \
-    X(screen, pointer)    \
-    X(screen, radar)      \
-    X(screen, screen)     \
-    X(screen, shortcuts)  \
-    X(screen, stage)      \
-    X(screen, timeline)   \
-    X(screen, view)
-#define LIVE_MODULES(X) \
-    X(live, live)       \
-    X(live, cluster)    \
-    X(live, connection) \
-    X(live, feed)       \
-    X(live, rules)      \
-    X(live, seat)
-#define REPLAY_MODULES(X) \
-    X(replay, replay)     \
-    X(replay, clock)      \
-    X(replay, results)
+#include <string.h>
 
-#define MODULE_PATH(folder, name) "viewer/" #folder "/" #name ".js"
-#define EMBED_MODULE(folder, name) EMBED(viewer_##folder##_##name, MODULE_PATH(folder, name));
-#define MODULE_ROW(folder, name) {MODULE_PATH(folder, name), viewer_##folder##_##name},
+#define VIEWER_FILES(X)      \
+    X(answer, axes, js)      \
+    X(answer, style, css)    \
+    X(answer, words, js)     \
+    X(data, city, js)        \
+    X(data, codec, js)       \
+    X(data, frames, js)      \
+    X(data, game, js)        \
+    X(data, ladder, js)      \
+    X(data, scene, js)       \
+    X(data, sight, js)       \
+    X(data, words, js)       \
+    X(draw, bodies, js)      \
+    X(draw, effects, js)     \
+    X(draw, knowledge, js)   \
+    X(draw, labels, js)      \
+    X(draw, map, js)         \
+    X(draw, names, js)       \
+    X(draw, palette, js)     \
+    X(draw, pen, js)         \
+    X(draw, tiles, js)       \
+    X(experiment, ab, js)    \
+    X(experiment, plots, js) \
+    X(experiment, sweep, js) \
+    X(live, cluster, js)     \
+    X(live, connection, js)  \
+    X(live, feed, js)        \
+    X(live, live, js)        \
+    X(live, rules, js)       \
+    X(live, seat, js)        \
+    X(load, main, js)        \
+    X(load, plots, js)       \
+    X(page, data, js)        \
+    X(page, dom, js)         \
+    X(page, page, css)       \
+    X(page, theme, js)       \
+    X(replay, clock, js)     \
+    X(replay, replay, js)    \
+    X(replay, results, js)   \
+    X(screen, clearance, js) \
+    X(screen, controls, js)  \
+    X(screen, events, js)    \
+    X(screen, hud, js)       \
+    X(screen, inspector, js) \
+    X(screen, legend, js)    \
+    X(screen, marks, js)     \
+    X(screen, panels, js)    \
+    X(screen, pointer, js)   \
+    X(screen, radar, js)     \
+    X(screen, screen, css)   \
+    X(screen, screen, js)    \
+    X(screen, shortcuts, js) \
+    X(screen, stage, js)     \
+    X(screen, timeline, js)  \
+    X(screen, view, js)
 
-PAGE_MODULES(EMBED_MODULE)
-VIEWER_MODULES(EMBED_MODULE)
-REPLAY_MODULES(EMBED_MODULE)
-LIVE_MODULES(EMBED_MODULE)
-EMBED(viewer_screen_style, "viewer/screen/screen.css");
-EMBED(viewer_page_style, "viewer/page/page.css");
+#define ASSET_PATH(folder, name, ending) "viewer/" #folder "/" #name "." #ending
+#define EMBED_ASSET(folder, name, ending) \
+    EMBED(viewer_##folder##_##name##_##ending, ASSET_PATH(folder, name, ending));
+#define ASSET_ROW(folder, name, ending) \
+    {ASSET_PATH(folder, name, ending), viewer_##folder##_##name##_##ending},
 
-static const PageModule PAGE_SOURCES[] = {PAGE_MODULES(MODULE_ROW)};
-static const PageModule LIVE_SOURCES[] = {LIVE_MODULES(MODULE_ROW) VIEWER_MODULES(MODULE_ROW)};
-static const PageModule REPLAY_SOURCES[] = {REPLAY_MODULES(MODULE_ROW) VIEWER_MODULES(MODULE_ROW)};
+VIEWER_FILES(EMBED_ASSET)
+static const Asset ASSETS[] = {VIEWER_FILES(ASSET_ROW)};
+_Static_assert(COUNT_OF(ASSETS) <= MOST_ASSETS, "raise MOST_ASSETS");
 
-const Page PAGE_ASSETS = {
-    .style = viewer_page_style, .modules = PAGE_SOURCES, .module_count = COUNT_OF(PAGE_SOURCES)};
-const Page REPLAY_PAGE = {.title = "Dragnet",
-                          .style = viewer_screen_style,
-                          .modules = REPLAY_SOURCES,
-                          .module_count = COUNT_OF(REPLAY_SOURCES)};
-const Page LIVE_PAGE = {.title = "Dragnet",
-                        .style = viewer_screen_style,
-                        .modules = LIVE_SOURCES,
-                        .module_count = COUNT_OF(LIVE_SOURCES)};
+const Asset *asset_at(const char *path) {
+    const Asset *asset = ASSETS;
+    while (strcmp(asset->path, path) != 0) {
+        asset++;
+        INVARIANT(asset < ASSETS + COUNT_OF(ASSETS));
+    }
+    return asset;
+}
+
+static bool imports(const Asset *module, const Asset *other) {
+    const char *found = strstr(module->text, other->path);
+    while (found && found[strlen(other->path)] != '"') {
+        found = strstr(found + 1, other->path);
+    }
+    return found;
+}
+
+size_t assets_add_imports(const Asset *modules[MOST_ASSETS], size_t count) {
+    bool listed[COUNT_OF(ASSETS)] = {0};
+    for (size_t index = 0; index < count; index++) {
+        listed[modules[index] - ASSETS] = true;
+    }
+    for (size_t index = 0; index < count; index++) {
+        for (size_t other = 0; other < COUNT_OF(ASSETS); other++) {
+            if (!listed[other] && imports(modules[index], &ASSETS[other])) {
+                listed[other] = true;
+                modules[count++] = &ASSETS[other];
+            }
+        }
+    }
+    return count;
+}

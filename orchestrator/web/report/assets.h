@@ -1,9 +1,15 @@
 // The styles and modules under viewer/, as they are built into the program.
 #pragma once
 
-#include "orchestrator/web/report/page.h"
+#include <stddef.h>
 
-// What every page has.
-extern const Page PAGE_ASSETS;
-// The pages on which stored runs and a live one are watched, still without their data.
-extern const Page REPLAY_PAGE, LIVE_PAGE;
+enum { MOST_ASSETS = 256 };
+
+typedef struct {
+    const char *path, *text;
+} Asset;
+
+// `path`, such as "viewer/page/dom.js", must be in the list in assets.c.
+const Asset *asset_at(const char *path);
+// Adds all that the first `count` import, directly or not, and gives the new count.
+size_t assets_add_imports(const Asset *modules[MOST_ASSETS], size_t count);

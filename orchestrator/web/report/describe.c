@@ -68,7 +68,7 @@ bool describe_wants(const EventsRow *event) {
            event->type != EVENT_SCRIPTED_HEAT;
 }
 
-json_t *describe_event(const TimedEvent *timed) {
+json_t *describe_event(const ShownEvent *timed) {
     const EventsRow *event = &timed->row;
     const EventSpec *spec = event_spec(event->type);
     json_t *fields = json_object();

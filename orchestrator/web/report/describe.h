@@ -17,8 +17,8 @@ json_t *describe_tables(TableSet tables);
 typedef struct {
     uint32_t tick;
     EventsRow row;
-} TimedEvent;
+} ShownEvent;
 
 // Whether the viewer has a use for the event.
 bool describe_wants(const EventsRow *event);
-json_t *describe_event(const TimedEvent *timed);
+json_t *describe_event(const ShownEvent *timed);

@@ -67,22 +67,24 @@ static json_t *quote_large_integers(json_t *value) { // NOLINT(misc-no-recursion
     return json_incref(value);
 }
 
-static void print_imports(FILE *out, const PageModule *modules, size_t count, const char *separator) {
+static void print_imports(FILE *out, const char *script) {
+    const Asset *modules[MOST_ASSETS] = {asset_at("viewer/page/theme.js"), asset_at(script)};
+    size_t count = assets_add_imports(modules, 2);
     for (size_t index = 0; index < count; index++) {
-        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", separator, modules[index].path);
-        print_base64(out, modules[index].source, strlen(modules[index].source));
+        fprintf(out, "%s\n\"%s\": \"data:text/javascript;base64,", index > 0 ? "," : "",
+                modules[index]->path);
+        print_base64(out, modules[index]->text, strlen(modules[index]->text));
         fputc('"', out);
-        separator = ",";
     }
 }
 
 void page_print(FILE *out, const Page *page) {
     fputs(HEAD, out);
     print_title(out, page->title);
-    fprintf(out, "<style>\n%s%s</style>\n", PAGE_ASSETS.style, page->style ? page->style : "");
+    fprintf(out, "<style>\n%s%s</style>\n", asset_at("viewer/page/page.css")->text,
+            asset_at(page->style)->text);
     fputs("<script type=\"importmap\">{\"imports\": {", out);
-    print_imports(out, PAGE_ASSETS.modules, PAGE_ASSETS.module_count, "");
-    print_imports(out, page->modules, page->module_count, ",");
+    print_imports(out, page->script);
     fputs("}}</script>\n<script type=\"application/json\" id=\"data\">", out);
     json_t *data = json_deep_copy(page->data);
     json_decref(quote_large_integers(data));
@@ -96,7 +98,7 @@ void page_print(FILE *out, const Page *page) {
         fputs("</script>\n", out);
     }
     fprintf(out, "<script type=\"module\">import \"viewer/page/theme.js\"; import \"%s\";</script>\n",
-            page->modules[0].path);
+            page->script);
     fputs("<body><noscript>This page needs JavaScript.</noscript></body>\n</html>\n", out);
 }
 
@@ -107,4 +109,10 @@ bool page_write(const Page *page, const char *path, Error *error) {
     }
     page_print(file.stream, page);
     return new_file_close(&file, error);
+}
+
+bool answer_page_write(const char *title, const char *script, const json_t *data, const char *path,
+                       Error *error) {
+    Page page = {.title = title, .style = "viewer/answer/style.css", .script = script, .data = data};
+    return page_write(&page, path, error);
 }

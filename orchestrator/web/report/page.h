@@ -1,6 +1,6 @@
 // Offline pages: one HTML file with its styles, its modules and its data inside.
 //
-// A page's script is ES modules under viewer/, built in with EMBED. They import each other by their paths
+// A page's script is ES modules under viewer/, listed in assets.c. They import each other by their paths
 // from the project's root ("viewer/page/dom.js"). Every page gets viewer/page/: a stylesheet with light and
 // dark colours, and helpers that read the data and build elements in which text stays text.
 #pragma once
@@ -11,10 +11,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-typedef struct {
-    const char *path, *source;
-} PageModule;
-
 // Bytes that a script reads with pageBlob(index).
 typedef struct {
     const uint8_t *bytes;
@@ -24,10 +20,8 @@ typedef struct {
 // Only `title` and `data` may hold text from outside. The script builds the body.
 typedef struct {
     const char *title;
-    const char *style;         // more CSS, or NULL
-    const PageModule *modules; // the first is run
-    size_t module_count;
-    const json_t *data; // for pageData()
+    const char *style, *script; // their paths; the page gets all that the script imports
+    const json_t *data;         // for pageData()
     const PageBlob *blobs;
     size_t blob_count;
 } Page;
@@ -35,3 +29,6 @@ typedef struct {
 void page_print(FILE *out, const Page *page);
 // Replaces the file, whole or not at all. The error is EXIT_STORAGE.
 bool page_write(const Page *page, const char *path, Error *error);
+// The same for the answer of a study, in the style that they share.
+bool answer_page_write(const char *title, const char *script, const json_t *data, const char *path,
+                       Error *error);

@@ -4,9 +4,9 @@
 #include "common/memory.h"
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/json.h"
-#include "orchestrator/web/report/assets.h"
 #include "orchestrator/web/report/describe.h"
 #include "orchestrator/web/report/featured.h"
+#include "orchestrator/web/report/page.h"
 #include "orchestrator/web/report/replay_data.h"
 
 #include <stdlib.h>
@@ -113,8 +113,10 @@ static bool write_runs(const char *const *folders, size_t count, json_t *data, c
     for (size_t index = 0; index < COUNT_OF(bytes); index++) {
         blobs[index] = (PageBlob){bytes[index].data, bytes[index].size};
     }
-    Page page = REPLAY_PAGE;
-    page.data = data;
+    Page page = {.title = "Dragnet",
+                 .style = "viewer/screen/screen.css",
+                 .script = "viewer/replay/replay.js",
+                 .data = data};
     page.blobs = blobs;
     page.blob_count = count * BLOBS_PER_RUN;
     written = written && page_write(&page, path, error);

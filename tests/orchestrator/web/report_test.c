@@ -27,7 +27,8 @@ Test(report, that_cannot_be_written_exits_5_and_leaves_no_part) {
 Test(report, text_from_outside_opens_no_element) {
     const char *markup = "</title></script><img src=x><!--";
     json_t *data = json_pack("{ss}", markup, markup);
-    Page page = {.title = markup, .modules = &(PageModule){"main.js", ""}, .module_count = 1, .data = data};
+    Page page = {
+        .title = markup, .style = "viewer/answer/style.css", .script = "viewer/page/dom.js", .data = data};
     Error error;
     cr_assert(page_write(&page, scratch_path("page.html"), &error));
     json_decref(data);
