@@ -34,6 +34,7 @@ proto_objects = $(patsubst %.proto,$(BUILD)/obj/generated/%.pb-c.o,$(1))
 WIRE_PROTOS := $(wildcard proto/*.proto)
 MAP_PROTOS := $(wildcard orchestrator/inputs/maps/*.proto orchestrator/inputs/maps/*/*.proto)
 GENERATED := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.h,$(WIRE_PROTOS) $(MAP_PROTOS))
+SDK := $(BUILD)/sdk
 COMMON := $(BUILD)/libdragnet.a
 ORCHESTRATOR := $(BUILD)/liborchestrator.a
 SERVICE_OBJECTS := $(call objects_in,services)

@@ -1,6 +1,6 @@
 # The tests mirror the tree. Each of these folders is one Criterion program:
 # `make test-police` runs one, and `make test-police FILTER='sight/*'` a part of it.
-SUITE_FOLDERS := tests/common $(wildcard tests/services/* tests/orchestrator/*) tests/sdk tests/release
+SUITE_FOLDERS := tests/common $(wildcard tests/services/* tests/orchestrator/*) tests/engine tests/sdk tests/release
 SUITES := $(notdir $(SUITE_FOLDERS))
 # Services with planted faults and the like, one program a file.
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
@@ -43,7 +43,7 @@ $(foreach folder,$(SUITE_FOLDERS),$(eval $(call suite_rule,$(notdir $(folder)),$
 # Criterion's macros make tests slow to optimise, and they have little work of their own.
 $(BUILD)/obj/tests/%_test.o: private ALL_CFLAGS += -O0 $(if $(SANITIZE),-DDRAGNET_SANITIZED)
 
-$(TEST_SUPPORT): $(call objects_in,tests/support)
+$(TEST_SUPPORT): $(call objects_in,tests/support engine)
 
 $(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(SERVICE_OBJECTS) $(COMMON)
 	@mkdir -p $(@D)

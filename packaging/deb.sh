@@ -8,6 +8,8 @@ programs=$(find "$root/usr/bin" -type f ! -name dragnet-python)
 # shellcheck disable=SC2086
 strip $programs
 strip --strip-debug "$root"/usr/lib/*.a
+strip --strip-unneeded "$root"/usr/lib/*.so.*
+echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
 gzip -9n "$root/usr/share/man/man1/dragnet.1"
 
 # dpkg-shlibdeps reads nothing from this file, but wants it there.

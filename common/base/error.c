@@ -1,9 +1,10 @@
 // Error messages and broken invariants.
 #include "common/base/error.h"
 
+#include "common/base/guard.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 void error_set(Error *error, ExitCode code, const char *format, ...) {
@@ -35,6 +36,7 @@ void error_append(Error *error, const char *format, ...) {
 }
 
 void invariant_broken(const char *condition, const char *file, int line) {
-    fprintf(stderr, "%s:%d: a bug in Dragnet: expected %s\n", file, line, condition);
-    abort();
+    char message[1024];
+    snprintf(message, sizeof message, "%s:%d: a bug in Dragnet: expected %s", file, line, condition);
+    guard_give_up(GUARD_BROKEN_INVARIANT, message);
 }

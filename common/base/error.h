@@ -30,7 +30,7 @@ static inline bool error_returned(void) {
 // Sets the error and is false: `return fail(error, EXIT_USAGE, "...")`.
 #define fail(...) (error_set(__VA_ARGS__), error_returned())
 
-_Noreturn void invariant_broken(const char *condition, const char *file, int line);
+void invariant_broken(const char *condition, const char *file, int line) __attribute__((noreturn));
 
 // For our own bugs, and always on. Bad input must never reach one.
 #define INVARIANT(condition) \

@@ -8,6 +8,7 @@
 // orchestrator/inputs/scenario/setting_order.c.
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -76,7 +77,7 @@ void settings_free(Settings *settings);
         static const SettingSpec specs[] = {SETTINGS(SETTING_SPEC){0}};             \
         return specs;                                                               \
     }                                                                               \
-    _Static_assert(sizeof(Type) > 0, "a group has settings")
+    static_assert(sizeof(Type) > 0, "a group has settings")
 
 #define DECLARE_SETTINGS(Type, prefix, SETTINGS) \
     typedef struct {                             \

@@ -7,6 +7,7 @@
 // _get and _set. The functions below take its `table` member. Growing a table moves its columns.
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -158,4 +159,4 @@ uint64_t hash_combine(const uint64_t *hashes, size_t count);
         table_insert(&rows->table, row);                                                           \
         prefix##_set(rows, row, values);                                                           \
     }                                                                                              \
-    _Static_assert(sizeof(Type) <= sizeof(AnyTable), "too many columns")
+    static_assert(sizeof(Type) <= sizeof(AnyTable), "too many columns")

@@ -67,8 +67,8 @@ static inline Rows bodies_cars_of(const Bodies *bodies, Role owner) {
 }
 
 static inline Rows bodies_people_of(const Bodies *bodies, Role owner) {
-    uint32_t end =
-        owner == ROLE_NPC ? bodies->count : table_lower_bound(&bodies->table, car_id(owner + 1, 0, 0));
+    uint32_t end = owner == ROLE_NPC ? bodies->count
+                                     : table_lower_bound(&bodies->table, car_id((Role)(owner + 1), 0, 0));
     return (Rows){table_lower_bound(&bodies->table, person_id(owner, 0, 0)), end};
 }
 

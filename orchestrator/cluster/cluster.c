@@ -19,16 +19,6 @@ typedef struct {
     uint32_t counts[PEER_COUNT], total;
 } PeerFailures;
 
-uint64_t tick_hashes_ai(const TickHashes *hashes) {
-    return hash_combine((uint64_t[]){hashes->state[ROLE_POLICE], hashes->state[ROLE_NPC]}, 2);
-}
-
-uint64_t digest_add(uint64_t digest, const TickHashes *hashes) {
-    return hash_combine(
-        (uint64_t[]){digest, hashes->state[ROLE_SIM], hashes->state[ROLE_PLAYERS], tick_hashes_ai(hashes)},
-        4);
-}
-
 // Whether the lost peers get another chance. If not, the error says why.
 static bool may_recover(Cluster *cluster, PeerFailures *failures, Error *error) {
     Peers *peers = &cluster->peers;

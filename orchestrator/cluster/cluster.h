@@ -7,6 +7,7 @@
 
 #include "common/model/frame.h"
 #include "common/model/settings.h"
+#include "common/model/tick.h"
 #include "orchestrator/cluster/checkpoint.h"
 
 enum { DEFAULT_DEADLINE = 10 }; // seconds
@@ -47,16 +48,6 @@ typedef struct {
     TableSet publishes;
     int pid; // 0 if remote
 } ServiceInfo;
-
-typedef struct {
-    uint64_t state[ROLE_COUNT];
-    uint64_t output[ROLE_COUNT]; // of the public tables; comparable between implementations
-} TickHashes;
-
-// D1: the police's book, hashed with the NPCs.
-uint64_t tick_hashes_ai(const TickHashes *hashes);
-// A run's digest starts at 0 and takes in each tick's state hashes.
-uint64_t digest_add(uint64_t digest, const TickHashes *hashes);
 
 // Where the last step's time went, in nanoseconds of CLOCK_MONOTONIC.
 typedef struct {

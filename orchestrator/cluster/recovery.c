@@ -28,9 +28,8 @@ static void hold_past_inputs(World *world, const LoggedTick *logged) {
 }
 
 static bool check_against_log(Cluster *cluster, World *world, const LoggedTick *logged, Error *error) {
-    static const Role IN_ORDER[] = {ROLE_POLICE, ROLE_PLAYERS, ROLE_NPC, ROLE_SIM};
-    for (size_t index = 0; index < COUNT_OF(IN_ORDER); index++) {
-        Role role = IN_ORDER[index];
+    for (size_t index = 0; index < ROLE_COUNT; index++) {
+        Role role = TICK_ORDER[index];
         if (world->hashes.state[role] != logged->hashes.state[role]) {
             step_desync(cluster, (Desync){.world = world, .peer = &cluster->peers.all[role]},
                         world->frame.tick, error);

@@ -367,10 +367,10 @@ bool step_worlds(Cluster *cluster, World **worlds, size_t count, Checkpoint *kep
     cluster->peers.tick = worlds[0]->next_tick;
     cluster->peers.bytes = 0;
     cluster->timing = (StepTiming){.started = clock_nanoseconds()};
-    if (!run_phase(&batch, (Role[]){ROLE_POLICE, ROLE_PLAYERS}, 2, error) ||
-        !run_phase(&batch, (Role[]){ROLE_NPC}, 1, error) ||
-        !run_phase(&batch, (Role[]){ROLE_SIM}, 1, error)) {
-        return false;
+    for (size_t phase = 0; phase < TICK_PHASE_COUNT; phase++) {
+        if (!run_phase(&batch, TICK_PHASES[phase].roles, TICK_PHASES[phase].count, error)) {
+            return false;
+        }
     }
     for (size_t index = 0; index < count; index++) {
         worlds[index]->frame.tick = worlds[index]->next_tick++;

@@ -92,9 +92,8 @@ bool stage_has_same_service(const Stage *stage, Role role) {
 }
 
 Role hashes_first_difference(const TickHashes *a, const TickHashes *b, const bool by_state[ROLE_COUNT]) {
-    static const Role IN_ORDER[] = {ROLE_POLICE, ROLE_PLAYERS, ROLE_NPC, ROLE_SIM};
-    for (size_t index = 0; index < COUNT_OF(IN_ORDER); index++) {
-        Role role = IN_ORDER[index];
+    for (size_t index = 0; index < ROLE_COUNT; index++) {
+        Role role = TICK_ORDER[index];
         if (a->output[role] != b->output[role] || (by_state[role] && a->state[role] != b->state[role])) {
             return role;
         }

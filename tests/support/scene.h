@@ -1,4 +1,4 @@
-// A scene: the four stock services stepped in one process, in the cluster's order, from a scenario.
+// A scene: the four stock services stepped by the library's engine, from a scenario.
 // Every published table gets the checks that the cluster makes. A bad scenario fails the test.
 #pragma once
 

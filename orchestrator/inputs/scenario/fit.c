@@ -1,6 +1,7 @@
 // How many players, cars, pedestrians and patrols suit a map.
 #include "orchestrator/inputs/scenario/fit.h"
 
+#include "common/base/guard.h"
 #include "common/memory.h"
 #include "common/model/capacity.h"
 #include "common/model/ids.h"
@@ -38,13 +39,13 @@ void fit_tell(const char *subject, Counts wanted, Counts chosen) {
             continue;
         }
         if (!has_begun) {
-            fprintf(stderr, "note: to fit this map, %s has", subject);
+            fprintf(warning_stream(), "note: to fit this map, %s has", subject);
         }
-        fprintf(stderr, "%s %" PRIu32 " of its %" PRIu32 " %s", has_begun ? "," : "", kinds[i].chosen,
-                kinds[i].wanted, kinds[i].name);
+        fprintf(warning_stream(), "%s %" PRIu32 " of its %" PRIu32 " %s", has_begun ? "," : "",
+                kinds[i].chosen, kinds[i].wanted, kinds[i].name);
         has_begun = true;
     }
     if (has_begun) {
-        fputc('\n', stderr);
+        fputc('\n', warning_stream());
     }
 }

@@ -1,4 +1,5 @@
 // Makes a scenario's map from whichever source it names: the generator, OpenStreetMap or a drawing.
+#include "common/base/guard.h"
 #include "common/memory.h"
 #include "orchestrator/inputs/maps/generate.h"
 #include "orchestrator/inputs/maps/osm.h"
@@ -130,7 +131,7 @@ bool scenario_survey(Scenario *scenario, City *city, LeftOut *left_out, Error *e
     bool ok = scenario_sections(scenario, &sections, error) && fill_draft(&sections, &draft, &drawn, error) &&
               compile(&draft, sections.map ? sections.map : &scenario->root, city, error);
     if (ok && drawn) {
-        map_warn_of_drawing(city, stderr);
+        map_warn_of_drawing(city, warning_stream());
     }
     *left_out = draft.left_out;
     draft_free(&draft);
@@ -202,6 +203,6 @@ void scenario_warn(const City *city, const Setup *setup, const Settings *setting
             starts[count++] = vec(players->x[i], players->y[i]);
         }
     }
-    map_warn_of_reach(city, starts, count, (float)spawn_min->value, stderr);
+    map_warn_of_reach(city, starts, count, (float)spawn_min->value, warning_stream());
     free(starts);
 }

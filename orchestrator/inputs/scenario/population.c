@@ -1,4 +1,5 @@
 // Reads who is in the world (players, posts and traffic) into a setup, and checks that they fit the city.
+#include "common/base/guard.h"
 #include "common/city/walls.h"
 #include "common/model/capacity.h"
 #include "common/model/ids.h"
@@ -31,7 +32,8 @@ static uint32_t fitted(const Node *node, uint32_t count, uint32_t room) {
 static void warn_if_indoors(const City *city, const Node *at, Vec2 point) {
     if (city && at && city_building_at(city, point) != NO_ROW) {
         Place place = node_place(at);
-        fprintf(stderr, "warning: %s: [%g, %g] is inside a building\n", place.text, point.x, point.y);
+        fprintf(warning_stream(), "warning: %s: [%g, %g] is inside a building\n", place.text, point.x,
+                point.y);
     }
 }
 
@@ -74,7 +76,7 @@ static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow
 
 static void node_warn(const Node *node, const char *text) {
     Place place = node_place(node);
-    fprintf(stderr, "warning: %s: %s\n", place.text, text);
+    fprintf(warning_stream(), "warning: %s: %s\n", place.text, text);
 }
 
 // These keys change no result, and a swapped players service may read them.

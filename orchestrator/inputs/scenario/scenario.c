@@ -1,4 +1,5 @@
 // Opens, copies and frees scenarios, and reads what concerns the run.
+#include "common/base/guard.h"
 #include "common/memory.h"
 #include "orchestrator/inputs/scenario/parts.h"
 
@@ -59,7 +60,7 @@ Scenario *scenario_open(const char *name_or_path, Error *error) {
     bool exists = stat(name_or_path, &status) == 0;
     if (text) {
         if (exists && S_ISREG(status.st_mode)) {
-            fprintf(stderr, "warning: '%s' is the built-in scenario; for the file, write ./%s\n",
+            fprintf(warning_stream(), "warning: '%s' is the built-in scenario; for the file, write ./%s\n",
                     name_or_path, name_or_path);
         }
         Scenario *scenario = parse(text, strlen(text), name_or_path, true, error);
@@ -72,7 +73,8 @@ Scenario *scenario_open(const char *name_or_path, Error *error) {
     }
     Scenario *scenario = scenario_read(name_or_path, "scenario", MAX_SCENARIO_BYTES, error);
     if (scenario && scenario->root.kind == NODE_EMPTY) {
-        fprintf(stderr, "warning: %s is empty, which gives a city with no one in it\n", name_or_path);
+        fprintf(warning_stream(), "warning: %s is empty, which gives a city with no one in it\n",
+                name_or_path);
     }
     return scenario;
 }

@@ -1,4 +1,5 @@
 // Puts a scenario's settings, nested or dotted, into the list of those that the services declare.
+#include "common/base/guard.h"
 #include "common/memory.h"
 #include "orchestrator/inputs/scenario/parts.h"
 #include "orchestrator/suggest.h"
@@ -83,7 +84,7 @@ static bool assign_one(const Assigner *assigner, const char *name, const Node *p
         index++;
     }
     if (index == count && assigner->skips_unknown) {
-        fprintf(stderr, "warning: %s is left out, as its service does not declare it\n", name);
+        fprintf(warning_stream(), "warning: %s is left out, as its service does not declare it\n", name);
         return true;
     }
     if (index == count) {

@@ -10,12 +10,6 @@ static double wait_for(const TickClocks *clocks, Role role) {
     return (double)(clocks->timing->services[role].received - clocks->timing->services[role].sent);
 }
 
-// The police and the players run side by side, and on one core each waits for the other. ROLE_COUNT for a
-// role that runs alone.
-static Role partner_of(Role role) {
-    return role == ROLE_POLICE ? ROLE_PLAYERS : role == ROLE_PLAYERS ? ROLE_POLICE : ROLE_COUNT;
-}
-
 // A swapped service may work where its own clock does not see, as in a launcher. And the clock of a stock one
 // runs on while a swapped partner has its core.
 static double known_time(const TickClocks *clocks, Role role) {
@@ -25,7 +19,7 @@ static double known_time(const TickClocks *clocks, Role role) {
     double own = (double)clocks->timing->services[role].total, cpu = (double)clocks->cpu.services[role];
     if (clocks->is_swapped[role]) {
         own = fmax(own, cpu);
-    } else if (partner_of(role) != ROLE_COUNT && clocks->is_swapped[partner_of(role)]) {
+    } else if (tick_partner(role) != ROLE_COUNT && clocks->is_swapped[tick_partner(role)]) {
         own = fmin(own, cpu);
     }
     return fmin(own, wait_for(clocks, role));
@@ -36,12 +30,12 @@ static double reported_time(const TickClocks *clocks, Role role) {
     return role == ROLE_COUNT || clocks->timing->services[role].total
                ? known_time(clocks, role)
                : fmax(known_time(clocks, role),
-                      wait_for(clocks, role) - known_time(clocks, partner_of(role)));
+                      wait_for(clocks, role) - known_time(clocks, tick_partner(role)));
 }
 
 static double unreported_time(const TickClocks *clocks, Role role) {
     return fmax(0, wait_for(clocks, role) - reported_time(clocks, role) -
-                       reported_time(clocks, partner_of(role)));
+                       reported_time(clocks, tick_partner(role)));
 }
 
 // A wait far longer than the other services' is no transport: the service was stopped, or is behind a slow
