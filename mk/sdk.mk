@@ -19,13 +19,13 @@ $(SDK)/include/dragnet/%.h: %.h
 	@{ printf '#ifdef __cplusplus\nextern "C" {\n#endif\n'; cat $<; printf '#ifdef __cplusplus\n}\n#endif\n'; } >$@
 
 # A library is one object, in which only the names in its .names file stay visible. So the police has its own
-# hidden copy of what it needs from common/.
+# hidden copy of what it needs from common/. Section groups go, or a linker would keep only one copy of each.
 $(BUILD)/public/dragnet.o: $(call objects_in,common services/sim services/npc services/players) \
                            $(call proto_objects,$(WIRE_PROTOS))
 $(BUILD)/public/dragnet-police.o: $(call objects_in,services/police) $(COMMON)
 $(BUILD)/public/%.o: $(BUILD)/public/%.names
 	@$(CC) -r -nostdlib -o $@ $(filter %.o,$^) $(filter %.a,$^)
-	@$(OBJCOPY) --wildcard --keep-global-symbols=$< $@
+	@$(OBJCOPY) --remove-section=.group --wildcard --keep-global-symbols=$< $@
 
 $(BUILD)/public/dragnet.names: $(SDK_HEADERS)
 	@mkdir -p $(@D)

@@ -26,7 +26,7 @@ Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}
 Recommends: python3-numpy, python3-protobuf, python3-xxhash, python3-zmq
-Suggests: libzmq3-dev, libprotobuf-c-dev, libxxhash-dev, pkg-config, slurm-client
+Suggests: libarchive-dev, libexpat1-dev, libyaml-dev, zlib1g-dev, libzmq3-dev, libprotobuf-c-dev, libxxhash-dev, pkg-config, slurm-client
 Description: police of an open-world crime game, as a simulation cluster
  Runs deterministic police chases on generated or real cities, replays them,
  load-tests the cluster, and compares services or settings by A/B test.

@@ -12,4 +12,7 @@ dragnet replay chase >/dev/null
 test -s chase/report.html
 examples=/usr/share/doc/dragnet/sdk/examples
 dragnet run $examples/standstill.yaml --service "npc=python3 $examples/minimal_npc.py" >/dev/null
-echo "The installed package ran a chase and replayed it."
+# shellcheck disable=SC2046
+c++ -o game_loop $examples/game_loop.cpp $(pkg-config --cflags --libs dragnet-engine)
+./game_loop | grep -q "stars 1"
+echo "The installed package ran a chase, replayed it, and was linked into a game loop."
