@@ -1,8 +1,8 @@
 // Who sees what: an officer's sight of a player (S1), and the players' sight of a spot (U2).
 #pragma once
 
-#include "common/base/grid.h"
 #include "common/model/frame.h"
+#include "common/model/grid.h"
 #include "common/model/settings.h"
 
 // The police own these. Others borrow them: `{"police.", sight_settings_specs, offsetof(World, sight)}`.

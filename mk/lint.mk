@@ -1,16 +1,19 @@
 # Format and lint for the C code. `make tidy FILES='common/*.c'` checks some files only.
-C_FOLDERS := $(wildcard common services orchestrator tests sdk bench)
+C_FOLDERS := $(wildcard common services orchestrator engine tests sdk bench)
 FILES ?= $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.[ch]' -print)
 
-.PHONY: lint format check-format tidy
+.PHONY: lint format check-format check-includes tidy
 # Other files in mk/ add the linters of their languages.
-lint: check-format tidy
+lint: check-format check-includes tidy
 
 format:
 	@clang-format -i $(FILES)
 
 check-format:
 	@clang-format --dry-run -Werror $(FILES)
+
+check-includes:
+	@/usr/bin/python3 scripts/check_includes.py .
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(wildcard $(FILES))))
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/base/table.h"
 #include "common/city/bounds.h"
 #include "common/geometry.h"
-#include "common/model/table.h"
 
 #define LANE_WIDTH 3.5F
 #define PAVEMENT_WIDTH 1.5F

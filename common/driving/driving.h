@@ -1,10 +1,10 @@
 // What all the drivers and walkers of one world share: the car model, the router and this tick's frame.
 #pragma once
 
-#include "common/base/grid.h"
 #include "common/car_model.h"
 #include "common/driving/router.h"
 #include "common/model/frame.h"
+#include "common/model/grid.h"
 
 // Embed it, zeroed, in a world. It holds no state: only settings and caches.
 typedef struct {

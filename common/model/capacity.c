@@ -1,7 +1,7 @@
 // How much traffic a city has room for.
 #include "common/model/capacity.h"
 
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 
 // In metres: what the junctions at its two ends take of a road, and what one body needs of the rest.
 #define JUNCTION_ROOM 20.0

@@ -1,7 +1,7 @@
 // The tables of a world's setup, and their check.
 #include "common/model/setup.h"
 
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 #include "common/model/sanity.h"
 
 enum { FASTEST_TICK_RATE = 1000 };

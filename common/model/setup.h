@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 typedef enum { BOT_IDLE, BOT_CITIZEN, BOT_OUTLAW, BOT_RAMPAGE, BOT_HUMAN, BOT_SCRIPT } Bot;
 typedef enum {

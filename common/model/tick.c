@@ -1,7 +1,7 @@
 // The order of a tick, and the digest.
 #include "common/model/tick.h"
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 const Role TICK_ORDER[ROLE_COUNT] = {ROLE_POLICE, ROLE_PLAYERS, ROLE_NPC, ROLE_SIM};
 const TickPhase TICK_PHASES[TICK_PHASE_COUNT] = {

@@ -1,7 +1,7 @@
 // The order of a tick, and the hashes that it ends with.
 #pragma once
 
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
 // What the sim publishes: bodies, what people carry, and nail strips.
 #pragma once
 
+#include "common/base/ids.h"
+#include "common/base/table.h"
 #include "common/geometry.h"
-#include "common/model/ids.h"
-#include "common/model/table.h"
 
 typedef enum { BODY_PLAYER, BODY_OFFICER, BODY_PEDESTRIAN, BODY_CAR, BODY_POLICE_CAR, BODY_KINDS } BodyKind;
 

@@ -1,7 +1,7 @@
 // What the police publish about their own: units, and the briefs that the NPC service carries out.
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 typedef enum { PROFILE_TAIL, PROFILE_RAM, PROFILE_SHOOT, PROFILE_PATROL, PROFILE_LEAVE, PROFILES } Profile;
 

@@ -1,7 +1,7 @@
 // What the other services send the sim: controls for their bodies, and requests.
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 enum {
     ACTION_ENTER = 1, // the car `target`, as its driver, taking it from whoever drives it

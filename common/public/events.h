@@ -4,7 +4,7 @@
 // for none), NUMBER, INTEGER, FLAG, WORD (the column `kind`, from a list) and PLACE (x and y).
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 #include "common/public/police_events.h"
 #include "common/public/sim_events.h"
 

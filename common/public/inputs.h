@@ -1,7 +1,7 @@
 // The keys that people hold in their browsers, which the orchestrator gives to the players service.
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 enum {
     KEY_UP = 1,

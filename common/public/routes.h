@@ -1,7 +1,7 @@
 // What the NPC service may publish for the viewer: the way that each unit means to take.
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 // A unit's points are consecutive rows, nearest first.
 #define ROUTE_POINT_COLUMNS(X) \

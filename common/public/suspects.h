@@ -1,7 +1,7 @@
 // What the police publish about players: Heat and clocks, who sees whom, and their reasons.
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 // A row for each player in the game.
 #define SUSPECT_COLUMNS(X)                                                   \

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/base/table.h"
 #include "common/city/city.h"
-#include "common/model/table.h"
 #include "proto/dragnet.pb-c.h"
 
 typedef Wire__Tables Bundle;

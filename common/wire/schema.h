@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/model/table.h"
+#include "common/base/table.h"
 #include "proto/dragnet.pb-c.h"
 
 // Free the result with wire__schema__free_unpacked, or with the message that holds it.

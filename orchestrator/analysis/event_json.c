@@ -1,7 +1,7 @@
 // Writes an event's fields from the declaration of its type.
 #include "orchestrator/analysis/event_json.h"
 
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 #include "orchestrator/json.h"
 
 #include <math.h>

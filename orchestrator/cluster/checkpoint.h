@@ -1,7 +1,7 @@
 // A checkpoint: every service's tables after one tick. And where two snapshots differ.
 #pragma once
 
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 #include "common/wire/bundle.h"
 
 // Owns its snapshots. A zeroed checkpoint is empty.

@@ -1,8 +1,8 @@
 // What the choice of goals remembers, and its settings. The step itself is police_stock_goals.
 #pragma once
 
+#include "common/base/table.h"
 #include "common/model/settings.h"
-#include "common/model/table.h"
 
 // A row for each unit, beside its row in `units`. It is zeroed, but for the id, when the unit is
 // given to a player.

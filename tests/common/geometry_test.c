@@ -1,5 +1,5 @@
 // Trigonometry, crossings and the grid, against slow and plain answers.
-#include "common/base/grid.h"
+#include "common/model/grid.h"
 #include "common/random.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-// The game's constants, as common/public/ and common/model/ids.h have them.
+// The game's constants, as common/public/ and common/base/ids.h have them.
 
 export const KINDS = ["player", "officer", "pedestrian", "car", "police car"];
 export const Kind = { PLAYER: 0, OFFICER: 1, PEDESTRIAN: 2, CAR: 3, POLICE_CAR: 4 };

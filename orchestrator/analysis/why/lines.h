@@ -1,7 +1,7 @@
 // All that `why` can say. An explanation is a table of lines, which the command and the page put in words.
 #pragma once
 
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 // Topic, code, the settings behind it (under `police.`), and its sentence. Each {name} or {name:kind} takes
 // the line's next value. A plain value is in tenths; a `count` is whole; an `id` is a body, shown by its

@@ -2,8 +2,8 @@
 #include "orchestrator/analysis/why/wording.h"
 
 #include "common/base/error.h"
+#include "common/base/ids.h"
 #include "common/memory.h"
-#include "common/model/ids.h"
 #include "common/public/briefs.h"
 #include "common/public/events.h"
 #include "orchestrator/json.h"

@@ -2,9 +2,9 @@
 #include "orchestrator/inputs/scenario/fit.h"
 
 #include "common/base/guard.h"
+#include "common/base/ids.h"
 #include "common/memory.h"
 #include "common/model/capacity.h"
-#include "common/model/ids.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // Reads who is in the world (players, posts and traffic) into a setup, and checks that they fit the city.
 #include "common/base/guard.h"
+#include "common/base/ids.h"
 #include "common/city/walls.h"
 #include "common/model/capacity.h"
-#include "common/model/ids.h"
 #include "orchestrator/inputs/scenario/parts.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // Reads and writes levels.
 #include "orchestrator/studies/load/level.h"
 
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 #include "orchestrator/suggest.h"
 
 #include <ctype.h>

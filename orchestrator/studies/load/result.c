@@ -1,8 +1,8 @@
 // Pools the ticks of a level's repeats, and finds the capacity among the levels.
 #include "orchestrator/studies/load/result.h"
 
+#include "common/base/ids.h"
 #include "common/memory.h"
-#include "common/model/ids.h"
 #include "orchestrator/json.h"
 #include "orchestrator/studies/figures.h"
 #include "orchestrator/studies/load/histogram.h"

@@ -1,8 +1,8 @@
 // Reads a browser's message.
 #include "orchestrator/web/live/message.h"
 
+#include "common/base/ids.h"
 #include "common/memory.h"
-#include "common/model/ids.h"
 #include "common/public/inputs.h"
 
 #include <jansson.h>

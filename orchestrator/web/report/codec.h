@@ -4,8 +4,8 @@
 // row, then each difference. All are varints, and the differences are zigzagged.
 #pragma once
 
+#include "common/base/table.h"
 #include "common/geometry.h"
-#include "common/model/table.h"
 
 #include <jansson.h>
 #include <math.h>

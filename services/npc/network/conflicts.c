@@ -1,6 +1,6 @@
 // Finds which turns come too close to be driven at the same time. Only their shapes decide.
-#include "common/base/grid.h"
 #include "common/memory.h"
+#include "common/model/grid.h"
 #include "services/npc/network/network.h"
 
 #include <stdlib.h>

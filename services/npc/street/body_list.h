@@ -1,8 +1,8 @@
 // A list of bodies that can be searched by position.
 #pragma once
 
-#include "common/base/grid.h"
 #include "common/model/frame.h"
+#include "common/model/grid.h"
 
 enum { NEAR_BODY_ROOM = 64 };
 

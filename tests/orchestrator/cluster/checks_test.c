@@ -1,5 +1,5 @@
 // Each check, shown to catch the fault that it is for: at the right tick, in the right service.
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 #include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>

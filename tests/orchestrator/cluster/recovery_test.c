@@ -1,6 +1,6 @@
 // Services that die, hang or dawdle, and an orchestrator that is killed.
+#include "common/base/ids.h"
 #include "common/memory.h"
-#include "common/model/ids.h"
 #include "common/random.h"
 #include "tests/support/small_run.h"
 #include "tests/support/trials.h"

@@ -1,5 +1,5 @@
 // The names of the roles.
-#include "common/model/ids.h"
+#include "common/base/ids.h"
 
 #include <strings.h>
 

@@ -1,5 +1,5 @@
 // The memory, wire form and hash of tables.
-#include "common/model/table.h"
+#include "common/base/table.h"
 
 #include "common/base/error.h"
 #include "common/memory.h"

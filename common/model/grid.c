@@ -1,5 +1,5 @@
 // The spatial grid: a counting sort of rows into cells that wrap round.
-#include "common/base/grid.h"
+#include "common/model/grid.h"
 
 #include "common/memory.h"
 
