@@ -34,8 +34,8 @@ static char *label_of(const ArmFlags *flags) {
 
 static bool add_arm(ExperimentCommand *command, const ArmFlags *flags, const char *set_flag,
                     const char *service_flag, Error *error) {
-    Arm *arm =
-        design_add(&command->design, label_of(flags), scenario_copy(command->scenario), &command->cluster);
+    Arm *arm = design_add(&command->flags.study.design, label_of(flags), scenario_copy(command->scenario),
+                          &command->flags.cluster);
     return launch_override(arm->scenario, &flags->sets, set_flag, error) &&
            launch_services(&flags->services, service_flag, &arm->options, error);
 }
@@ -74,14 +74,6 @@ static bool judge(const json_t *answer, const char *required, const bool *accept
                 required);
 }
 
-static bool fill(ExperimentCommand *command, Error *error) {
-    Comparison so_far = {.question = &command->question};
-    bool ok = experiment_fill(&command->experiment, question_span(&command->question), PURPOSE_MAIN,
-                              comparison_take, &so_far, error);
-    comparison_free(&so_far);
-    return ok;
-}
-
 static bool compare(ExperimentCommand *command, const char *required, Error *error) {
     Question *question = &command->question;
     if (question->until_decided && !question->seeds) {
@@ -90,7 +82,7 @@ static bool compare(ExperimentCommand *command, const char *required, Error *err
     bool accepted[VERDICT_COUNT] = {0};
     json_t *answer = NULL;
     bool ok = (!required || read_requirement(required, question->margin, accepted, error)) &&
-              experiment_command_run(command, fill, &answer, error) &&
+              experiment_command_run(command, &answer, error) &&
               (!required || !answer || judge(answer, required, accepted, error));
     json_decref(answer);
     return ok;
@@ -127,7 +119,8 @@ bool command_ab(int argc, char **argv, Error *error) {
     bool ok = experiment_command_parse(&command, usage, options, argc, argv, error) &&
               add_arm(&command, &a, "--a-set", "--a-service", error) &&
               add_arm(&command, &b, "--b-set", "--b-service", error) &&
-              (shown ? show_seed(&command.design, shown, command.out, command.json, error)
+              (shown ? show_seed(&command.flags.study.design, shown, command.flags.study.out,
+                                 command.flags.json, error)
                      : compare(&command, required, error));
     experiment_command_end(&command);
     const Texts *lists[] = {&a.sets, &a.services, &b.sets, &b.services};

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "orchestrator/texts.h"
 
 #include <stddef.h>
 #include <stdint.h>
-
-// The values of a repeatable option, borrowed from argv. The caller frees `items`.
-typedef struct {
-    const char **items;
-    size_t count, capacity;
-} Texts;
 
 // Exactly one of the pointers for a value is set. Only `flag` and `texts` may be given twice. A list of
 // options ends with one that has no name.

@@ -2,13 +2,14 @@
 #include "common/memory.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/launch.h"
+#include "orchestrator/cli/task_flags.h"
 #include "orchestrator/inputs/scenario/fit.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/store/named_output.h"
 #include "orchestrator/store/store.h"
-#include "orchestrator/studies/load/campaign.h"
+#include "orchestrator/studies/load/load_study.h"
 #include "orchestrator/studies/load/output.h"
 #include "orchestrator/studies/load/result.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     ScenarioFlags scenario_flags;
     ClusterFlags cluster_flags;
     TaskFlags task_flags;
+    TaskOptions task_options;
     char one_tick[32]; // the threshold when none is given
 } LoadRequest;
 
@@ -59,7 +61,7 @@ static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
     const Option *const lists[] = {own,
                                    request->scenario_flags.options,
                                    request->cluster_flags.options,
-                                   request->task_flags.options,
+                                   request->task_options.list,
                                    request->cluster_flags.remote_options,
                                    NULL};
     const Usage usage = {
@@ -79,15 +81,15 @@ static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
     return arguments_parse(&usage, argc, argv, error);
 }
 
-static bool read_thresholds(LoadRequest *request, Campaign *campaign, Error *error) {
+static bool read_thresholds(LoadRequest *request, LoadStudy *study, Error *error) {
     const Texts *texts = &request->thresholds;
     snprintf(request->one_tick, sizeof request->one_tick, "p99<=%.4gms",
-             1000.0 / campaign->level_setup.tick_rate);
-    campaign->threshold_count = texts->count ? texts->count : 1;
-    campaign->thresholds = memory_zeroed(campaign->threshold_count, sizeof(Threshold));
+             1000.0 / study->level_setup.tick_rate);
+    study->threshold_count = texts->count ? texts->count : 1;
+    study->thresholds = memory_zeroed(study->threshold_count, sizeof(Threshold));
     bool ok = true;
-    for (size_t row = 0; ok && row < campaign->threshold_count; row++) {
-        ok = threshold_read(texts->count ? texts->items[row] : request->one_tick, &campaign->thresholds[row],
+    for (size_t row = 0; ok && row < study->threshold_count; row++) {
+        ok = threshold_read(texts->count ? texts->items[row] : request->one_tick, &study->thresholds[row],
                             error);
     }
     return ok;
@@ -124,7 +126,7 @@ static void fit_default_levels(Levels *levels, const City *city) {
     }
 }
 
-static bool plan_levels(LoadRequest *request, Campaign *campaign, Error *error) {
+static bool plan_levels(LoadRequest *request, LoadStudy *study, Error *error) {
     const char *lists[LOAD_KINDS];
     memcpy(lists, request->lists, sizeof lists);
     LoadKind sought = LOAD_KINDS;
@@ -134,19 +136,19 @@ static bool plan_levels(LoadRequest *request, Campaign *campaign, Error *error) 
     if (has_default_levels(request)) {
         lists[LOAD_PLAYERS] = DEFAULT_PLAYERS;
     }
-    campaign->level_setup.sends_bots = lists[LOAD_PLAYERS] || sought == LOAD_PLAYERS;
-    bool ok = levels_read(lists, campaign->level_setup.usual, &campaign->levels, error) &&
-              (!request->find_max || aim_search(&campaign->levels, sought, error));
-    if (ok && has_default_levels(request) && campaign->level_setup.least_size == 0) {
-        fit_default_levels(&campaign->levels, &campaign->level_setup.city);
+    study->level_setup.sends_bots = lists[LOAD_PLAYERS] || sought == LOAD_PLAYERS;
+    bool ok = levels_read(lists, study->level_setup.usual, &study->levels, error) &&
+              (!request->find_max || aim_search(&study->levels, sought, error));
+    if (ok && has_default_levels(request) && study->level_setup.least_size == 0) {
+        fit_default_levels(&study->levels, &study->level_setup.city);
     }
-    for (size_t row = 0; ok && row < campaign->levels.count; row++) {
-        ok = level_setup_check(&campaign->level_setup, campaign->levels.items[row], error);
+    for (size_t row = 0; ok && row < study->levels.count; row++) {
+        ok = level_setup_check(&study->level_setup, study->levels.items[row], error);
     }
     return ok;
 }
 
-static bool choose_venue(const LoadRequest *request, Campaign *campaign, Error *error) {
+static bool choose_venue(const LoadRequest *request, LoadStudy *study, Error *error) {
     const char *on = request->task_flags.on;
     if (on && strcmp(on, "slurm") == 0 && (request->profile || request->cluster_flags.remotes.count)) {
         return fail(error, EXIT_USAGE,
@@ -154,16 +156,16 @@ static bool choose_venue(const LoadRequest *request, Campaign *campaign, Error *
     }
     bool on_slurm = false;
     bool ok = task_flags_check(&request->task_flags, &on_slurm, error);
-    campaign->slurm = on_slurm ? &request->task_flags : NULL;
+    study->slurm = on_slurm ? &request->task_flags : NULL;
     return ok;
 }
 
-static bool prepare(LoadRequest *request, Campaign *campaign, Error *error) {
+static bool prepare(LoadRequest *request, LoadStudy *study, Error *error) {
     static const NamedOutput PROFILE = {"--profile", "a profile", PROFILE_OPENING};
     if (!named_output_check(&PROFILE, request->profile, error)) {
         return false;
     }
-    LevelSetup *level_setup = &campaign->level_setup;
+    LevelSetup *level_setup = &study->level_setup;
     for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
         level_setup->is_listed[kind] =
             request->lists[kind] || (kind == LOAD_PLAYERS && has_default_levels(request));
@@ -178,42 +180,42 @@ static bool prepare(LoadRequest *request, Campaign *campaign, Error *error) {
     double usual_hold = request->scenario_flags.duration
                             ? (double)level_setup->plan.ticks / level_setup->tick_rate
                             : DEFAULT_HOLD;
-    campaign->method = (LoadMethod){.hold = request->hold > 0 ? request->hold : usual_hold,
-                                    .longest_warm_up = request->warm_up,
-                                    .realtime = request->realtime};
-    campaign->repeats = request->repeats;
-    return read_thresholds(request, campaign, error) && plan_levels(request, campaign, error) &&
-           choose_venue(request, campaign, error);
+    study->method = (LoadMethod){.hold = request->hold > 0 ? request->hold : usual_hold,
+                                 .longest_warm_up = request->warm_up,
+                                 .realtime = request->realtime};
+    study->repeats = request->repeats;
+    return read_thresholds(request, study, error) && plan_levels(request, study, error) &&
+           choose_venue(request, study, error);
 }
 
-static bool measure(const LoadRequest *request, Campaign *campaign, Error *error) {
+static bool measure(const LoadRequest *request, LoadStudy *study, Error *error) {
     Profiler *profiler = request->profile ? profiler_open(request->profile, error) : NULL;
     if (request->profile && !profiler) {
         return false;
     }
-    campaign->method.profiler = profiler;
-    bool ok = request->find_max ? campaign_find_max(campaign, error) : campaign_measure(campaign, error);
+    study->method.profiler = profiler;
+    bool ok = request->find_max ? load_study_find_max(study, error) : load_study_measure(study, error);
     Error later;
     return (!profiler || profiler_close(profiler, ok ? error : &later)) && ok;
 }
 
-static json_t *make_answer(const Campaign *campaign) {
-    const LevelSetup *level_setup = &campaign->level_setup;
-    json_t *results = campaign_results(campaign), *thresholds = json_array();
-    json_t *answer = results_conclude(results, campaign->levels.varied);
+static json_t *make_answer(const LoadStudy *study) {
+    const LevelSetup *level_setup = &study->level_setup;
+    json_t *results = load_study_results(study), *thresholds = json_array();
+    json_t *answer = results_conclude(results, study->levels.varied);
     json_decref(results);
-    for (size_t row = 0; row < campaign->threshold_count; row++) {
-        json_array_append_new(thresholds, text_json(campaign->thresholds[row].text));
+    for (size_t row = 0; row < study->threshold_count; row++) {
+        json_array_append_new(thresholds, text_json(study->thresholds[row].text));
     }
     json_object_update_new(
         answer,
         json_pack("{so so sI si so sb ss sO? sb so}", "thresholds", thresholds, "scenario",
                   text_json(level_setup->plan.name), "seed", (json_int_t)level_setup->plan.seed, "tick_rate",
-                  (int)level_setup->tick_rate, "hold", number_json(campaign->method.hold), "realtime",
-                  campaign->method.realtime, "check", run_check_name(level_setup->options.check), "machine",
-                  json_object_get(json_array_get(campaign->journal.measurements, 0), "machine"),
-                  "openstreetmap", level_setup->least_size == 0 && level_setup->city.facts.from_osm[0], "out",
-                  text_json(campaign->journal.folder)));
+                  (int)level_setup->tick_rate, "hold", number_json(study->method.hold), "realtime",
+                  study->method.realtime, "check", run_check_name(level_setup->options.check), "machine",
+                  json_object_get(json_array_get(study->db.measurements, 0), "machine"), "openstreetmap",
+                  level_setup->least_size == 0 && level_setup->city.facts.from_osm[0], "out",
+                  text_json(study->db.folder)));
     json_object_set_new(answer, "stock_players",
                         json_boolean(!level_setup->options.commands[ROLE_PLAYERS] &&
                                      !level_setup->options.remote[ROLE_PLAYERS]));
@@ -222,13 +224,13 @@ static json_t *make_answer(const Campaign *campaign) {
     return answer;
 }
 
-static bool store_answer(const Journal *journal, const json_t *answer, Error *error) {
-    char *json = memory_format("%s/load.json", journal->folder);
-    char *csv = memory_format("%s/load.csv", journal->folder);
-    char *page = memory_format("%s/" PAGE_FILE, journal->folder);
+static bool store_answer(const MeasurementsDb *db, const json_t *answer, Error *error) {
+    char *json = memory_format("%s/load.json", db->folder);
+    char *csv = memory_format("%s/load.csv", db->folder);
+    char *page = memory_format("%s/" PAGE_FILE, db->folder);
     bool ok = file_write_json(json, answer, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error) &&
               load_write_csv(answer, csv, error) &&
-              load_write_page(answer, journal->command, journal->measurements, page, error);
+              load_write_page(answer, db->command, db->measurements, page, error);
     free(page);
     free(csv);
     free(json);
@@ -272,23 +274,22 @@ static void show(const LoadRequest *request, json_t *answer) {
 }
 
 // What was measured before a failure or a signal is reported too.
-static bool run_campaign(const LoadRequest *request, Campaign *campaign, Error *error) {
-    Journal *journal = &campaign->journal;
+static bool run_study(const LoadRequest *request, LoadStudy *study, Error *error) {
+    MeasurementsDb *db = &study->db;
     interrupt_catch();
-    if (!level_setup_start(&campaign->level_setup, error)) {
+    if (!level_setup_start(&study->level_setup, error)) {
         return false;
     }
-    JournalRequest place = {
-        request->out,           "load", campaign->argc, campaign->argv, campaign->level_setup.fingerprint,
-        campaign->slurm != NULL};
-    if (!journal_open(journal, &place, error) || !campaign_confirm(campaign, error)) {
+    MeasurementsDbRequest place = {
+        request->out, "load", study->argc, study->argv, study->level_setup.fingerprint, study->slurm != NULL};
+    if (!measurements_db_open(db, &place, error) || !load_study_confirm(study, error)) {
         return false;
     }
-    bool ok = measure(request, campaign, error);
-    json_t *answer = make_answer(campaign);
+    bool ok = measure(request, study, error);
+    json_t *answer = make_answer(study);
     if (json_array_size(json_object_get(answer, "levels")) > 0) {
         Error later;
-        ok = store_answer(journal, answer, ok ? error : &later) && ok && journal_finish(journal, error);
+        ok = store_answer(db, answer, ok ? error : &later) && ok && measurements_db_finish(db, error);
         show(request, answer);
     }
     ok = ok && judge(request, answer, error);
@@ -298,17 +299,17 @@ static bool run_campaign(const LoadRequest *request, Campaign *campaign, Error *
 
 bool command_load(int argc, char **argv, Error *error) {
     LoadRequest request = {.warm_up = DEFAULT_WARM_UP, .repeats = 1};
-    Campaign campaign = {.argc = argc, .argv = argv};
+    LoadStudy study = {.argc = argc, .argv = argv};
     scenario_flags_init(&request.scenario_flags);
     cluster_flags_init(&request.cluster_flags);
-    task_flags_init(&request.task_flags);
-    bool ok = parse(&request, argc, argv, error) && prepare(&request, &campaign, error) &&
-              (request.task_flags.task ? campaign_answer(&campaign, &request.task_flags, error)
-                                       : run_campaign(&request, &campaign, error));
-    level_setup_close(&campaign.level_setup);
-    journal_close(&campaign.journal);
-    scenario_free(campaign.level_setup.scenario);
-    free(campaign.thresholds);
+    request.task_options = task_flags_options(&request.task_flags);
+    bool ok = parse(&request, argc, argv, error) && prepare(&request, &study, error) &&
+              (request.task_flags.task ? load_study_answer(&study, &request.task_flags, error)
+                                       : run_study(&request, &study, error));
+    level_setup_close(&study.level_setup);
+    measurements_db_close(&study.db);
+    scenario_free(study.level_setup.scenario);
+    free(study.thresholds);
     free((void *)request.thresholds.items);
     scenario_flags_free(&request.scenario_flags);
     cluster_flags_free(&request.cluster_flags);

@@ -39,7 +39,8 @@ static bool read_axis(const char *text, json_t *axes, Error *error) {
 
 static bool add_cell(ExperimentCommand *command, uint32_t cell, Error *error) {
     const json_t *axes = command->question.axes;
-    Arm *arm = design_add(&command->design, NULL, scenario_copy(command->scenario), &command->cluster);
+    Arm *arm = design_add(&command->flags.study.design, NULL, scenario_copy(command->scenario),
+                          &command->flags.cluster);
     bool ok = true;
     for (size_t axis = 0; ok && axis < json_array_size(axes); axis++) {
         char *change = memory_format("%s=%s", text_in(json_array_get(axes, axis), "key"),
@@ -104,13 +105,6 @@ static bool read_targets(ExperimentCommand *command, const Texts *texts, Error *
     return ok;
 }
 
-static bool fill(ExperimentCommand *command, Error *error) {
-    Experiment *experiment = &command->experiment;
-    return experiment_fill(experiment, question_span(&command->question), PURPOSE_MAIN, NULL, NULL, error) &&
-           experiment_fill(experiment, grid_confirmation(&command->question, experiment->results),
-                           PURPOSE_CONFIRMATION, NULL, NULL, error);
-}
-
 bool command_sweep(int argc, char **argv, Error *error) {
     ExperimentCommand command;
     Texts varied = {0}, targets = {0};
@@ -129,7 +123,7 @@ bool command_sweep(int argc, char **argv, Error *error) {
     json_t *answer = NULL;
     bool ok = experiment_command_parse(&command, usage, options, argc, argv, error) &&
               add_cells(&command, &varied, error) && read_targets(&command, &targets, error) &&
-              experiment_command_run(&command, fill, &answer, error);
+              experiment_command_run(&command, &answer, error);
     json_decref(answer);
     experiment_command_end(&command);
     free((void *)varied.items);

@@ -1,21 +1,21 @@
-// The flags that say where work runs.
+// Declares and checks the flags for Slurm.
+#include "orchestrator/cli/task_flags.h"
+
 #include "orchestrator/studies/slurm/slurm.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void task_flags_init(TaskFlags *flags) {
-    *flags = (TaskFlags){
-        .options = {
-            {"on", "local|slurm", "Where to run (default: local)", .text = &flags->on},
-            {"partition", "NAME", "Slurm's partition", .text = &flags->partition},
-            {"account", "NAME", "Slurm's account", .text = &flags->account},
-            {"time", "LIMIT", "Slurm's time limit for a task", .text = &flags->time},
-            {"sbatch", "OPTION", "Any other option of sbatch, such as --sbatch=--qos=low; repeatable",
-             .texts = &flags->sbatch},
-            {"task", "FILE", "Carry out one order of a job array (set by the job script)",
-             .text = &flags->task},
-        }};
+TaskOptions task_flags_options(TaskFlags *flags) {
+    return (TaskOptions){{
+        {"on", "local|slurm", "Where to run (default: local)", .text = &flags->on},
+        {"partition", "NAME", "Slurm's partition", .text = &flags->partition},
+        {"account", "NAME", "Slurm's account", .text = &flags->account},
+        {"time", "LIMIT", "Slurm's time limit for a task", .text = &flags->time},
+        {"sbatch", "OPTION", "Any other option of sbatch, such as --sbatch=--qos=low; repeatable",
+         .texts = &flags->sbatch},
+        {"task", "FILE", "Carry out one order of a job array (set by the job script)", .text = &flags->task},
+    }};
 }
 
 void task_flags_free(TaskFlags *flags) {

@@ -89,16 +89,16 @@ bool diff_stored(Store *runs[SIDES], Diff *diff, Error *error) {
 // Leaves `state` zeroed, and says why, if the run does not come out as it was stored.
 static bool remake_state(Store *run, const ClusterOptions *options, const char *flag, uint32_t tick,
                          StoredCheckpoint *state, Error *error) {
-    Stage stage = {0};
-    bool started = rerun_open(&stage, run, options, flag, error);
-    bool made = started && rerun_seek(&stage, tick + 1, error) && stage_inspect(&stage, state, error);
-    if (stage.parted) {
+    Runner runner = {0};
+    bool started = rerun_open(&runner, run, options, flag, error);
+    bool made = started && rerun_seek(&runner, tick + 1, error) && runner_inspect(&runner, state, error);
+    if (runner.parted) {
         fprintf(stderr, "%s does not come out the same when run again: its %s service differs at tick %u.\n",
-                store_folder(run), role_name(stage.parted_role), world_frame(stage.world)->tick);
+                store_folder(run), role_name(runner.parted_role), world_frame(runner.world)->tick);
     } else if (started && !made && error->code != EXIT_INTERRUPTED) {
         fprintf(stderr, "%s cannot be run again: %s\n", store_folder(run), error->message);
     }
-    stage_close(&stage);
+    runner_close(&runner);
     return made || (started && error->code != EXIT_INTERRUPTED);
 }
 

@@ -17,7 +17,7 @@
 #define MOST_SECONDS_BEHIND 0.25
 
 struct Display {
-    Stage *stage;
+    Runner *runner;
     uint32_t tick_rate, end_tick;
     Story *story;
     Live *live;
@@ -35,16 +35,16 @@ static void print_story_line(void *context, uint32_t tick, const EventsRow *even
 }
 
 static bool start_live(Display *display, const RunOptions *options, const RunFacts *facts, Error *error) {
-    const Stage *stage = display->stage;
-    const Frame *frame = world_frame(stage->world);
+    const Runner *runner = display->runner;
+    const Frame *frame = world_frame(runner->world);
     LiveRun run = {.name = facts->scenario,
                    .other_map = facts->other_map,
                    .city = frame->city,
                    .setup = frame->setup,
-                   .settings = &stage->settings,
+                   .settings = &runner->settings,
                    .seed = facts->seed,
                    .ticks = display->end_tick,
-                   .check = stage->options.check};
+                   .check = runner->options.check};
     display->live = live_start(&run, error);
     if (display->live) {
         FILE *out = options->story ? stdout : stderr;
@@ -54,19 +54,19 @@ static bool start_live(Display *display, const RunOptions *options, const RunFac
     return display->live;
 }
 
-Display *display_open(Stage *stage, const RunOptions *options, const RunFacts *facts, uint32_t end_tick,
+Display *display_open(Runner *runner, const RunOptions *options, const RunFacts *facts, uint32_t end_tick,
                       Error *error) {
     Display *display = memory_zeroed(1, sizeof *display);
-    *display = (Display){.stage = stage,
+    *display = (Display){.runner = runner,
                          .tick_rate = facts->tick_rate,
                          .end_tick = end_tick,
                          .paced = options->realtime,
                          .shows_progress = options->progress && isatty(STDERR_FILENO),
                          .due = clock_seconds(),
                          .shown_at = clock_seconds(),
-                         .shown_tick = world_next_tick(stage->world)};
+                         .shown_tick = world_next_tick(runner->world)};
     if (options->story) {
-        display->story = story_new(world_frame(stage->world)->setup, print_story_line, display);
+        display->story = story_new(world_frame(runner->world)->setup, print_story_line, display);
     }
     if (options->serve && !start_live(display, options, facts, error)) {
         display_close(display);
@@ -119,10 +119,10 @@ static void show_progress(Display *display, const Frame *frame) {
 }
 
 void display_show(Display *display) {
-    const Stage *stage = display->stage;
-    const Frame *frame = world_frame(stage->world);
+    const Runner *runner = display->runner;
+    const Frame *frame = world_frame(runner->world);
     if (display->live) {
-        live_publish(display->live, frame, world_hashes(stage->world), cluster_timing(stage->cluster));
+        live_publish(display->live, frame, world_hashes(runner->world), cluster_timing(runner->cluster));
     }
     if (display->story) {
         story_feed_frame(display->story, frame);

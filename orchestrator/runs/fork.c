@@ -28,24 +28,24 @@ static bool plan_facts(RunFacts *facts, const Store *parent, const ForkPlan *pla
 }
 
 // Only the services that made the parent can take it from a checkpoint to the moment.
-static ClusterOptions parent_options(const Stage *stage, const ForkPlan *plan) {
+static ClusterOptions parent_options(const Runner *runner, const ForkPlan *plan) {
     ClusterOptions options = {.check = CHECK_CHAIN,
-                              .threads = stage->options.threads,
-                              .deadline = stage->options.deadline,
+                              .threads = runner->options.threads,
+                              .deadline = runner->options.deadline,
                               .placement = PLACE_NOWHERE};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         bool is_the_forks =
-            !store_facts(stage->source)->services[role].stock && stage_has_same_service(stage, role);
+            !store_facts(runner->source)->services[role].stock && runner_has_same_service(runner, role);
         options.commands[role] = plan->parent.commands[role];
         if (!options.commands[role] && is_the_forks) {
-            options.commands[role] = stage->options.commands[role];
+            options.commands[role] = runner->options.commands[role];
         }
     }
     return options;
 }
 
 static bool find_moment(Fork *fork, const ForkPlan *plan, Error *error) {
-    Store *parent = fork->stage.source;
+    Store *parent = fork->runner.source;
     uint32_t next_tick = fork->facts.fork_tick;
     if (!store_checkpoint(parent, next_tick, &fork->moment, error)) {
         return false;
@@ -54,15 +54,15 @@ static bool find_moment(Fork *fork, const ForkPlan *plan, Error *error) {
         return true;
     }
     stored_checkpoint_free(&fork->moment);
-    ClusterOptions options = parent_options(&fork->stage, plan);
-    Stage stage = {0};
-    bool ok = rerun_open(&stage, parent, &options, "--parent-service", error) &&
-              rerun_seek(&stage, next_tick, error) && stage_save(&stage, &fork->moment, error);
-    if (!ok && stage.parted) {
-        rerun_explain(&stage, error);
+    ClusterOptions options = parent_options(&fork->runner, plan);
+    Runner runner = {0};
+    bool ok = rerun_open(&runner, parent, &options, "--parent-service", error) &&
+              rerun_seek(&runner, next_tick, error) && runner_save(&runner, &fork->moment, error);
+    if (!ok && runner.parted) {
+        rerun_explain(&runner, error);
         error_append(error, "\nA fork at one of the run's checkpoints does not need to run it again.");
     }
-    stage_close(&stage);
+    runner_close(&runner);
     return ok;
 }
 
@@ -70,8 +70,8 @@ bool fork_open(Fork *fork, Store *parent, const ForkPlan *plan, const ClusterOpt
     *fork = (Fork){0};
     interrupt_catch();
     bool ok = plan_facts(&fork->facts, parent, plan, error) &&
-              rerun_open(&fork->stage, parent, options, "--service", error) &&
-              settings_assign(&fork->stage.settings, plan->sets.items, plan->sets.count, "--set", error);
+              rerun_open(&fork->runner, parent, options, "--service", error) &&
+              settings_assign(&fork->runner.settings, plan->sets.items, plan->sets.count, "--set", error);
     if (!ok || !find_moment(fork, plan, error)) {
         return false;
     }
@@ -81,7 +81,7 @@ bool fork_open(Fork *fork, Store *parent, const ForkPlan *plan, const ClusterOpt
 }
 
 void fork_close(Fork *fork) {
-    stage_close(&fork->stage);
+    runner_close(&fork->runner);
     stored_checkpoint_free(&fork->moment);
 }
 
@@ -89,8 +89,8 @@ bool run_fork(Store *parent, const ForkPlan *plan, const RunOptions *options, ch
     Fork fork = {0};
     bool ok =
         results_folder_check(options->out, error) && fork_open(&fork, parent, plan, &options->cluster, error);
-    Loop loop = {.stage = &fork.stage, .options = options, .facts = fork.facts};
-    ok = ok && stage_load(&fork.stage, store_setup(parent), plan->seed, &fork.moment, error) &&
+    Loop loop = {.runner = &fork.runner, .options = options, .facts = fork.facts};
+    ok = ok && runner_load(&fork.runner, store_setup(parent), plan->seed, &fork.moment, error) &&
          loop_record(&loop, error) && loop_run(&loop, loop.facts.planned_ticks, error);
     fork_close(&fork);
     *folder = loop.folder;

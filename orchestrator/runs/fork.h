@@ -1,9 +1,9 @@
 // Going on from a moment of a stored run: into one new run, or into many futures.
 #pragma once
 
-#include "orchestrator/cli/arguments.h"
 #include "orchestrator/runs/run.h"
-#include "orchestrator/runs/stage.h"
+#include "orchestrator/runs/runner.h"
+#include "orchestrator/texts.h"
 
 typedef struct {
     double at;       // seconds
@@ -15,7 +15,7 @@ typedef struct {
 
 // The services of a fork, with its settings, and the moment that they start from. It must not be moved.
 typedef struct {
-    Stage stage; // with no world yet
+    Runner runner; // with no world yet
     StoredCheckpoint moment;
     RunFacts facts;
 } Fork;

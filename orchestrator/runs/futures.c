@@ -4,12 +4,10 @@
 #include "common/base/clock.h"
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/runs/batch_size.h"
 #include "orchestrator/terminal.h"
 
 #include <stdlib.h>
-
-// A batch spreads the cost of the messages, which is worth no more memory than this.
-enum { MOST_WORLDS = 32, BATCH_BODIES = 10000 };
 
 typedef struct {
     World *world; // NULL once it is over
@@ -46,40 +44,40 @@ static bool note_endings(const Futures *futures, Future *future, uint32_t tick) 
 }
 
 static bool start_future(const Futures *futures, Fork *fork, uint32_t number, Future *future, Error *error) {
-    Stage *stage = &fork->stage;
+    Runner *runner = &fork->runner;
     future->metrics = fork->moment.metrics ? metrics_copy(fork->moment.metrics) : metrics_new();
     future->endings = futures->endings + (size_t)number * futures->chase_count;
-    future->world = cluster_load(stage->cluster, store_setup(stage->source), &stage->settings,
+    future->world = cluster_load(runner->cluster, store_setup(runner->source), &runner->settings,
                                  futures->first_seed + number, error);
-    return future->world && (futures->tick == 0 ||
-                             cluster_restore(stage->cluster, future->world, &fork->moment.checkpoint, error));
+    return future->world && (futures->tick == 0 || cluster_restore(runner->cluster, future->world,
+                                                                   &fork->moment.checkpoint, error));
 }
 
-static bool step_batch(Stage *stage, Future *batch, uint32_t size, uint32_t tick, Error *error) {
+static bool step_batch(Runner *runner, Future *batch, uint32_t size, uint32_t tick, Error *error) {
     if (interrupt_requested()) {
         return fail(error, EXIT_INTERRUPTED, "interrupted");
     }
-    if (!store_inputs(stage->source, tick, &stage->inputs, error)) {
+    if (!store_inputs(runner->source, tick, &runner->inputs, error)) {
         return false;
     }
     for (Future *future = batch; future < batch + size; future++) {
         if (future->world) {
-            world_set_inputs(future->world, &stage->inputs);
+            world_set_inputs(future->world, &runner->inputs);
         }
     }
-    return cluster_step(stage->cluster, error);
+    return cluster_step(runner->cluster, error);
 }
 
 static bool run_batch(Futures *futures, Fork *fork, uint32_t first, uint32_t size, Error *error) {
-    Future batch[MOST_WORLDS] = {0};
+    Future batch[WIDEST_BATCH] = {0};
     bool ok = true;
     for (uint32_t index = 0; ok && index < size; index++) {
         ok = start_future(futures, fork, first + index, &batch[index], error);
     }
     for (uint32_t tick = futures->tick, running = size; ok && running > 0; tick++) {
-        ok = step_batch(&fork->stage, batch, size, tick, error);
+        ok = step_batch(&fork->runner, batch, size, tick, error);
         futures->ticks += running;
-        bool over[MOST_WORLDS] = {0};
+        bool over[WIDEST_BATCH] = {0};
         for (uint32_t index = 0; ok && index < size; index++) {
             if (batch[index].world) {
                 metrics_feed(batch[index].metrics, world_frame(batch[index].world));
@@ -88,7 +86,7 @@ static bool run_batch(Futures *futures, Fork *fork, uint32_t first, uint32_t siz
         }
         for (uint32_t index = 0; ok && index < size; index++) {
             if (over[index]) {
-                ok = cluster_unload(fork->stage.cluster, batch[index].world, error);
+                ok = cluster_unload(fork->runner.cluster, batch[index].world, error);
                 batch[index].world = NULL;
                 running--;
             }
@@ -100,12 +98,6 @@ static bool run_batch(Futures *futures, Fork *fork, uint32_t first, uint32_t siz
     return ok;
 }
 
-static uint32_t batch_size(const Setup *setup) {
-    uint32_t bodies = setup->world.cars[0] + setup->world.pedestrians[0] + 10 * setup->players.count;
-    uint32_t size = 1 + BATCH_BODIES / (bodies + 1);
-    return size < MOST_WORLDS ? size : MOST_WORLDS;
-}
-
 bool futures_run(Futures *futures, Fork *fork, uint32_t count, Error *error) {
     const RunFacts *facts = &fork->facts;
     *futures = (Futures){.count = count,
@@ -115,7 +107,7 @@ bool futures_run(Futures *futures, Fork *fork, uint32_t count, Error *error) {
                          .first_seed = facts->seed};
     choose_chases(futures, fork->moment.metrics);
     futures->endings = memory_zeroed(count, futures->chase_count);
-    uint32_t size = batch_size(store_setup(fork->stage.source));
+    uint32_t size = batch_size(store_setup(fork->runner.source), count);
     double started = clock_seconds();
     bool ok = true;
     for (uint32_t first = 0; ok && first < count; first += size) {

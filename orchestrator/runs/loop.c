@@ -1,4 +1,4 @@
-// Steps a stage to its end, and stores each tick.
+// Steps a runner to its end, and stores each tick.
 #include "orchestrator/runs/loop.h"
 
 #include "common/base/clock.h"
@@ -15,56 +15,56 @@
 #define COMMIT_SECONDS 0.5
 
 static bool store_notices(Loop *loop, Error *error) {
-    const Stage *stage = loop->stage;
+    const Runner *runner = loop->runner;
     bool ok = true;
-    for (const Notice *notice = stage->notices; ok && notice != stage->notices + stage->notice_count;
+    for (const Notice *notice = runner->notices; ok && notice != runner->notices + runner->notice_count;
          notice++) {
         uint32_t tick = notice->tick < loop->progress.ticks ? notice->tick : loop->progress.ticks;
         ok = writer_notice(loop->writer, tick, notice->text, error);
     }
-    stage_forget_notices(loop->stage);
+    runner_forget_notices(loop->runner);
     return ok;
 }
 
 static bool commit(Loop *loop, Error *error) {
-    loop->tally = metrics_tally(loop->stage->metrics);
+    loop->tally = metrics_tally(loop->runner->metrics);
     return !loop->writer ||
-           (store_notices(loop, error) && writer_commit(loop->writer, &loop->progress, loop->stage->metrics,
+           (store_notices(loop, error) && writer_commit(loop->writer, &loop->progress, loop->runner->metrics,
                                                         summary_metrics_json(&loop->tally), error));
 }
 
 static bool store_checkpoint_now(Loop *loop, Error *error) {
-    Stage *stage = loop->stage;
-    const Checkpoint *checkpoint = cluster_checkpoint(stage->cluster, stage->world, error);
-    return checkpoint && writer_checkpoint(loop->writer, checkpoint, stage->metrics, stage->digest, error);
+    Runner *runner = loop->runner;
+    const Checkpoint *checkpoint = cluster_checkpoint(runner->cluster, runner->world, error);
+    return checkpoint && writer_checkpoint(loop->writer, checkpoint, runner->metrics, runner->digest, error);
 }
 
-static void complete_facts(RunFacts *facts, const Stage *stage, const RunOptions *options) {
+static void complete_facts(RunFacts *facts, const Runner *runner, const RunOptions *options) {
     double checkpoint_ticks =
         fmax(round(options->checkpoint_seconds * facts->tick_rate), options->checkpoint_seconds > 0);
     facts->version = DRAGNET_VERSION;
     facts->frame_rate = fmin(options->frame_rate, facts->tick_rate);
-    facts->checkpoint_ticks = cluster_has_snapshots(stage->cluster) ? (uint32_t)checkpoint_ticks : 0;
-    facts->check = stage->options.check;
-    facts->sync_test = stage->options.sync_test;
-    facts->fork_tick = world_next_tick(stage->world);
+    facts->checkpoint_ticks = cluster_has_snapshots(runner->cluster) ? (uint32_t)checkpoint_ticks : 0;
+    facts->check = runner->options.check;
+    facts->sync_test = runner->options.sync_test;
+    facts->fork_tick = world_next_tick(runner->world);
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        facts->services[role] = *cluster_service(stage->cluster, role);
+        facts->services[role] = *cluster_service(runner->cluster, role);
     }
 }
 
 bool loop_record(Loop *loop, Error *error) {
-    Stage *stage = loop->stage;
-    const Frame *frame = world_frame(stage->world);
-    complete_facts(&loop->facts, stage, loop->options);
-    loop->progress = (RunProgress){.ticks = loop->facts.fork_tick, .digest = stage->digest};
+    Runner *runner = loop->runner;
+    const Frame *frame = world_frame(runner->world);
+    complete_facts(&loop->facts, runner, loop->options);
+    loop->progress = (RunProgress){.ticks = loop->facts.fork_tick, .digest = runner->digest};
     char *folder = results_folder_make(loop->options->out, loop->facts.scenario, error);
     loop->writer =
-        folder ? writer_create(folder, &loop->facts, frame->city, frame->setup, &stage->settings, error)
+        folder ? writer_create(folder, &loop->facts, frame->city, frame->setup, &runner->settings, error)
                : NULL;
     if (loop->writer &&
         (loop->facts.fork_tick == 0 ||
-         (writer_copy(loop->writer, stage->source, loop->facts.fork_tick, error) &&
+         (writer_copy(loop->writer, runner->source, loop->facts.fork_tick, error) &&
           store_checkpoint_now(loop, error))) &&
         commit(loop, error)) {
         loop->folder = folder;
@@ -77,31 +77,31 @@ bool loop_record(Loop *loop, Error *error) {
 }
 
 static bool run_tick(Loop *loop, Display *display, Error *error) {
-    Stage *stage = loop->stage;
+    Runner *runner = loop->runner;
     const Inputs *keys = display_wait(display);
     if (interrupt_requested()) {
         return fail(error, EXIT_INTERRUPTED, "interrupted");
     }
-    if (!stage_step(stage, stage->checked ? NULL : keys, error)) {
+    if (!runner_step(runner, runner->checked ? NULL : keys, error)) {
         return false;
     }
     loop->progress.ticks++;
     loop->progress.timed_ticks++;
     loop->progress.hashes_checked += ROLE_COUNT;
-    loop->progress.digest = stage->digest;
+    loop->progress.digest = runner->digest;
     display_show(display);
     if (!loop->writer) {
         return true;
     }
     bool checkpoint_is_due =
         loop->facts.checkpoint_ticks > 0 && loop->progress.ticks % loop->facts.checkpoint_ticks == 0;
-    return writer_tick(loop->writer, world_frame(stage->world), world_hashes(stage->world), error) &&
+    return writer_tick(loop->writer, world_frame(runner->world), world_hashes(runner->world), error) &&
            (!checkpoint_is_due || store_checkpoint_now(loop, error));
 }
 
 static bool is_over(const Loop *loop, uint32_t end_tick) {
     return loop->progress.ticks >= end_tick ||
-           (loop->facts.ends_with_chase && metrics_chase_is_over(loop->stage->metrics));
+           (loop->facts.ends_with_chase && metrics_chase_is_over(loop->runner->metrics));
 }
 
 static bool run_ticks(Loop *loop, Display *display, uint32_t end_tick, Error *error) {
@@ -113,12 +113,12 @@ static bool run_ticks(Loop *loop, Display *display, uint32_t end_tick, Error *er
         double now = clock_seconds();
         loop->progress.wall_seconds = before.wall_seconds + now - started;
         if (ok && now - committed >= COMMIT_SECONDS) {
-            loop->progress.restarts = before.restarts + cluster_restarts(loop->stage->cluster);
+            loop->progress.restarts = before.restarts + cluster_restarts(loop->runner->cluster);
             ok = commit(loop, error);
             committed = now;
         }
     }
-    loop->progress.restarts = before.restarts + cluster_restarts(loop->stage->cluster);
+    loop->progress.restarts = before.restarts + cluster_restarts(loop->runner->cluster);
     return ok;
 }
 
@@ -132,7 +132,7 @@ static bool store_ending(Loop *loop, const Error *cause, Error *error) {
     if (loop->writer && cause && loop->progress.state == RUN_FAILED &&
         !(store_notices(loop, error) &&
           writer_notice(loop->writer, loop->progress.ticks, cause->message, error) &&
-          writer_last_inputs(loop->writer, &loop->stage->inputs, error))) {
+          writer_last_inputs(loop->writer, &loop->runner->inputs, error))) {
         return false;
     }
     return commit(loop, error);
@@ -140,16 +140,16 @@ static bool store_ending(Loop *loop, const Error *cause, Error *error) {
 
 bool loop_run(Loop *loop, uint32_t end_tick, Error *error) {
     loop->progress.state = RUN_UNFINISHED;
-    loop->progress.ticks = world_next_tick(loop->stage->world);
-    loop->progress.digest = loop->stage->digest;
-    Display *display = display_open(loop->stage, loop->options, &loop->facts, end_tick, error);
+    loop->progress.ticks = world_next_tick(loop->runner->world);
+    loop->progress.digest = loop->runner->digest;
+    Display *display = display_open(loop->runner, loop->options, &loop->facts, end_tick, error);
     bool ok = display && run_ticks(loop, display, end_tick, error);
     display_close(display);
     Error unstored;
     if ((ok || error->code != EXIT_STORAGE) && !store_ending(loop, ok ? NULL : error, &unstored)) {
         ok = fail(error, unstored.code, "%s%s%s", ok ? "" : error->message, ok ? "" : "\n", unstored.message);
     }
-    loop->tally = metrics_tally(loop->stage->metrics);
+    loop->tally = metrics_tally(loop->runner->metrics);
     writer_close(loop->writer);
     loop->writer = NULL;
     return ok;

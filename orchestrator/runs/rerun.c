@@ -6,23 +6,23 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool has_same_name(const Stage *stage, Role role) {
-    return strcmp(cluster_service(stage->cluster, role)->name,
-                  store_facts(stage->source)->services[role].name) == 0;
+static bool has_same_name(const Runner *runner, Role role) {
+    return strcmp(cluster_service(runner->cluster, role)->name,
+                  store_facts(runner->source)->services[role].name) == 0;
 }
 
-bool rerun_has_aged(const Stage *stage, Role role) {
-    const ServiceInfo *now = cluster_service(stage->cluster, role),
-                      *then = &store_facts(stage->source)->services[role];
-    return has_same_name(stage, role) &&
+bool rerun_has_aged(const Runner *runner, Role role) {
+    const ServiceInfo *now = cluster_service(runner->cluster, role),
+                      *then = &store_facts(runner->source)->services[role];
+    return has_same_name(runner, role) &&
            (now->behaviour != then->behaviour ||
             (now->stock && then->stock && now->fingerprint != then->fingerprint));
 }
 
-static void tell_age(const Stage *stage, Role role) {
-    const ServiceInfo *now = cluster_service(stage->cluster, role),
-                      *then = &store_facts(stage->source)->services[role];
-    fprintf(stderr, "%s was made by another release of the %s service (%s): ", store_folder(stage->source),
+static void tell_age(const Runner *runner, Role role) {
+    const ServiceInfo *now = cluster_service(runner->cluster, role),
+                      *then = &store_facts(runner->source)->services[role];
+    fprintf(stderr, "%s was made by another release of the %s service (%s): ", store_folder(runner->source),
             role_name(role), now->name);
     if (now->behaviour != then->behaviour) {
         fprintf(stderr, "its behaviour version was %u, and is now %u", then->behaviour, now->behaviour);
@@ -32,39 +32,39 @@ static void tell_age(const Stage *stage, Role role) {
     fputs(". It need not come out the same.\n", stderr);
 }
 
-static bool check_service(const Stage *stage, Role role, const char *flag, Error *error) {
-    const ServiceInfo *then = &store_facts(stage->source)->services[role];
-    if (cluster_service(stage->cluster, role)->stock && !then->stock &&
-        !stage_has_same_service(stage, role) && !rerun_has_aged(stage, role)) {
+static bool check_service(const Runner *runner, Role role, const char *flag, Error *error) {
+    const ServiceInfo *then = &store_facts(runner->source)->services[role];
+    if (cluster_service(runner->cluster, role)->stock && !then->stock &&
+        !runner_has_same_service(runner, role) && !rerun_has_aged(runner, role)) {
         return fail(
             error, EXIT_USAGE,
             "%s was made with the %s service '%s', which is not the stock one; give it with %s %s=COMMAND",
-            store_folder(stage->source), role_name(role), then->name, flag, role_name(role));
+            store_folder(runner->source), role_name(role), then->name, flag, role_name(role));
     }
-    if (rerun_has_aged(stage, role)) {
-        tell_age(stage, role);
+    if (rerun_has_aged(runner, role)) {
+        tell_age(runner, role);
     }
     return true;
 }
 
 // Another implementation keeps its own default for a setting that the run left alone.
-static bool keeps_own_default(const Stage *stage, const Setting *stored) {
+static bool keeps_own_default(const Runner *runner, const Setting *stored) {
     char prefix[16];
     snprintf(prefix, sizeof prefix, "%.*s", (int)strcspn(stored->name, "."), stored->name);
     Role owner = role_named(prefix);
-    return stored->value == stored->default_value && owner != ROLE_COUNT && !has_same_name(stage, owner);
+    return stored->value == stored->default_value && owner != ROLE_COUNT && !has_same_name(runner, owner);
 }
 
-static bool take_settings(Stage *stage, Error *error) {
-    for (size_t index = 0; index < stage->settings.count; index++) {
-        Setting *setting = &stage->settings.items[index];
-        const Setting *stored = settings_find(store_settings(stage->source), setting->name);
-        if (!stored || keeps_own_default(stage, stored)) {
+static bool take_settings(Runner *runner, Error *error) {
+    for (size_t index = 0; index < runner->settings.count; index++) {
+        Setting *setting = &runner->settings.items[index];
+        const Setting *stored = settings_find(store_settings(runner->source), setting->name);
+        if (!stored || keeps_own_default(runner, stored)) {
             continue;
         }
         if (stored->value < setting->minimum || stored->value > setting->maximum) {
             return fail(error, EXIT_USAGE, "%s has %s = %g, but the service takes %g to %g",
-                        store_folder(stage->source), setting->name, stored->value, setting->minimum,
+                        store_folder(runner->source), setting->name, stored->value, setting->minimum,
                         setting->maximum);
         }
         setting->value = stored->value;
@@ -72,40 +72,40 @@ static bool take_settings(Stage *stage, Error *error) {
     return true;
 }
 
-bool rerun_open(Stage *stage, Store *store, const ClusterOptions *options, const char *flag, Error *error) {
+bool rerun_open(Runner *runner, Store *store, const ClusterOptions *options, const char *flag, Error *error) {
     const City *city = store_city(store, error);
-    bool ok = city && stage_open(stage, options, city, error);
-    stage->source = store;
+    bool ok = city && runner_open(runner, options, city, error);
+    runner->source = store;
     for (Role role = 0; ok && role < ROLE_COUNT; role++) {
-        ok = check_service(stage, role, flag, error);
+        ok = check_service(runner, role, flag, error);
     }
-    return ok && take_settings(stage, error);
+    return ok && take_settings(runner, error);
 }
 
 // Another implementation cannot take over the private tables, so it makes its own, from the earliest tick.
-static bool may_skip_ahead(const Stage *stage) {
-    bool same = cluster_has_snapshots(stage->cluster);
+static bool may_skip_ahead(const Runner *runner) {
+    bool same = cluster_has_snapshots(runner->cluster);
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        same &= stage_has_same_service(stage, role);
+        same &= runner_has_same_service(runner, role);
     }
     return same;
 }
 
-bool rerun_seek(Stage *stage, uint32_t next_tick, Error *error) {
-    Store *store = stage->source;
+bool rerun_seek(Runner *runner, uint32_t next_tick, Error *error) {
+    Store *store = runner->source;
     const RunFacts *facts = store_facts(store);
     if (next_tick < facts->fork_tick) {
         return fail(error, EXIT_USAGE, "%s is a fork that starts at tick %u; what came before was run by %s",
                     store_folder(store), facts->fork_tick, facts->parent);
     }
     StoredCheckpoint from;
-    bool ok = store_checkpoint(store, may_skip_ahead(stage) ? next_tick : facts->fork_tick, &from, error) &&
-              stage_load(stage, store_setup(store), facts->seed, &from, error);
+    bool ok = store_checkpoint(store, may_skip_ahead(runner) ? next_tick : facts->fork_tick, &from, error) &&
+              runner_load(runner, store_setup(store), facts->seed, &from, error);
     stored_checkpoint_free(&from);
-    stage->checked = true;
-    while (ok && world_next_tick(stage->world) < next_tick) {
+    runner->checked = true;
+    while (ok && world_next_tick(runner->world) < next_tick) {
         ok = interrupt_requested() ? fail(error, EXIT_INTERRUPTED, "interrupted")
-                                   : stage_step(stage, NULL, error);
+                                   : runner_step(runner, NULL, error);
     }
     return ok;
 }

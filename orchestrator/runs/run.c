@@ -35,15 +35,15 @@ static void warn_of_absent_humans(const Setup *setup, const RunOptions *options)
 
 static bool run_world(Scenario *scenario, const City *city, const Setup *setup, Loop *loop, Error *error) {
     interrupt_catch();
-    Stage *stage = loop->stage;
-    if (!stage_open(stage, &loop->options->cluster, city, error) ||
-        !scenario_settings(scenario, &stage->settings, error)) {
+    Runner *runner = loop->runner;
+    if (!runner_open(runner, &loop->options->cluster, city, error) ||
+        !scenario_settings(scenario, &runner->settings, error)) {
         return false;
     }
-    scenario_warn(city, setup, &stage->settings);
+    scenario_warn(city, setup, &runner->settings);
     warn_of_absent_humans(setup, loop->options);
     loop->facts.tick_rate = setup->world.tick_rate[0];
-    return stage_load(stage, setup, loop->facts.seed, &(StoredCheckpoint){0}, error) &&
+    return runner_load(runner, setup, loop->facts.seed, &(StoredCheckpoint){0}, error) &&
            loop_record(loop, error) && loop_run(loop, loop->facts.planned_ticks, error);
 }
 
@@ -58,8 +58,8 @@ bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, 
     Setup setup;
     city_init(&city);
     setup_init(&setup);
-    Stage stage = {0};
-    Loop loop = {.stage = &stage,
+    Runner runner = {0};
+    Loop loop = {.runner = &runner,
                  .options = options,
                  .facts = {.scenario = plan.name,
                            .other_map = plan.other_map,
@@ -70,7 +70,7 @@ bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, 
                            .expectation_count = plan.expectation_count}};
     bool ok = scenario_city(scenario, &city, error) && scenario_setup(scenario, &city, &setup, error) &&
               run_world(scenario, &city, &setup, &loop, error);
-    stage_close(&stage);
+    runner_close(&runner);
     setup_free(&setup);
     city_free(&city);
     *folder = loop.folder;
@@ -78,13 +78,13 @@ bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, 
 }
 
 // One run must not be half of one behaviour and half of another.
-static bool require_same_services(const Stage *stage, Error *error) {
+static bool require_same_services(const Runner *runner, Error *error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!stage_has_same_service(stage, role) || rerun_has_aged(stage, role)) {
+        if (!runner_has_same_service(runner, role) || rerun_has_aged(runner, role)) {
             return fail(error, EXIT_USAGE,
                         "%s was made by another %s service than this one, so it cannot be resumed; `dragnet "
                         "fork` goes on with other services",
-                        store_folder(stage->source), role_name(role));
+                        store_folder(runner->source), role_name(role));
         }
     }
     return true;
@@ -93,33 +93,33 @@ static bool require_same_services(const Stage *stage, Error *error) {
 // An edit need not show in a service's name or tables, nor in the ticks since the last checkpoint. So all
 // that is stored is run again: a run that is resumed is then one that replays.
 static bool catch_up(const Loop *loop, Error *error) {
-    Stage *stage = loop->stage;
-    const char *folder = store_folder(stage->source);
+    Runner *runner = loop->runner;
+    const char *folder = store_folder(runner->source);
     const RunOptions unseen = {.progress = loop->options->progress};
-    Loop again = {.stage = stage, .options = &unseen, .facts = loop->facts};
-    if (rerun_seek(stage, loop->facts.fork_tick, error) && loop_run(&again, loop->progress.ticks, error)) {
+    Loop again = {.runner = runner, .options = &unseen, .facts = loop->facts};
+    if (rerun_seek(runner, loop->facts.fork_tick, error) && loop_run(&again, loop->progress.ticks, error)) {
         return true;
     }
-    if (stage->parted) {
+    if (runner->parted) {
         return fail(
             error, EXIT_USAGE,
             "%s cannot be resumed: in tick %u the %s service no longer does what it did when the run was "
             "made; `dragnet replay` shows the difference, and `dragnet fork` goes on with a changed service",
-            folder, again.progress.ticks, role_name(stage->parted_role));
+            folder, again.progress.ticks, role_name(runner->parted_role));
     }
-    advise_replay(&stage->options, folder, error);
+    advise_replay(&runner->options, folder, error);
     return false;
 }
 
 static bool resume_on(Loop *loop, Store *store, Error *error) {
-    Stage *stage = loop->stage;
-    if (!rerun_open(stage, store, &loop->options->cluster, "--service", error) ||
-        !require_same_services(stage, error) || !catch_up(loop, error)) {
+    Runner *runner = loop->runner;
+    if (!rerun_open(runner, store, &loop->options->cluster, "--service", error) ||
+        !require_same_services(runner, error) || !catch_up(loop, error)) {
         return false;
     }
-    stage->source = NULL;
-    stage->checked = false;
-    loop->facts.checkpoint_ticks *= cluster_has_snapshots(stage->cluster);
+    runner->source = NULL;
+    runner->checked = false;
+    loop->facts.checkpoint_ticks *= cluster_has_snapshots(runner->cluster);
     loop->writer = writer_append(store, error);
     loop->folder = loop->writer ? memory_text(store_folder(store)) : NULL;
     return loop->writer && loop_run(loop, loop->facts.planned_ticks, error);
@@ -127,46 +127,46 @@ static bool resume_on(Loop *loop, Store *store, Error *error) {
 
 bool run_resume(Store *store, const RunOptions *options, Error *error) {
     interrupt_catch();
-    Stage stage = {0};
-    Loop loop = {.stage = &stage,
+    Runner runner = {0};
+    Loop loop = {.runner = &runner,
                  .options = options,
                  .facts = *store_facts(store),
                  .progress = *store_progress(store)};
     bool ok = resume_on(&loop, store, error);
-    stage_close(&stage);
+    runner_close(&runner);
     ok = loop_conclude(&loop, ok, error);
     free(loop.folder);
     return ok;
 }
 
-static bool try_failed_tick(Stage *stage, Error *error) {
-    const RunProgress *stored = store_progress(stage->source);
+static bool try_failed_tick(Runner *runner, Error *error) {
+    const RunProgress *stored = store_progress(runner->source);
     if (stored->state != RUN_FAILED) {
         return true;
     }
-    if (!stage_step(stage, NULL, error) ||
-        (cluster_has_snapshots(stage->cluster) && !cluster_checkpoint(stage->cluster, stage->world, error))) {
+    if (!runner_step(runner, NULL, error) || (cluster_has_snapshots(runner->cluster) &&
+                                              !cluster_checkpoint(runner->cluster, runner->world, error))) {
         return false;
     }
-    fprintf(stderr, "%s failed in tick %u, but this time that tick passed.\n", store_folder(stage->source),
+    fprintf(stderr, "%s failed in tick %u, but this time that tick passed.\n", store_folder(runner->source),
             stored->ticks);
     return true;
 }
 
 bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, Tally *tally, Error *error) {
     interrupt_catch();
-    Stage stage = {0};
-    Loop loop = {.stage = &stage, .options = options, .facts = *store_facts(store)};
+    Runner runner = {0};
+    Loop loop = {.runner = &runner, .options = options, .facts = *store_facts(store)};
     bool ok = results_folder_check(options->out, error) &&
-              rerun_open(&stage, store, &options->cluster, "--service", error) &&
-              rerun_seek(&stage, loop.facts.fork_tick, error) &&
+              rerun_open(&runner, store, &options->cluster, "--service", error) &&
+              rerun_seek(&runner, loop.facts.fork_tick, error) &&
               (!options->out || loop_record(&loop, error)) &&
-              loop_run(&loop, store_progress(store)->ticks, error) && try_failed_tick(&stage, error);
+              loop_run(&loop, store_progress(store)->ticks, error) && try_failed_tick(&runner, error);
     if (!ok) {
-        rerun_explain(&stage, error);
+        rerun_explain(&runner, error);
         advise_replay(&options->cluster, store_folder(store), error);
     }
-    stage_close(&stage);
+    runner_close(&runner);
     *progress = loop.progress;
     *tally = loop.tally;
     ok = ok && loop_conclude(&loop, ok, error);

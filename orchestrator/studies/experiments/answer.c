@@ -10,6 +10,7 @@
 #include "orchestrator/studies/experiments/page_assets.h"
 #include "orchestrator/web/report/report.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,15 +49,37 @@ static bool follow_course(void *context, uint32_t number, const RunResult *arms)
     return goes_on;
 }
 
+// Where an arm's first chases ended, each as [outcome, x, y, seed].
+typedef struct {
+    const Question *question;
+    json_t *list;
+} ChaseEnds;
+
+static bool note_end(void *context, RunId id, const ChaseResult *chase) {
+    const ChaseEnds *ends = context;
+    if (strcmp(chase->outcome, chase_outcome_name(CHASE_UNFINISHED)) != 0) {
+        json_array_append_new(ends->list,
+                              json_pack("[oooo]", text_json(chase->outcome), number_json(trunc(chase->x)),
+                                        number_json(trunc(chase->y)),
+                                        json_sprintf("%lld", question_seed(ends->question, id.number))));
+    }
+    return json_array_size(ends->list) < CHASES_DRAWN;
+}
+
+static json_t *chase_ends(const Question *question, ResultsDb *results, uint32_t seeds, uint32_t arm) {
+    ChaseEnds ends = {question, json_array()};
+    results_db_visit_chases(results, (Span){0, seeds, arm, arm + 1}, note_end, &ends);
+    return ends.list;
+}
+
 static json_t *comparison_plots(const Question *question, ResultsDb *results, Span counted) {
     IntervalHistory course = {.comparison.question = question, .points = json_array()};
     Span left = counted;
     results_db_visit(results, &left, follow_course, &course);
     comparison_free(&course.comparison);
-    return json_pack(
-        "{so so? s[oo]}", "course", course.points, "maps", results_db_fact(results, "maps"), "ends",
-        results_db_chase_ends(results, (Span){0, counted.end, 0, 1}, question->first_seed, CHASES_DRAWN),
-        results_db_chase_ends(results, (Span){0, counted.end, 1, 2}, question->first_seed, CHASES_DRAWN));
+    return json_pack("{so so? s[oo]}", "course", course.points, "maps", results_db_fact(results, "maps"),
+                     "ends", chase_ends(question, results, counted.end, 0),
+                     chase_ends(question, results, counted.end, 1));
 }
 
 static bool write_files(const Question *question, ResultsDb *results, json_t *answer, const char *folder,

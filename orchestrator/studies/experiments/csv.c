@@ -57,11 +57,11 @@ static void write_unmet(const Sheet *sheet, uint32_t arm, const RunResult *run) 
     write_text(sheet->file, broken.message);
 }
 
-static bool write_run(void *context, Ticket ticket, const RunResult *run) {
+static bool write_run(void *context, RunId id, const RunResult *run) {
     const Sheet *sheet = context;
-    uint32_t arm = ticket.arm;
+    uint32_t arm = id.arm;
     const json_t *axes = sheet->question->axes;
-    fprintf(sheet->file, "%" PRIu64 ",", sheet->question->first_seed + ticket.number);
+    fprintf(sheet->file, "%" PRIu64 ",", sheet->question->first_seed + id.number);
     if (axes) {
         fprintf(sheet->file, "%u", arm);
     } else {

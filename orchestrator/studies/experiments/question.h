@@ -2,8 +2,8 @@
 #pragma once
 
 #include "orchestrator/analysis/statistics.h"
-#include "orchestrator/studies/experiments/design.h"
-#include "orchestrator/studies/experiments/results_db.h"
+#include "orchestrator/studies/batches/design.h"
+#include "orchestrator/studies/batches/results_db.h"
 
 enum { MOST_SEEDS = 1000000000, MOST_TARGETS = 16 };
 

@@ -68,8 +68,8 @@ typedef struct {
     char digests[2][17];
 } StoredSeed;
 
-static bool note_digest(void *context, Ticket ticket, const RunResult *run) {
-    memcpy(((StoredSeed *)context)->digests[ticket.arm], run->digest, sizeof run->digest);
+static bool note_digest(void *context, RunId id, const RunResult *run) {
+    memcpy(((StoredSeed *)context)->digests[id.arm], run->digest, sizeof run->digest);
     return true;
 }
 

@@ -1,7 +1,7 @@
 // One seed of an A/B test, played again in both arms and put side by side.
 #pragma once
 
-#include "orchestrator/studies/experiments/design.h"
+#include "orchestrator/studies/batches/design.h"
 
 // Stores both runs and their page, and prints the page's path. If `out` holds an experiment, they go in a
 // folder inside it, and must be the runs that it stored. The design need not be prepared.

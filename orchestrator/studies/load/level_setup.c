@@ -3,7 +3,7 @@
 
 #include "common/memory.h"
 #include "common/model/capacity.h"
-#include "orchestrator/studies/load/fingerprint.h"
+#include "orchestrator/studies/fingerprint.h"
 
 #include <malloc.h>
 #include <stdarg.h>
@@ -86,8 +86,10 @@ bool level_setup_open(LevelSetup *level_setup, Error *error) {
     if (!make_city(level_setup, level_setup->least_size > 0 ? DENSITY_SAMPLE_SIZE : 0, error)) {
         return false;
     }
-    level_setup->world_fingerprint = fingerprint_of_world(&level_setup->setup, &level_setup->city,
-                                                          level_setup->least_size, level_setup->plan.seed);
+    uint64_t hash = fingerprint_add_text(level_setup->plan.seed, DRAGNET_VERSION);
+    hash = fingerprint_add_number(hash, (uint64_t)(level_setup->least_size));
+    level_setup->world_fingerprint =
+        fingerprint_add_city(fingerprint_add_setup(hash, &level_setup->setup), &level_setup->city);
     Capacity flowing = capacity_flowing(&level_setup->city);
     level_setup->cars_a_square_metre = flowing.cars / (DENSITY_SAMPLE_SIZE * DENSITY_SAMPLE_SIZE);
     level_setup->pedestrians_a_square_metre =
@@ -208,8 +210,9 @@ bool level_setup_start(LevelSetup *level_setup, Error *error) {
     level_setup->settings = (Settings){0};
     settings_add_all(&level_setup->settings, cluster_settings(level_setup->cluster));
     bool ok = scenario_settings(level_setup->scenario, &level_setup->settings, error);
-    level_setup->fingerprint = fingerprint_add_services(level_setup->world_fingerprint, level_setup->cluster,
-                                                        &level_setup->options, &level_setup->settings);
+    level_setup->fingerprint = fingerprint_add_services(
+        fingerprint_add_settings(level_setup->world_fingerprint, &level_setup->settings),
+        level_setup->cluster, &level_setup->options);
     return ok;
 }
 

@@ -5,9 +5,9 @@
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
-#include "orchestrator/studies/load/census.h"
 #include "orchestrator/studies/load/histogram.h"
 #include "orchestrator/studies/load/service_time.h"
+#include "orchestrator/studies/load/world_counts.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ typedef struct {
     Histogram wall, cpu;
     uint64_t course[COURSE_POINTS]; // the worst tick in each stretch of the hold
     double services[ROLE_COUNT], hashing, transport, bots, busy, bytes, table_bytes;
-    LoadCounts census;
+    LoadCounts counts;
     Footprint peak;
     double first_memory, last_memory;
 } Sums;
@@ -43,10 +43,10 @@ static bool step(LevelSetup *level_setup, Sums *sums, Error *error) {
 }
 
 static bool warm_up(LevelSetup *level_setup, const LoadMethod *method, Sums *sums, Error *error) {
-    double units_due = census_units_due(level_setup);
+    double units_due = units_due_for(level_setup);
     for (; sums->warm_up_ticks < method->longest_warm_up * level_setup->tick_rate; sums->warm_up_ticks++) {
         if (sums->warm_up_ticks >= SHORTEST_WARM_UP * level_setup->tick_rate &&
-            census_is_full(census_take(world_frame(level_setup->world)).units * WARM_UP_MARGIN, units_due)) {
+            units_are_full(world_counts(world_frame(level_setup->world)).units * WARM_UP_MARGIN, units_due)) {
             break;
         }
         if (!step(level_setup, sums, error)) {
@@ -86,13 +86,13 @@ static void sample_memory(Sums *sums) {
 
 static void note_tick(const LevelSetup *level_setup, Sums *sums, uint64_t duration) {
     uint64_t *worst = &sums->course[(uint64_t)sums->ticks * COURSE_POINTS / sums->planned];
-    LoadCounts census = census_take(world_frame(level_setup->world));
+    LoadCounts counts = world_counts(world_frame(level_setup->world));
     histogram_add(&sums->wall, duration);
     *worst = duration > *worst ? duration : *worst;
     sums->late += duration > NANOSECONDS_A_SECOND / level_setup->tick_rate;
-    sums->census = (LoadCounts){sums->census.bodies + census.bodies, sums->census.wanted + census.wanted,
-                                sums->census.units + census.units};
-    sums->table_bytes += (double)census_table_bytes(world_frame(level_setup->world));
+    sums->counts = (LoadCounts){sums->counts.bodies + counts.bodies, sums->counts.wanted + counts.wanted,
+                                sums->counts.units + counts.units};
+    sums->table_bytes += (double)world_table_bytes(world_frame(level_setup->world));
     sums->ticks++;
 }
 
@@ -181,8 +181,8 @@ static json_t *means_of(const LevelSetup *level_setup, const Sums *sums) {
     json_t *memory = by_role(sums->peak.services, 1);
     json_object_set_new(memory, "orchestrator", json_real(sums->peak.orchestrator));
     return json_pack(
-        "{so so so sf so sf sf sf sf sf sf so sf sf}", "bodies", number_json(sums->census.bodies / ticks),
-        "wanted", number_json(sums->census.wanted / ticks), "units", number_json(sums->census.units / ticks),
+        "{so so so sf so sf sf sf sf sf sf so sf sf}", "bodies", number_json(sums->counts.bodies / ticks),
+        "wanted", number_json(sums->counts.wanted / ticks), "units", number_json(sums->counts.units / ticks),
         "late_share", sums->late / ticks, "service_ms", by_role(sums->services, per_tick_ms), "transport_ms",
         sums->transport / per_tick_ms, "hashing_ms", sums->hashing / per_tick_ms, "server_ms",
         fmax(0, sums->busy - sums->bots) / per_tick_ms, "bytes_per_tick", sums->table_bytes / ticks,
@@ -202,13 +202,13 @@ static json_t *course_of(const Sums *sums) {
 }
 
 static json_t *shortage_of(const LevelSetup *level_setup, const Sums *sums) {
-    double units = sums->census.units / sums->ticks, due = census_units_due(level_setup);
-    if (census_is_full(units, due)) {
+    double units = sums->counts.units / sums->ticks, due = units_due_for(level_setup);
+    if (units_are_full(units, due)) {
         return json_null();
     }
     return json_sprintf("dispatch is starved, with %.0f of %.0f units out after %.0f s of warm-up: %s", units,
                         due, (double)sums->warm_up_ticks / level_setup->tick_rate,
-                        census_shortage(world_frame(level_setup->world)));
+                        units_shortage_cause(world_frame(level_setup->world)));
 }
 
 static json_t *measurement_of(const LevelSetup *level_setup, const Sums *sums, Level level, uint32_t repeat) {

@@ -1,4 +1,4 @@
-// Adds up the families of the services, and describes the machine.
+// Adds up the trees of the services, and describes the machine.
 #include "orchestrator/studies/load/meters.h"
 
 #include "orchestrator/cores.h"
@@ -16,22 +16,22 @@
 #endif
 
 Footprint meters_survey(Meters *meters) {
-    family_start(&meters->orchestrator, getpid());
-    uint64_t before = family_cpu(&meters->orchestrator);
-    Footprint footprint = {.orchestrator = family_memory(&meters->orchestrator)};
+    process_tree_start(&meters->orchestrator, getpid());
+    uint64_t before = process_tree_cpu(&meters->orchestrator);
+    Footprint footprint = {.orchestrator = process_tree_memory(&meters->orchestrator)};
     footprint.total = footprint.orchestrator;
     for (Role role = 0; role < ROLE_COUNT; role++) {
         for (int twin = 0; twin < 2; twin++) {
-            Family *family = &meters->services[role][twin];
-            family_start(family, cluster_pid(meters->cluster, role, twin));
+            ProcessTree *tree = &meters->services[role][twin];
+            process_tree_start(tree, cluster_pid(meters->cluster, role, twin));
             if (!cluster_service(meters->cluster, role)->stock) {
-                family_find_members(family);
+                process_tree_find_members(tree);
             }
-            footprint.services[role] += family_memory(family);
+            footprint.services[role] += process_tree_memory(tree);
         }
         footprint.total += footprint.services[role];
     }
-    meters->orchestrator_used += family_cpu(&meters->orchestrator) - before;
+    meters->orchestrator_used += process_tree_cpu(&meters->orchestrator) - before;
     return footprint;
 }
 
@@ -43,13 +43,14 @@ static uint64_t advance(uint64_t *last, uint64_t now) {
 }
 
 CpuTimes meters_lap(Meters *meters) {
-    CpuTimes times = {.total = advance(&meters->orchestrator_used, family_cpu(&meters->orchestrator))};
+    CpuTimes times = {.total = advance(&meters->orchestrator_used, process_tree_cpu(&meters->orchestrator))};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         bool is_stock = cluster_service(meters->cluster, role)->stock;
         for (int twin = 0; twin < 2; twin++) {
-            const Family *family = &meters->services[role][twin];
-            uint64_t used = advance(&meters->used[role][twin],
-                                    family_cpu(family) + (is_stock ? 0 : family_cpu_of_ended(family)));
+            const ProcessTree *tree = &meters->services[role][twin];
+            uint64_t used =
+                advance(&meters->used[role][twin],
+                        process_tree_cpu(tree) + (is_stock ? 0 : process_tree_cpu_of_ended(tree)));
             times.services[role] += twin ? 0 : used;
             times.total += used;
         }
@@ -58,10 +59,10 @@ CpuTimes meters_lap(Meters *meters) {
 }
 
 void meters_free(Meters *meters) {
-    family_free(&meters->orchestrator);
+    process_tree_free(&meters->orchestrator);
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        family_free(&meters->services[role][0]);
-        family_free(&meters->services[role][1]);
+        process_tree_free(&meters->services[role][0]);
+        process_tree_free(&meters->services[role][1]);
     }
 }
 

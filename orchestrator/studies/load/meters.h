@@ -2,15 +2,15 @@
 #pragma once
 
 #include "orchestrator/cluster/cluster.h"
-#include "orchestrator/studies/load/family.h"
+#include "orchestrator/studies/load/process_tree.h"
 
 #include <jansson.h>
 
 // Start with a zeroed one and its cluster.
 typedef struct {
     const Cluster *cluster;
-    Family orchestrator, services[ROLE_COUNT][2];    // each role's service, and its twin
-    uint64_t orchestrator_used, used[ROLE_COUNT][2]; // at the last lap
+    ProcessTree orchestrator, services[ROLE_COUNT][2]; // each role's service, and its twin
+    uint64_t orchestrator_used, used[ROLE_COUNT][2];   // at the last lap
 } Meters;
 
 // In nanoseconds. Twins count in the total alone.

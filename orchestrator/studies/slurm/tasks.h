@@ -4,22 +4,18 @@
 // order, which is JSON and names no program. The task answers with one result file, written atomically.
 #pragma once
 
-#include "orchestrator/cli/arguments.h"
+#include "common/base/error.h"
+#include "orchestrator/texts.h"
 
 #include <jansson.h>
+#include <stdint.h>
 
-// --on, --partition, --account, --time, --sbatch and --task. The struct must not be moved.
+// --on, --partition, --account, --time, --sbatch and --task.
 typedef struct {
     const char *on, *partition, *account, *time;
     Texts sbatch;
     const char *task; // set in a task, which then calls task_read_order and task_write_result
-    Option options[7];
 } TaskFlags;
-
-void task_flags_init(TaskFlags *flags);
-void task_flags_free(TaskFlags *flags);
-// Checks the flags and, if they ask a submitter for Slurm, that it answers. Errors are EXIT_USAGE.
-bool task_flags_check(const TaskFlags *flags, bool *on_slurm, Error *error);
 
 typedef struct {
     const char *folder; // of the results, which the nodes must share; tasks are kept in its `tasks`

@@ -16,9 +16,20 @@
 
 TestSuite(stored, .timeout = 240);
 
-static bool note_run(void *runs, Ticket ticket, const RunResult *run) {
-    return json_array_append_new(runs, json_pack("[iiisss]", ticket.number, ticket.arm, run->code,
-                                                 run->digest, run->failure, run->purpose)) == 0;
+static bool note_run(void *runs, RunId id, const RunResult *run) {
+    return json_array_append_new(runs, json_pack("[iiisss]", id.number, id.arm, run->code, run->digest,
+                                                 run->failure, run->purpose)) == 0;
+}
+
+static bool note_chase(void *chases, RunId id, const ChaseResult *chase) {
+    return json_array_append_new(chases, json_pack("[iisoo]", id.number, id.arm, chase->outcome,
+                                                   number_json(chase->x), number_json(chase->y))) == 0;
+}
+
+static json_t *chases_of(ResultsDb *results, Span span) {
+    json_t *chases = json_array();
+    results_db_visit_chases(results, span, note_chase, chases);
+    return chases;
 }
 
 // All that `report` takes from the file, or NULL if it is refused.
@@ -30,10 +41,10 @@ static json_t *read_all(const char *folder) {
     if (results && question_read(&question, results, &error)) {
         json_t *runs = json_array();
         results_db_visit_runs(results, question_span(&question), note_run, runs);
-        all = json_pack(
-            "[ooOOo?o?o]", comparison_answer(&question, results), runs, question.command, question.scenario,
-            results_db_fact(results, "maps"), results_db_fact(results, "wall_seconds"),
-            results_db_chase_ends(results, question_span(&question), question.first_seed, UINT32_MAX));
+        all =
+            json_pack("[ooOOo?o?o]", comparison_answer(&question, results), runs, question.command,
+                      question.scenario, results_db_fact(results, "maps"),
+                      results_db_fact(results, "wall_seconds"), chases_of(results, question_span(&question)));
         if (!results_db_check(results, &error)) {
             json_decref(all);
             all = NULL;
