@@ -12,6 +12,7 @@
 #include "orchestrator/studies/load/load_study.h"
 #include "orchestrator/studies/load/output.h"
 #include "orchestrator/studies/load/result.h"
+#include "orchestrator/web/report/page.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -224,13 +225,20 @@ static json_t *make_answer(const LoadStudy *study) {
     return answer;
 }
 
+static bool write_page(const json_t *answer, const MeasurementsDb *db, const char *path, Error *error) {
+    json_t *data =
+        json_pack("{sO sO sO}", "answer", answer, "command", db->command, "measurements", db->measurements);
+    bool ok = answer_page_write("Dragnet load test", "viewer/load/main.js", data, path, error);
+    json_decref(data);
+    return ok;
+}
+
 static bool store_answer(const MeasurementsDb *db, const json_t *answer, Error *error) {
     char *json = memory_format("%s/load.json", db->folder);
     char *csv = memory_format("%s/load.csv", db->folder);
     char *page = memory_format("%s/" PAGE_FILE, db->folder);
     bool ok = file_write_json(json, answer, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error) &&
-              load_write_csv(answer, csv, error) &&
-              load_write_page(answer, db->command, db->measurements, page, error);
+              load_write_csv(answer, csv, error) && write_page(answer, db, page, error);
     free(page);
     free(csv);
     free(json);

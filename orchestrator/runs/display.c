@@ -4,7 +4,7 @@
 #include "common/base/clock.h"
 #include "common/memory.h"
 #include "orchestrator/analysis/story.h"
-#include "orchestrator/interrupt.h"
+#include "orchestrator/pace.h"
 #include "orchestrator/terminal.h"
 #include "orchestrator/web/live/live.h"
 
@@ -13,8 +13,6 @@
 #include <unistd.h>
 
 #define PROGRESS_SECONDS 0.2
-// After a longer stall, a paced run goes on from where it is, and does not race to catch up.
-#define MOST_SECONDS_BEHIND 0.25
 
 struct Display {
     Runner *runner;
@@ -84,20 +82,14 @@ void display_close(Display *display) {
     }
 }
 
-static void keep_pace(Display *display) {
-    display->due = fmax(display->due, clock_seconds() - MOST_SECONDS_BEHIND) + 1.0 / display->tick_rate;
-    struct timespec due = {(time_t)display->due, (long)(fmod(display->due, 1) * 1e9)};
-    while (!interrupt_requested() && clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) != 0) {
-    }
-}
-
 const Inputs *display_wait(Display *display) {
     if (display->live) {
         live_wait(display->live);
         return live_inputs(display->live);
     }
     if (display->paced) {
-        keep_pace(display);
+        display->due = pace_next(display->due, display->tick_rate, clock_seconds());
+        pace_sleep_until(display->due);
     }
     return NULL;
 }

@@ -7,7 +7,7 @@
 #include "orchestrator/studies/experiments/comparison.h"
 #include "orchestrator/studies/experiments/csv.h"
 #include "orchestrator/studies/experiments/grid.h"
-#include "orchestrator/studies/experiments/page_assets.h"
+#include "orchestrator/web/report/page.h"
 #include "orchestrator/web/report/report.h"
 
 #include <math.h>
@@ -91,7 +91,9 @@ static bool write_files(const Question *question, ResultsDb *results, json_t *an
                                            "meanings", meanings_json()));
     char *csv = memory_format("%s/" CSV_FILE, folder), *page = memory_format("%s/" REPORT_FILE, folder);
     bool ok = results_db_check(results, error) && csv_write(csv, question, results, error) &&
-              experiment_page_write(question->axes, data, page, error);
+              answer_page_write(question->axes ? "Dragnet sweep" : "Dragnet A/B test",
+                                question->axes ? "viewer/experiment/sweep.js" : "viewer/experiment/ab.js",
+                                data, page, error);
     json_decref(data);
     free(csv);
     free(page);

@@ -3,89 +3,73 @@
 
 #include "orchestrator/json.h"
 #include "orchestrator/store/file.h"
+#include "orchestrator/studies/csv_row.h"
 #include "orchestrator/studies/experiments/comparison.h"
 #include "orchestrator/studies/experiments/grid.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+enum { DIGITS = 15 };
+
 typedef struct {
-    FILE *file;
+    CsvRow row;
     const Question *question;
 } Sheet;
 
-// A spreadsheet would run a text that starts like a formula, unless an apostrophe comes first.
-static void write_text(FILE *file, const char *text) {
-    text = text ? text : "";
-    char *end = NULL;
-    strtod(text, &end);
-    fputs(*end && strchr("=+-@\t\r", text[0]) ? ",\"'" : ",\"", file);
-    for (; *text; text++) {
-        fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
+static void write_heading(Sheet *sheet) {
+    const Question *question = sheet->question;
+    csv_plain(&sheet->row, "seed,arm");
+    for (size_t axis = 0; axis < json_array_size(question->axes); axis++) {
+        csv_text(&sheet->row, text_in(json_array_get(question->axes, axis), "key"));
     }
-    fputc('"', file);
-}
-
-static void write_heading(const Sheet *sheet) {
-    fputs("seed,arm", sheet->file);
-    for (size_t axis = 0; axis < json_array_size(sheet->question->axes); axis++) {
-        write_text(sheet->file, text_in(json_array_get(sheet->question->axes, axis), "key"));
-    }
-    fputs(",digest,ticks", sheet->file);
+    csv_plain(&sheet->row, "digest,ticks");
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        fprintf(sheet->file, ",%s", METRIC_SPECS[metric].name);
+        csv_plain(&sheet->row, "%s", METRIC_SPECS[metric].name);
     }
-    fprintf(sheet->file, ",failure%s%s\n", sheet->question->axes ? ",purpose" : "",
-            sheet->question->expectations ? ",unmet" : "");
+    csv_plain(&sheet->row, "failure%s%s", question->axes ? ",purpose" : "",
+              question->expectations ? ",unmet" : "");
+    csv_end_row(&sheet->row);
 }
 
-static void write_number(FILE *file, double value) {
-    fputc(',', file);
-    if (!isnan(value)) {
-        fprintf(file, "%.15g", value);
-    }
-}
-
-static void write_unmet(const Sheet *sheet, uint32_t arm, const RunResult *run) {
+static void write_unmet(Sheet *sheet, uint32_t arm, const RunResult *run) {
     Error broken = {0};
     run_meets_expectations(sheet->question, arm, run, &broken);
     for (char *end = broken.message; (end = strchr(end, '\n'));) {
         *end = ';';
     }
-    write_text(sheet->file, broken.message);
+    csv_text(&sheet->row, broken.message);
 }
 
 static bool write_run(void *context, RunId id, const RunResult *run) {
-    const Sheet *sheet = context;
+    Sheet *sheet = context;
     uint32_t arm = id.arm;
     const json_t *axes = sheet->question->axes;
-    fprintf(sheet->file, "%" PRIu64 ",", sheet->question->first_seed + id.number);
+    csv_plain(&sheet->row, "%" PRIu64, sheet->question->first_seed + id.number);
     if (axes) {
-        fprintf(sheet->file, "%u", arm);
+        csv_plain(&sheet->row, "%u", arm);
     } else {
-        fputs(arm ? "b" : "a", sheet->file);
+        csv_plain(&sheet->row, "%s", arm ? "b" : "a");
     }
     for (size_t axis = 0; axis < json_array_size(axes); axis++) {
-        write_text(sheet->file, json_string_value(grid_value(axes, arm, axis)));
+        csv_text(&sheet->row, json_string_value(grid_value(axes, arm, axis)));
     }
-    write_text(sheet->file, run->digest);
-    write_number(sheet->file, run->tally.sums[SUM_TICKS]);
+    csv_text(&sheet->row, run->digest);
+    csv_number(&sheet->row, run->tally.sums[SUM_TICKS], DIGITS);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        write_number(sheet->file, metric_value(&run->tally, metric));
+        csv_number(&sheet->row, metric_value(&run->tally, metric), DIGITS);
     }
     char first_line[sizeof run->failure];
     snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(run->failure, "\n"), run->failure);
-    write_text(sheet->file, first_line);
+    csv_text(&sheet->row, first_line);
     if (axes) {
-        write_text(sheet->file, run->purpose);
+        csv_text(&sheet->row, run->purpose);
     }
     if (sheet->question->expectations) {
         write_unmet(sheet, arm, run);
     }
-    fputc('\n', sheet->file);
-    return !ferror(sheet->file);
+    csv_end_row(&sheet->row);
+    return !ferror(sheet->row.file);
 }
 
 // All that are stored, except those that ran past the verdict of a test that stops at it: they depend on
@@ -115,7 +99,7 @@ bool csv_write(const char *path, const Question *question, ResultsDb *results, E
     if (!results_db_check(results, error) || !new_file_open(&file, path, error)) {
         return false;
     }
-    Sheet sheet = {.file = file.stream, .question = question};
+    Sheet sheet = {.row.file = file.stream, .question = question};
     write_heading(&sheet);
     results_db_visit_runs(results, span, write_run, &sheet);
     return new_file_close(&file, error) && results_db_check(results, error);

@@ -1,9 +1,13 @@
 // Writes the levels as CSV. Every cell is a number or one of our own words, so none needs quoting.
 #include "common/memory.h"
 #include "orchestrator/store/file.h"
+#include "orchestrator/studies/csv_row.h"
 #include "orchestrator/studies/load/output.h"
 
+#include <math.h>
 #include <string.h>
+
+enum { DIGITS = 10 };
 
 // Paths into a level's result. A column is named for its path, with underscores for the dots.
 static const char *const COLUMNS[] = {"players",
@@ -43,18 +47,18 @@ static const char *const COLUMNS[] = {"players",
                                       "slowest",
                                       "pass"};
 
-static void write_cell(const json_t *value, const char *path, FILE *out) {
+static void write_cell(const json_t *value, const char *path, CsvRow *out) {
     for (const char *step = path; *step; step += strspn(step, ".")) {
         size_t length = strcspn(step, ".");
         value = json_object_getn(value, step, length);
         step += length;
     }
-    if (json_is_number(value)) {
-        fprintf(out, "%.10g", json_number_value(value));
-    } else if (json_is_boolean(value)) {
-        fputs(json_is_true(value) ? "true" : "false", out);
+    if (json_is_boolean(value)) {
+        csv_plain(out, "%s", json_is_true(value) ? "true" : "false");
     } else if (json_is_string(value)) {
-        fputs(json_string_value(value), out);
+        csv_plain(out, "%s", json_string_value(value));
+    } else {
+        csv_number(out, json_is_number(value) ? json_number_value(value) : NAN, DIGITS);
     }
 }
 
@@ -64,18 +68,21 @@ bool load_write_csv(const json_t *answer, const char *path, Error *error) {
     if (!new_file_open(&file, path, error)) {
         return false;
     }
-    FILE *out = file.stream;
+    CsvRow out = {.file = file.stream};
     for (size_t column = 0; column < COUNT_OF(COLUMNS); column++) {
-        for (const char *letter = COLUMNS[column]; *letter; letter++) {
-            fputc(*letter == '.' ? '_' : *letter, out);
+        char name[64];
+        snprintf(name, sizeof name, "%s", COLUMNS[column]);
+        for (char *dot = name; (dot = strchr(dot, '.'));) {
+            *dot = '_';
         }
-        fputc(column + 1 < COUNT_OF(COLUMNS) ? ',' : '\n', out);
+        csv_plain(&out, "%s", name);
     }
+    csv_end_row(&out);
     for (size_t row = 0; row < json_array_size(levels); row++) {
         for (size_t column = 0; column < COUNT_OF(COLUMNS); column++) {
-            write_cell(json_array_get(levels, row), COLUMNS[column], out);
-            fputc(column + 1 < COUNT_OF(COLUMNS) ? ',' : '\n', out);
+            write_cell(json_array_get(levels, row), COLUMNS[column], &out);
         }
+        csv_end_row(&out);
     }
     return new_file_close(&file, error);
 }

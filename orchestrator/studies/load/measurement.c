@@ -5,6 +5,7 @@
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
+#include "orchestrator/pace.h"
 #include "orchestrator/studies/load/histogram.h"
 #include "orchestrator/studies/load/service_time.h"
 #include "orchestrator/studies/load/world_counts.h"
@@ -96,13 +97,6 @@ static void note_tick(const LevelSetup *level_setup, Sums *sums, uint64_t durati
     sums->ticks++;
 }
 
-static void sleep_until(uint64_t moment) {
-    struct timespec until = {(time_t)(moment / NANOSECONDS_A_SECOND), (long)(moment % NANOSECONDS_A_SECOND)};
-    while (clock_nanoseconds() < moment && !interrupt_requested()) {
-        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
-    }
-}
-
 static uint64_t next_due(const LevelSetup *level_setup, const Sums *sums) {
     return sums->started + (uint64_t)sums->ticks * NANOSECONDS_A_SECOND / level_setup->tick_rate;
 }
@@ -123,7 +117,7 @@ static void sample_between_ticks(const LevelSetup *level_setup, const LoadMethod
 static bool measure_tick(LevelSetup *level_setup, const LoadMethod *method, Sums *sums, Error *error) {
     uint64_t due = next_due(level_setup, sums);
     if (method->realtime) {
-        sleep_until(due);
+        pace_sleep_until((double)due / NANOSECONDS_A_SECOND);
     }
     uint64_t begun = clock_nanoseconds();
     if (!step(level_setup, sums, error)) {

@@ -9,5 +9,3 @@
 void load_print_table(const json_t *answer, FILE *out);
 // A row for each level.
 bool load_write_csv(const json_t *answer, const char *path, Error *error);
-bool load_write_page(const json_t *answer, const json_t *command, const json_t *measurements,
-                     const char *path, Error *error);

@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
+#include "orchestrator/pace.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/studies/slurm/slurm.h"
 
@@ -106,9 +107,7 @@ static bool end_earlier_round(Round *parent, const char *path, Error *error) {
 }
 
 static bool pause_for(double seconds, Error *error) {
-    for (double end = clock_seconds() + seconds; clock_seconds() < end && !interrupt_requested();) {
-        usleep(50000);
-    }
+    pace_sleep_until(clock_seconds() + seconds);
     return !interrupt_requested() || fail(error, EXIT_INTERRUPTED, "interrupted, and the jobs are cancelled");
 }
 

@@ -5,14 +5,13 @@
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
+#include "orchestrator/pace.h"
 #include "orchestrator/web/report/describe.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
 enum { EVENTS_AT_ONCE = 256, HEAT_AT_ONCE = 1024 };
-// After a longer stall the run goes on from where it is, and does not race to catch up.
-#define MOST_SECONDS_BEHIND 0.25
 // A signal may go to any thread, so a wait looks for one this often.
 #define INTERRUPT_SECONDS 0.05
 
@@ -255,8 +254,7 @@ static double next_due(const Room *room, double now) {
     if (room->standing.paused) {
         return room->step_wanted ? now : INFINITY;
     }
-    double due = room->last_due + 1 / (room->setup->world.tick_rate[0] * room->standing.speed);
-    return due < now - MOST_SECONDS_BEHIND ? now : due;
+    return pace_next(room->last_due, room->setup->world.tick_rate[0] * room->standing.speed, now);
 }
 
 void room_wait(Room *room) {
@@ -270,8 +268,7 @@ void room_wait(Room *room) {
             room->step_wanted = false;
             break;
         }
-        double wake = fmin(due, now + INTERRUPT_SECONDS);
-        struct timespec until = {(time_t)wake, (long)(fmod(wake, 1) * 1e9)};
+        struct timespec until = pace_timespec(fmin(due, now + INTERRUPT_SECONDS));
         pthread_cond_clockwait(&room->pace_changed, &room->lock, CLOCK_MONOTONIC, &until);
     }
     pthread_mutex_unlock(&room->lock);
