@@ -6,13 +6,9 @@
 #include <criterion/criterion.h>
 
 static void add_run(ResultsDb *results, int number, int arm, bool arrested) {
-    json_t *sums = json_array();
-    for (Sum sum = 0; sum < SUM_COUNT; sum++) {
-        bool is_arrest = sum == SUM_ARRESTS || sum == SUM_ARRESTED_CHASES;
-        json_array_append_new(sums,
-                              json_integer(is_arrest ? arrested : sum == SUM_WORLDS || sum == SUM_CHASES));
-    }
-    json_t *record = json_pack("{si si so}", "number", number, "arm", arm, "sums", sums);
+    Tally tally = {
+        {[SUM_WORLDS] = 1, [SUM_CHASES] = 1, [SUM_ARRESTS] = arrested, [SUM_ARRESTED_CHASES] = arrested}};
+    json_t *record = json_pack("{si si so}", "number", number, "arm", arm, "sums", record_sums(&tally));
     cr_assert(results_db_add(results, 1, PURPOSE_MAIN, record));
     json_decref(record);
 }
