@@ -16,7 +16,8 @@
     X(CRIME_RUN_OVER_OFFICER, "run_over_officer") \
     X(CRIME_STEAL_POLICE_CAR, "steal_police_car") \
     X(CRIME_KILL_OFFICER, "kill_officer")         \
-    X(CRIME_SCRIPTED, "scripted")
+    X(CRIME_SCRIPTED, "scripted")                 \
+    X(CRIME_RESISTING, "resisting")
 
 #define STARS_CAUSES(X)         \
     X(STARS_CRIME, "crime")     \
@@ -40,4 +41,6 @@
     X(RELEASE, "release", ID("unit", actor), PLACE)                                                       \
     X(UNIT_REMOVED, "unit_removed", ID("unit", actor), PLACE)                                             \
     X(RAM, "ram", ID("unit", actor), PLACE)                                                               \
-    X(RESPRAY, "respray", FLAG("cleared", a), ID("officer", actor), PLACE)
+    X(RESPRAY, "respray", FLAG("cleared", a), ID("officer", actor), PLACE)                                \
+    X(HEARD, "heard", ID("officer", actor), PLACE)                                                        \
+    X(ARRIVED, "arrived", ID("officer", actor), PLACE)

@@ -44,4 +44,4 @@
     X(PUNCTURE, "puncture", ID("car", target), ID("strip", actor), PLACE)                                    \
     X(ARREST, "arrest", WORD("cause", ARREST_CAUSES), INTEGER("stars", c), INTEGER("fine", d), PLACE,        \
       NUMBER("spawn_x", a), NUMBER("spawn_y", b))                                                            \
-    X(RESPAWNED, "respawned", ID("body", actor), PLACE)
+    X(RESPAWNED, "respawned", ID("body", actor), PLACE, INTEGER("fine", d))

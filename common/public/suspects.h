@@ -25,10 +25,12 @@ DECLARE_TABLE(Suspects, suspects, SUSPECT_COLUMNS);
     X(u32, officer)
 DECLARE_TABLE(Sightings, sightings, SIGHTING_COLUMNS);
 
-// A wanted player has one reason of each kind that applies: clock, garage, arrest, dispatch and strip.
+// A wanted player has the reasons that apply of each kind: clock, garage, arrest, dispatch and strip.
 // Times are in seconds. A reader skips a code that it does not know.
 typedef enum {
-    REASON_LOSE_CLOCK, // a: the stars by which the losing clock goes (S3)
+    REASON_LOSE_CLOCK,  // a: the stars by which the losing clock goes (S3)
+    REASON_CLOCKS_WAIT, // for the police to come, and for at most a more (S5)
+    REASON_RESISTING,   // has been seen for a of the b that earn the next star (H8)
 
     REASON_GARAGE_UNSEEN = 10, // in garage a, and no officer saw the car go in (H6)
     REASON_GARAGE_WATCHED,     // in garage a, and the officer `subject` saw the car go in
@@ -43,7 +45,7 @@ typedef enum {
     REASON_DISPATCH_FULL = 30, // has all its units
     REASON_DISPATCH_DELAY,     // a left of dispatch_delay
     REASON_DISPATCH_INTERVAL,  // a left of dispatch_interval
-    REASON_DISPATCH_NO_ROAD,   // has waited a: no road lies between spawn_min and spawn_max
+    REASON_DISPATCH_NO_ROAD,   // has waited a: no road lies beyond spawn_min
     REASON_DISPATCH_IN_SIGHT,  // has waited a: all such road is in sight, some of it of the player `subject`
     REASON_DISPATCH_BLOCKED,   // has waited a: the spots that are out of sight are taken
 
@@ -54,6 +56,8 @@ typedef enum {
     REASON_STRIP_INTERVAL,   // a left of strip_interval
     REASON_STRIP_NO_ROAD,    // is not driving along a road, or it ends too soon
     REASON_STRIP_IN_THE_WAY, // the police car `subject` is too near the place to steer round a strip
+    REASON_STRIP_NO_NEWS,    // the police last had news of the player a ago
+    REASON_STRIP_IN_SIGHT,   // every place is in sight, the first of the player `subject`
 } ReasonCode;
 
 // Why things stand as they do for a player, who is given by their body. The rows are in no set order.

@@ -53,6 +53,7 @@ static const char *crime_words(uint8_t kind) {
         [CRIME_STEAL_POLICE_CAR] = "steals a police car",
         [CRIME_KILL_OFFICER] = "kills an officer",
         [CRIME_SCRIPTED] = "commits a scripted crime",
+        [CRIME_RESISTING] = "resists arrest",
     };
     return kind < CRIME_KIND_COUNT && deeds[kind] ? deeds[kind] : "commits a crime";
 }
@@ -93,6 +94,10 @@ static Words police_words(const EventsRow *event, const char *who) {
         return words_of("an officer spots %s", who);
     case EVENT_UNSEEN:
         return words_of("the police lose sight of %s", who);
+    case EVENT_HEARD:
+        return words_of("an officer hears %s shoot", who);
+    case EVENT_ARRIVED:
+        return words_of("an officer reaches the place where %s was", who);
     case EVENT_DISPATCH:
         return words_of("unit %u%s is sent after %s", event->actor,
                         event->c > 1 ? ", with a crew of two," : "", who);
@@ -134,7 +139,9 @@ static Words sim_words(const EventsRow *event, const char *who) {
     case EVENT_WRECKED:
         return words_of("%s is wrecked by %s", target.text, actor.text);
     case EVENT_ENTERED:
-        return words_of("%s gets into %s", actor.text, target.text);
+        return id_is_officer(event->actor) && event->b != 0
+                   ? words_of("%s hauls the driver out of %s", actor.text, target.text)
+                   : words_of("%s gets into %s", actor.text, target.text);
     case EVENT_EXITED:
         return words_of("%s gets out of %s", actor.text, target.text);
     case EVENT_SCRIPTED_HEAT:
@@ -154,7 +161,8 @@ static Words sim_words(const EventsRow *event, const char *who) {
     case EVENT_ARREST:
         return arrest_words(event, who);
     case EVENT_RESPAWNED:
-        return words_of("%s is back on their feet at a spawn", who);
+        return event->d > 0 ? words_of("%s is back on their feet at a spawn, and fined %.0f", who, event->d)
+                            : words_of("%s is back on their feet at a spawn", who);
     default:
         return police_words(event, who);
     }

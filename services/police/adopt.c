@@ -95,8 +95,9 @@ static void adopt_officer(Book *book, BriefsRow brief) {
 
 void adopt_book(void *world, const Frame *frame) {
     Book *book = world;
-    Table *const rebuilt[] = {&book->files.table,    &book->duties.table, &book->plans.table,
-                              &book->offences.table, &book->visits.table, &book->serials.table};
+    Table *const rebuilt[] = {&book->files.table,    &book->duties.table,    &book->plans.table,
+                              &book->offences.table, &book->visits.table,    &book->serials.table,
+                              &book->pushes.table,   &book->taken_cars.table};
     for (size_t i = 0; i < COUNT_OF(rebuilt); i++) {
         table_resize(rebuilt[i], 0);
     }

@@ -1,4 +1,5 @@
-// Arrests: A1 to A4.
+// Arrests: A1 to A5.
+#include "services/police/blame.h"
 #include "services/police/scratch.h"
 #include "services/police/sight.h"
 #include "services/police/steps.h"
@@ -19,21 +20,25 @@ static Placing nearest_spawn(const Book *book, const Frame *frame, uint32_t susp
     return nearest;
 }
 
+static uint32_t fine_for(const Book *book, uint32_t suspect) {
+    const PoliceSettings *settings = &book->settings;
+    const uint32_t fines[] = {0, settings->fine_one, settings->fine_two, settings->fine_three};
+    return fines[book->suspects.stars[suspect]];
+}
+
 void police_arrest(Police *police, const Frame *frame, uint32_t suspect, ArrestCause cause) {
     Book *book = book_of(police);
-    const PoliceSettings *settings = &book->settings;
     uint8_t stars = book->suspects.stars[suspect];
     // The first arrest takes the stars, which is what makes it the only one (A4).
     if (stars == 0) {
         return;
     }
-    uint32_t fine = stars == 3 ? settings->fine_three : stars == 2 ? settings->fine_two : settings->fine_one;
     book_request_at(book, nearest_spawn(book, frame, suspect),
                     (RequestsRow){.type = REQUEST_ARREST,
                                   .id = book->suspects.id[suspect],
                                   .kind = cause,
                                   .flags = stars,
-                                  .amount = (float)fine});
+                                  .amount = (float)fine_for(book, suspect)});
     wanted_clear(book, frame, suspect, STARS_ARREST);
 }
 
@@ -56,8 +61,9 @@ static bool was_rammed_in_this_step(const Book *book, Id player) {
 }
 
 // The sim blames a wreck on the faster car, which in a ram from ahead may be the player's own.
-static bool is_police_work(const Book *book, const EventsRow *down) {
+static bool is_police_work(const Book *book, const Frame *frame, const EventsRow *down) {
     return (id_is_officer(down->actor) && down->kind != HARM_PUNCH) ||
+           blame_is_on_police(book, frame, down) ||
            (down->kind == HARM_WRECK && was_rammed_in_this_step(book, down->target));
 }
 
@@ -66,7 +72,7 @@ static void arrest_if_knocked_down(Book *book, const Frame *frame, uint32_t susp
     for (uint32_t i = 0; i < events->count; i++) {
         EventsRow event = events_get(events, i);
         if (event.type != EVENT_DOWN || event.target != book->suspects.id[suspect] ||
-            !is_police_work(book, &event)) {
+            !is_police_work(book, frame, &event)) {
             continue;
         }
         bool shot = event.kind == HARM_SHOT || (event.kind == HARM_WRECK && id_is_officer(event.actor) &&
@@ -138,8 +144,11 @@ void arrests_respawn_the_rest(Book *book, const Frame *frame) {
         Id player = book->suspects.id[suspect];
         if (body_is_down(&frame->bodies, suspect_body(book, suspect)) &&
             !is_being_arrested(&book->requests, player)) {
-            book_request_at(book, nearest_spawn(book, frame, suspect),
-                            (RequestsRow){.type = REQUEST_RESPAWN, .id = player});
+            book_request_at(
+                book, nearest_spawn(book, frame, suspect),
+                (RequestsRow){.type = REQUEST_RESPAWN,
+                              .id = player,
+                              .amount = roundf((float)fine_for(book, suspect) * book->settings.death_fine)});
             wanted_clear(book, frame, suspect, STARS_DEATH);
         }
     }

@@ -10,26 +10,30 @@
 enum { MAX_STARS = 3, MAX_CREW = 2, NO_POST = -1, NO_STRIP = 0 };
 
 // A row for each player, beside their row in `suspects`.
-#define FILE_COLUMNS(X)                                                                                  \
-    X(u32, id)                                                                                           \
-    X(f32, start_x) /* the spawn of a map that has none */                                               \
-    X(f32, start_y)                                                                                      \
-    X(f32, peak_heat)     /* Heat falls from this, so that no rounding builds up */                      \
-    X(u32, falling_ticks) /* for so long */                                                              \
-    X(u32, clock_tick)    /* when the clocks last started, which is when the police last had news */     \
-    X(u32,                                                                                               \
-      excused_until) /* the player's car was hit by the police, and is not answerable until this tick */ \
-    X(u32, standing_ticks) /* A1's timer */                                                              \
-    X(u32, dispatch_tick)  /* the earliest for the next unit */                                          \
-    X(u32, waited_ticks)   /* for a spot for it */                                                       \
-    X(u32, strip)          /* its id, or NO_STRIP */                                                     \
-    X(u32, strip_tick)     /* when the last one was laid */                                              \
-    X(u32, snag_watcher)   /* the last search for a spot: who saw one, and its ReasonCode */             \
-    X(u8, snag)                                                                                          \
-    X(u8, had_strip)                                                                                     \
-    X(u8, strip_misses) /* looks in a row at which the player was not heading for it */                  \
-    X(u8, had_unit)     /* in this chase */                                                              \
-    X(u8, lose_stars)   /* by which the losing clock goes */                                             \
+#define FILE_COLUMNS(X)                                                                                      \
+    X(u32, id)                                                                                               \
+    X(f32, start_x) /* the spawn of a map that has none */                                                   \
+    X(f32, start_y)                                                                                          \
+    X(f32, peak_heat)     /* Heat falls from this, so that no rounding builds up */                          \
+    X(u32, falling_ticks) /* for so long */                                                                  \
+    X(u32, clock_tick)    /* when the clocks last started, which is when the police last had news */         \
+    X(u32,                                                                                                   \
+      excused_until)     /* the player's car was hit by the police, and is not answerable until this tick */ \
+    X(u32, response_end) /* the clocks may wait for the police before this tick (S5) */                      \
+    X(u32, held_ticks)   /* for which they have waited since clock_tick */                                   \
+    X(u32, seen_ticks)   /* in all, since the stars last changed (H8) */                                     \
+    X(u32, standing_ticks) /* A1's timer */                                                                  \
+    X(u32, dispatch_tick)  /* the earliest for the next unit */                                              \
+    X(u32, waited_ticks)   /* for a spot for it */                                                           \
+    X(u32, retry_ticks)    /* what waited_ticks must reach for the next search */                            \
+    X(u32, strip)          /* its id, or NO_STRIP */                                                         \
+    X(u32, strip_tick)     /* when the last one was laid */                                                  \
+    X(u32, snag_watcher)   /* the last search for a spot: who saw one, and its ReasonCode */                 \
+    X(u8, snag)                                                                                              \
+    X(u8, had_strip)                                                                                         \
+    X(u8, strip_misses) /* looks in a row at which the player was not heading for it */                      \
+    X(u8, had_unit)     /* in this chase */                                                                  \
+    X(u8, lose_stars)   /* by which the losing clock goes */                                                 \
     X(u8, known_on_foot)
 DECLARE_TABLE(Files, files, FILE_COLUMNS);
 
@@ -44,6 +48,7 @@ DECLARE_TABLE(Files, files, FILE_COLUMNS);
     X(f32, anchor_x)   /* where it was when it last made headway */                            \
     X(f32, anchor_y)                                                                           \
     X(u32, anchor_tick)                                                                        \
+    X(u8, was_armed) /* its crew has had rounds */                                             \
     X(i8, goal_layer)                                                                          \
     X(u8, place)
 DECLARE_TABLE(Duties, duties, DUTY_COLUMNS);
@@ -62,6 +67,19 @@ DECLARE_TABLE(Offences, offences, OFFENCE_COLUMNS);
     X(u32, garage)       \
     X(u32, witness)
 DECLARE_TABLE(Visits, visits, VISIT_COLUMNS);
+
+// The cars that are moving through someone else's doing, or with no driver (H4, A2).
+#define PUSH_COLUMNS(X)                                                             \
+    X(u32, id)                                                                      \
+    X(u32, by)     /* a player or an officer */                                     \
+    X(u32, pusher) /* the car that knocked it, or NO_ID if its driver jumped out */ \
+    X(u32, tick)                                                                    \
+    X(f32, slowest) /* its least speed since then */
+DECLARE_TABLE(Pushes, pushes, PUSH_COLUMNS);
+
+// The police cars that a player has taken (H4).
+#define TAKEN_CAR_COLUMNS(X) X(u32, id)
+DECLARE_TABLE(TakenCars, taken_cars, TAKEN_CAR_COLUMNS);
 
 // One row: the last numbers given out.
 #define SERIAL_COLUMNS(X) \
@@ -90,6 +108,8 @@ typedef struct {
     Plans plans;
     Offences offences;
     Visits visits;
+    Pushes pushes;
+    TakenCars taken_cars;
     Serials serials;
 
     PoliceSettings settings;

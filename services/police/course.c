@@ -6,7 +6,7 @@
 
 // A car this far beyond the kerb is still on the road.
 #define VERGE 4.0F
-#define WIDEST_HALF_ROAD 16.0F
+#define WIDEST_HALF_ROAD (MAX_LANES * LANE_WIDTH)
 // In the choice of a road, a metre off the carriageway counts as much as this loss of alignment.
 #define COST_OFF_ROAD 0.15F
 // The same for the wrong way down a one-way street, in the choice at a junction.

@@ -1,4 +1,5 @@
 // What in the last step was a crime, and whose: H1, H2, H4 and H5.
+#include "services/police/blame.h"
 #include "services/police/course.h"
 #include "services/police/crashes.h"
 #include "services/police/scratch.h"
@@ -72,10 +73,6 @@ static void charge_once(const CrimeCheck *check, CrimeKind kind, Id victim) {
     charge(check, kind, victim, heat_for(&check->book->crimes, kind));
 }
 
-static bool is_police(Id id) {
-    return id_owner(id) == ROLE_POLICE;
-}
-
 static bool is_excused(const CrimeCheck *check) {
     return check->frame->tick < check->book->files.excused_until[check->suspect];
 }
@@ -87,7 +84,8 @@ static bool is_to_blame(const CrimeCheck *check, Id victim) {
         EventsRow event = events_get(events, i);
         for (int side = 0; event.type == EVENT_COLLISION && side < 2; side++) {
             Crash crash = crash_from_side(&event, side);
-            if (crash.other == victim && crash_driver_of(check->frame, crash.car) == check->player) {
+            if (crash.other == victim &&
+                blame_for_car(check->book, check->frame, crash.car) == check->player) {
                 return crash_was_caused(check->book, crash) && !is_excused(check);
             }
         }
@@ -113,14 +111,20 @@ static bool was_wrecked_by_shot(const CrimeCheck *check, uint32_t wreck) {
 static void hear_collision(const CrimeCheck *check, const EventsRow *collision) {
     for (int side = 0; side < 2; side++) {
         Crash crash = crash_from_side(collision, side);
-        if (crash.other == NO_ID || crash_driver_of(check->frame, crash.car) != check->player ||
-            !crash_was_caused(check->book, crash) || is_excused(check)) {
+        if (crash.other == NO_ID || blame_for_car(check->book, check->frame, crash.car) != check->player ||
+            !crash_was_caused(check->book, crash) || is_excused(check) || crash.other == check->player ||
+            blame_is_own_car(check->book, check->frame, check->player, crash.other)) {
             continue;
         }
         if (id_is_person(crash.other)) {
-            charge_once(check, is_police(crash.other) ? CRIME_RUN_OVER_OFFICER : CRIME_RUN_OVER, crash.other);
+            charge_once(check,
+                        blame_is_police_body(check->book, crash.other) ? CRIME_RUN_OVER_OFFICER
+                                                                       : CRIME_RUN_OVER,
+                        crash.other);
         } else {
-            charge_once(check, is_police(crash.other) ? CRIME_RAM_POLICE : CRIME_HIT_CAR, crash.other);
+            charge_once(check,
+                        blame_is_police_body(check->book, crash.other) ? CRIME_RAM_POLICE : CRIME_HIT_CAR,
+                        crash.other);
         }
     }
 }
@@ -148,10 +152,13 @@ static void hear_down(const CrimeCheck *check, const EventsRow *down) {
         return;
     }
     if (down->kind == HARM_CAR) {
-        charge_once(check, is_police(victim) ? CRIME_RUN_OVER_OFFICER : CRIME_RUN_OVER, victim);
+        charge_once(check,
+                    blame_is_police_body(check->book, victim) ? CRIME_RUN_OVER_OFFICER : CRIME_RUN_OVER,
+                    victim);
     }
     if (down->a != 0) {
-        charge_once(check, is_police(victim) ? CRIME_KILL_OFFICER : CRIME_KILL, victim);
+        charge_once(check, blame_is_police_body(check->book, victim) ? CRIME_KILL_OFFICER : CRIME_KILL,
+                    victim);
     }
 }
 
@@ -163,11 +170,14 @@ static void hear_act(const CrimeCheck *check, const EventsRow *act, uint32_t row
         hear_shot(check, victim);
     } else if (act->type == EVENT_DOWN) {
         hear_down(check, act);
-    } else if (act->type == EVENT_WRECKED && crash_driver_of(check->frame, victim) != check->player &&
+    } else if (act->type == EVENT_WRECKED &&
+               !blame_is_own_car(check->book, check->frame, check->player, victim) &&
                (was_wrecked_by_shot(check, row) || is_to_blame(check, victim))) {
         charge_once(check, CRIME_WRECK_CAR, victim);
     } else if (act->type == EVENT_ENTERED && act->a != 0) {
-        charge_once(check, is_police(victim) ? CRIME_STEAL_POLICE_CAR : CRIME_STEAL_CAR, victim);
+        charge_once(check,
+                    blame_is_police_body(check->book, victim) ? CRIME_STEAL_POLICE_CAR : CRIME_STEAL_CAR,
+                    victim);
     } else if (act->type == EVENT_SCRIPTED_HEAT) {
         charge(check, CRIME_SCRIPTED, NO_ID, float_max(act->a, 0));
     }
@@ -176,12 +186,11 @@ static void hear_act(const CrimeCheck *check, const EventsRow *act, uint32_t row
 static void hear_events(const CrimeCheck *check) {
     const Events *events = &check->frame->sim_events;
     for (uint32_t i = 0; i < events->count; i++) {
-        if (events->type[i] == EVENT_COLLISION) {
-            EventsRow collision = events_get(events, i);
-            hear_collision(check, &collision);
-        } else if (events->actor[i] == check->player) {
-            EventsRow act = events_get(events, i);
-            hear_act(check, &act, i);
+        EventsRow event = events_get(events, i);
+        if (event.type == EVENT_COLLISION) {
+            hear_collision(check, &event);
+        } else if (blame_for_act(check->book, check->frame, &event) == check->player) {
+            hear_act(check, &event, i);
         }
     }
 }
@@ -209,8 +218,9 @@ static const bool *summon(Book *book, const Frame *frame) {
         EventsRow event = events_get(events, i);
         for (int side = 0; side < (event.type == EVENT_COLLISION ? 2 : 1); side++) {
             Crash crash = crash_from_side(&event, side);
-            uint32_t suspect = suspect_row(
-                book, event.type == EVENT_COLLISION ? crash_driver_of(frame, crash.car) : event.actor);
+            uint32_t suspect =
+                suspect_row(book, event.type == EVENT_COLLISION ? blame_for_car(book, frame, crash.car)
+                                                                : blame_for_act(book, frame, &event));
             if (suspect != NO_ROW) {
                 summoned[suspect] = true;
             }

@@ -4,9 +4,11 @@
 #include "services/police/sight.h"
 #include "services/police/units.h"
 
-// The first search for a spot is thorough. While dispatch waits, it looks less hard and less often.
-enum { FIRST_TRIES = 512, LATER_TRIES = 96 };
-#define RETRY_TIME 0.2F
+// Each search that fails puts off the next for as long again as dispatch has waited, within these bounds.
+#define SHORTEST_PAUSE 0.2F
+#define LONGEST_PAUSE 2.0F
+// Spots that are taken soon clear, so dispatch waits this long for one before it looks beyond spawn_max.
+#define PATIENCE 1.0F
 
 bool police_unit_is_due(const Police *police, const Frame *frame, uint32_t suspect) {
     const Book *book = book_of(police);
@@ -43,11 +45,16 @@ static bool recruit_a_patrol(Book *book, const Frame *frame, uint32_t suspect) {
 static void send_a_car(Book *book, const Frame *frame, uint32_t suspect) {
     Files *files = &book->files;
     uint32_t waited = files->waited_ticks[suspect]++;
-    if (waited % (frame_ticks(frame, RETRY_TIME) + 1) != 0) {
+    if (waited > 0 && waited < files->retry_ticks[suspect]) {
         return;
     }
+    float seconds = ticks_in_seconds(frame, waited);
+    files->retry_ticks[suspect] =
+        waited + frame_ticks(frame, float_clamp(seconds, SHORTEST_PAUSE, LONGEST_PAUSE));
     SpotSearch search;
-    if (placing_find(book, frame, suspect, waited == 0 ? FIRST_TRIES : LATER_TRIES, &search)) {
+    if (placing_find(book, frame, suspect, &search) ||
+        ((search.snag != REASON_DISPATCH_BLOCKED || seconds >= PATIENCE) &&
+         placing_find_beyond(book, frame, suspect, &search))) {
         police_send_unit(&book->police, frame, suspect, search.placing, search.speed);
     } else {
         files->snag[suspect] = search.snag;

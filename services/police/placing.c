@@ -23,6 +23,11 @@ enum { GOOD_SPOTS = 3 };
 enum { ROUNDABOUT_SPOTS = 24 };
 #define TURN_ROUND_TIME 6.0F
 #define ROAD_REACH 100.0F
+// A pass that is choosy tries this many spots at most. The last tries them all.
+enum { MOST_TRIES = 512 };
+// Beyond spawn_max the search goes out by bands, each this share of its distance wide, or the least.
+#define BAND_SHARE 0.1F
+#define NARROWEST_BAND 30.0F
 // A prime above any count of spots: steps of it visit each spot once, in a scattered order.
 #define SCATTER 2654435761U
 
@@ -240,7 +245,8 @@ static float roundabout_seconds(const Ring *ring, WayPlace place) {
     return route.seconds > (ring->outer + astray) / LEAST_PROGRESS ? route.seconds : 0;
 }
 
-static void try_spots(const Ring *ring, Id player, uint32_t tries, Best *best, SpotSearch *search) {
+static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *search) {
+    uint32_t tries = ring->pass == PASS_ALL ? ring->spot_count : MOST_TRIES;
     const Frame *frame = ring->frame;
     uint32_t key = id_slot(player);
     uint64_t first = random_below(frame->seed, DRAW_DISPATCH_SPOT, key, frame->tick, ring->spot_count);
@@ -280,12 +286,17 @@ static float starting_speed(const Book *book, const Frame *frame, Placing placin
     return clear && placing_is_free(book, frame, ahead, ELBOW_ROOM) ? ROLLING_SPEED : 0;
 }
 
-static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Pass pass) {
+// Distances from the player.
+typedef struct {
+    float inner, outer;
+} Band;
+
+static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band, Pass pass) {
     uint32_t body = suspect_body(book, suspect);
     Ring ring = {.book = book, .frame = frame, .pass = pass};
     ring.margin = pass == PASS_ALL ? 0 : (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME;
-    ring.inner = book->settings.spawn_min + ring.margin;
-    ring.outer = book->settings.spawn_max - ring.margin;
+    ring.inner = band.inner + ring.margin;
+    ring.outer = band.outer - ring.margin;
     // The car shows in the coming frame, by which time the player has moved on.
     ring.centre =
         vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
@@ -295,20 +306,45 @@ static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Pass pass
     return ring;
 }
 
-bool placing_find(Book *book, const Frame *frame, uint32_t suspect, uint32_t tries, SpotSearch *search) {
-    *search = (SpotSearch){.snag = REASON_DISPATCH_NO_ROAD};
+static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Band band, SpotSearch *search) {
     RoadSpot destination;
     bool is_by_a_road = road_spot_near(frame->city, suspect_known_position(book, suspect),
                                        book->suspects.known_layer[suspect], ROAD_REACH, &destination);
     Best best = {0};
     for (Pass pass = 0; pass < PASSES && !(best.found && (best.seconds == 0 || pass == PASS_ALL)); pass++) {
-        Ring ring = ring_for(book, frame, suspect, pass);
+        Ring ring = ring_for(book, frame, suspect, band, pass);
         ring.destination = is_by_a_road ? &destination : NULL;
         if (ring.spot_count > 0) {
             search->snag = search->snag == REASON_DISPATCH_NO_ROAD ? REASON_DISPATCH_IN_SIGHT : search->snag;
-            try_spots(&ring, book->suspects.id[suspect], tries, &best, search);
+            try_spots(&ring, book->suspects.id[suspect], &best, search);
         }
     }
     search->speed = best.found ? starting_speed(book, frame, search->placing) : 0;
     return best.found;
+}
+
+bool placing_find(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
+    *search = (SpotSearch){.snag = REASON_DISPATCH_NO_ROAD};
+    return find_in_band(book, frame, suspect, (Band){book->settings.spawn_min, book->settings.spawn_max},
+                        search);
+}
+
+static float distance_to_end_of_roads(const City *city, Vec2 from) {
+    float most = 0;
+    for (uint32_t point = 0; point < city->points.count; point++) {
+        most = float_max(most, vec_distance_squared(road_point_position(&city->points, point), from));
+    }
+    return sqrtf(most);
+}
+
+bool placing_find_beyond(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
+    float end = distance_to_end_of_roads(frame->city, suspect_true_position(book, frame, suspect));
+    Band band = {.outer = book->settings.spawn_max};
+    while (band.outer < end) {
+        band = (Band){band.outer, band.outer + float_max(band.outer * BAND_SHARE, NARROWEST_BAND)};
+        if (find_in_band(book, frame, suspect, band, search)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -21,5 +21,7 @@ typedef struct {
     Id watcher;      // for REASON_DISPATCH_IN_SIGHT
 } SpotSearch;
 
-// Looks between spawn_min and spawn_max from the player, trying at most `tries` spots. Whether it found one.
-bool placing_find(Book *book, const Frame *frame, uint32_t suspect, uint32_t tries, SpotSearch *search);
+// Looks between spawn_min and spawn_max from the player. Whether it found a spot.
+bool placing_find(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search);
+// Carries on a search that failed, outward from spawn_max to the end of the roads.
+bool placing_find_beyond(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search);

@@ -1,6 +1,7 @@
 // The police's tick, and the service that runs it.
 #include "services/police/police.h"
 
+#include "services/police/blame.h"
 #include "services/police/crashes.h"
 #include "services/police/scratch.h"
 #include "services/police/sight.h"
@@ -34,9 +35,13 @@ void police_tick(void *world, const Frame *frame, const PoliceSteps *steps) {
     units_release_the_idle(book, frame);
 
     crashes_note_rams(book, frame);
+    blame_follow_cars(book, frame);
     run(steps->crimes, police_stock_crimes, book, frame);
+    blame_note_taken_cars(book, frame);
     resprays_note(book, frame);
     sight_look(book, frame);
+    sight_listen(book, frame);
+    wanted_note_resisting(book, frame);
     wanted_run_clocks(book, frame);
     wanted_count_stars(book, frame);
 
@@ -67,13 +72,14 @@ static void open_world(void *world, void *shared) {
 }
 
 static const TableSlot TABLES[] = {
-    TABLE_SLOT(Book, suspects, suspects), TABLE_SLOT(Book, units, units),
-    TABLE_SLOT(Book, briefs, briefs),     TABLE_SLOT(Book, sightings, sightings),
-    TABLE_SLOT(Book, reasons, reasons),   TABLE_SLOT(Book, requests, requests),
-    TABLE_SLOT(Book, events, events),     TABLE_SLOT(Book, files, files),
-    TABLE_SLOT(Book, duties, duties),     TABLE_SLOT(Book, plans, plans),
-    TABLE_SLOT(Book, offences, offences), TABLE_SLOT(Book, visits, visits),
-    TABLE_SLOT(Book, serials, serials),
+    TABLE_SLOT(Book, suspects, suspects),     TABLE_SLOT(Book, units, units),
+    TABLE_SLOT(Book, briefs, briefs),         TABLE_SLOT(Book, sightings, sightings),
+    TABLE_SLOT(Book, reasons, reasons),       TABLE_SLOT(Book, requests, requests),
+    TABLE_SLOT(Book, events, events),         TABLE_SLOT(Book, files, files),
+    TABLE_SLOT(Book, duties, duties),         TABLE_SLOT(Book, plans, plans),
+    TABLE_SLOT(Book, offences, offences),     TABLE_SLOT(Book, visits, visits),
+    TABLE_SLOT(Book, serials, serials),       TABLE_SLOT(Book, pushes, pushes),
+    TABLE_SLOT(Book, taken_cars, taken_cars),
 };
 
 static const SettingGroup SETTINGS[] = {
@@ -88,7 +94,7 @@ const Service POLICE_SERVICE = {
     .role = ROLE_POLICE,
     .name = "dragnet-police",
     .behaviour = 3,
-    .reads = TABLE_BIT(BODIES) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS),
+    .reads = TABLE_BIT(BODIES) | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS),
     .world_size = sizeof(Book),
     .tables = TABLES,
     .table_count = COUNT_OF(TABLES),

@@ -3,50 +3,63 @@
 
 #include "common/model/settings.h"
 
-#define POLICE_SETTINGS(X)                                                                                \
-    X(heat_max, HEAT, 875, 0, 1e6, "The most Heat that a player can have")                                \
-    X(crime_repeat, SECONDS, 10, 0, 1e6, "The same crime on the same victim counts once in this time")    \
-    X(crime_reveals, FLAG, 0, 0, 1,                                                                       \
-      "Every crime, seen or not, gives the player away and restarts the clocks")                          \
-    X(one_star, HEAT, 50, 0, 1e6, "Heat for one star")                                                    \
-    X(two_stars, HEAT, 180, 0, 1e6, "Heat for two stars")                                                 \
-    X(three_stars, HEAT, 550, 0, 1e6, "Heat for three stars")                                             \
-    X(crash_speed, SPEED, 3, 0, 1000,                                                                     \
-      "A collision is a crime, or a ram, only when closing faster than this")                             \
-    X(ram_grace, SECONDS, 1, 0, 1e6,                                                                      \
-      "For this long after the police hit a player's car, its speed and collisions are no crime")         \
-    X(speeding_margin, SPEED, 9, 0, 10000, "How far over the road's limit is speeding")                   \
-    X(heat_decay, HEAT_RATE, 1, 0, 1e6, "How fast Heat falls below one star")                             \
-    X(cool_delay, SECONDS, 10, 0, 1e6, "Time unseen before Heat starts to fall")                          \
-    X(cool_rate, HEAT_RATE, 20, 0, 1e6, "How fast Heat then falls, down to one star")                     \
-    X(lose_one, SECONDS, 30, 0, 1e6, "Time unseen for an escape at one star")                             \
-    X(lose_two, SECONDS, 37.5, 0, 1e6, "Time unseen for an escape at two stars")                          \
-    X(lose_three, SECONDS, 45, 0, 1e6, "Time unseen for an escape at three stars")                        \
-    X(units_one, COUNT, 1, 0, 1000, "Police cars sent at one star")                                       \
-    X(units_two, COUNT, 2, 0, 1000, "Police cars sent at two stars")                                      \
-    X(units_three, COUNT, 4, 0, 1000, "Police cars sent at three stars")                                  \
-    X(dispatch_delay, SECONDS, 2, 0, 1e6, "Time from the first star to the first car")                    \
-    X(dispatch_interval, SECONDS, 5, 0, 1e6, "Time from one car to the next")                             \
-    X(spawn_min, METRES, 150, 0, 100000, "The nearest to its player that a car appears")                  \
-    X(spawn_max, METRES, 250, 0, 100000, "The farthest from its player that a car appears")               \
-    X(leave_time, SECONDS, 20, 0, 1e6, "Time from a unit's release to its removal")                       \
-    X(leave_distance, METRES, 300, 0, 100000,                                                             \
-      "A released unit this far from every player is removed at once")                                    \
-    X(leave_time_max, SECONDS, 60, 0, 1e6, "The longest that a player's sight keeps a released unit")     \
-    X(stuck_time, SECONDS, 20, 1, 1e6, "A unit that gets nowhere for this long is replaced")              \
-    X(recruit_patrols, FLAG, 1, 0, 1, "A patrol that sees a player who is due a unit becomes that unit")  \
-    X(strip_speed, SPEED, 8, 0, 10000, "A nail strip is laid for a player who drives faster than this")   \
-    X(strip_lead, SECONDS, 5, 0, 1000, "How far ahead a strip is laid, in time of travel")                \
-    X(strip_nearest, METRES, 60, 0, 10000, "The least distance ahead, along the road, for a strip")       \
-    X(strip_farthest, METRES, 250, 0, 10000, "The greatest distance ahead, along the road, for a strip")  \
-    X(strip_interval, SECONDS, 15, 0, 1e6, "The least time between two strips for one player")            \
-    X(arrest_time, SECONDS, 3, 0, 1e6, "How long a player with one star must stand still to be arrested") \
-    X(arrest_reach, METRES, 6, 0, 10000, "How near the arresting officer must be")                        \
-    X(arrest_speed, SPEED, 0.5, 0, 1000, "A player slower than this is standing still")                   \
-    X(arrest_in_car, FLAG, 0, 0, 1, "A player in a stopped car can be arrested too")                      \
-    X(fine_one, COUNT, 100, 0, 1e6, "The fine for an arrest at one star")                                 \
-    X(fine_two, COUNT, 200, 0, 1e6, "The fine for an arrest at two stars")                                \
-    X(fine_three, COUNT, 400, 0, 1e6, "The fine for an arrest at three stars")
+#define POLICE_SETTINGS(X)                                                                                   \
+    X(heat_max, HEAT, 875, 0, 1e6, "The most Heat that a player can have")                                   \
+    X(crime_repeat, SECONDS, 10, 0, 1e6, "The same crime on the same victim counts once in this time")       \
+    X(crime_reveals, FLAG, 0, 0, 1,                                                                          \
+      "Every crime, seen or not, gives the player away and restarts the clocks")                             \
+    X(one_star, HEAT, 50, 0, 1e6, "Heat for one star")                                                       \
+    X(two_stars, HEAT, 180, 0, 1e6, "Heat for two stars")                                                    \
+    X(three_stars, HEAT, 550, 0, 1e6, "Heat for three stars")                                                \
+    X(crash_speed, SPEED, 3, 0, 1000,                                                                        \
+      "A collision is a crime, or a ram, only when closing faster than this")                                \
+    X(ram_grace, SECONDS, 1, 0, 1e6,                                                                         \
+      "For this long after the police hit a player's car, its speed and collisions are no crime")            \
+    X(blame_time, SECONDS, 5, 0, 1e6,                                                                        \
+      "How long a car stays the doing of whoever set it moving; 0 for not at all")                           \
+    X(resist_time, SECONDS, 20, 0, 1e6, "Time seen, in all, that earns the next star; 0 for never")          \
+    X(hearing_reach, METRES, 60, 0, 10000, "How far an officer hears a wanted player's gunfire; 0 for deaf") \
+    X(speeding_margin, SPEED, 9, 0, 10000, "How far over the road's limit is speeding")                      \
+    X(heat_decay, HEAT_RATE, 1, 0, 1e6, "How fast Heat falls below one star")                                \
+    X(response_time, SECONDS, 25, 0, 1e6,                                                                    \
+      "The longest that the clocks wait for the first unit; 0 for no wait")                                  \
+    X(cool_delay, SECONDS, 10, 0, 1e6, "Time unseen before Heat starts to fall")                             \
+    X(cool_rate, HEAT_RATE, 20, 0, 1e6, "How fast Heat then falls, down to one star")                        \
+    X(lose_one, SECONDS, 30, 0, 1e6, "Time unseen for an escape at one star")                                \
+    X(lose_two, SECONDS, 37.5, 0, 1e6, "Time unseen for an escape at two stars")                             \
+    X(lose_three, SECONDS, 45, 0, 1e6, "Time unseen for an escape at three stars")                           \
+    X(units_one, COUNT, 1, 0, 1000, "Police cars sent at one star")                                          \
+    X(units_two, COUNT, 2, 0, 1000, "Police cars sent at two stars")                                         \
+    X(units_three, COUNT, 4, 0, 1000, "Police cars sent at three stars")                                     \
+    X(dispatch_delay, SECONDS, 2, 0, 1e6, "Time from the first star to the first car")                       \
+    X(dispatch_interval, SECONDS, 5, 0, 1e6, "Time from one car to the next")                                \
+    X(spawn_min, METRES, 150, 0, 100000, "The nearest to its player that a car appears")                     \
+    X(spawn_max, METRES, 250, 0, 100000,                                                                     \
+      "The farthest from its player that a car appears, if there is a spot")                                 \
+    X(leave_time, SECONDS, 20, 0, 1e6, "Time from a unit's release to its removal")                          \
+    X(leave_distance, METRES, 300, 0, 100000,                                                                \
+      "A released unit this far from every player is removed at once")                                       \
+    X(leave_time_max, SECONDS, 60, 0, 1e6, "The longest that a player's sight keeps a released unit")        \
+    X(stuck_time, SECONDS, 20, 1, 1e6, "A unit that gets nowhere for this long is replaced")                 \
+    X(recruit_patrols, FLAG, 1, 0, 1, "A patrol that sees a player who is due a unit becomes that unit")     \
+    X(haul_time, SECONDS, 2, 0, 1e6,                                                                         \
+      "How long a car must stand for an officer to pull the player out; 0 for never")                        \
+    X(strip_memory, SECONDS, 10, 0, 1e6,                                                                     \
+      "How fresh news of a player must be for a strip; 0 lays strips without news, and in view")             \
+    X(strip_speed, SPEED, 8, 0, 10000, "A nail strip is laid for a player who drives faster than this")      \
+    X(strip_lead, SECONDS, 5, 0, 1000, "How far ahead a strip is laid, in time of travel")                   \
+    X(strip_nearest, METRES, 60, 0, 10000, "The least distance ahead, along the road, for a strip")          \
+    X(strip_farthest, METRES, 250, 0, 10000, "The greatest distance ahead, along the road, for a strip")     \
+    X(strip_interval, SECONDS, 15, 0, 1e6, "The least time between two strips for one player")               \
+    X(arrest_time, SECONDS, 3, 0, 1e6, "How long a player with one star must stand still to be arrested")    \
+    X(arrest_reach, METRES, 6, 0, 10000, "How near the arresting officer must be")                           \
+    X(arrest_speed, SPEED, 0.5, 0, 1000, "A player slower than this is standing still")                      \
+    X(arrest_in_car, FLAG, 0, 0, 1, "A player in a stopped car can be arrested too")                         \
+    X(fine_one, COUNT, 100, 0, 1e6, "The fine for an arrest at one star")                                    \
+    X(fine_two, COUNT, 200, 0, 1e6, "The fine for an arrest at two stars")                                   \
+    X(fine_three, COUNT, 400, 0, 1e6, "The fine for an arrest at three stars")                               \
+    X(death_fine, FACTOR, 1, 0, 1000,                                                                        \
+      "The share of the fine that a wanted player pays on going down with no arrest")
 DECLARE_SETTINGS(PoliceSettings, police_settings, POLICE_SETTINGS);
 
 // The first of each pair may not be over the second.

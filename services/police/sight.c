@@ -1,6 +1,8 @@
-// Sight and the radio: S1 and S2.
+// Sight and the radio: S1 and S2; and hearing: H9.
 #include "services/police/sight.h"
 
+#include "common/city/roads.h"
+#include "common/city/walls.h"
 #include "services/police/scratch.h"
 #include "services/police/wanted.h"
 
@@ -19,13 +21,13 @@ static void sort_rows(uint32_t *rows, uint32_t count) {
     }
 }
 
-// Lists in `near_officers`, in rising order, the rows of at least all those within sight_reach.
-static uint32_t list_officers_near(Book *book, const Frame *frame, Vec2 point) {
+// Lists in `near_officers`, in rising order, the rows of at least all those within `distance`.
+static uint32_t list_officers_near(Book *book, const Frame *frame, Vec2 point, float distance) {
     PoliceScratch *scratch = book->scratch;
     uint32_t *near = scratch->near_officers.at;
     uint32_t officers = scratch->officers.end - scratch->officers.first;
     // The slack leaves what is right at the edge to the exact test.
-    float reach = book->sight.sight_reach + 1;
+    float reach = distance + 1;
     uint32_t count = 0;
     if ((uint64_t)officers * book->suspects.count <= FEW_PAIRS) {
         for (uint32_t row = scratch->officers.first; row < scratch->officers.end; row++) {
@@ -36,7 +38,7 @@ static uint32_t list_officers_near(Book *book, const Frame *frame, Vec2 point) {
     }
     if (!scratch->officers_gridded) {
         grid_build(&scratch->officer_grid, &frame->bodies, scratch->officers,
-                   float_max(reach, SMALLEST_CELL));
+                   float_max(book->sight.sight_reach + 1, SMALLEST_CELL));
         scratch->officers_gridded = true;
     }
     count = grid_near(&scratch->officer_grid, point, reach, near, officers);
@@ -44,11 +46,30 @@ static uint32_t list_officers_near(Book *book, const Frame *frame, Vec2 point) {
     return count;
 }
 
+static bool is_on_duty(const Book *book, const Frame *frame, uint32_t officer) {
+    uint32_t unit = book->scratch->unit_of_officer.at[officer - book->scratch->officers.first];
+    return unit != NO_ROW && !unit_is_released(book, unit) && !body_is_down(&frame->bodies, officer);
+}
+
 static bool officer_sees(const Book *book, const Frame *frame, const Eyesight *eyes, uint32_t officer,
                          uint32_t body) {
-    uint32_t unit = book->scratch->unit_of_officer.at[officer - book->scratch->officers.first];
-    return unit != NO_ROW && !unit_is_released(book, unit) && !body_is_down(&frame->bodies, officer) &&
+    return is_on_duty(book, frame, officer) &&
            eyesight_judge(eyes, &frame->bodies, officer, body) == SIGHT_CLEAR;
+}
+
+Id sight_officer_within(Book *book, const Frame *frame, Vec2 point, int layer, float reach) {
+    const Bodies *bodies = &frame->bodies;
+    uint32_t count = list_officers_near(book, frame, point, reach);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t officer = book->scratch->near_officers.at[i];
+        Vec2 at = body_position(bodies, officer);
+        if (is_on_duty(book, frame, officer) && vec_distance(at, point) <= reach &&
+            (layer == ANY_LAYER || (layer == bodies->layer[officer] &&
+                                    (layer != 0 || city_line_is_clear(frame->city, at, point))))) {
+            return bodies->id[officer];
+        }
+    }
+    return NO_ID;
 }
 
 Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look) {
@@ -56,7 +77,8 @@ Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look) {
     if (look == LOOK_ALL_AROUND) {
         eyes.near = eyes.reach;
     }
-    uint32_t count = list_officers_near(book, frame, body_position(&frame->bodies, body));
+    uint32_t count =
+        list_officers_near(book, frame, body_position(&frame->bodies, body), book->sight.sight_reach);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];
         if (officer_sees(book, frame, &eyes, officer, body)) {
@@ -78,7 +100,7 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     Id player = book->suspects.id[suspect];
     Vec2 position = body_position(&frame->bodies, body);
     uint32_t first = book->sightings.count;
-    uint32_t count = list_officers_near(book, frame, position);
+    uint32_t count = list_officers_near(book, frame, position, book->sight.sight_reach);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];
         if (officer_sees(book, frame, &book->eyes, officer, body)) {
@@ -101,6 +123,23 @@ void sight_look(Book *book, const Frame *frame) {
     for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
         if (wanted_stars_for(book, book->suspects.heat[suspect]) > 0) {
             look_for(book, frame, suspect);
+        }
+    }
+}
+
+void sight_listen(Book *book, const Frame *frame) {
+    const Events *events = &frame->sim_events;
+    for (uint32_t i = 0; book->settings.hearing_reach > 0 && i < events->count; i++) {
+        uint32_t suspect = events->type[i] == EVENT_SHOT ? suspect_row(book, events->actor[i]) : NO_ROW;
+        if (suspect == NO_ROW || wanted_stars_for(book, book->suspects.heat[suspect]) == 0 ||
+            book->files.clock_tick[suspect] == frame->tick) {
+            continue;
+        }
+        Vec2 place = suspect_true_position(book, frame, suspect);
+        Id officer = sight_officer_within(book, frame, place, ANY_LAYER, book->settings.hearing_reach);
+        if (officer != NO_ID) {
+            wanted_reveal(book, frame, suspect, vec(0, 0));
+            book_report(book, events->actor[i], place, (EventsRow){.type = EVENT_HEARD, .actor = officer});
         }
     }
 }

@@ -1,6 +1,7 @@
 // Nail strips: N1 and N2. The sim does the puncturing.
 #include "common/city/roads.h"
 #include "services/police/course.h"
+#include "services/police/placing.h"
 #include "services/police/scratch.h"
 #include "services/police/steps.h"
 
@@ -15,6 +16,8 @@ enum { MISSES_TO_TURN_AWAY = 3 };
 #define ALONGSIDE 8.0F
 // What an officer at speed needs to get round a strip.
 #define WARNING_TIME 2.5F
+// The places that are tried for a strip lie this far apart.
+#define PLACE_SPACING 5.0F
 
 void police_lay_strip(Police *police, const Frame *frame, uint32_t suspect, Placing placing,
                       float half_length) {
@@ -103,6 +106,24 @@ static Id police_car_in_the_way(const Bodies *bodies, Placing placing, float hal
     return NO_ID;
 }
 
+// A player who would see some part of a strip there, or NO_ID.
+static Id watcher_of(Book *book, const City *city, RoadPlace place) {
+    uint32_t road = way_road(place.way);
+    return placing_watcher(book, way_spot(city, place.way, place.travelled).position, city->roads.layer[road],
+                           city->roads.half_width[road]);
+}
+
+// Moves on, by at most `room`, to the first place that no player sees. Whether there is one.
+static bool move_out_of_sight(Book *book, const City *city, RoadPlace *place, float room) {
+    while (watcher_of(book, city, *place) != NO_ID) {
+        if (room <= 0 || !course_advance(city, place, float_min(room, PLACE_SPACING))) {
+            return false;
+        }
+        room -= PLACE_SPACING;
+    }
+    return true;
+}
+
 static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float speed) {
     const PoliceSettings *settings = &book->settings;
     const City *city = frame->city;
@@ -112,6 +133,12 @@ static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float sp
     if (!course_find(book->scratch, frame, suspect_body(book, suspect), &place) ||
         !course_advance(city, &place, lead + speed * frame->step)) {
         book_explain(book, suspect, REASON_STRIP_NO_ROAD, NO_ID, 0, 0);
+        return;
+    }
+    RoadPlace first = place;
+    if (settings->strip_memory > 0 &&
+        !move_out_of_sight(book, city, &place, settings->strip_farthest - lead)) {
+        book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher_of(book, city, first), 0, 0);
         return;
     }
     RoadSpot spot = way_spot(city, place.way, place.travelled);
@@ -132,6 +159,7 @@ static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
     float speed = body_speed(&frame->bodies, body);
     uint32_t since = frame->tick - book->files.strip_tick[suspect];
     uint32_t interval = frame_ticks(frame, book->settings.strip_interval);
+    uint32_t news_age = frame->tick - book->files.clock_tick[suspect];
     if (car_driven_by(&frame->bodies, body) == NO_ROW) {
         book_explain(book, suspect, REASON_STRIP_NO_CAR, NO_ID, 0, 0);
     } else if (speed <= book->settings.strip_speed) {
@@ -139,6 +167,9 @@ static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
     } else if (book->files.had_strip[suspect] && since < interval) {
         book_explain(book, suspect, REASON_STRIP_INTERVAL, NO_ID, ticks_in_seconds(frame, interval - since),
                      0);
+    } else if (book->settings.strip_memory > 0 &&
+               news_age > frame_ticks(frame, book->settings.strip_memory)) {
+        book_explain(book, suspect, REASON_STRIP_NO_NEWS, NO_ID, ticks_in_seconds(frame, news_age), 0);
     } else {
         lay_ahead(book, frame, suspect, speed);
     }

@@ -12,10 +12,14 @@ enum { PATROL_PATIENCE = 6 };
 // Each unit takes one slot for its car and MAX_CREW for its officers.
 enum { UNIT_SLOTS = ID_SLOTS / MAX_CREW };
 
-uint32_t units_called_for(const Book *book, uint32_t suspect) {
+uint32_t units_for_stars(const Book *book, uint32_t stars) {
     const PoliceSettings *settings = &book->settings;
     const uint32_t counts[] = {0, settings->units_one, settings->units_two, settings->units_three};
-    return counts[book->suspects.stars[suspect]];
+    return counts[stars];
+}
+
+uint32_t units_called_for(const Book *book, uint32_t suspect) {
+    return units_for_stars(book, book->suspects.stars[suspect]);
 }
 
 static Profile profile_for(uint32_t stars) {
@@ -189,13 +193,29 @@ static bool is_stuck_for_good(Book *book, const Frame *frame, uint32_t unit) {
            frame_ticks(frame, book->settings.stuck_time);
 }
 
+// Where officers are issued no rounds, a fresh crew would be no better.
+static bool has_spent_its_rounds(Book *book, const Frame *frame, uint32_t unit) {
+    const Pockets *pockets = &frame->pockets;
+    for (int seat = 0; seat < MAX_CREW; seat++) {
+        uint32_t officer = book->scratch->units.at[unit].crew[seat];
+        uint32_t row = is_alive(&frame->bodies, officer)
+                           ? table_find(&pockets->table, frame->bodies.id[officer])
+                           : NO_ROW;
+        if (row != NO_ROW && pockets->loaded[row] + pockets->spare[row] > 0) {
+            book->duties.was_armed[unit] = true;
+            return false;
+        }
+    }
+    return book->duties.was_armed[unit];
+}
+
 // A car that is not there is one that the sim refused to add.
 static bool is_lost(Book *book, const Frame *frame, uint32_t unit) {
     const Bodies *bodies = &frame->bodies;
     const UnitRows *rows = &book->scratch->units.at[unit];
     return rows->car == NO_ROW || body_is_down(bodies, rows->car) ||
            id_player(bodies->link[rows->car]) != NO_PLAYER || !is_alive(bodies, rows->crew[0]) ||
-           is_stuck_for_good(book, frame, unit);
+           has_spent_its_rounds(book, frame, unit) || is_stuck_for_good(book, frame, unit);
 }
 
 static void release_newest(Book *book, const Frame *frame, Squad squad) {

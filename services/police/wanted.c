@@ -1,8 +1,12 @@
-// Heat, clocks and stars: H1, H3, H7 and S3.
+// Heat, clocks and stars: H1, H3, H7, H8, S3 and S5.
 #include "services/police/wanted.h"
 
 #include "services/police/scratch.h"
 #include "services/police/sight.h"
+#include "services/police/units.h"
+
+// An officer this near the last known position has reached it.
+#define AT_THE_PLACE 12.0F
 
 uint32_t wanted_stars_for(const Book *book, float heat) {
     const PoliceSettings *settings = &book->settings;
@@ -31,6 +35,7 @@ static void change_stars(Book *book, uint32_t suspect, uint32_t stars, StarsCaus
         book->files.standing_ticks[suspect] = 0;
     }
     suspects->stars[suspect] = (uint8_t)stars;
+    book->files.seen_ticks[suspect] = 0;
     book_report(book, suspects->id[suspect], place,
                 (EventsRow){.type = EVENT_STARS, .kind = cause, .a = (float)before, .b = (float)stars});
 }
@@ -80,17 +85,13 @@ void wanted_reveal(Book *book, const Frame *frame, uint32_t suspect, Vec2 veloci
     book->suspects.known_layer[suspect] = bodies->layer[body];
     book->files.known_on_foot[suspect] = !body_is_aboard(bodies, body);
     book->files.clock_tick[suspect] = frame->tick;
+    book->files.held_ticks[suspect] = 0;
 }
 
-void wanted_add_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow crime) {
+static void raise_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow crime, float heat) {
     const PoliceSettings *settings = &book->settings;
     bool seen = crime.c != 0;
     float before = book->suspects.heat[suspect];
-    float heat = before + crime.a;
-    if (seen && crime.kind != CRIME_HIT_CAR) {
-        heat = float_max(heat, settings->one_star);
-    }
-    heat = float_min(heat, settings->heat_max);
     set_heat(book, suspect, heat);
 
     uint32_t stars = wanted_stars_for(book, heat);
@@ -100,6 +101,40 @@ void wanted_add_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow
     crime.type = EVENT_CRIME;
     crime.b = heat;
     book_report(book, book->suspects.id[suspect], suspect_true_position(book, frame, suspect), crime);
+}
+
+void wanted_add_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow crime) {
+    float heat = book->suspects.heat[suspect] + crime.a;
+    if (crime.c != 0 && crime.kind != CRIME_HIT_CAR) {
+        heat = float_max(heat, book->settings.one_star);
+    }
+    raise_heat(book, frame, suspect, crime, float_min(heat, book->settings.heat_max));
+}
+
+static void note_resisting(Book *book, const Frame *frame, uint32_t suspect) {
+    const PoliceSettings *settings = &book->settings;
+    uint32_t stars = book->suspects.stars[suspect];
+    float heat = book->suspects.heat[suspect];
+    float next = float_min(stars == 1 ? settings->two_stars : settings->three_stars, settings->heat_max);
+    if (stars == 0 || stars != wanted_stars_for(book, heat) || heat >= next) {
+        return;
+    }
+    uint32_t *seen_ticks = &book->files.seen_ticks[suspect];
+    *seen_ticks += book->suspects.seen[suspect];
+    if (book->suspects.seen[suspect] && *seen_ticks >= frame_ticks(frame, settings->resist_time)) {
+        *seen_ticks = 0;
+        raise_heat(book, frame, suspect, (EventsRow){.kind = CRIME_RESISTING, .a = next - heat, .c = true},
+                   next);
+    } else if (*seen_ticks > 0) {
+        book_explain(book, suspect, REASON_RESISTING, NO_ID, ticks_in_seconds(frame, *seen_ticks),
+                     settings->resist_time);
+    }
+}
+
+void wanted_note_resisting(Book *book, const Frame *frame) {
+    for (uint32_t suspect = 0; book->settings.resist_time > 0 && suspect < book->suspects.count; suspect++) {
+        note_resisting(book, frame, suspect);
+    }
 }
 
 void police_charge(Police *police, const Frame *frame, uint32_t suspect, CrimeKind kind, float heat,
@@ -119,10 +154,39 @@ static float lose_time(const Book *book, uint32_t stars) {
     return stars == 3 ? settings->lose_three : stars == 2 ? settings->lose_two : settings->lose_one;
 }
 
+// Whether the clocks wait for the police in this tick (S5).
+static bool awaits_the_police(Book *book, const Frame *frame, uint32_t suspect, uint32_t stars) {
+    uint32_t *end = &book->files.response_end[suspect];
+    if (book->suspects.stars[suspect] == 0) {
+        uint32_t longest = frame_ticks(frame, book->settings.response_time);
+        *end = longest > 0 ? frame->tick + longest + 1 : 0;
+    }
+    if (book->suspects.seen[suspect] || frame->tick >= *end) {
+        *end = 0;
+        return false;
+    }
+    Vec2 known = suspect_known_position(book, suspect);
+    Id officer = sight_officer_within(book, frame, known, book->suspects.known_layer[suspect], AT_THE_PLACE);
+    if (officer != NO_ID) {
+        book_report(book, book->suspects.id[suspect], known,
+                    (EventsRow){.type = EVENT_ARRIVED, .actor = officer});
+        *end = 0;
+        return false;
+    }
+    return units_for_stars(book, stars) > 0 && frame->city->roads.count > 0;
+}
+
 static void run_clocks_of_wanted(Book *book, const Frame *frame, uint32_t suspect, uint32_t stars) {
     Suspects *suspects = &book->suspects;
-    uint32_t unseen = frame->tick - book->files.clock_tick[suspect];
-    if (unseen == 0) {
+    Files *files = &book->files;
+    bool has_news = files->clock_tick[suspect] == frame->tick;
+    if (awaits_the_police(book, frame, suspect, stars)) {
+        files->held_ticks[suspect] += !has_news;
+        book_explain(book, suspect, REASON_CLOCKS_WAIT, NO_ID,
+                     ticks_in_seconds(frame, files->response_end[suspect] - frame->tick - 1), 0);
+    }
+    uint32_t unseen = frame->tick - files->clock_tick[suspect] - files->held_ticks[suspect];
+    if (has_news) {
         book->files.lose_stars[suspect] = (uint8_t)stars;
     }
     suspects->unseen_ticks[suspect] = unseen;

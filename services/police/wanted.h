@@ -12,7 +12,9 @@ void wanted_note_departures(Book *book, const Frame *frame);
 void wanted_reveal(Book *book, const Frame *frame, uint32_t suspect, Vec2 velocity);
 // H1 and H3. `crime` is its event, with the kind, amount, victim and whether it was seen.
 void wanted_add_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow crime);
-// H7 and S3.
+// Charges those who have been seen for too long (H8).
+void wanted_note_resisting(Book *book, const Frame *frame);
+// H7, S3 and S5.
 void wanted_run_clocks(Book *book, const Frame *frame);
 // Makes the stars follow the Heat.
 void wanted_count_stars(Book *book, const Frame *frame);

@@ -189,10 +189,13 @@ static Verdict respawn(SimWorld *world, uint32_t row, const RequestsRow *request
     if (!body_is_down(&world->bodies, row)) {
         return REFUSED_FORBIDDEN;
     }
-    start_afresh(world, row, request, 0);
-    world_report(
-        world, row,
-        (EventsRow){.type = EVENT_RESPAWNED, .player = id_player(request->id), .actor = request->id});
+    uint32_t fine = (uint32_t)float_max(request->amount, 0);
+    start_afresh(world, row, request, fine);
+    world_report(world, row,
+                 (EventsRow){.type = EVENT_RESPAWNED,
+                             .player = id_player(request->id),
+                             .actor = request->id,
+                             .d = (float)fine});
     return GRANTED;
 }
 

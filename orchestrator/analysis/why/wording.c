@@ -35,6 +35,7 @@ static const char *const CRIMES[CRIME_KIND_COUNT] = {
     [CRIME_STEAL_POLICE_CAR] = "stealing a police car",
     [CRIME_KILL_OFFICER] = "killing an officer",
     [CRIME_SCRIPTED] = "a scripted crime",
+    [CRIME_RESISTING] = "resisting arrest",
 };
 static const char *const CAUSES[] = {
     [STARS_CRIME] = "a crime",          [STARS_COOLING] = "cooling down", [STARS_ESCAPE] = "an escape",

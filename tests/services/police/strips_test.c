@@ -9,8 +9,8 @@ TestSuite(strips, .timeout = 300, .fini = stage_strike);
 // From the origin, eastward.
 static Id flee(const char *roads, float speed, float heat) {
     stage_set(0, 0,
-              "map: {roads: %s}\npolice: {strip_speed: 8, strip_lead: 5, strip_interval: 15, " NO_UNITS
-              ", " STEADY "}",
+              "map: {roads: %s}\npolice: {strip_memory: 0, strip_speed: 8, strip_lead: 5, strip_interval: "
+              "15, " NO_UNITS ", " STEADY "}",
               roads);
     Id car = stage_give_car(PLAYER(0));
     stage_push(car, speed, 0);
