@@ -166,16 +166,17 @@ static float felt_angle(const Course *course, const float *angles, uint32_t at, 
 // A faster car aims further ahead and so takes a wider arc: the speed is found in a few rounds.
 static float bend_speed(const Course *course, const Situation *situation, const float *angles, uint32_t at) {
     const City *city = situation->city;
-    float aim_distance = 2 * AIM_METRES, angle = felt_angle(course, angles, at, aim_distance);
+    float aim_distance = AIM_METRES + situation->least_aim,
+          angle = felt_angle(course, angles, at, aim_distance);
     float room = (road_room(city, course->legs[at - 1].way) + road_room(city, course->legs[at].way)) / 2;
     float longest_aim = (float_max(room, 2.2F) * (1 + 0.3F * angle) - KERB_CLEARANCE) / (BEND_CUT * angle);
     float speed = sqrtf(situation->cornering * aim_distance / (BEND_PEAK * angle));
     for (int round = 0; round < 2 && speed < situation->order->top_speed; round++) {
-        aim_distance = AIM_METRES + AIM_SECONDS * speed;
+        aim_distance = situation->least_aim + AIM_SECONDS * speed;
         speed = sqrtf(situation->cornering * aim_distance /
                       (BEND_PEAK * felt_angle(course, angles, at, aim_distance)));
     }
-    return float_max(float_min(speed, (longest_aim - AIM_METRES) / AIM_SECONDS), CRAWL);
+    return float_max(float_min(speed, (longest_aim - situation->least_aim) / AIM_SECONDS), CRAWL);
 }
 
 static float speed_for_bends(const Course *course, const Situation *situation, float speed) {
@@ -188,7 +189,7 @@ static float speed_for_bends(const Course *course, const Situation *situation, f
     for (uint32_t i = 1; i < course->count; i++) {
         if (fabsf(angles[i]) > 0.03F && course->legs[i].from > -CORNER_SPAN) {
             float there = bend_speed(course, situation, angles, i);
-            float turn_in = course->legs[i].from - 0.7F * (AIM_METRES + AIM_SECONDS * there);
+            float turn_in = course->legs[i].from - 0.7F * (situation->least_aim + AIM_SECONDS * there);
             speed = float_min(speed, speed_before(there, turn_in, situation->braking));
         }
     }

@@ -6,7 +6,8 @@
 #include "common/driving/navigation.h"
 
 enum { TRIES_TO_SHOVE = 2, TRIES_TO_DETOUR = 4 };
-#define PEDAL_SECONDS 0.15F // in which it means to make up a shortfall of speed
+enum { PLAIN_ROAD_POINTS = 4 }; // a road with more winds too much for wide arcs
+#define PEDAL_SECONDS 0.15F     // in which it means to make up a shortfall of speed
 #define TURNING_SPEED 4.5F
 #define SHOVING_SPEED 2.5F
 #define AT_GOAL 1.2F
@@ -17,6 +18,12 @@ enum { TRIES_TO_SHOVE = 2, TRIES_TO_DETOUR = 4 };
 #define PUSH_PATIENCE 0.55F
 #define QUEUE_PATIENCE 0.8F
 #define LAWFUL_QUEUE_PATIENCE 9.0F
+#define GIVING_WAY_PATIENCE 3.0F
+// An officer in a hurry aims further ahead, and so takes wider arcs, by this much for each metre of spare
+// road.
+#define WIDE_AIM 3.0F
+#define NARROW_HALF_WIDTH 2.5F
+#define MOST_WIDE_AIM 3.0F
 #define MOST_DARING 3.0F
 #define REST_SECONDS 2.5F
 #define PARKING_REACH 10.0F
@@ -33,10 +40,26 @@ static uint32_t think_ticks(const Frame *frame) {
     return ticks > 0 ? ticks : 1;
 }
 
+float driver_think_seconds(const Frame *frame) {
+    return (float)think_ticks(frame) * frame->step;
+}
+
 bool driver_is_due(const Driving *driving, const DriversRow *driver) {
     const Frame *frame = driving->frame;
     return !(driver->flags & DRIVER_HAS_THOUGHT) ||
            (frame->tick + id_slot(driver->id) % 31) % think_ticks(frame) == 0;
+}
+
+static float least_aim(const City *city, const DriversRow *driver, const DriveOrder *order) {
+    if (!id_is_officer(driver->id) || order->mode != ROUTE_URGENT || driver->mode != DRIVE_ROAD ||
+        !(driver->flags & DRIVER_PLACED) || driver->swerve != 0 || driver->tries > 0) {
+        return AIM_METRES;
+    }
+    uint32_t road = way_road(driver->way);
+    bool is_plain = (city->roads.flags[road] & ROAD_PAVEMENT) && city->roads.layer[road] == 0 &&
+                    city->roads.point_count[road] <= PLAIN_ROAD_POINTS;
+    float spare = is_plain ? city->roads.half_width[road] - NARROW_HALF_WIDTH : 0;
+    return AIM_METRES + float_clamp(WIDE_AIM * spare, 0, MOST_WIDE_AIM);
 }
 
 static Situation size_up(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order) {
@@ -45,6 +68,7 @@ static Situation size_up(Driving *driving, DriversRow *driver, uint32_t car, con
     float speed = float_max(car_forward_speed(bodies, car), 0),
           grip = car_grip(&driving->model, bodies->flags[car]);
     float share = 0.35F + 0.55F * float_clamp(order->daring, 0, MOST_DARING);
+    float aim = least_aim(frame->city, driver, order);
     return (Situation){.driving = driving,
                        .city = frame->city,
                        .driver = driver,
@@ -56,8 +80,9 @@ static Situation size_up(Driving *driving, DriversRow *driver, uint32_t car, con
                        .layer = bodies->layer[car],
                        .cornering = share * grip,
                        .braking = 0.9F * share * float_min(driving->model.braking, grip),
-                       .aim_distance = AIM_METRES + AIM_SECONDS * speed,
-                       .elapsed = (float)think_ticks(frame) * frame->step,
+                       .least_aim = aim,
+                       .aim_distance = aim + AIM_SECONDS * speed,
+                       .elapsed = driver_think_seconds(frame),
                        .beat = frame->tick / think_ticks(frame) + order->group};
 }
 
@@ -164,6 +189,7 @@ static float speed_for_hazards(const Situation *situation, const Course *course,
                             hazards_speed_on_arc(hazards, situation, situation->heading, curvature, length));
     if (follows_course && id_is_officer(situation->driver->id)) {
         speed = float_min(speed, hazards_speed_among_racers(hazards, situation, course));
+        speed = float_min(speed, hazards_speed_near_strips(hazards, situation, course));
     }
     return float_min(
         may_shove(situation, hazards) ? float_max(speed, float_min(wanted, SHOVING_SPEED)) : speed, for_turn);
@@ -211,6 +237,20 @@ static bool park(const Situation *situation, const Course *course) {
     return true;
 }
 
+// Whether an officer is waiting for another to turn round. Two that manoeuvre at once wedge each other.
+static bool gives_way(const Situation *situation, const Course *course, const Hazards *hazards) {
+    DriversRow *driver = situation->driver;
+    float speed = id_is_officer(driver->id) ? hazards_speed_giving_way(hazards, situation, course) : INFINITY;
+    if (speed == INFINITY) {
+        driver->waited = 0;
+    } else if (driver->waited < GIVING_WAY_PATIENCE) {
+        driver->speed = float_min(driver->speed, speed);
+        driver->waited += speed < STALL_SPEED ? situation->elapsed : 0;
+        return speed < STALL_SPEED;
+    }
+    return false;
+}
+
 static void go_ahead(const Situation *situation, const Course *course) {
     DriversRow *driver = situation->driver;
     Hazards hazards;
@@ -228,6 +268,9 @@ static void go_ahead(const Situation *situation, const Course *course) {
     driver->aim_y = line.aim.y;
     float to_wall = hazards_speed_to_wall(situation, situation->heading);
     driver->speed = float_min(speed_for_hazards(situation, course, &hazards, line, wanted), to_wall);
+    if (gives_way(situation, course, &hazards)) {
+        return;
+    }
     if (wanted > 0) {
         consider_manoeuvre(situation, course,
                            is_behind ||

@@ -40,6 +40,7 @@ enum {
     X(f32, speed)      /* what it wants */                                                                \
     X(f32, swerve)     /* how far to the left of its usual line it has chosen to be */                    \
     X(f32, stalled)    /* seconds without the headway that it wants */                                    \
+    X(f32, waited)     /* seconds for which it has given way to another officer */                        \
     X(u32, near_steps) /* of its manoeuvre, three bits each; 0 if it is in none */                        \
     X(u32, far_steps)                                                                                     \
     X(f32, stepped)     /* metres of the first of them that are done */                                   \
@@ -89,6 +90,9 @@ ControlsRow driver_drive(Driving *driving, DriversRow *driver, uint32_t car, con
 bool driver_is_due(const Driving *driving, const DriversRow *driver);
 void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order);
 ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t car);
+
+// From one thought to the next.
+float driver_think_seconds(const Frame *frame);
 
 static inline bool driver_is_manoeuvring(const DriversRow *driver) {
     return driver->near_steps != 0;

@@ -14,6 +14,10 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define LEAST_GAP 0.5F
 #define RACER_PASSING 2.5F // how much faster it passes a racing car with no room to spare
 #define RACER_KEEPS 0.65F  // the share of its speed that one in front is trusted to keep
+#define ONCOMING_SPEED 3.0F
+#define TURNING_ROOM 4.0F // that it leaves to a racing car which is working its way round
+#define STRIP_PASSING 6.0F
+#define TURNING_PACE 4.0F
 #define STEERING_LAG 0.15F
 #define PERSON_CLEARANCE 0.3F
 #define PAVEMENT_SPEED 18.0F
@@ -48,6 +52,7 @@ static Hazard hazard_of_body(const Bodies *bodies, uint32_t row) {
                      .half_length = PERSON_RADIUS,
                      .half_width = PERSON_RADIUS,
                      .kind = HAZARD_PERSON,
+                     .row = row,
                      .is_racing = bodies->flags[row] & BODY_SIREN};
     if (body_is_car(bodies, row)) {
         bool is_driven = bodies->link[row] != NO_ID || (bodies->flags[row] & BODY_CIVILIAN);
@@ -149,9 +154,11 @@ static void weigh_hazard(Lines *lines, const Situation *situation, const Course 
     float pace = vec_dot(direction, hazard->velocity), drift = vec_cross(direction, hazard->velocity);
     float length = extent.x + CAR_HALF_LENGTH, gap = hazard->place.distance - length;
     float closing = float_max(lines->pace - pace, 0.5F), offset = hazard->place.offset;
-    float clearance = (hazard->kind == HAZARD_PERSON ? 0.45F : 0.2F) + 0.012F * float_min(closing, 30);
+    float clearance = (hazard->kind == HAZARD_PERSON ? 0.45F : 0.2F) + 0.02F * float_min(closing, 30);
     float width = extent.y + CAR_HALF_WIDTH + clearance;
-    bool drives_on = course->end_speed > 0 && (course->on_road || situation->order->touch == NO_ID);
+    // What lies beyond a car that it rams is that car's trouble, but for strips and what comes the other way.
+    bool drives_on = course->end_speed > 0 && (course->on_road || situation->order->touch == NO_ID ||
+                                               hazard->kind == HAZARD_STRIP || pace < -ONCOMING_SPEED);
     if (hazard->place.distance < -length || gap > course->to_goal + (drives_on ? LONGEST_LOOK : -LEAST_GAP)) {
         return;
     }
@@ -335,6 +342,43 @@ float hazards_speed_among_racers(const Hazards *hazards, const Situation *situat
               share = pace < 0 ? situation->speed / (situation->speed - pace + 1) : 1;
         float kept = clearance > 1 ? float_max(pace, 0) : RACER_KEEPS * float_max(pace, 0);
         speed = float_min(speed, speed_before(kept + passing, gap * share, situation->braking));
+    }
+    return speed;
+}
+
+float hazards_speed_near_strips(const Hazards *hazards, const Situation *situation, const Course *course) {
+    float speed = INFINITY;
+    // Strips are gathered first.
+    for (uint32_t i = 0; i < hazards->count && hazards->items[i].kind == HAZARD_STRIP; i++) {
+        const Hazard *strip = &hazards->items[i];
+        if (strip->place.distance > 0 &&
+            fabsf(strip->place.offset - course->offset) < strip->half_width + LANE_WIDTH) {
+            float gap = strip->place.distance - 2 * CAR_HALF_LENGTH - THINK_SECONDS * situation->speed;
+            speed = float_min(speed, speed_before(STRIP_PASSING, gap, situation->braking));
+        }
+    }
+    return speed;
+}
+
+float hazards_speed_giving_way(const Hazards *hazards, const Situation *situation, const Course *course) {
+    float speed = INFINITY;
+    for (uint32_t i = 0; i < hazards->count; i++) {
+        const Hazard *hazard = &hazards->items[i];
+        if (!hazard->is_racing || hazard->place.distance < CAR_HALF_LENGTH ||
+            hazard->place.distance > course->to_goal - CLOSE) {
+            continue;
+        }
+        Vec2 direction = course->legs[hazard->place.leg].direction;
+        bool is_turning = vec_length(hazard->velocity) < TURNING_PACE &&
+                          fabsf(vec_cross(direction, hazard->heading)) > 0.4F;
+        // Of two that face each other, only the one with the higher row waits.
+        bool faces_it = vec_dot(hazard->heading, vec_sub(situation->position, hazard->position)) > 0;
+        if (is_turning && hazard->kind == HAZARD_CAR &&
+            fabsf(hazard->place.offset - course->offset) < LANE_WIDTH &&
+            (!faces_it || hazard->row < situation->row)) {
+            float gap = hazard->place.distance - 2 * CAR_HALF_LENGTH - TURNING_ROOM;
+            speed = float_min(speed, speed_before(0, gap, situation->braking));
+        }
     }
     return speed;
 }

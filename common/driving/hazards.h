@@ -12,6 +12,7 @@ typedef struct {
     Vec2 position, heading, velocity;
     float half_length, half_width;
     HazardKind kind;
+    uint32_t row;   // of the bodies; not for a strip
     bool is_racing; // a car with its siren on, which may swerve or stop at any time
     CoursePlace place;
 } Hazard;
@@ -39,5 +40,9 @@ float hazards_speed_on_arc(const Hazards *hazards, const Situation *situation, V
                            float length);
 // The fastest that it may come up on racing cars, whichever line it takes.
 float hazards_speed_among_racers(const Hazards *hazards, const Situation *situation, const Course *course);
+// The fastest that it may come up on a strip that it means to go round, and still stop if the way closes.
+float hazards_speed_near_strips(const Hazards *hazards, const Situation *situation, const Course *course);
+// The fastest that leaves room for a racing car which is turning round in its way.
+float hazards_speed_giving_way(const Hazards *hazards, const Situation *situation, const Course *course);
 // The fastest that it may go toward the wall that it faces, and still stop or turn aside.
 float hazards_speed_to_wall(const Situation *situation, Vec2 facing);

@@ -19,10 +19,10 @@ typedef struct {
     Vec2 position, heading;
     float speed; // along the heading, and 0 in reverse
     int layer;
-    float cornering, braking; // the accelerations that it plans with
-    float aim_distance;
-    float elapsed; // since it last thought
-    uint32_t beat; // counts thoughts, and is the same for drivers of one group
+    float cornering, braking;      // the accelerations that it plans with
+    float least_aim, aim_distance; // at a standstill, and now
+    float elapsed;                 // since it last thought
+    uint32_t beat;                 // counts thoughts, and is the same for drivers of one group
 } Situation;
 
 // The fastest that it may go now, to be down to `end_speed` after `distance`.

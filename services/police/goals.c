@@ -11,7 +11,7 @@
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
 #define ON_FOOT_SHARE 0.5F // of search_reach
-enum { MOST_TURNS = 12, DRAW_SEARCH = DRAWS_GOALS };
+enum { MOST_TURNS = 12, ONWARD_CHOICES = 9, DRAW_SEARCH = DRAWS_GOALS };
 
 static void send_to_known_position(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
     if (book->plans.news_tick[unit] != book->files.clock_tick[suspect]) {
@@ -63,9 +63,47 @@ static Vec2 heading_through(const Book *book, const Frame *frame, uint32_t unit,
     return vec_length(rest) > 2 * ARRIVED ? vec_unit(rest) : body_heading(&frame->bodies, leader);
 }
 
+// How far a place is from the nearest that another unit of the squad is making for, up to `most`.
+static float distance_from_others(const Book *book, uint32_t unit, uint32_t suspect, Vec2 place, float most) {
+    Squad squad = police_squad(&book->police, suspect);
+    for (uint32_t i = 0; i < squad.count; i++) {
+        if (squad.units[i] != unit) {
+            most = float_min(most, vec_distance(unit_goal(book, squad.units[i]), place));
+        }
+    }
+    return most;
+}
+
+// Looks for a goal that a car gets to by driving on, within search_reach of the last known position. The best
+// is away from the others' goals, and on the side to which the player was going.
+static bool spot_onward(const Book *book, const Frame *frame, uint32_t unit, uint32_t suspect,
+                        uint32_t choice, RoadSpot *best) {
+    const Bodies *bodies = &frame->bodies;
+    uint32_t leader = police_leader(&book->police, unit);
+    Vec2 known = suspect_known_position(book, suspect), way = vec_unit(suspect_known_velocity(book, suspect));
+    float reach = book->goals.search_reach, most = -INFINITY;
+    WayPlace place;
+    if (!way_place_near(frame->city, body_position(bodies, leader), bodies->layer[leader],
+                        body_heading(bodies, leader), ROAD_REACH, &place)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < ONWARD_CHOICES; i++) {
+        RoadSpot spot = spot_along_streets(frame->city, place, reach, choice + i);
+        Vec2 offset = vec_sub(spot.position, known);
+        float merit =
+            distance_from_others(book, unit, suspect, spot.position, reach) + vec_dot(way, offset) / 2;
+        if (merit > most && vec_length(offset) <= reach &&
+            vec_distance(spot.position, body_position(bodies, leader)) > NEAR_ENOUGH) {
+            most = merit;
+            *best = spot;
+        }
+    }
+    return most > -INFINITY;
+}
+
 // On its first leg each unit of the squad, by its `rank`, takes another of the streets that lay ahead of
-// the player, or of itself if the player's way is not known. Later legs go back through the last known
-// position, and on by any turns.
+// the player, or of itself if the player's way is not known. Later legs after a car go on from where the
+// unit is if they can, and otherwise back through the last known position and on by any turns.
 static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect, uint32_t rank) {
     uint32_t leg = book->plans.legs[unit]++;
     uint64_t bits = random_bits(frame->seed, DRAW_SEARCH, id_slot(book->suspects.id[suspect]), leg);
@@ -76,7 +114,13 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     Order order = {TASK_SEARCH, vec_along(known, heading, reach / 2), book->suspects.known_layer[suspect],
                    PLACE_REAR};
     WayPlace place;
-    if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH), &place)) {
+    RoadSpot onward = {0};
+    if (leg > 0 && !book->files.known_on_foot[suspect] &&
+        spot_onward(book, frame, unit, suspect, (uint32_t)bits >> 1, &onward)) {
+        order.goal = onward.position;
+        order.layer = frame->city->roads.layer[onward.road];
+    } else if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH),
+                              &place)) {
         RoadSpot spot =
             spot_along_streets(frame->city, place, reach, leg == 0 ? rank : (uint32_t)bits + rank);
         order.goal = spot.position;

@@ -5,6 +5,7 @@
 #include "services/npc/chaser/on_foot.h"
 #include "services/npc/chaser/pursuit.h"
 #include "services/npc/chaser/routes.h"
+#include "services/npc/chaser/trail.h"
 
 // A unit that holds a junction goes for a target that comes this near.
 #define AMBUSH_REACH 25.0F
@@ -103,6 +104,7 @@ static ControlsRow get_out(Officer *officer) {
 static ControlsRow drive(Officer *officer) {
     Driving *driving = &officer->chase->driving;
     if (driver_is_due(driving, &officer->driver)) {
+        trail_watch(officer);
         DriveOrder order = choose_order(officer);
         driver_think(driving, &officer->driver, officer->car, &order);
     }

@@ -18,17 +18,26 @@ typedef enum {
 } Move;
 
 // What an officer remembers besides its driving and walking.
-#define CHASER_COLUMNS(X)                                                              \
-    X(u32, id)                                                                         \
-    X(f32, timer)      /* seconds in this move */                                      \
-    X(f32, still_time) /* for which the target has been seen to stand */               \
-    X(f32, slow_time)  /* and to be slower than box_speed */                           \
-    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */ \
-    X(f32, halt_time)  /* for which its own car has stood */                           \
-    X(f32, away_x)                                                                     \
-    X(f32, away_y)                                                                     \
-    X(i8, away_layer)                                                                  \
-    X(u8, move)                                                                        \
+#define CHASER_COLUMNS(X)                                                                  \
+    X(u32, id)                                                                             \
+    X(f32, timer)      /* seconds in this move */                                          \
+    X(f32, still_time) /* for which the target has been seen to stand */                   \
+    X(f32, slow_time)  /* and to be slower than box_speed */                               \
+    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */     \
+    X(f32, halt_time)  /* for which its own car has stood */                               \
+    X(f32, course_x)   /* the way that the target went at the last thought: see trail.h */ \
+    X(f32, course_y)                                                                       \
+    X(f32, turn_rate) /* the target's, in radians a second to the left */                  \
+    X(f32, mark_x)    /* a place that the target has passed */                             \
+    X(f32, mark_y)                                                                         \
+    X(f32, mark_time) /* since it did */                                                   \
+    X(f32, mark_wait) /* after which the mark is moved up */                               \
+    X(f32, lap_time)  /* that it took to come back there, or 0 */                          \
+    X(u8, has_left_mark)                                                                   \
+    X(f32, away_x)                                                                         \
+    X(f32, away_y)                                                                         \
+    X(i8, away_layer)                                                                      \
+    X(u8, move)                                                                            \
     X(i8, side) /* of the target that it goes for: 1 is left */
 DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
 

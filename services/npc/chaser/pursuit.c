@@ -2,6 +2,7 @@
 #include "services/npc/chaser/pursuit.h"
 
 #include "common/city/walls.h"
+#include "services/npc/chaser/trail.h"
 
 #define LEAST_CLOSING 4.0F // taken for the time to meet, so that a car that gains nothing still aims ahead
 #define WALL_GAP 1.5F
@@ -33,6 +34,9 @@
 // At full lock a front corner goes a third faster than the car, and must still be too slow for a ram.
 #define BRUSHING_SPEED 2.0F
 
+#define PUSHED_SPEED 0.05F
+#define SHORT_LAP 20.0F // seconds; a longer one takes a car out of sight of an officer who waits for it
+
 // The car that is being chased.
 typedef struct {
     Id id;
@@ -59,8 +63,8 @@ static Vec2 meeting_point(const Officer *officer, Vec2 point) {
     float closing = float_max(own_speed(officer) - officer_target_pace(officer), LEAST_CLOSING);
     float seconds =
         float_clamp((officer->distance - CAR_HALF_LENGTH) / closing, 0, officer->profile->lead_time);
-    float lead = vec_length(officer->target_velocity) * seconds;
-    Vec2 direction = vec_unit(officer->target_velocity);
+    Vec2 ahead = trail_lead(officer, seconds), direction = vec_unit(ahead);
+    float lead = vec_length(ahead);
     WallHit hit;
     if (lead > 0 && officer->brief.target_layer == 0 &&
         city_first_wall(officer->frame->city, point, vec_along(point, direction, lead + WALL_GAP), &hit)) {
@@ -290,12 +294,46 @@ static DriveOrder spare(const Officer *officer, DriveOrder order) {
     return order;
 }
 
+// Someone must keep a car in sight on a long lap, and a car that stands is boxed in or rammed as ever.
+static bool should_block(const Officer *officer) {
+    return trail_is_a_loop(officer) && officer->mind.still_time < STANDING_SECONDS &&
+           (officer->mind.lap_time < SHORT_LAP || officer->brief.task != TASK_PURSUE);
+}
+
+// It stands where a car that goes round and round will come by again.
+static DriveOrder block(Officer *officer) {
+    officer_begin(officer, MOVE_BOX);
+    DriveOrder order = order_to(officer, trail_mark(officer));
+    order.flags = ORDER_NO_SHOVING;
+    return order;
+}
+
+// Whether its target is trying to push it out of the way, and so is held as long as the brakes stay on.
+static bool is_pushed(const Officer *officer, const Quarry *quarry) {
+    return officer->distance < BOX_END && quarry->speed < PARKING_SPEED &&
+           own_speed(officer) < HALTED_SPEED && officer_target_pace(officer) < -PUSHED_SPEED &&
+           officer_is_on_targets_layer(officer);
+}
+
+static DriveOrder hold(Officer *officer) {
+    officer_begin(officer, MOVE_BOX);
+    DriveOrder order = officer_order(officer);
+    order.top_speed = 0;
+    return order;
+}
+
 DriveOrder pursuit_order(Officer *officer) {
     uint32_t car = officer_target_car(officer);
     if (car == NO_ROW) {
         return officer->profile->runs_down ? run_down(officer) : pull_up_beside(officer);
     }
     Quarry quarry = quarry_of(officer, car);
+    if (is_pushed(officer, &quarry)) {
+        return hold(officer);
+    }
+    if (should_block(officer)) {
+        return officer->profile->rams ? block(officer) : spare(officer, block(officer));
+    }
     if (!should_box(officer, &quarry)) {
         return officer->profile->rams ? ram(officer, &quarry) : spare(officer, follow(officer, &quarry));
     }

@@ -1,0 +1,20 @@
+// What an officer has made of the way that its target drives: how it turns, and whether it goes round and
+// round.
+#pragma once
+
+#include "services/npc/chaser/officer.h"
+
+// Call it at each thought. Only a target that the police see leaves a trail (S4).
+void trail_watch(Officer *officer);
+
+// Where the target's car will be after `seconds` if it keeps turning as it does, from where it is now.
+Vec2 trail_lead(const Officer *officer, float seconds);
+
+// Whether the target keeps coming back to trail_mark, as in doughnuts, shuttling and laps of a block.
+static inline bool trail_is_a_loop(const Officer *officer) {
+    return officer->mind.lap_time > 0;
+}
+
+static inline Vec2 trail_mark(const Officer *officer) {
+    return vec(officer->mind.mark_x, officer->mind.mark_y);
+}

@@ -1,0 +1,32 @@
+// Drivers who go round and round, or to and fro, are brought to a stand.
+#include "tests/services/npc/chaser/town.h"
+
+TestSuite(trail, .timeout = 300);
+
+#define TIMES_4(text) text text text text
+#define TIMES_16(text) TIMES_4(TIMES_4(text))
+#define DOUGHNUTS TIMES_16("[104, 38], [96, 38], [91, 30], [96, 22], [104, 22], [109, 30], ")
+
+// The longest for which the player's car stands, or forever if the chase ends.
+static double longest_stand(Scene *scene, double seconds) {
+    double longest = 0, stand = 0;
+    while (scene_time(scene) < seconds) {
+        Vec2 before = position_of(scene, 0);
+        if (scene_run_until(scene, EVENT_ARREST, 0.5)) {
+            return INFINITY;
+        }
+        stand = vec_distance(before, position_of(scene, 0)) < 0.25F ? stand + 0.5 : 0;
+        longest = stand > longest ? stand : longest;
+    }
+    return longest;
+}
+
+Test(trail, one_tail_stops_a_car_that_drives_in_circles) {
+    Scene *scene =
+        scene_open("map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-590, 8]]}\n"
+                   "players: [{at: [109, 30], heading: 90, car: true, script: [{do: heat, amount: %d},"
+                   "{do: go, speed: 7, to: [" DOUGHNUTS "[104, 38]]}]}]\npolice: {" STEADY "}",
+                   ONE_STAR);
+    cr_assert_geq(longest_stand(scene, 50), 2);
+    scene_close(scene);
+}
