@@ -23,10 +23,11 @@ static double longest_stand(Scene *scene, double seconds) {
 
 Test(trail, one_tail_stops_a_car_that_drives_in_circles) {
     Scene *scene =
-        scene_open("map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-590, 8]]}\n"
+        scene_from("map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-590, 8]]}\n"
                    "players: [{at: [109, 30], heading: 90, car: true, script: [{do: heat, amount: %d},"
                    "{do: go, speed: 7, to: [" DOUGHNUTS "[104, 38]]}]}]\npolice: {" STEADY "}",
                    ONE_STAR);
+    scene_run(scene, 1);
     cr_assert_geq(longest_stand(scene, 50), 2);
-    scene_close(scene);
+    scene_free(scene);
 }
