@@ -9,7 +9,7 @@
 #define TWO_STARS 300
 #define THREE_STARS 800
 // Stars neither cool nor are lost.
-#define STEADY "cool_delay: 600, lose_one: 600, lose_two: 600, lose_three: 600"
+#define STEADY "cool_delay: 600, lose_one: 600, lose_two: 600, lose_three: 600, resist_time: 0"
 
 // A street between walls, from west to east.
 #define STREET                                                                                          \
