@@ -1,4 +1,4 @@
-# One short chase at two stars: the default of `dragnet ab` and `dragnet sweep`, which play it over many seeds.
+# One short chase from two stars: the default of `dragnet ab` and `dragnet sweep`, which play it over many seeds.
 
 map: city
 city: {size: 1000, seed: 1}
@@ -7,8 +7,6 @@ end: chase                 # stop at the arrest or the escape
 
 traffic: {cars: 60, pedestrians: 60, patrols: 2}
 
+# With `wanted`, the outlaw starts with its stars, in sight of a patrol. Without, it first earns them by crimes.
 players:
-  - {bot: outlaw, stars: 2, skill: 0.5, car: true}
-
-police:
-  cool_delay: 25           # so that the second star lasts until its car arrives
+  - {bot: outlaw, stars: 2, wanted: true, skill: 0.5, car: true}

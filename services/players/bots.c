@@ -19,6 +19,7 @@ static void note_change_of_car(Player *player) {
     if (car != player->mind.car) {
         player->mind.last_car = player->mind.car != NO_ID ? player->mind.car : player->mind.last_car;
         player->mind.car = car;
+        player->mind.car_tick = player->frame->tick;
         moving_forget(player);
         bots_forget(player);
     }

@@ -5,14 +5,14 @@
 #include "services/players/wander.h"
 
 #define LOOK_SECONDS 0.5F
-#define HUNTING_REACH 45.0F
+#define HUNTING_REACH 60.0F
 #define BRAWLING_REACH 15.0F
 // A driver goes only for what lies within this cosine of straight ahead, and has room behind it.
 #define AHEAD 0.85F
-#define RUN_OFF 7.0F
-// Fast enough to knock someone down, and slow enough to spare the car.
-#define HITTING_SPEED 9.0F
-#define ROAMING_SPEED 14.0F
+#define RUN_OFF 12.0F
+#define RAMMING_SPEED 14.0F
+#define RUNNING_OVER_SPEED 24.0F
+#define ROAMING_SPEED 24.0F
 #define ROAMING_DARING 0.6F
 // A car counts as this much further away than a person.
 #define CAR_FACTOR 2.0F
@@ -43,16 +43,27 @@ static bool can_be_punched(const Player *player, uint32_t row) {
     return !body_is_car(player->bodies, row) && player_can_see(player, row);
 }
 
-static bool can_be_run_over(const Player *player, uint32_t row) {
+static bool can_be_hit(const Player *player, uint32_t row) {
     Vec2 position = body_position(player->bodies, row),
          toward = vec_unit(vec_sub(position, player->position));
-    return !body_is_car(player->bodies, row) &&
-           vec_dot(toward, body_heading(player->bodies, player->car)) > AHEAD &&
+    return vec_dot(toward, body_heading(player->bodies, player->car)) > AHEAD &&
            city_can_see(player->frame->city, player->position, player->layer,
                         vec_along(position, toward, RUN_OFF), player->layer);
 }
 
-static ControlsRow brawl(Player *player, uint32_t victim) {
+static bool can_be_run_over(const Player *player, uint32_t row) {
+    return !body_is_car(player->bodies, row) && can_be_hit(player, row);
+}
+
+static uint32_t pick_victim(Player *player, float reach, Suits *suits) {
+    if (player_is_due(player, LOOK_SECONDS)) {
+        player->mind.victim = nearest_victim(player, reach, suits);
+    }
+    return player->mind.victim == NO_ID ? NO_ROW : body_row(player->bodies, player->mind.victim);
+}
+
+ControlsRow crimes_brawl(Player *player) {
+    uint32_t victim = pick_victim(player, BRAWLING_REACH, can_be_punched);
     if (victim == NO_ROW) {
         return wander_on_foot(player, player->model->run_speed);
     }
@@ -65,30 +76,30 @@ static ControlsRow brawl(Player *player, uint32_t victim) {
     return controls;
 }
 
-static ControlsRow run_over(Player *player, uint32_t victim) {
+bool crimes_hit(Player *player, bool cars_too, ControlsRow *controls) {
+    uint32_t victim = pick_victim(player, HUNTING_REACH, cars_too ? can_be_hit : can_be_run_over);
+    if (victim == NO_ROW) {
+        return false;
+    }
+    float speed = body_is_car(player->bodies, victim) ? RAMMING_SPEED : RUNNING_OVER_SPEED;
+    *controls = moving_drive(player, (DriveOrder){.goal = body_position(player->bodies, victim),
+                                                  .goal_layer = player->layer,
+                                                  .mode = ROUTE_URGENT,
+                                                  .top_speed = speed,
+                                                  .arrive_speed = speed,
+                                                  .daring = ROAMING_DARING,
+                                                  .direct_reach = HUNTING_REACH,
+                                                  .touch = player->mind.victim});
+    return true;
+}
+
+ControlsRow crimes_roam(Player *player) {
     DriveOrder order = wander_by_car(player);
     order.mode = ROUTE_URGENT;
     order.flags = 0;
     order.daring = ROAMING_DARING;
     order.top_speed = float_min(order.top_speed, ROAMING_SPEED);
-    if (victim != NO_ROW) {
-        order.goal = body_position(player->bodies, victim);
-        order.goal_layer = player->layer;
-        order.top_speed = ROAMING_SPEED;
-        order.arrive_speed = HITTING_SPEED;
-        order.direct_reach = HUNTING_REACH;
-        order.touch = player->mind.victim;
-    }
     return moving_drive(player, order);
-}
-
-ControlsRow crimes_assault(Player *player) {
-    if (player_is_due(player, LOOK_SECONDS)) {
-        player->mind.victim = player->drives ? nearest_victim(player, HUNTING_REACH, can_be_run_over)
-                                             : nearest_victim(player, BRAWLING_REACH, can_be_punched);
-    }
-    uint32_t victim = player->mind.victim == NO_ID ? NO_ROW : body_row(player->bodies, player->mind.victim);
-    return player->drives ? run_over(player, victim) : brawl(player, victim);
 }
 
 void crimes_shoot(const Player *player, float period, ControlsRow *controls) {

@@ -1,148 +1,134 @@
-// Getting away from the police: when to race, lie low, make for a garage, change cars, run, or give up.
+// Getting away from the police: when to race, make for a garage, hide, change cars or run. It always tries
+// to.
 #include "services/players/flight.h"
 
 #include "services/players/footwork.h"
 #include "services/players/getaway.h"
 #include "services/players/moving.h"
+#include "services/players/refuge.h"
 #include "services/players/wander.h"
 
-// What skill changes: each has its value at skill 0, then at skill 1.
-typedef struct {
-    float worst, best;
-} Talent;
+static const Talent THINKING_SECONDS = {2, 0.6F};
+static const Talent FEARED_HEALTH = {10, 40}; // a car is given up below this
+static const Talent BOXED_SECONDS = {8, 5};   // before it runs from a car that the police have stopped
+// The chances that it thinks of these in a chase.
+static const Talent STRIP_SENSE = {0.1F, 1};
+static const Talent HIDING_SENSE = {0, 1};
+static const Talent BARRIER_SENSE = {-0.5F, 1};
 
-static const Talent THINKING_SECONDS = {1.2F, 0.6F};
-static const Talent LINGERING_SECONDS = {55, 4};
-static const Talent LINGERING_SPEED = {4, 9};
-static const Talent NERVE_SECONDS = {10, 70}; // for which it bears being tailed at one star
-static const Talent GARAGE_REACH = {0, 300};
-static const Talent STRIP_SENSE = {0.1F, 1};  // the chance that it minds the strips in a chase
-static const Talent FEARED_HEALTH = {10, 45}; // a car is given up below this
-static const Talent STUCK_SECONDS = {3, 7};   // before it runs from a car that the police have stopped
-static const Talent BREATH_SECONDS = {6, 40}; // for which it can run from the police
-
+// At skill 1 it knows the garages this far off, on average.
+#define GARAGE_REACH 400.0F
 #define AT_ITS_HEELS 25.0F
 #define HOPELESSLY_STUCK_SECONDS 12.0F
-// With no police about, it keeps to a speed that no patrol would mind.
-#define QUIET_SPEED 17.0F
-
-#define FALTERING_SPEED 5.0F
 #define AWAY_FROM_SCENE (-0.6F)
-#define BACK_TO_SCENE 1.0F
-#define SAFE_EXIT_SPEED 6.0F
+// It hides only this far from where the police last saw it, and leaves a hideout that they come this near to.
+#define CLEAR_OF_SCENE 250.0F
+#define SEARCHED_FIRST 150.0F
+#define TOO_NEAR_HIDEOUT 90.0F
+#define PARKED_WITHIN 10.0F
 // How long it will spend on getting to a car: with the police near, and without.
 #define HURRIED_THEFT_SECONDS 3.5F
 #define CALM_THEFT_SECONDS 9.0F
-#define GARAGE_SECONDS 25.0F
-#define WINDED_SHARE 0.5F
-#define BREATH_REGAINED 0.5F
+#define REFUGE_SECONDS 35.0F
 
-enum { NERVE_LINGERING, NERVE_STRIPS, NERVE_GARAGE, NERVE_TAILED, NERVES };
-
-static float talent(const Player *player, Talent range) {
-    return range.worst + (range.best - range.worst) * player->setup.skill;
-}
+enum { KNOWS_STRIPS, KNOWS_GARAGES, KNOWS_HIDING, KNOWS_BARRIERS, KNOWLEDGE_KINDS };
 
 // A draw that holds for the whole of one chase.
-static float nerve(const Player *player, uint32_t which) {
-    return player_draw(player, DRAW_NERVE, player->mind.phase_tick * NERVES + which);
+static float knowledge(const Player *player, uint32_t kind) {
+    return player_draw(player, DRAW_KNOWLEDGE, player->mind.phase_tick * KNOWLEDGE_KINDS + kind);
 }
 
-static bool minds_strips(const Player *player) {
-    return nerve(player, NERVE_STRIPS) < talent(player, STRIP_SENSE);
+static bool thinks_of(const Player *player, uint32_t kind, Talent sense) {
+    return knowledge(player, kind) < player_talent(player, sense);
 }
 
-// A poor outlaw hangs about the scene until the police turn up.
-static bool lingers(const Player *player) {
-    float seconds = talent(player, LINGERING_SECONDS) * (0.5F + nerve(player, NERVE_LINGERING));
-    return player->mind.threat_tick < player->mind.phase_tick &&
-           player_seconds_since(player, player->mind.phase_tick) < seconds;
+static float distance_from_scene(const Player *player) {
+    return vec_distance(player->position, vec(player->mind.scene_x, player->mind.scene_y));
+}
+
+static bool is_in_garage(const Player *player) {
+    return player->bodies->flags[player->car] & BODY_IN_GARAGE;
+}
+
+static bool is_at_goal(const Player *player, GoalKind kind) {
+    return player->mind.goal_kind == kind &&
+           vec_distance(player->position, player_goal(player)) < PARKED_WITHIN;
+}
+
+bool flight_car_is_failing(const Player *player) {
+    return player->bodies->flags[player->car] & BODY_PUNCTURED ||
+           player->bodies->health[player->car] < player_talent(player, FEARED_HEALTH);
 }
 
 // H6: a respray is no use if the police see the car go in.
-static bool plan_garage(Player *player, Standing standing, const Threats *threats) {
-    const Garages *garages = &player->frame->city->garages;
-    if (standing.seen || standing.stars == 0 || player->layer != 0 ||
-        player->bodies->flags[player->car] & BODY_IN_GARAGE) {
+static bool makes_for_garage(Player *player, Standing standing, const Threats *threats) {
+    if (player->mind.goal_kind == GOAL_GARAGE) {
+        return (!standing.seen || is_in_garage(player)) &&
+               player->mind.stuck < 2 + player->model->respray_time &&
+               player_seconds_since(player, player->mind.goal_tick) < REFUGE_SECONDS;
+    }
+    float skill = player->setup.skill;
+    bool is_followed = threats->count > 0 && player->mind.threat_tick == player->frame->tick;
+    return !standing.seen && !is_followed && standing.stars > 0 && player->layer == 0 &&
+           !is_in_garage(player) &&
+           refuge_plan_garage(player, threats,
+                              GARAGE_REACH * skill * skill * (0.5F + knowledge(player, KNOWS_GARAGES)));
+}
+
+static bool hides(Player *player, Standing standing, const Threats *threats) {
+    if (standing.seen || threats_distance(threats, player->position) < TOO_NEAR_HIDEOUT) {
         return false;
     }
-    float reach = talent(player, GARAGE_REACH) * player->setup.skill * (0.5F + nerve(player, NERVE_GARAGE));
-    bool found = false;
-    for (uint32_t row = 0; row < garages->count; row++) {
-        Vec2 garage = vec(garages->x[row], garages->y[row]);
-        float distance = vec_distance(garage, player->position);
-        if (distance < reach && threats_distance(threats, garage) > distance + AT_ITS_HEELS) {
-            player_set_goal(player, GOAL_GARAGE, garage, 0);
-            reach = distance;
-            found = true;
-        }
+    if (player->mind.goal_kind == GOAL_HIDEOUT) {
+        return is_at_goal(player, GOAL_HIDEOUT) ||
+               player_seconds_since(player, player->mind.goal_tick) < REFUGE_SECONDS;
     }
-    return found;
-}
-
-static bool keeps_to_garage(const Player *player, Standing standing) {
-    bool is_inside = player->bodies->flags[player->car] & BODY_IN_GARAGE;
-    return player->mind.goal_kind == GOAL_GARAGE && (!standing.seen || is_inside) &&
-           player->mind.stuck < 2 + player->model->respray_time &&
-           player_seconds_since(player, player->mind.goal_tick) < GARAGE_SECONDS;
-}
-
-static bool is_failing(const Player *player) {
-    return player->bodies->flags[player->car] & BODY_PUNCTURED ||
-           player->bodies->health[player->car] < talent(player, FEARED_HEALTH);
+    return threats->count == 0 && distance_from_scene(player) > CLEAR_OF_SCENE &&
+           thinks_of(player, KNOWS_HIDING, HIDING_SENSE) && refuge_plan_hideout(player);
 }
 
 static void plan_drive(Player *player, Standing standing) {
-    Getaway getaway = {.threats = lookout_scan(player), .avoids_strips = minds_strips(player)};
-    player->mind.target = is_failing(player) ? footwork_find_car(player, HURRIED_THEFT_SECONDS) : NO_ID;
-    if (lingers(player)) {
-        getaway.scene_pull = BACK_TO_SCENE;
-    } else if (keeps_to_garage(player, standing) || plan_garage(player, standing, &getaway.threats)) {
-        return;
-    } else {
-        getaway.scene_pull = AWAY_FROM_SCENE;
+    Getaway getaway = {.threats = lookout_scan(player),
+                       .scene_pull = AWAY_FROM_SCENE,
+                       .avoids_strips = thinks_of(player, KNOWS_STRIPS, STRIP_SENSE)};
+    bool is_failing = flight_car_is_failing(player);
+    // To stop with the police just behind is to be run down.
+    bool can_stop = lookout_gap(player) > AT_ITS_HEELS || player->mind.stuck > 0;
+    player->mind.target = is_failing && can_stop ? footwork_find_car(player, HURRIED_THEFT_SECONDS) : NO_ID;
+    getaway.seeks_corners = getaway.threats.count > 0 || distance_from_scene(player) < SEARCHED_FIRST;
+    getaway.seeks_barrier = is_failing && standing.seen && thinks_of(player, KNOWS_BARRIERS, BARRIER_SENSE);
+    if (!makes_for_garage(player, standing, &getaway.threats) && !hides(player, standing, &getaway.threats)) {
+        getaway_plan(player, &getaway);
     }
-    getaway_plan(player, &getaway);
 }
 
 // A box at one star is left on foot soon. With more stars the car is the safer place, and it keeps trying.
 static bool should_bail_out(const Player *player, Standing standing) {
     bool is_boxed = standing.stars == 1 && lookout_gap(player) < AT_ITS_HEELS;
-    return player->mind.target != NO_ID ||
-           player->mind.stuck > (is_boxed ? talent(player, STUCK_SECONDS) : HOPELESSLY_STUCK_SECONDS);
-}
-
-// One who cannot shake off a tail loses heart, and slows until it is boxed in.
-static bool falters(Player *player, Standing standing) {
-    float step = player->frame->step;
-    player->mind.tailed =
-        float_max(player->mind.tailed + (standing.stars == 1 && standing.seen ? step : -step), 0);
-    return player->mind.tailed > talent(player, NERVE_SECONDS) * (0.5F + nerve(player, NERVE_TAILED));
+    return player->mind.target != NO_ID || is_at_goal(player, GOAL_BARRIER) ||
+           player->mind.stuck > (is_boxed ? player_talent(player, BOXED_SECONDS) : HOPELESSLY_STUCK_SECONDS);
 }
 
 static ControlsRow drive_away(Player *player, Standing standing) {
-    bots_note_headway(player);
-    bool has_plan = player->mind.goal_kind == GOAL_GETAWAY || player->mind.goal_kind == GOAL_GARAGE;
+    GoalKind kind = player->mind.goal_kind;
+    bool has_plan =
+        kind == GOAL_GETAWAY || kind == GOAL_GARAGE || kind == GOAL_HIDEOUT || kind == GOAL_BARRIER;
     bool is_turning = player->world->drivers.near_steps[player->number] != 0;
-    if (!has_plan || (!is_turning && player_is_due(player, talent(player, THINKING_SECONDS)))) {
+    if (!has_plan || (!is_turning && player_is_due(player, player_talent(player, THINKING_SECONDS)))) {
         plan_drive(player, standing);
     }
     if (should_bail_out(player, standing)) {
-        return player_halt(player, player_speed(player) < SAFE_EXIT_SPEED ? ACTION_EXIT : 0);
+        return footwork_leave_car(player);
     }
+    if (is_at_goal(player, GOAL_HIDEOUT)) {
+        player->mind.stuck = 0;
+        moving_forget(player);
+        return player_halt(player, 0);
+    }
+    bots_note_headway(player);
     DriveOrder order = getaway_order(player);
-    order.flags = minds_strips(player) ? 0 : ORDER_OVER_STRIPS;
-    if (player->mind.goal_kind == GOAL_GARAGE) {
-        order.arrive_speed = 0;
-    }
-    if (!standing.seen && lookout_gap(player) == INFINITY) {
-        order.top_speed =
-            float_min(order.top_speed, lingers(player) ? talent(player, LINGERING_SPEED) : QUIET_SPEED);
-    }
-    if (falters(player, standing)) {
-        order.top_speed = FALTERING_SPEED;
-        order.flags |= ORDER_NO_PASSING;
-    }
+    order.flags = thinks_of(player, KNOWS_STRIPS, STRIP_SENSE) ? 0 : ORDER_OVER_STRIPS;
+    order.arrive_speed = player->mind.goal_kind == GOAL_GETAWAY ? order.arrive_speed : 0;
     return moving_drive(player, order);
 }
 
@@ -150,31 +136,26 @@ static void plan_run(Player *player) {
     Threats threats = lookout_scan(player);
     player->mind.target =
         footwork_find_car(player, threats.count > 0 ? HURRIED_THEFT_SECONDS : CALM_THEFT_SECONDS);
-    if (threats.count > 0 && player->mind.target == NO_ID) {
+    bool is_pressed = threats.count > 0 || distance_from_scene(player) < CLEAR_OF_SCENE;
+    if (is_pressed && player->mind.target == NO_ID) {
         footwork_plan_cover(player, &threats);
+    } else if (player->mind.goal_kind == GOAL_COVER) {
+        player->mind.goal_kind = GOAL_NONE;
     }
 }
 
-static ControlsRow run_away(Player *player, Standing standing) {
-    MindsRow *mind = &player->mind;
-    float step = player->frame->step;
-    mind->winded = float_max(mind->winded + (standing.seen ? step : -BREATH_REGAINED * step), 0);
-    bool is_winded = mind->winded > talent(player, BREATH_SECONDS);
-    if (player_is_due(player, talent(player, THINKING_SECONDS) / 2)) {
+static ControlsRow run_away(Player *player) {
+    if (player->mind.car_tick == player->frame->tick ||
+        player_is_due(player, player_talent(player, THINKING_SECONDS) / 2)) {
         plan_run(player);
     }
     ControlsRow controls;
     if (footwork_take_car(player, &controls)) {
         return controls;
     }
-    if (is_winded && standing.seen && lookout_gap(player) < AT_ITS_HEELS) {
-        return player_halt(player, 0);
-    }
-    float speed = player->model->run_speed * (is_winded ? WINDED_SHARE : 1);
-    if (mind->goal_kind == GOAL_COVER && lookout_gap(player) < INFINITY) {
-        return moving_walk(player, player_goal(player), speed);
-    }
-    return wander_on_foot(player, speed);
+    float speed = player->model->run_speed;
+    return player->mind.goal_kind == GOAL_COVER ? moving_walk(player, player_goal(player), speed)
+                                                : wander_on_foot(player, speed);
 }
 
 ControlsRow flight_continue(Player *player, Standing standing) {
@@ -182,5 +163,5 @@ ControlsRow flight_continue(Player *player, Standing standing) {
         player->mind.scene_x = player->position.x;
         player->mind.scene_y = player->position.y;
     }
-    return player->drives ? drive_away(player, standing) : run_away(player, standing);
+    return player->drives ? drive_away(player, standing) : run_away(player);
 }

@@ -1,6 +1,7 @@
 // What an outlaw does on foot: finding a car to take, and running for cover.
 #include "services/players/footwork.h"
 
+#include "common/city/barriers.h"
 #include "services/players/boarding.h"
 
 #define CAR_SIGHT_PACE 12.0F // it looks this far for each second that it has to spare
@@ -11,10 +12,15 @@
 #define SECOND_THOUGHTS 1.5F
 enum { SOUND_HEALTH = 45, DIRECTIONS = 12 };
 
+#define SAFE_EXIT_SPEED 6.0F
+// After this it will take back a car that it left.
+#define SECOND_CHANCE_SECONDS 6.0F
+
 #define DASH 35.0F
 #define WALL_GAP 1.0F
 // Scores are in metres gained on the police.
 #define HIDDEN 30.0F
+#define PAST_BARRIER 60.0F
 #define RUN_DOWN 250.0F
 #define DODGE_SECONDS 2.0F
 #define DODGE_ROOM 6.0F
@@ -27,7 +33,8 @@ static bool is_worth_taking(const Player *player, uint32_t row) {
     const Bodies *bodies = player->bodies;
     return body_is_car(bodies, row) && !(bodies->flags[row] & (BODY_DOWN | BODY_OCCUPIED | BODY_PUNCTURED)) &&
            bodies->health[row] >= SOUND_HEALTH && !id_is_officer(bodies->link[row]) &&
-           bodies->id[row] != player->mind.last_car;
+           (bodies->id[row] != player->mind.last_car ||
+            player_seconds_since(player, player->mind.car_tick) > SECOND_CHANCE_SECONDS);
 }
 
 static float seconds_to_take(const Player *player, uint32_t car) {
@@ -77,6 +84,10 @@ bool footwork_take_car(Player *player, ControlsRow *controls) {
     return true;
 }
 
+ControlsRow footwork_leave_car(const Player *player) {
+    return player_halt(player, player_speed(player) < SAFE_EXIT_SPEED ? ACTION_EXIT : 0);
+}
+
 // As far as one can run that way before a wall.
 static Vec2 end_of_dash(const Player *player, Vec2 direction) {
     WallHit hit;
@@ -110,10 +121,13 @@ static float score_of(const Player *player, const Threats *threats, Vec2 directi
     }
     bool is_hidden =
         !city_can_see(player->frame->city, threats->positions[0], player->layer, end, player->layer);
+    WallHit hit;
+    bool is_past_barrier =
+        city_first_barrier(player->frame->city, threats->positions[0], end, player->layer, &hit);
     return score + float_min(threats_distance(threats, end), FAR_ENOUGH) +
            float_min(threats_distance(threats, vec_mix(player->position, end, 0.25F)), FAR_ENOUGH) +
-           player->setup.skill *
-               ((is_hidden ? HIDDEN : 0) - RUN_DOWN * danger_of(player, threats, direction, end));
+           player->setup.skill * ((is_hidden ? HIDDEN : 0) + (is_past_barrier ? PAST_BARRIER : 0) -
+                                  RUN_DOWN * danger_of(player, threats, direction, end));
 }
 
 void footwork_plan_cover(Player *player, const Threats *threats) {

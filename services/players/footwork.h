@@ -9,3 +9,5 @@ Id footwork_find_car(const Player *player, float seconds);
 bool footwork_take_car(Player *player, ControlsRow *controls);
 // Sets the mind's goal to a place a short run away: far from the police and, with skill, out of their sight.
 void footwork_plan_cover(Player *player, const Threats *threats);
+// Brakes, and gets out once that is safe.
+ControlsRow footwork_leave_car(const Player *player);

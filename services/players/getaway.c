@@ -13,15 +13,23 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define TURN_ROUND_METRES 130.0F
 #define TURN_ROUND_SECONDS 6.0F
 // The goal is far enough on that there is time to brake for whatever turn follows it.
-#define LEAST_LEAD 100.0F
-#define LEAD_SECONDS 4.5F
+#define LEAST_LEAD 60.0F
+#define LEAD_SECONDS 1.5F
+#define BRAKING 6.0F
+#define LATEST_BRAKING 0.7F // the least share of its braking distance in which it can still make a corner
+#define CORNER_SPEED 12.0F
 #define SHORT_OF_JUNCTION 8.0F
 
 // Scores are in metres gained on the police.
 #define WARY_WITHIN 70.0F
 #define PASSING_POLICE 420.0F
-#define CROSSING_STRIP 350.0F
-#define OUT_OF_SIGHT_TURN 50.0F
+#define CROSSING_STRIP 700.0F
+// A corner counts for less the further off it is, and for half at this distance, or it would be put off for
+// ever.
+#define CORNER_SOON 100.0F
+#define INTO_ALLEY 60.0F
+#define TOO_FAST_TO_TURN 400.0F
+#define AT_BARRIER 400.0F
 #define KEEPING_TO_PLAN 45.0F
 #define WORST_JUDGEMENT 160.0F
 #define LOITERING 100.0F // each stretch this long counts its distance from a scene that pulls
@@ -29,11 +37,9 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define STRIP_SIGHT 160.0F
 // The cosine of the least bend that takes a car out of the sight of one behind it.
 #define REAL_TURN 0.6F
-enum { TURNS_THAT_COUNT = 2 };
+static const Talent CORNER_MERIT = {60, 320};
 
-#define SLOWEST_SHARE 0.35F
-#define LEAST_DARING 0.15F
-#define MOST_DARING 1.0F
+static const Talent DARING = {0.1F, 1.15F};
 // With the police close, a driver of no skill overrates its tyres in this share of spells.
 #define WORST_MISTAKES 0.5F
 #define SPELL_SECONDS 4.0F
@@ -43,7 +49,7 @@ enum { TURNS_THAT_COUNT = 2 };
 typedef struct {
     Way way;
     float length, cost, merit;
-    uint8_t parent, turns;
+    uint8_t parent;
     bool is_grown, has_plan;
 } Branch;
 
@@ -96,7 +102,8 @@ static void add_branch(Tree *tree, Branch branch, WayPlace place, Vec2 from) {
     branch.length += length;
     branch.cost += length * (way_lanes(tree->city, place.way) > 0 ? 1 : WRONG_WAY_FACTOR);
     branch.merit -= risk_of(tree, place, from);
-    branch.has_plan |= mind->goal_kind == GOAL_GETAWAY && mind->goal_way == place.way;
+    branch.has_plan |=
+        (mind->goal_kind == GOAL_GETAWAY || mind->goal_kind == GOAL_BARRIER) && mind->goal_way == place.way;
     Vec2 end = junction_position(tree->city, way_end(tree->city, place.way));
     branch.merit -= float_max(tree->getaway->scene_pull, 0) *
                     vec_distance(end, vec(mind->scene_x, mind->scene_y)) * float_min(length / LOITERING, 1);
@@ -127,6 +134,22 @@ static bool reach_first(Tree *tree, uint32_t junction) {
     return true;
 }
 
+static float metres_to_slow(const Player *player) {
+    float speed = player_speed(player);
+    return float_max(speed * speed - CORNER_SPEED * CORNER_SPEED, 0) / (2 * BRAKING);
+}
+
+// What it gains to turn sharply into a way, `distance` from here.
+static float corner_merit(const Tree *tree, Way way, float distance) {
+    const Player *player = tree->player;
+    if (distance < metres_to_slow(player) * LATEST_BRAKING) {
+        return -TOO_FAST_TO_TURN;
+    }
+    bool is_alley = tree->city->roads.rank[way_road(way)] == RANK_ALLEY;
+    float merit = player_talent(player, CORNER_MERIT) + (is_alley ? INTO_ALLEY * player->setup.skill : 0);
+    return tree->getaway->seeks_corners ? merit * CORNER_SOON / (CORNER_SOON + distance) : 0;
+}
+
 static void grow(Tree *tree, uint32_t index) {
     const City *city = tree->city;
     Branch stem = tree->branches[index];
@@ -142,7 +165,7 @@ static void grow(Tree *tree, uint32_t index) {
             Branch branch = stem;
             branch.parent = (uint8_t)index;
             branch.cost += BEND_METRES * (1 - straightness);
-            branch.turns += straightness < REAL_TURN && branch.turns < TURNS_THAT_COUNT;
+            branch.merit += straightness < REAL_TURN ? corner_merit(tree, way, stem.length) : 0;
             add_branch(tree, branch, (WayPlace){way, 0}, junction_position(city, junction));
         }
     }
@@ -165,6 +188,11 @@ static bool is_dead_end(const City *city, Way way) {
     return city->first_exit[junction + 1] - city->first_exit[junction] == 1;
 }
 
+static bool ends_at_sought_barrier(const Tree *tree, const Branch *branch) {
+    return tree->getaway->seeks_barrier &&
+           junction_barrier(tree->city, way_end(tree->city, branch->way)) != NO_ROW;
+}
+
 static float score_of(const Tree *tree, const Branch *branch) {
     const Player *player = tree->player;
     const Threats *threats = &tree->getaway->threats;
@@ -177,9 +205,12 @@ static float score_of(const Tree *tree, const Branch *branch) {
     score += float_min(threats_distance(threats, end), FAR_ENOUGH);
     score -= tree->getaway->scene_pull * vec_distance(end, vec(player->mind.scene_x, player->mind.scene_y));
     score -= tree->getaway->scene_pull > 0 && branch->length < HORIZON ? 2 * HORIZON : 0;
-    score += threats->count > 0 ? OUT_OF_SIGHT_TURN * (0.5F + 1.5F * skill) * (float)branch->turns : 0;
     score += branch->has_plan ? KEEPING_TO_PLAN : 0;
-    score -= is_dead_end(tree->city, branch->way) ? float_max(2 * HORIZON - branch->length, 0) : 0;
+    if (ends_at_sought_barrier(tree, branch)) {
+        score += AT_BARRIER;
+    } else if (is_dead_end(tree->city, branch->way)) {
+        score -= float_max(2 * HORIZON - branch->length, 0);
+    }
     uint64_t whim = player->frame->seed + player->mind.phase_tick;
     return score + WORST_JUDGEMENT * (1 - skill) * random_share(whim, DRAW_WHIM, player->number, branch->way);
 }
@@ -218,7 +249,7 @@ void getaway_plan(Player *player, const Getaway *getaway) {
         grow(&tree, bud);
     }
     const Branch *branch = best_branch(&tree);
-    float lead = float_max(LEAST_LEAD, LEAD_SECONDS * player_speed(player));
+    float lead = float_max(LEAST_LEAD, LEAD_SECONDS * player_speed(player) + metres_to_slow(player));
     while (branch->parent != NO_BRANCH && tree.branches[branch->parent].length >= lead) {
         branch = &tree.branches[branch->parent];
     }
@@ -226,12 +257,13 @@ void getaway_plan(Player *player, const Getaway *getaway) {
     float length = city->roads.length[road];
     RoadSpot spot = way_spot(city, branch->way, length - float_min(SHORT_OF_JUNCTION, length / 2));
     player->mind.goal_way = branch->way;
-    player_set_goal(player, GOAL_GETAWAY, spot.position, city->roads.layer[road]);
+    player_set_goal(player, ends_at_sought_barrier(&tree, branch) ? GOAL_BARRIER : GOAL_GETAWAY,
+                    spot.position, city->roads.layer[road]);
 }
 
 DriveOrder getaway_order(const Player *player) {
     float skill = player->setup.skill;
-    float speed = player->model->top_speed * (SLOWEST_SHARE + (1 - SLOWEST_SHARE) * skill);
+    float speed = player->model->top_speed;
     uint32_t spell = player->frame->tick / (frame_ticks(player->frame, SPELL_SECONDS) + 1);
     bool misjudges = lookout_gap(player) < WARY_WITHIN &&
                      player_draw(player, DRAW_MISTAKE, spell) < WORST_MISTAKES * (1 - skill);
@@ -240,7 +272,6 @@ DriveOrder getaway_order(const Player *player) {
                         .mode = ROUTE_URGENT,
                         .top_speed = speed,
                         .arrive_speed = speed,
-                        .daring =
-                            misjudges ? RECKLESS_DARING : LEAST_DARING + (MOST_DARING - LEAST_DARING) * skill,
+                        .daring = misjudges ? RECKLESS_DARING : player_talent(player, DARING),
                         .turn_round_seconds = TURN_ROUND_SECONDS};
 }

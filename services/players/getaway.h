@@ -7,6 +7,8 @@ typedef struct {
     Threats threats;
     float scene_pull;   // below 0 it gets away from the mind's scene, and above 0 it hangs about there
     bool avoids_strips; // those that it can see
+    bool seeks_barrier; // to leave its car at
+    bool seeks_corners; // to get out of sight round
 } Getaway;
 
 // Sets the mind's goal a street or two along the best route that it finds.

@@ -25,6 +25,8 @@ typedef enum { PRESENCE_AWAITED, PRESENCE_JOINED, PRESENCE_LEFT } Presence;
     X(u32, punching_until) /* the tick at which those count as missed */             \
     X(u32, keys)           /* that a human held in the last tick */                  \
     X(f32, wheel)          /* where a human's keys have turned it */                 \
+    X(f32, heat_asked)     /* so far, on the way to `stars_owed` */                  \
+    X(u8, stars_owed)      /* that the scenario gives them, until they have them */  \
     X(u8, presence)                                                                  \
     X(u8, motion)
 DECLARE_TABLE(Roster, roster, ROSTER_COLUMNS);
@@ -39,32 +41,40 @@ typedef enum {
 } Motion;
 
 // What a bot has in mind.
-#define MIND_COLUMNS(X)                                                          \
-    X(u32, id)                                                                   \
-    X(u32, car)      /* that it drove in the last tick, or NO_ID */              \
-    X(u32, last_car) /* that it got out of, and does not want back */            \
-    X(u32, target)   /* the car that it means to take */                         \
-    X(u32, victim)                                                               \
-    X(u32, phase_tick) /* when the phase began */                                \
-    X(u32, goal_tick)  /* when the goal was chosen */                            \
-    X(u32, goal_way)   /* the way that the goal is on */                         \
-    X(f32, goal_along) /* how far along it, for one who strolls */               \
-    X(f32, goal_x)                                                               \
-    X(f32, goal_y)                                                               \
-    X(f32, scene_x) /* where it believes that the police last placed it */       \
-    X(f32, scene_y)                                                              \
-    X(f32, threat_x) /* the nearest of the police, when it last saw any */       \
-    X(f32, threat_y)                                                             \
-    X(u32, threat_tick) /* when that was; 0 if not yet in this chase */          \
-    X(f32, stuck)       /* seconds for which its car has got nowhere */          \
-    X(f32, tailed)      /* seconds for which it has been followed at one star */ \
-    X(f32, winded)      /* seconds for which it has run from the police */       \
-    X(i8, goal_layer)                                                            \
-    X(u8, goal_kind)                                                             \
+#define MIND_COLUMNS(X)                                                    \
+    X(u32, id)                                                             \
+    X(u32, car)      /* that it drove in the last tick, or NO_ID */        \
+    X(u32, last_car) /* that it got out of, and does not want back */      \
+    X(u32, target)   /* the car that it means to take */                   \
+    X(u32, victim)                                                         \
+    X(u32, phase_tick) /* when the phase began */                          \
+    X(u32, goal_tick)  /* when the goal was chosen */                      \
+    X(u32, goal_way)   /* the way that the goal is on */                   \
+    X(f32, goal_along) /* how far along it, for one who strolls */         \
+    X(f32, goal_x)                                                         \
+    X(f32, goal_y)                                                         \
+    X(f32, scene_x) /* where it believes that the police last placed it */ \
+    X(f32, scene_y)                                                        \
+    X(f32, threat_x) /* the nearest of the police, when it last saw any */ \
+    X(f32, threat_y)                                                       \
+    X(u32, threat_tick) /* when that was; 0 if not yet in this chase */    \
+    X(f32, stuck)       /* seconds for which its car has got nowhere */    \
+    X(u32, car_tick)    /* when it last got into or out of a car */        \
+    X(i8, goal_layer)                                                      \
+    X(u8, goal_kind)                                                       \
     X(u8, phase)
 DECLARE_TABLE(Minds, minds, MIND_COLUMNS);
 
-typedef enum { GOAL_NONE, GOAL_OUTING, GOAL_STROLL, GOAL_GETAWAY, GOAL_GARAGE, GOAL_COVER } GoalKind;
+typedef enum {
+    GOAL_NONE,
+    GOAL_OUTING,
+    GOAL_STROLL,
+    GOAL_GETAWAY,
+    GOAL_GARAGE,
+    GOAL_HIDEOUT, // a quiet place to park
+    GOAL_BARRIER, // where it leaves its car, and police cars cannot follow
+    GOAL_COVER,
+} GoalKind;
 
 // Each table but the public two has a row for every player of the setup, by number.
 typedef struct {
@@ -104,11 +114,21 @@ enum {
     DRAW_WANDER,
     DRAW_WHIM,
     DRAW_MISTAKE,
-    DRAW_NERVE,
+    DRAW_KNOWLEDGE,
+    DRAW_CRIME,
 };
 
 static inline float player_draw(const Player *player, uint32_t purpose, uint32_t count) {
     return random_share(player->frame->seed, purpose, player->number, count);
+}
+
+// What skill changes: its value at skill 0, then at skill 1.
+typedef struct {
+    float worst, best;
+} Talent;
+
+static inline float player_talent(const Player *player, Talent talent) {
+    return talent.worst + (talent.best - talent.worst) * player->setup.skill;
 }
 
 // True once in each `period`, on other ticks for other players.

@@ -21,6 +21,7 @@ enum { MOST_STARS = 3 };
 #define THEFT_SECONDS 3.0F
 #define STUCK_SECONDS 8.0F
 // Out of sight it slows and turns back, since an escape would send its units home.
+#define SEEN_SPEED 34.0F
 #define UNSEEN_SPEED 10.0F
 #define BACK_TO_SCENE 1.0F
 #define LEAST_SKILL 0.8F
@@ -76,7 +77,7 @@ static ControlsRow drive(Player *player, Standing standing) {
         getaway_plan(player, &getaway);
     }
     DriveOrder order = getaway_order(player);
-    order.top_speed = standing.seen ? order.top_speed : float_min(order.top_speed, UNSEEN_SPEED);
+    order.top_speed = float_min(order.top_speed, standing.seen ? SEEN_SPEED : UNSEEN_SPEED);
     ControlsRow controls = moving_drive(player, order);
     crimes_shoot(player, SHOT_SECONDS, &controls);
     return controls;

@@ -2,6 +2,7 @@
 #include "services/players/script.h"
 
 #include "services/players/boarding.h"
+#include "services/players/given_stars.h"
 #include "services/players/go.h"
 #include "services/players/joining.h"
 
@@ -45,6 +46,15 @@ static void teleport(Player *player, uint32_t point) {
                                          .layer = (i8)joining_layer_at(player->frame->city, to)});
 }
 
+static void give_heat(Player *player, float amount) {
+    if (amount < 0) {
+        given_stars_begin(player, (uint8_t)float_min(-amount, UINT8_MAX));
+    } else {
+        player_request(player,
+                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = amount});
+    }
+}
+
 static void stand(Player *player) {
     go_end(player);
     player->roster.boarding = NO_ID;
@@ -56,8 +66,7 @@ static void take_step(Player *player, SetupStepsRow step, Turn *turn) {
         go_begin(player, step);
         break;
     case STEP_HEAT:
-        player_request(player,
-                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = step.amount});
+        give_heat(player, step.amount);
         break;
     case STEP_TELEPORT:
         stand(player);
@@ -148,6 +157,7 @@ static uint8_t blows_owed(Player *player) {
 
 bool script_play(Player *player, ControlsRow *controls) {
     Turn turn = take_due_steps(player);
+    given_stars_continue(player);
     *controls = player_halt(player, 0);
     if (player->body == NO_ROW || turn.teleports) {
         return true;

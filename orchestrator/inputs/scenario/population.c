@@ -20,7 +20,7 @@ enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 5, MAX_TICK_RATE = 240, MOST_STAR
 static const char *const BOTS[] = {"idle", "citizen", "outlaw", "rampage", "human", NULL};
 
 typedef struct {
-    const Node *bot, *count, *stars, *skill, *at, *heading, *car, *speed, *join, *script;
+    const Node *bot, *count, *stars, *wanted, *skill, *at, *heading, *car, *speed, *join, *script;
 } PlayerKeys;
 
 // What is left of `count`, which `node` gave, where there is `room` for so many. The user's counts are exact.
@@ -58,12 +58,19 @@ static bool read_start(const PlayerKeys *keys, const City *city, uint32_t tick_r
 
 static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow *player, Error *error) {
     int32_t bot = keys->script ? BOT_SCRIPT : BOT_IDLE, stars = MOST_STARS;
+    bool wanted = false;
     player->skill = DEFAULT_SKILL;
     player->first_step = setup->steps.count;
     if (!read_word(keys->bot, "bot", BOTS, &bot, error) ||
         !read_integer(keys->stars, "stars", 1, MOST_STARS, &stars, error) ||
         !read_float(keys->skill, "skill", 0, 1, &player->skill, error) ||
-        !read_script(keys->script, setup, error)) {
+        !read_flag(keys->wanted, "wanted", &wanted, error)) {
+        return false;
+    }
+    if (wanted) {
+        setup_steps_add(&setup->steps, (SetupStepsRow){.action = STEP_HEAT, .amount = (float)-stars});
+    }
+    if (!read_script(keys->script, setup, error)) {
         return false;
     }
     player->bot = (u8)bot;
@@ -85,9 +92,9 @@ static void warn_of_idle_keys(const PlayerKeys *keys, const Setup *setup, SetupP
         }
     }
     bool is_outlaw = player.bot == BOT_OUTLAW, is_rampage = player.bot == BOT_RAMPAGE;
-    if (keys->stars && !is_outlaw && !(is_rampage && player.stars == MOST_STARS)) {
+    if (keys->stars && !keys->wanted && !is_outlaw && !(is_rampage && player.stars == MOST_STARS)) {
         node_warn(keys->stars,
-                  "`stars` is only what an outlaw aims for; a script's `heat` gives anyone stars");
+                  "`stars` is only what an outlaw aims for; `wanted: true` starts anyone with them");
     }
     if (keys->skill && !is_outlaw && !is_rampage) {
         node_warn(keys->skill, "`skill` has no effect, as only an outlaw or a rampage bot has any");
@@ -109,17 +116,10 @@ static void add_players(Setup *setup, SetupPlayersRow player, uint32_t count) {
 
 static bool read_player(const Node *node, const City *city, uint32_t room, Setup *setup, Error *error) {
     PlayerKeys keys = {0};
-    const Field fields[] = {{"bot", &keys.bot},
-                            {"count", &keys.count},
-                            {"stars", &keys.stars},
-                            {"skill", &keys.skill},
-                            {"at", &keys.at},
-                            {"heading", &keys.heading},
-                            {"car", &keys.car},
-                            {"speed", &keys.speed},
-                            {"join", &keys.join},
-                            {"script", &keys.script},
-                            {0}};
+    const Field fields[] = {{"bot", &keys.bot},         {"count", &keys.count},   {"stars", &keys.stars},
+                            {"wanted", &keys.wanted},   {"skill", &keys.skill},   {"at", &keys.at},
+                            {"heading", &keys.heading}, {"car", &keys.car},       {"speed", &keys.speed},
+                            {"join", &keys.join},       {"script", &keys.script}, {0}};
     SetupPlayersRow player = {0};
     int32_t count = 1;
     if (!read_fields(node, "a player", fields, error) ||

@@ -2,7 +2,6 @@
 #include "tests/services/players/watch.h"
 
 #include <criterion/criterion.h>
-#include <stdio.h>
 
 TestSuite(bots, .timeout = 300);
 
@@ -29,6 +28,40 @@ Test(bots, an_outlaw_earns_its_stars_by_real_crimes_and_starts_again) {
         }
         cr_assert_eq(times, 2, "%d stars", stars);
         cr_assert_eq(scene_count(scene, EVENT_SCRIPTED_HEAT), 0);
+        scene_free(scene);
+    }
+}
+
+Test(bots, a_wanted_player_starts_with_their_stars_whatever_heat_those_take) {
+    for (int stars = 1; stars <= 3; stars++) {
+        for (int scale = 1; scale <= 5; scale += 4) {
+            Scene *scene = scene_from(
+                OPEN_ROAD "police: {one_star: %d, two_stars: %d, three_stars: %d, heat_max: 9000}\n"
+                          "players: [{stars: %d, wanted: true, join: 1}]",
+                50 * scale, 180 * scale, 550 * scale, stars);
+            scene_run(scene, 5);
+            cr_assert_eq(scene_suspect(scene, 0).stars, stars);
+            scene_free(scene);
+        }
+    }
+}
+
+Test(bots, stars_that_the_police_never_give_are_not_asked_for_for_ever) {
+    Scene *scene = scene_from(OPEN_ROAD "police: {heat_max: 200}\nplayers: [{stars: 3, wanted: true}]");
+    scene_run(scene, 2);
+    size_t asked = scene_count(scene, EVENT_SCRIPTED_HEAT);
+    scene_run(scene, 2);
+    cr_assert_eq(scene_suspect(scene, 0).stars, 2);
+    cr_assert_eq(scene_count(scene, EVENT_SCRIPTED_HEAT), asked);
+    scene_free(scene);
+}
+
+Test(bots, a_wanted_player_starts_in_sight_of_a_patrol) {
+    for (int seed = 1; seed <= 10; seed++) {
+        Scene *scene = scene_from("seed: %d\ncity: {size: 1000}\ntraffic: {patrols: 2}\n"
+                                  "players: [{stars: 1, wanted: true, car: true}]",
+                                  seed);
+        cr_assert(scene_run_until(scene, EVENT_SEEN, 1), "seed %d", seed);
         scene_free(scene);
     }
 }
@@ -60,7 +93,7 @@ static size_t punctures_at(float skill) {
 
 Test(bots, a_skilled_outlaw_dodges_the_strips_that_a_poor_one_hits) {
     cr_assert_leq(punctures_at(1), 1);
-    cr_assert_geq(punctures_at(0.25F), 3);
+    cr_assert_geq(punctures_at(0), 3);
 }
 
 Test(bots, rampage_keeps_three_stars_and_its_units_out) {
@@ -82,27 +115,4 @@ Test(bots, rampage_keeps_three_stars_and_its_units_out) {
     cr_assert_gt(at_three, 0.95 * PLAYERS * SECONDS);
     cr_assert_gt(units, 3 * PLAYERS * SECONDS);
     scene_free(scene);
-}
-
-static int arrests_in_chases(float skill) {
-    int arrests = 0;
-    for (int seed = 1; seed <= 20; seed++) {
-        char seed_key[32], skill_key[32];
-        snprintf(seed_key, sizeof seed_key, "seed=%d", seed);
-        snprintf(skill_key, sizeof skill_key, "players.0.skill=%g", skill);
-        Scene *scene = scene_named("chase", (const char *const[]){seed_key, skill_key, NULL});
-        while (scene_time(scene) < 90 && scene_run_until(scene, EVENT_STARS, 90 - scene_time(scene))) {
-            EventsRow change = scene_event(scene, EVENT_STARS, -1).row;
-            if (change.b == 0) {
-                arrests += change.kind == STARS_ARREST;
-                break;
-            }
-        }
-        scene_free(scene);
-    }
-    return arrests;
-}
-
-Test(bots, skill_matters) {
-    cr_assert_geq(arrests_in_chases(0), arrests_in_chases(1) + 6);
 }

@@ -121,7 +121,7 @@ Test(keys, the_built_in_scenarios_load) {
     Loaded *loaded = accepted(load_file("chase", NULL));
     cr_assert(loaded->plan.ends_with_chase && loaded->plan.ticks == 90 * 30 &&
               loaded->setup.players.stars[0] == 2);
-    cr_assert_eq(setting_of(loaded, "police.cool_delay"), 25);
+    cr_expect_eq(loaded->setup.steps.amount[0], -2, "it starts with two stars");
     cr_assert_eq(accepted(load_file("Downtown", NULL))->setup.players.count, 4);
     cr_assert_eq(accepted(load_file("rush", NULL))->setup.players.bot[0], BOT_RAMPAGE);
     cr_assert_eq(accepted(load_file("play", NULL))->setup.players.bot[0], BOT_HUMAN);

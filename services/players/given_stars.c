@@ -1,0 +1,37 @@
+// Only the police know what Heat a star takes, and they may be anyone's. So Heat is asked for in rising steps
+// until the stars show.
+#include "services/players/given_stars.h"
+
+#include "services/players/bots.h"
+
+// Heat that is asked for in one tick shows in the suspects this many later.
+enum { ANSWER_TICKS = 2 };
+#define LEAST_STEP 25.0F
+#define STEP_SHARE 0.25F
+
+bool given_stars_are_at_start(const Player *player) {
+    const SetupSteps *steps = &player->frame->setup->steps;
+    uint32_t first = player->setup.first_step;
+    return player->setup.step_count > 0 && steps->action[first] == STEP_HEAT && steps->amount[first] < 0;
+}
+
+void given_stars_begin(Player *player, uint8_t stars) {
+    player->roster.stars_owed = stars;
+    player->roster.heat_asked = 0;
+}
+
+void given_stars_continue(Player *player) {
+    RosterRow *roster = &player->roster;
+    if (roster->stars_owed == 0 || player->body == NO_ROW || player->frame->tick % ANSWER_TICKS != 0) {
+        return;
+    }
+    Standing standing = bots_standing(player);
+    bool is_capped = standing.heat + LEAST_STEP < roster->heat_asked;
+    if (standing.stars >= roster->stars_owed || is_capped) {
+        roster->stars_owed = 0;
+        return;
+    }
+    float step = float_max(LEAST_STEP, STEP_SHARE * standing.heat);
+    roster->heat_asked += step;
+    player_request(player, (RequestsRow){.type = REQUEST_HEAT, .id = roster->id, .amount = step});
+}
