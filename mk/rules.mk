@@ -1,7 +1,9 @@
 # Checks the rules over many seeds, on the generated city and three real ones (docs/checking.md).
 SEEDS ?= 200
+PLACES ?= 2
 SURVEY_MAPS ?= city $(addprefix $(DRAGNET_MAPS)/,london.osm.pbf manhattan.osm.pbf monaco.osm.pbf)
 
 .PHONY: check-rules
 check-rules: $(PROGRAMS)
 	@$(TEST_ENVIRONMENT) tests/orchestrator/analysis/checker/survey.py --seeds $(SEEDS) --jobs $(shell nproc) $(SURVEY_MAPS)
+	@$(TEST_ENVIRONMENT) tests/orchestrator/analysis/checker/stay_put.py --places $(PLACES) --jobs $(shell nproc) $(SURVEY_MAPS)

@@ -9,17 +9,8 @@ enum { NODE_ROOM = 64, LINE_BUDGET = 140, WALLS_BESIDE = 4, START = 0, GOAL = 1 
 #define GREED 1.3F // trades the shortest path for fewer lines
 
 static bool first_wall(const Ground *ground, Vec2 from, Vec2 to, WallHit *hit) {
-    bool is_hit = ground->city && (ground->on_foot ? city_first_wall(ground->city, from, to, hit)
-                                                   : city_first_obstacle(ground->city, from, to, 0, hit));
-    for (uint32_t i = 0; i < ground->prop_count; i++) {
-        float share;
-        if (segments_cross(from, to, ground->props[i].from, ground->props[i].to, &share) &&
-            (!is_hit || share < hit->share)) {
-            *hit = (WallHit){ground->props[i], share};
-            is_hit = true;
-        }
-    }
-    return is_hit;
+    return ground->city && (ground->on_foot ? city_first_wall(ground->city, from, to, hit)
+                                            : city_first_obstacle(ground->city, from, to, 0, hit));
 }
 
 static bool first_obstruction(const Ground *ground, Vec2 from, Vec2 to, float half_width, WallHit *hit) {
@@ -110,12 +101,6 @@ static void add_walls_beside(Maze *maze, Vec2 corner) {
     }
     for (uint32_t i = 0; i < count; i++) {
         add_wall_ends(maze, &walls[i]);
-    }
-    for (uint32_t i = 0; i < ground->prop_count; i++) {
-        const Wall *prop = &ground->props[i];
-        if (float_min(vec_distance(prop->from, corner), vec_distance(prop->to, corner)) < reach) {
-            add_wall_ends(maze, prop);
-        }
     }
 }
 

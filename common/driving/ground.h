@@ -13,10 +13,8 @@ typedef struct {
 
 // What a path must go round.
 typedef struct {
-    const City *city;  // for its buildings; NULL on a layer that has none
-    const Wall *props; // the sides of other things, such as cars that stand
-    uint32_t prop_count;
-    bool on_foot; // and so passes barriers
+    const City *city; // for its buildings; NULL on a layer that has none
+    bool on_foot;     // and so passes barriers
 } Ground;
 
 // The work is bounded, so it may miss a way through a maze.

@@ -1,10 +1,12 @@
 // Walking: corner by corner round buildings and the cars that stand near.
 #include "common/driving/walker.h"
 
-#include "common/driving/ground.h"
-
 #define LOOK_SECONDS 0.5F
+#define NO_WAY_SECONDS 3.0F // a search that fails is the dearest
 #define AT_CORNER 0.3F
+#define GOAL_DRIFT 0.15F // of the distance to it, beyond which a corner is chosen afresh
+#define DECK_REACH 15.0F // within which it goes straight on a bridge or in a tunnel
+#define HELD_UP_SPEED 1.0F
 #define CAR_REACH 10.0F
 #define STANDING_SPEED 2.0F
 enum { CAR_SIDES = 4, PROP_ROOM = 8 * CAR_SIDES };
@@ -42,34 +44,62 @@ static uint32_t outline_cars_near(Driving *driving, uint32_t person, Vec2 goal, 
     return prop_count;
 }
 
-static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
+static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, FootPlace goal) {
     const Frame *frame = driving->frame;
+    FootPlace from = {body_position(&frame->bodies, person), frame->bodies.layer[person]}, next = goal;
+    bool is_direct = from.layer == goal.layer &&
+                     (from.layer == 0 || vec_distance(from.position, goal.position) < DECK_REACH);
+    bool takes_roads = !is_direct && footpath_along_roads(frame->city, from, goal, &next);
     Wall props[PROP_ROOM] = {0};
-    Ground ground = {frame->bodies.layer[person] == 0 ? frame->city : NULL, props,
-                     outline_cars_near(driving, person, goal, props), true};
-    GroundPath path = ground_path(&ground, body_position(&frame->bodies, person), goal, PERSON_RADIUS);
-    bool is_straight = vec_distance_squared(path.corner, goal) == 0;
-    walker->corner_x = path.corner.x;
-    walker->corner_y = path.corner.y;
-    walker->flags =
-        WALKER_HAS_LOOKED | (is_straight ? 0 : WALKER_HAS_CORNER) | (path.arrives ? 0 : WALKER_NO_WAY);
+    uint32_t prop_count = outline_cars_near(driving, person, next.position, props);
+    GroundPath path = footpath_find(from.layer == 0 && (next.layer == 0 || !takes_roads) ? frame->city : NULL,
+                                    props, prop_count, from.position, next.position);
+    bool is_straight = vec_distance_squared(path.corner, goal.position) == 0;
+    *walker = (WalkersRow){.id = walker->id,
+                           .corner_x = path.corner.x,
+                           .corner_y = path.corner.y,
+                           .goal_x = goal.position.x,
+                           .goal_y = goal.position.y,
+                           .flags = WALKER_HAS_LOOKED | (is_straight ? 0 : WALKER_HAS_CORNER) |
+                                    (path.arrives ? 0 : WALKER_NO_WAY) | (takes_roads ? WALKER_ON_ROADS : 0)};
 }
 
-static Vec2 next_place(Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal) {
-    const Frame *frame = driving->frame;
+static bool is_every(const Frame *frame, const WalkersRow *walker, float seconds) {
+    return (frame->tick + id_slot(walker->id)) % (frame_ticks(frame, seconds) + 1) == 0;
+}
+
+// It keeps to a corner that it has chosen, so that it does not waver between two ways round.
+static bool should_look(const Frame *frame, const WalkersRow *walker, uint32_t person, Vec2 goal) {
     Vec2 position = body_position(&frame->bodies, person);
-    bool is_at_corner = (walker->flags & (WALKER_HAS_CORNER | WALKER_NO_WAY)) == WALKER_HAS_CORNER &&
-                        vec_distance(position, vec(walker->corner_x, walker->corner_y)) < AT_CORNER;
-    bool is_due = (frame->tick + id_slot(walker->id)) % (frame_ticks(frame, LOOK_SECONDS) + 1) == 0;
-    if (is_due || is_at_corner || !(walker->flags & WALKER_HAS_LOOKED)) {
-        look_for_way(driving, walker, person, goal);
+    float to_corner = vec_distance(position, vec(walker->corner_x, walker->corner_y));
+    bool has_drifted =
+        vec_distance(goal, vec(walker->goal_x, walker->goal_y)) > GOAL_DRIFT * vec_distance(position, goal);
+    if (!(walker->flags & WALKER_HAS_LOOKED)) {
+        return true;
     }
-    return walker->flags & WALKER_HAS_CORNER ? vec(walker->corner_x, walker->corner_y) : goal;
+    if (walker->flags & WALKER_NO_WAY) {
+        return is_every(frame, walker, has_drifted ? LOOK_SECONDS : NO_WAY_SECONDS);
+    }
+    if (!(walker->flags & WALKER_HAS_CORNER)) {
+        return is_every(frame, walker, LOOK_SECONDS);
+    }
+    return to_corner < AT_CORNER ||
+           (is_every(frame, walker, LOOK_SECONDS) && (has_drifted || (walker->flags & WALKER_ON_ROADS) ||
+                                                      body_speed(&frame->bodies, person) < HELD_UP_SPEED));
 }
 
 ControlsRow walker_walk(Driving *driving, WalkersRow *walker, uint32_t person, Vec2 goal, float speed) {
+    return walker_walk_to(driving, walker, person, (FootPlace){goal, driving->frame->bodies.layer[person]},
+                          speed);
+}
+
+ControlsRow walker_walk_to(Driving *driving, WalkersRow *walker, uint32_t person, FootPlace goal,
+                           float speed) {
     const Frame *frame = driving->frame;
-    Vec2 place = next_place(driving, walker, person, goal);
+    if (should_look(frame, walker, person, goal.position)) {
+        look_for_way(driving, walker, person, goal);
+    }
+    Vec2 place = walker->flags & WALKER_HAS_CORNER ? vec(walker->corner_x, walker->corner_y) : goal.position;
     Vec2 offset = vec_sub(place, body_position(&frame->bodies, person));
     Vec2 velocity =
         vec_scale(vec_unit(offset), float_min(speed, vec_length(offset) / float_max(frame->step, 0.1F)));

@@ -1,17 +1,33 @@
-// Chooses each unit's task and goal, from what the police know and nothing else: S4 and U5.
+// Chooses each unit's task and goal, from what the police know and nothing else: S4, U5 and U9.
+#include "common/driving/footpath.h"
 #include "common/driving/ways.h"
 #include "services/police/tactics.h"
 
-// A unit this near its goal has reached it.
+// A unit this near its goal, with nothing between them, has reached it.
 #define ARRIVED 12.0F
-// So has one that has stood for a while this near: the goal may be where no car can go.
+#define ARRIVED_ON_FOOT 3.0F
+// So has one that has stood for a while this near: the goal may be where no one can go. A car stands
+// for long enough to let its crew get out.
 #define NEAR_ENOUGH 60.0F
 #define HALTED 1.0F
-#define HALTED_SECONDS 2.0F
+#define HALTED_SECONDS 5.0F
+// Hiding places are sought this far from the last known position, and further with each leg.
+#define HIDING_REACH 20.0F
+#define HIDING_GROWTH 8.0F
+#define HIDING_SECONDS 2.0F // for which the player is taken to have kept going
+#define OFF_THE_WALL 1.0F
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
-#define ON_FOOT_SHARE 0.5F // of search_reach
-enum { MOST_TURNS = 12, ONWARD_CHOICES = 9, DRAW_SEARCH = DRAWS_GOALS };
+#define ON_FOOT_PATIENCE 3.0F // times search_time, for officers who walk
+#define ON_FOOT_SHARE 0.5F    // of search_reach
+enum {
+    MOST_TURNS = 12,
+    ONWARD_CHOICES = 9,
+    MOST_WALLS = 64,
+    HIDING_DRAWS = 12,
+    HIDING_PATHS = 2,
+    DRAW_SEARCH = DRAWS_GOALS
+};
 
 static void send_to_known_position(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
     if (book->plans.news_tick[unit] != book->files.clock_tick[suspect]) {
@@ -101,6 +117,40 @@ static bool spot_onward(const Book *book, const Frame *frame, uint32_t unit, uin
     return most > -INFINITY;
 }
 
+static bool is_on_foot(const Book *book, const Frame *frame, uint32_t unit) {
+    uint32_t leader = police_leader(&book->police, unit);
+    return leader != NO_ROW && frame->bodies.link[leader] != book->units.car[unit];
+}
+
+// U9: a corner near `centre` that is out of sight of `known`, and to which one can walk from there.
+static bool find_hiding_place(const City *city, Vec2 known, Vec2 centre, float reach, uint64_t bits,
+                              Vec2 *place) {
+    Wall walls[MOST_WALLS];
+    uint32_t count = city_walls_near(city, centre, reach, walls, MOST_WALLS), paths = 0;
+    for (int draw = 0; count > 0 && draw < HIDING_DRAWS && paths < HIDING_PATHS; draw++) {
+        bits = random_mix(bits + 1);
+        Wall wall = walls[bits % count];
+        Vec2 along = vec_scale(vec_unit(vec_sub(wall.to, wall.from)), OFF_THE_WALL);
+        Vec2 corner = bits >> 63 ? vec_add(wall.to, along) : vec_sub(wall.from, along);
+        Vec2 nearest = vec_mix(wall.from, wall.to, segment_nearest_share(wall.from, wall.to, centre));
+        *place = vec_sub(vec_distance(corner, centre) < 2 * reach ? corner : nearest, vec_left(along));
+        if (!city_line_is_clear(city, known, *place) && city_building_at(city, *place) == NO_ROW) {
+            paths++;
+            if (footpath_find(city, NULL, 0, *place, known).arrives) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A car sees such a place as it searches the streets.
+static bool is_by_a_street(const City *city, Vec2 place) {
+    RoadSpot spot;
+    return road_nearest(city, place, 0, ROAD_REACH, &spot) &&
+           spot.distance < city->roads.half_width[spot.road] + 2 * PAVEMENT_WIDTH;
+}
+
 // On its first leg each unit of the squad, by its `rank`, takes another of the streets that lay ahead of
 // the player, or of itself if the player's way is not known. Later legs after a car go on from where the
 // unit is if they can, and otherwise back through the last known position and on by any turns.
@@ -113,10 +163,20 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     float reach = book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE : 1);
     Order order = {TASK_SEARCH, vec_along(known, heading, reach / 2), book->suspects.known_layer[suspect],
                    PLACE_REAR};
+    bool walks = is_on_foot(book, frame, unit) && (book->files.known_on_foot[suspect] || !is_hot);
+    bool tries_corners = walks || (book->files.known_on_foot[suspect] && (leg + rank) % 2 == 0);
+    float hiding_reach = float_min(HIDING_REACH + HIDING_GROWTH * (float)leg, reach / 2);
+    reach = walks ? hiding_reach : reach;
+    Vec2 hiding_place;
     WayPlace place;
     RoadSpot onward = {0};
-    if (leg > 0 && !book->files.known_on_foot[suspect] &&
-        spot_onward(book, frame, unit, suspect, (uint32_t)bits >> 1, &onward)) {
+    if (tries_corners && order.layer == 0 &&
+        find_hiding_place(frame->city, known, vec_along(known, velocity, is_hot ? HIDING_SECONDS : 0),
+                          hiding_reach, bits + rank, &hiding_place) &&
+        (walks || !is_by_a_street(frame->city, hiding_place))) {
+        order.goal = hiding_place;
+    } else if (leg > 0 && !walks && !book->files.known_on_foot[suspect] &&
+               spot_onward(book, frame, unit, suspect, (uint32_t)bits >> 1, &onward)) {
         order.goal = onward.position;
         order.layer = frame->city->roads.layer[onward.road];
     } else if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH),
@@ -138,7 +198,12 @@ static bool has_arrived(Book *book, const Frame *frame, uint32_t unit) {
     uint32_t *halted_ticks = &book->plans.halted_ticks[unit];
     *halted_ticks = body_speed(&frame->bodies, leader) < HALTED ? *halted_ticks + 1 : 0;
     float distance = vec_distance(body_position(&frame->bodies, leader), unit_goal(book, unit));
-    return distance < ARRIVED || (distance<NEAR_ENOUGH && * halted_ticks> frame_ticks(frame, HALTED_SECONDS));
+    bool is_there =
+        distance < (is_on_foot(book, frame, unit) ? ARRIVED_ON_FOOT : ARRIVED) &&
+        city_can_see(frame->city, body_position(&frame->bodies, leader), frame->bodies.layer[leader],
+                     unit_goal(book, unit), book->duties.goal_layer[unit]);
+    bool has_stood = *halted_ticks > frame_ticks(frame, HALTED_SECONDS);
+    return is_there || (has_stood && distance < NEAR_ENOUGH);
 }
 
 static uint32_t searchers_in(const Book *book, Squad squad) {
@@ -153,8 +218,8 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect, Squad squ
     uint32_t unit = squad.units[member];
     Task task = book->units.task[unit];
     bool has_news = book->plans.news_tick[unit] != book->files.clock_tick[suspect];
-    bool search_is_over =
-        frame->tick - book->plans.search_tick[unit] >= frame_ticks(frame, book->goals.search_time);
+    float search_time = book->goals.search_time * (is_on_foot(book, frame, unit) ? ON_FOOT_PATIENCE : 1);
+    bool search_is_over = frame->tick - book->plans.search_tick[unit] >= frame_ticks(frame, search_time);
     if (has_news || (task != TASK_RESPOND && (task != TASK_SEARCH || search_is_over))) {
         send_to_known_position(book, frame, unit, suspect);
     } else if (has_arrived(book, frame, unit)) {

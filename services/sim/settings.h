@@ -21,6 +21,8 @@
     X(pistol_interval, SECONDS, 0.5, 0, 60, "Time between shots")                                         \
     X(pistol_spread, DEGREES, 3, 0, 45, "The most that a shot strays when shooter and target are still")  \
     X(pistol_shake, DEGREES, 0.3, 0, 10, "How much more it strays for each m/s of either")                \
+    X(officer_spread, FACTOR, 1.7, 0, 100, "How many times pistol_spread an officer's shot strays")       \
+    X(officer_shake, FACTOR, 4, 0, 100, "How many times pistol_shake it does")                            \
     X(car_exposure, FACTOR, 0.5, 0, 1, "The share of the bullets that hit a car which hit someone in it") \
     X(reload_time, SECONDS, 2, 0, 60, "Time to reload")                                                   \
     X(loaded_rounds, COUNT, 17, 0, 10000, "Rounds in a full pistol")                                      \

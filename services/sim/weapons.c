@@ -79,7 +79,11 @@ static Vec2 aim(SimWorld *world, uint32_t person, uint32_t target) {
     const Bodies *bodies = &world->bodies;
     Vec2 direction = target == NO_ROW ? body_heading(bodies, person) : face(world, person, target);
     float speeds = body_speed(bodies, person) + (target == NO_ROW ? 0 : body_speed(bodies, target));
-    float spread = float_min(world->settings.pistol_spread + world->settings.pistol_shake * speeds, 45);
+    const SimSettings *settings = &world->settings;
+    bool is_officer = id_is_officer(bodies->id[person]);
+    float still = settings->pistol_spread * (is_officer ? settings->officer_spread : 1);
+    float shake = settings->pistol_shake * (is_officer ? settings->officer_shake : 1);
+    float spread = float_min(still + shake * speeds, 45);
     float error = draw(world, DRAW_AIM, person) - draw(world, DRAW_AIM_AGAIN, person);
     return vec_rotate(direction, vec_from_angle(error * spread * RADIANS_PER_DEGREE));
 }

@@ -2,6 +2,7 @@
 #include "services/npc/chaser/chaser.h"
 
 #include "services/npc/chaser/errands.h"
+#include "services/npc/chaser/getting_out.h"
 #include "services/npc/chaser/on_foot.h"
 #include "services/npc/chaser/pursuit.h"
 #include "services/npc/chaser/routes.h"
@@ -10,6 +11,7 @@
 // A unit that holds a junction goes for a target that comes this near.
 #define AMBUSH_REACH 25.0F
 #define AMBUSH_SECONDS 2.0F
+#define RESTING_SPEED 0.5F
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
 
 void chaser_open(Chase *chase, Router *router) {
@@ -74,6 +76,10 @@ static void run_clocks(Officer *officer) {
             : 0;
     mind->push_time = mind->move == MOVE_RAM && officer->distance < TOUCHING ? mind->push_time + step : 0;
     mind->halt_time = car_stands ? mind->halt_time + step : 0;
+    bool target_is_parked = target_stands && !officer_target_is_on_foot(officer) &&
+                            vec_length(officer->target_velocity) < RESTING_SPEED;
+    mind->parked_time = target_is_parked ? mind->parked_time + step : 0;
+    getting_out_watch(officer);
 }
 
 static bool goes_for_target(const Officer *officer) {
@@ -85,7 +91,7 @@ static bool goes_for_target(const Officer *officer) {
 }
 
 static DriveOrder choose_order(Officer *officer) {
-    bool gets_out = on_foot_is_called_for(officer);
+    bool gets_out = getting_out_is_called_for(officer);
     if (gets_out || on_foot_crew_is_coming(officer)) {
         officer_begin(officer, gets_out ? MOVE_PULL_UP : MOVE_RETURN);
         DriveOrder halt = officer_order(officer);
@@ -116,11 +122,14 @@ static ControlsRow drive(Officer *officer) {
     return controls;
 }
 
-// A passenger gets out once the driver has, and to take the wheel from one who is dead.
+// A passenger gets out once the driver has, and to take the wheel from one who is dead. An officer who has
+// hauled a player out (U10) leaves that car at once.
 static ControlsRow ride(Officer *officer) {
     bool has_no_driver = officer->car == NO_ROW || !id_is_officer(officer->bodies->link[officer->car]);
-    bool takes_over = officer->brief.flags & BRIEF_DRIVER;
-    if (officer->mind.halt_time > 0 && (takes_over || (has_no_driver && on_foot_is_called_for(officer)))) {
+    bool takes_over =
+        (officer->brief.flags & BRIEF_DRIVER) || officer->bodies->link[officer->body] != officer->brief.car;
+    if (officer->mind.halt_time > 0 &&
+        (takes_over || (has_no_driver && getting_out_follows_driver(officer)))) {
         return get_out(officer);
     }
     return (ControlsRow){.id = officer->brief.id};
@@ -146,7 +155,8 @@ static void take_turn(Officer *officer, Controls *controls) {
 }
 
 static bool is_only_riding(const Frame *frame, uint32_t brief, uint32_t body) {
-    return !(frame->briefs.flags[brief] & BRIEF_DRIVER) && body_is_aboard(&frame->bodies, body) &&
+    return !(frame->briefs.flags[brief] & BRIEF_DRIVER) &&
+           frame->bodies.link[body] == frame->briefs.car[brief] &&
            body_speed(&frame->bodies, body) >= HALTED_SPEED;
 }
 

@@ -18,30 +18,41 @@ typedef enum {
 } Move;
 
 // What an officer remembers besides its driving and walking.
-#define CHASER_COLUMNS(X)                                                                  \
-    X(u32, id)                                                                             \
-    X(f32, timer)      /* seconds in this move */                                          \
-    X(f32, still_time) /* for which the target has been seen to stand */                   \
-    X(f32, slow_time)  /* and to be slower than box_speed */                               \
-    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */     \
-    X(f32, halt_time)  /* for which its own car has stood */                               \
-    X(f32, course_x)   /* the way that the target went at the last thought: see trail.h */ \
-    X(f32, course_y)                                                                       \
-    X(f32, turn_rate) /* the target's, in radians a second to the left */                  \
-    X(f32, mark_x)    /* a place that the target has passed */                             \
-    X(f32, mark_y)                                                                         \
-    X(f32, mark_time) /* since it did */                                                   \
-    X(f32, mark_wait) /* after which the mark is moved up */                               \
-    X(f32, lap_time)  /* that it took to come back there, or 0 */                          \
-    X(u8, has_left_mark)                                                                   \
-    X(f32, away_x)                                                                         \
-    X(f32, away_y)                                                                         \
-    X(i8, away_layer)                                                                      \
-    X(u8, move)                                                                            \
+#define CHASER_COLUMNS(X)                                                                         \
+    X(u32, id)                                                                                    \
+    X(f32, timer)      /* seconds in this move */                                                 \
+    X(f32, still_time) /* for which the target has been seen to stand */                          \
+    X(f32, slow_time)  /* and to be slower than box_speed */                                      \
+    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */            \
+    X(f32, halt_time)  /* for which its own car has stood */                                      \
+    X(f32, course_x)   /* the way that the target went at the last thought: see trail.h */        \
+    X(f32, course_y)                                                                              \
+    X(f32, turn_rate) /* the target's, in radians a second to the left */                         \
+    X(f32, mark_x)    /* a place that the target has passed */                                    \
+    X(f32, mark_y)                                                                                \
+    X(f32, mark_time) /* since it did */                                                          \
+    X(f32, mark_wait) /* after which the mark is moved up */                                      \
+    X(f32, lap_time)  /* that it took to come back there, or 0 */                                 \
+    X(u8, has_left_mark)                                                                          \
+    X(f32, parked_time)  /* for which the target has been seen in a car at rest */                \
+    X(f32, stall_time)   /* for which its car has crawled, less twice the time that it has not */ \
+    X(f32, nearest)      /* that its car has come to its destination */                           \
+    X(f32, no_gain_time) /* since then */                                                         \
+    X(f32, place_x)      /* a place that the target has stayed near */                            \
+    X(f32, place_y)                                                                               \
+    X(f32, circled)      /* the metres that the target has gone there */                          \
+    X(f32, out_distance) /* to the target when it got out */                                      \
+    X(u8, walks_in)      /* it got out because the car could get no nearer */                     \
+    X(f32, away_x)                                                                                \
+    X(f32, away_y)                                                                                \
+    X(i8, away_layer)                                                                             \
+    X(u8, move)                                                                                   \
     X(i8, side) /* of the target that it goes for: 1 is left */
 DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
 
-#define CHASER_RULE_SETTINGS(X) X(arrest_reach, METRES, 6, 0, 1000, "How near an officer must be to arrest")
+#define CHASER_RULE_SETTINGS(X)                                                  \
+    X(arrest_reach, METRES, 6, 0, 1000, "How near an officer must be to arrest") \
+    X(haul_time, SECONDS, 0, 0, 1e6, "How long a car must stand before an officer pulls the player out")
 DECLARE_SETTINGS(ChaserRules, chaser_rules, CHASER_RULE_SETTINGS);
 
 // Embed it in the NPC service's world. The first three tables have the same rows.

@@ -41,6 +41,12 @@ static inline bool officer_has_contact(const Officer *officer) {
            (task == TASK_PURSUE || task == TASK_BOX || task == TASK_INTERCEPT);
 }
 
+// Where it is making for: the target while it has contact, and otherwise its goal.
+static inline FootPlace officer_destination(const Officer *officer) {
+    return officer_has_contact(officer) ? (FootPlace){officer->target, officer->brief.target_layer}
+                                        : (FootPlace){officer_goal(officer), officer->brief.goal_layer};
+}
+
 static inline bool officer_target_is_on_foot(const Officer *officer) {
     return officer->brief.flags & BRIEF_ON_FOOT;
 }

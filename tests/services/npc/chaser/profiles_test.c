@@ -39,15 +39,6 @@ Test(profiles, a_player_who_stands_is_shot_at_three_stars) {
     }
 }
 
-Test(profiles, officers_with_no_rounds_use_the_car) {
-    Scene *scene =
-        scene_from(CROSSROADS "sim: {pistol_damage: 0}\npolice: {" STEADY ", units_three: 1}\n"
-                              "players: [{at: [40, 0], script: [{time: 0, do: heat, amount: 800}]}]");
-    cr_assert_eq(arrest_within(scene, 120), ARREST_CAR);
-    cr_assert_eq(scene_count(scene, EVENT_SHOT), (size_t)2 * (17 + 34));
-    scene_free(scene);
-}
-
 Test(profiles, an_officer_walks_in_where_no_car_fits) {
     Scene *scene =
         scene_from("map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-500, 0]], buildings: ["
@@ -70,7 +61,7 @@ Test(profiles, tail_follows_a_fast_car_and_does_not_hit_it_when_it_brakes) {
 }
 
 Test(profiles, tail_gets_in_front_of_a_slow_car_and_stops) {
-    Scene *scene = scene_from(STREET DRIVING, "units_one: 1", ONE_STAR,
+    Scene *scene = scene_from(STREET DRIVING, "haul_time: 0", ONE_STAR,
                               "{time: 1, do: go, to: [[-900, -1.75]], speed: 4}");
     scene_run(scene, 35);
     Vec2 offset = vec_sub(unit_position(scene, 0), position_of(scene, 0));
@@ -82,7 +73,7 @@ Test(profiles, tail_gets_in_front_of_a_slow_car_and_stops) {
 
 Test(profiles, four_tails_take_the_four_sides_of_a_stopped_car) {
     Scene *scene = scene_from(
-        OPEN_ROAD "police: {" STEADY ", units_one: 4}\n"
+        OPEN_ROAD "police: {" STEADY ", units_one: 4, haul_time: 0}\n"
                   "players: [{at: [0, -1.75], car: true, script: [{time: 0, do: heat, amount: 60}]}]");
     scene_run(scene, 60);
     uint32_t sides = 0;

@@ -1,0 +1,16 @@
+// Paths for a person: over the ground round buildings, and along the roads from one layer to another.
+#pragma once
+
+#include "common/driving/ground.h"
+
+// Round the buildings of `city`, if it is not NULL, and the props. It takes any gap that a person fits.
+// The work is bounded, at some hundreds of corners.
+GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_count, Vec2 from, Vec2 to);
+
+typedef struct {
+    Vec2 position;
+    int layer;
+} FootPlace;
+
+// A place a few steps on along the roads, which pass barriers and ramps. False if they do not lead there.
+bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPlace *next);

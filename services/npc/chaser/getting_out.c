@@ -1,0 +1,188 @@
+// An officer gets out to shoot, to haul a player from a car, or to go where no car can.
+#include "services/npc/chaser/getting_out.h"
+
+#include "common/city/barriers.h"
+#include "common/driving/ground.h"
+#include "services/npc/chaser/shooting.h"
+
+#define STOPPED_SECONDS 1.2F // before the target's car counts as stopped
+#define NO_WAY_SECONDS 0.3F
+#define WALKING_REACH 400.0F
+#define SHOOTING_REACH 75.0F
+#define HAULING_REACH 15.0F
+#define DRIVING_OFF_SPEED 5.0F
+#define LEAD_SECONDS 1.0F
+// A car that has gone this far without leaving one place is going nowhere.
+#define PLACE_REACH 45.0F
+#define CIRCLING_METRES 70.0F
+// A driver gives up after crawling for so long, and a second more for each STALL_METRES left to walk.
+#define CRAWLING_SPEED 4.0F
+#define STALL_SECONDS 2.5F
+#define STALL_METRES 40.0F
+// And so does one who is near, but has got no nearer for so long.
+#define GAIN 5.0F
+#define NO_GAIN_SECONDS 8.0F
+#define NO_GAIN_REACH 80.0F
+#define OUTRUN 60.0F // the lead that a player must gain before the car is worth fetching
+
+static bool target_circles(const Officer *officer) {
+    return officer->mind.circled > CIRCLING_METRES;
+}
+
+static bool target_drives_off(const Officer *officer) {
+    return !officer_target_is_on_foot(officer) && vec_length(officer->target_velocity) > DRIVING_OFF_SPEED &&
+           !target_circles(officer);
+}
+
+static float distance_left(const Officer *officer) {
+    return vec_distance(officer->position, officer_destination(officer).position);
+}
+
+void getting_out_watch(Officer *officer) {
+    ChasersRow *mind = &officer->mind;
+    float step = officer->frame->step, distance = distance_left(officer);
+    bool has_moved_on = vec_distance(officer->target, vec(mind->place_x, mind->place_y)) > PLACE_REACH;
+    if (has_moved_on) {
+        mind->place_x = officer->target.x;
+        mind->place_y = officer->target.y;
+        mind->circled = 0;
+    } else if (officer_has_contact(officer)) {
+        mind->circled += vec_length(officer->target_velocity) * step;
+    }
+    bool drives = body_is_aboard(officer->bodies, officer->body) && mind->move != MOVE_RETURN;
+    bool crawls = body_speed(officer->bodies, officer->body) < CRAWLING_SPEED;
+    mind->stall_time = drives ? float_max(mind->stall_time + (crawls ? step : -2 * step), 0) : 0;
+    mind->no_gain_time += step;
+    if (!drives || has_moved_on || distance < mind->nearest - GAIN || distance > NO_GAIN_REACH) {
+        mind->nearest = distance;
+        mind->no_gain_time = 0;
+    }
+}
+
+// Whether its car could drive straight to its destination.
+static bool has_clear_run(const Officer *officer) {
+    const City *city = officer->frame->city;
+    FootPlace to = officer_destination(officer);
+    int layer = to.layer;
+    if (officer->car == NO_ROW || officer->bodies->layer[officer->car] != layer) {
+        return false;
+    }
+    Vec2 car = body_position(officer->bodies, officer->car);
+    WallHit hit;
+    return layer == 0 ? ground_is_clear(city, car, to.position, CAR_HALF_WIDTH)
+                      : !city_first_barrier(city, car, to.position, layer, &hit);
+}
+
+// Whether the car is where its profile wants it, or can get there without help.
+static bool car_serves(const Officer *officer) {
+    if (!(officer->brief.flags & BRIEF_SEES)) {
+        return !officer_has_contact(officer) && distance_left(officer) < PLACE_REACH &&
+               officer->bodies->layer[officer->body] == 0 && has_clear_run(officer);
+    }
+    if (officer->profile->rams) {
+        return has_clear_run(officer);
+    }
+    return officer_target_is_on_foot(officer)
+               ? officer->distance < officer->chase->rules.arrest_reach ||
+                     (officer->mind.halt_time < STALL_SECONDS && has_clear_run(officer))
+               : has_clear_run(officer);
+}
+
+static bool car_gets_no_nearer(const Officer *officer) {
+    const ChasersRow *mind = &officer->mind;
+    float distance = distance_left(officer);
+    bool is_searching = officer->brief.task == TASK_SEARCH;
+    if (distance > WALKING_REACH || (is_searching && !officer_target_is_on_foot(officer))) {
+        return false;
+    }
+    bool has_no_way = (officer->driver.flags & DRIVER_NO_WAY) && mind->halt_time > NO_WAY_SECONDS;
+    if (target_drives_off(officer)) {
+        return has_no_way && !officer_has_contact(officer) && distance < NO_GAIN_REACH;
+    }
+    bool has_stalled = mind->stall_time > STALL_SECONDS + distance / STALL_METRES;
+    bool goes_round =
+        mind->no_gain_time > NO_GAIN_SECONDS && !is_searching && officer_is_on_targets_layer(officer);
+    return (has_no_way || has_stalled || goes_round) && !car_serves(officer);
+}
+
+static bool will_stop_near_enough(const Officer *officer) {
+    float speed = body_speed(officer->bodies, officer->body),
+          seconds = speed / officer->chase->driving.model.braking;
+    float gap =
+        officer->distance + officer_target_pace(officer) * (seconds + LEAD_SECONDS) - speed * seconds / 2;
+    return gap < officer->profile->get_out_reach && (officer->brief.flags & BRIEF_SEES);
+}
+
+static bool means_to_shoot(const Officer *officer) {
+    bool is_a_mark = officer_target_is_on_foot(officer) || officer->mind.still_time > STOPPED_SECONDS ||
+                     target_circles(officer);
+    return is_a_mark && officer->distance < SHOOTING_REACH && shooting_is_possible(officer) &&
+           (officer->mind.move == MOVE_PULL_UP || will_stop_near_enough(officer) ||
+            officer->mind.halt_time > STALL_SECONDS);
+}
+
+// A profile that rams has a quicker way with a car that it can get at.
+static bool means_to_haul(const Officer *officer) {
+    const ChaserRules *rules = &officer->chase->rules;
+    float patience = officer->distance < HAULING_REACH ? NO_WAY_SECONDS : STALL_SECONDS;
+    return rules->haul_time > 0 && !officer->profile->rams && !officer_target_is_on_foot(officer) &&
+           officer->mind.still_time > float_max(rules->haul_time, STOPPED_SECONDS) &&
+           officer->distance < SHOOTING_REACH &&
+           (officer->mind.halt_time > patience || officer->mind.stall_time > 2 * STALL_SECONDS);
+}
+
+bool getting_out_is_called_for(Officer *officer) {
+    ChasersRow *mind = &officer->mind;
+    if (officer->brief.task == TASK_LEAVE) {
+        return false;
+    }
+    bool is_pulling_up = mind->move == MOVE_PULL_UP && mind->walks_in && !target_drives_off(officer);
+    mind->walks_in = is_pulling_up || car_gets_no_nearer(officer);
+    mind->out_distance = officer->distance;
+    return mind->walks_in || (officer_has_contact(officer) && officer_is_on_targets_layer(officer) &&
+                              (means_to_shoot(officer) || means_to_haul(officer)));
+}
+
+static bool is_outrun(const Officer *officer) {
+    return officer->distance > officer->mind.out_distance + OUTRUN && officer->car != NO_ROW &&
+           vec_distance(officer->position, body_position(officer->bodies, officer->car)) < officer->distance;
+}
+
+bool getting_out_still_holds(const Officer *officer) {
+    const ChasersRow *mind = &officer->mind;
+    if (officer->brief.task == TASK_LEAVE || is_outrun(officer)) {
+        return false;
+    }
+    if (target_drives_off(officer)) {
+        return mind->walks_in && mind->move != MOVE_RETURN && officer->brief.task == TASK_RESPOND;
+    }
+    // One who has turned back goes on to the car, unless the target is as near and has stopped again.
+    if (mind->move == MOVE_RETURN &&
+        (!officer_has_contact(officer) || officer->distance > SHOOTING_REACH / 2 ||
+         (!officer_target_is_on_foot(officer) && mind->still_time < STOPPED_SECONDS &&
+          !target_circles(officer)))) {
+        return false;
+    }
+    if (!officer->profile->rams || shooting_is_possible(officer)) {
+        return true;
+    }
+    // Only its car can end this chase, once the target stands in the open.
+    return mind->walks_in && !(mind->still_time > STALL_SECONDS && has_clear_run(officer));
+}
+
+bool getting_out_follows_driver(Officer *officer) {
+    const Briefs *briefs = &officer->frame->briefs;
+    const Chasers *chasers = &officer->chase->chasers;
+    for (uint32_t mate = officer->brief_row - (officer->brief_row > 0);
+         mate <= officer->brief_row + 1 && mate < briefs->count; mate++) {
+        uint32_t row = table_find(&chasers->table, briefs->id[mate]);
+        if (mate != officer->brief_row && briefs->car[mate] == officer->brief.car && row != NO_ROW &&
+            chasers->move[row] == MOVE_ON_FOOT) {
+            officer->mind = chasers_get(chasers, row);
+            officer->mind.id = officer->brief.id;
+            officer_begin(officer, MOVE_PULL_UP);
+            return getting_out_still_holds(officer);
+        }
+    }
+    return false;
+}

@@ -1,0 +1,13 @@
+// Whether an officer belongs in its car or on foot: U3, U9 and U10.
+#pragma once
+
+#include "services/npc/chaser/officer.h"
+
+// Notes, each tick, whether the target is going anywhere and whether the car is getting nearer.
+void getting_out_watch(Officer *officer);
+// Whether a driver should stop and get out. If so it notes why, for getting_out_still_holds.
+bool getting_out_is_called_for(Officer *officer);
+// Whether an officer who is out should stay out. It is slower to change than the choice to get out.
+bool getting_out_still_holds(const Officer *officer);
+// Whether a passenger should get out after its driver, whose reasons it then takes on.
+bool getting_out_follows_driver(Officer *officer);

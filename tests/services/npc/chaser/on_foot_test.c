@@ -1,0 +1,137 @@
+// U9 and U10: officers go on foot where no car can, and pull players out of cars that stand.
+#include "common/memory.h"
+#include "tests/services/npc/chaser/town.h"
+
+TestSuite(on_foot, .timeout = 300);
+
+#define ROAD "roads: [{points: [[-600, 0], [0, 0], [600, 0]]}], spawns: [[-590, 8]]"
+// A yard whose one gate, of 0.8 m, is on the side away from the road.
+#define YARD                                                                                            \
+    "map: {" ROAD ", buildings: [[[-40, 10], [40, 10], [40, 20], [-40, 20]], [[-40, 20], [-30, 20], "   \
+    "[-30, 50], [-40, 50]], [[30, 20], [40, 20], [40, 50], [30, 50]], [[-40, 50], [10, 50], [10, 60], " \
+    "[-40, 60]], [[10.8, 50], [40, 50], [40, 60], [10.8, 60]]]}\n"
+#define GAP(half_width)                                                                                  \
+    "map: {" ROAD ", buildings: [[[-40, 10], [-" half_width ", 10], [-" half_width ", 40], [-40, 40]], " \
+    "[[" half_width ", 10], [40, 10], [40, 40], [" half_width ", 40]]]}\n"
+#define WANTED "script: [{time: 0, do: heat, amount: %d}"
+
+static const int HEATS[] = {ONE_STAR, TWO_STARS, THREE_STARS};
+
+Test(on_foot, u9_a_yard_with_a_narrow_gate_at_the_back_is_no_refuge_at_any_star) {
+    for (size_t i = 0; i < COUNT_OF(HEATS); i++) {
+        Scene *scene = scene_from(YARD "players: [{at: [-20, 30], " WANTED "]}]", HEATS[i]);
+        arrest_within(scene, 100);
+        cr_assert_gt(officers_on_foot(scene), 0);
+        scene_free(scene);
+    }
+}
+
+Test(on_foot, u9_officers_walk_up_a_ramp_that_a_barrier_closes) {
+    for (int layer = -1; layer <= 1; layer += 2) {
+        Scene *scene = scene_from(
+            "map: {roads: [{points: [[-600, 0], [0, 0], [600, 0]]}, {points: [[0, 0], [0, 20], [0, 40]]}, "
+            "{points: [[0, 40], [40, 40], [40, -40]], layer: %d}], barriers: [[0, 20]], spawns: [[-590, "
+            "8]]}\n"
+            "police: {" STEADY "}\nplayers: [{at: [40, -20], " WANTED "]}]",
+            layer, ONE_STAR);
+        cr_assert_eq(arrest_within(scene, 90), ARREST_STANDING);
+        scene_free(scene);
+    }
+}
+
+Test(on_foot, u9_a_search_goes_round_the_corner_from_the_last_known_position) {
+    Scene *scene = scene_from(GAP("0.75") "police: {" STEADY "}\nplayers: [{at: [0, 30], " WANTED
+                                          ", {time: 1, do: go, to: [[0, 41], [-41, 41], [-41, 30]]}]}]",
+                              ONE_STAR);
+    cr_assert(scene_run_until(scene, EVENT_SEARCH, 60));
+    cr_assert_eq(officers_on_foot(scene), 1);
+    cr_assert_eq(arrest_within(scene, 120), ARREST_STANDING);
+    scene_free(scene);
+}
+
+Test(on_foot, u9_where_an_unseen_player_is_makes_no_difference_to_a_walk) {
+    Scene *scenes[2];
+    for (int i = 0; i < 2; i++) {
+        scenes[i] = scene_from(YARD "police: {" STEADY
+                                    ", sight_reach: 0, sight_near: 0}\nplayers: [{at: [-20, 30], " WANTED
+                                    ", {time: 6, do: teleport, to: [%d, 100]}]}]",
+                               ONE_STAR, 60 * i);
+        scene_run(scenes[i], 70);
+        cr_assert_eq(officers_on_foot(scenes[i]), 1);
+    }
+    const Bodies *one = &scene_frame(scenes[0])->bodies, *other = &scene_frame(scenes[1])->bodies;
+    uint32_t officer = bodies_people_of(one, ROLE_POLICE).first;
+    cr_assert_eq(vec_distance(body_position(one, officer), body_position(other, officer)), 0);
+    scene_free(scenes[0]);
+    scene_free(scenes[1]);
+}
+
+Test(on_foot, u9_every_officer_who_is_out_gets_a_shot_in) {
+    Scene *scene = scene_from(YARD "sim: {pistol_damage: 0}\npolice: {" STEADY ", dispatch_interval: 1}\n"
+                                   "players: [{at: [-10, 30], " WANTED "]}]",
+                              THREE_STARS);
+    cr_assert(scene_run_until(scene, EVENT_SHOT, 60));
+    scene_run(scene, 22);
+    const Frame *frame = scene_frame(scene);
+    Rows officers = bodies_people_of(&frame->bodies, ROLE_POLICE);
+    cr_assert_eq(officers_on_foot(scene), 8);
+    for (uint32_t row = officers.first; row < officers.end; row++) {
+        uint32_t pocket = table_find(&frame->pockets.table, frame->bodies.id[row]);
+        cr_expect_lt(frame->pockets.loaded[pocket] + frame->pockets.spare[pocket], 17 + 34);
+        for (uint32_t other = officers.first; other < row; other++) {
+            cr_expect_gt(
+                vec_distance(body_position(&frame->bodies, row), body_position(&frame->bodies, other)), 0.7);
+        }
+    }
+    scene_free(scene);
+}
+
+Test(on_foot, u10_a_parked_player_is_pulled_out_unharmed_and_then_arrested) {
+    Scene *scene = scene_from(STREET "players: [{at: [0, -2], car: true, " WANTED "]}]", ONE_STAR);
+    cr_assert(scene_run_until(scene, EVENT_ENTERED, 40));
+    cr_assert(id_is_officer(scene_event(scene, EVENT_ENTERED, 0).row.actor));
+    cr_assert_eq(scene_player(scene, 0).link, NO_ID);
+    cr_assert_eq(scene_player(scene, 0).health, 100);
+    cr_assert_not(scene_run_until(scene, EVENT_ARREST, 2.5));
+    cr_assert_eq(arrest_within(scene, 2), ARREST_STANDING);
+    scene_free(scene);
+}
+
+Test(on_foot, u10_a_car_in_a_gap_is_no_refuge) {
+    Scene *scene =
+        scene_from(GAP("1.2") "players: [{at: [0, 18], heading: 90, car: true, " WANTED "]}]", TWO_STARS);
+    cr_assert(scene_run_until(scene, EVENT_ENTERED, 60));
+    cr_assert_eq(scene_player(scene, 0).link, NO_ID);
+    arrest_within(scene, 60);
+    scene_free(scene);
+}
+
+Test(on_foot, u10_is_off_at_0) {
+    Scene *scene = scene_from(
+        STREET "police: {haul_time: 0, resist_time: 0}\nplayers: [{at: [0, -2], car: true, " WANTED "]}]",
+        ONE_STAR);
+    cr_assert_not(scene_run_until(scene, EVENT_EXITED, 60));
+    scene_free(scene);
+}
+
+static double share_of_hits(double sim_shake, const char *steps) {
+    Scene *scene =
+        scene_from("map: {" ROAD "}\nsim: {pistol_damage: 0, officer_shake: %g, knock_down_speed: 100}\n"
+                   "police: {" STEADY "}\nplayers: [{at: [0, 10], " WANTED "%s]}]",
+                   sim_shake, THREE_STARS, steps);
+    scene_run(scene, 45);
+    int shots = (int)scene_count(scene, EVENT_SHOT), hits = 0;
+    for (int nth = 0; nth < shots; nth++) {
+        hits += id_player(scene_event(scene, EVENT_SHOT, nth).row.target) == 0;
+    }
+    cr_assert_gt(shots, 40);
+    scene_free(scene);
+    return (double)hits / shots;
+}
+
+Test(on_foot, a_player_who_runs_is_hit_far_less_often_than_one_who_stands) {
+    const char *runs = ", {do: go, to: [[60, 10], [0, 10], [60, 10], [0, 10], [60, 10]]}";
+    cr_assert_gt(share_of_hits(4, ""), 0.5);
+    cr_assert_lt(share_of_hits(4, runs), 0.35);
+    cr_assert_gt(share_of_hits(0, runs), 0.4);
+}
