@@ -14,6 +14,8 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define LEAST_GAP 0.5F
 #define RACER_PASSING 2.5F // how much faster it passes a racing car with no room to spare
 #define RACER_KEEPS 0.65F  // the share of its speed that one in front is trusted to keep
+#define RAMMER_KEEPS 0.35F
+#define AT_THE_GOAL 15.0F
 #define ONCOMING_SPEED 3.0F
 #define TURNING_ROOM 4.0F // that it leaves to a racing car which is working its way round
 #define STRIP_PASSING 6.0F
@@ -22,6 +24,7 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define PERSON_CLEARANCE 0.3F
 #define PAVEMENT_SPEED 18.0F
 #define KERB_SLACK 1.2F
+#define STILL_AT_WALL 0.8F // the share of its approach to a wall that is left in its aim
 #define WALL_DODGING_SPEED 4.0F
 #define LAWFUL_PATIENCE 6.0F
 // A line is judged by the speed that would need only this much braking, so a swerve comes before the brakes.
@@ -336,11 +339,17 @@ float hazards_speed_among_racers(const Hazards *hazards, const Situation *situat
                     2 * THINK_SECONDS * float_max(situation->speed - pace, 0);
         float later = aside + vec_cross(direction, hazard->velocity) *
                                   float_clamp(gap / float_max(situation->speed - pace, 1), 0, 1.5F);
-        float clearance =
-            aside * later < 0 ? 0 : float_max(float_min(fabsf(aside), fabsf(later)) - 2 * CAR_HALF_WIDTH, 0);
+        float clearance = aside * later < 0
+                              ? 0
+                              : float_max(float_min(fabsf(aside), fabsf(later)) - CAR_HALF_WIDTH -
+                                              hazard_extent(hazard, direction).y,
+                                          0);
         float passing = RACER_PASSING * (1 + clearance * clearance),
               share = pace < 0 ? situation->speed / (situation->speed - pace + 1) : 1;
-        float kept = clearance > 1 ? float_max(pace, 0) : RACER_KEEPS * float_max(pace, 0);
+        // One that is at the goal may ram it, and be stopped dead.
+        bool is_at_goal =
+            vec_distance_squared(hazard->position, situation->order->goal) < AT_THE_GOAL * AT_THE_GOAL;
+        float kept = (clearance > 1 ? 1 : is_at_goal ? RAMMER_KEEPS : RACER_KEEPS) * float_max(pace, 0);
         speed = float_min(speed, speed_before(kept + passing, gap * share, situation->braking));
     }
     return speed;
@@ -397,6 +406,12 @@ float hazards_speed_to_wall(const Situation *situation, Vec2 facing) {
           cosine = fabsf(vec_dot(along, facing));
     float radius = (distance * sine - CAR_CLEARANCE - sine) / float_max(1 - cosine, 1e-3F);
     float by_turning = radius > model->turn_radius ? sqrtf(situation->cornering * radius) : 0;
+    // A car that steers at a point by the wall is not going to turn aside.
+    Vec2 aim = vec(situation->driver->aim_x, situation->driver->aim_y);
+    if (situation->driver->mode != DRIVE_ROAD &&
+        fabsf(vec_cross(along, vec_unit(vec_sub(aim, situation->position)))) > STILL_AT_WALL * sine) {
+        by_turning = 0;
+    }
     float by_glancing = sine < 0.6F ? 2 / float_max(sine, 0.05F) : 0;
     return float_max(speed_before(0, distance - nose, 0.9F * model->braking),
                      float_max(by_turning, by_glancing));

@@ -5,7 +5,7 @@
 #include "services/npc/chaser/trail.h"
 
 #define LEAST_CLOSING 4.0F // taken for the time to meet, so that a car that gains nothing still aims ahead
-#define WALL_GAP 1.5F
+#define WALL_GAP 3.0F
 #define EASY_BRAKING 5.0F
 #define HEADWAY_SECONDS 0.45F
 // A box is tight enough to hold a car, and to be within arrest_reach of its driver.
