@@ -7,3 +7,8 @@ SURVEY_MAPS ?= city $(addprefix $(DRAGNET_MAPS)/,london.osm.pbf manhattan.osm.pb
 check-rules: $(PROGRAMS)
 	@$(TEST_ENVIRONMENT) tests/orchestrator/analysis/checker/survey.py --seeds $(SEEDS) --jobs $(shell nproc) $(SURVEY_MAPS)
 	@$(TEST_ENVIRONMENT) tests/orchestrator/analysis/checker/stay_put.py --places $(PLACES) --jobs $(shell nproc) $(SURVEY_MAPS)
+
+# Measures how well units drive (docs/driving.md).
+.PHONY: check-driving
+check-driving: $(PROGRAMS)
+	@$(TEST_ENVIRONMENT) tests/services/npc/chaser/driving_survey.py $(SURVEY_MAPS)

@@ -14,6 +14,7 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define LEAST_GAP 0.5F
 #define RACER_PASSING 2.5F // how much faster it passes a racing car with no room to spare
 #define RACER_KEEPS 0.65F  // the share of its speed that one in front is trusted to keep
+#define MOST_PASSING 16.0F
 #define RAMMER_KEEPS 0.35F
 #define AT_THE_GOAL 15.0F
 #define ONCOMING_SPEED 3.0F
@@ -83,8 +84,23 @@ static void gather_strips(Hazards *hazards, const Situation *situation, const Co
     }
 }
 
-void hazards_gather(Hazards *hazards, const Situation *situation, const Course *course) {
+static void gather_bodies(Hazards *hazards, const Situation *situation, const Course *course, Vec2 centre,
+                          float reach, int layer) {
     const Bodies *bodies = &situation->driving->frame->bodies;
+    const DriveOrder *order = situation->order;
+    uint32_t rows[NEIGHBOUR_ROOM];
+    uint32_t count = driving_look(situation->driving, centre, layer, reach, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = rows[i];
+        bool counts =
+            body_is_car(bodies, row) || !(body_is_down(bodies, row) || (order->flags & ORDER_OVER_PEOPLE));
+        if (counts && row != situation->row && bodies->id[row] != order->touch) {
+            add_if_near(hazards, situation, course, hazard_of_body(bodies, row));
+        }
+    }
+}
+
+void hazards_gather(Hazards *hazards, const Situation *situation, const Course *course) {
     const DriveOrder *order = situation->order;
     Vec2 far = course_point(course, look_distance(situation), 0),
          centre = vec_mix(situation->position, far, 0.5F);
@@ -93,14 +109,17 @@ void hazards_gather(Hazards *hazards, const Situation *situation, const Course *
     if (!(order->flags & ORDER_OVER_STRIPS)) {
         gather_strips(hazards, situation, course, centre, reach);
     }
-    uint32_t rows[NEIGHBOUR_ROOM];
-    uint32_t count = driving_look(situation->driving, centre, situation->layer, reach, rows);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = rows[i];
-        bool counts =
-            body_is_car(bodies, row) || !(body_is_down(bodies, row) || (order->flags & ORDER_OVER_PEOPLE));
-        if (counts && row != situation->row && bodies->id[row] != order->touch) {
-            add_if_near(hazards, situation, course, hazard_of_body(bodies, row));
+    gather_bodies(hazards, situation, course, centre, reach, situation->layer);
+    // What is on the bridge or in the tunnel ahead must be braked for before the car gets there.
+    for (uint32_t i = 1;
+         course->on_road && i < course->count && course->legs[i].from < look_distance(situation); i++) {
+        const Leg *leg = &course->legs[i];
+        int layer = situation->city->roads.layer[way_road(leg->way)];
+        if (leg->from > 0 && layer != situation->layer) {
+            float half = (look_distance(situation) - leg->from) / 2;
+            gather_bodies(hazards, situation, course, course_point(course, leg->from + half, 0),
+                          half + CAR_HALF_LENGTH, layer);
+            break;
         }
     }
 }
@@ -344,7 +363,7 @@ float hazards_speed_among_racers(const Hazards *hazards, const Situation *situat
                               : float_max(float_min(fabsf(aside), fabsf(later)) - CAR_HALF_WIDTH -
                                               hazard_extent(hazard, direction).y,
                                           0);
-        float passing = RACER_PASSING * (1 + clearance * clearance),
+        float passing = float_min(RACER_PASSING * (1 + clearance * clearance), MOST_PASSING),
               share = pace < 0 ? situation->speed / (situation->speed - pace + 1) : 1;
         // One that is at the goal may ram it, and be stopped dead.
         bool is_at_goal =

@@ -33,6 +33,8 @@ typedef enum {
     X(f32, mark_time) /* since it did */                                                          \
     X(f32, mark_wait) /* after which the mark is moved up */                                      \
     X(f32, lap_time)  /* that it took to come back there, or 0 */                                 \
+    X(f32, lap_reach) /* the furthest from the mark that it went before it came back */           \
+    X(u8, laps)                                                                                   \
     X(u8, has_left_mark)                                                                          \
     X(f32, parked_time)  /* for which the target has been seen in a car at rest */                \
     X(f32, stall_time)   /* for which its car has crawled, less twice the time that it has not */ \

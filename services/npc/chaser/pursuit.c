@@ -35,7 +35,6 @@
 #define BRUSHING_SPEED 2.0F
 
 #define PUSHED_SPEED 0.05F
-#define SHORT_LAP 20.0F // seconds; a longer one takes a car out of sight of an officer who waits for it
 
 // The car that is being chased.
 typedef struct {
@@ -297,7 +296,7 @@ static DriveOrder spare(const Officer *officer, DriveOrder order) {
 // Someone must keep a car in sight on a long lap, and a car that stands is boxed in or rammed as ever.
 static bool should_block(const Officer *officer) {
     return trail_is_a_loop(officer) && officer->mind.still_time < STANDING_SECONDS &&
-           (officer->mind.lap_time < SHORT_LAP || officer->brief.task != TASK_PURSUE);
+           (!trail_is_wide(officer) || officer->brief.task != TASK_PURSUE);
 }
 
 // It stands where a car that goes round and round will come by again.

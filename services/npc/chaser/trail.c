@@ -5,7 +5,8 @@
 #define LONGEST_WAIT 40.0F
 #define AT_MARK 2.5F
 #define CLEAR_OF_MARK 5.0F
-#define LAP_SLACK 1.6F // a loop is over when a lap takes this many times as long as the last
+#define LAP_SLACK 1.6F   // a loop is over when a lap takes this many times as long as the last
+#define REACH_SLACK 8.0F // or goes this much further
 #define STEERING_SPEED 3.0F
 #define TURN_SMOOTHING 0.3F // the weight of the newest measure
 #define MOST_TURN 2.0F      // radians that it reckons ahead
@@ -28,7 +29,8 @@ static void move_mark(Officer *officer) {
     mind->mark_wait = mind->mark_wait > 0 && mind->mark_wait < LONGEST_WAIT && mind->lap_time == 0
                           ? 2 * mind->mark_wait
                           : FIRST_WAIT;
-    mind->mark_time = mind->lap_time = 0;
+    mind->mark_time = mind->lap_time = mind->lap_reach = 0;
+    mind->laps = 0;
     mind->has_left_mark = false;
 }
 
@@ -37,13 +39,16 @@ static void watch_mark(Officer *officer) {
     float distance = vec_distance(officer->target, trail_mark(officer));
     if (mind->has_left_mark && distance < AT_MARK) {
         mind->lap_time = mind->mark_time;
+        mind->laps += mind->laps < UINT8_MAX;
         mind->mark_wait = float_max(LAP_SLACK * mind->lap_time, FIRST_WAIT);
         mind->mark_time = 0;
         mind->has_left_mark = false;
-    } else if (mind->mark_time >= mind->mark_wait) {
+    } else if (mind->mark_time >= mind->mark_wait ||
+               (mind->laps > 0 && distance > mind->lap_reach + REACH_SLACK)) {
         move_mark(officer);
     } else if (distance > CLEAR_OF_MARK) {
         mind->has_left_mark = true;
+        mind->lap_reach = mind->laps > 0 ? mind->lap_reach : float_max(mind->lap_reach, distance);
     }
 }
 

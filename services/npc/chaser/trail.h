@@ -10,9 +10,17 @@ void trail_watch(Officer *officer);
 // Where the target's car will be after `seconds` if it keeps turning as it does, from where it is now.
 Vec2 trail_lead(const Officer *officer, float seconds);
 
+#define WIDE_LOOP 50.0F
+
+// Whether a lap takes the target out of sight of an officer who waits at trail_mark. One such lap may be
+// chance.
+static inline bool trail_is_wide(const Officer *officer) {
+    return officer->mind.lap_reach > WIDE_LOOP;
+}
+
 // Whether the target keeps coming back to trail_mark, as in doughnuts, shuttling and laps of a block.
 static inline bool trail_is_a_loop(const Officer *officer) {
-    return officer->mind.lap_time > 0;
+    return officer->mind.laps > (trail_is_wide(officer) ? 1 : 0);
 }
 
 static inline Vec2 trail_mark(const Officer *officer) {
