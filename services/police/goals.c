@@ -23,6 +23,7 @@
 enum {
     MOST_TURNS = 12,
     ONWARD_CHOICES = 9,
+    OTHER_STREETS = 3,
     MOST_WALLS = 64,
     HIDING_DRAWS = 12,
     HIDING_PATHS = 2,
@@ -88,6 +89,19 @@ static float distance_from_others(const Book *book, uint32_t unit, uint32_t susp
         }
     }
     return most;
+}
+
+// The spot that `choice` names, unless another unit is making for it: then another ahead, or else one behind.
+static RoadSpot spot_unsearched(const Book *book, const Frame *frame, uint32_t unit, uint32_t suspect,
+                                WayPlace place, float reach, uint32_t choice) {
+    for (uint32_t i = 0; i < 2 * OTHER_STREETS; i++) {
+        WayPlace from = i < OTHER_STREETS ? place : way_place_reversed(frame->city, place);
+        RoadSpot spot = spot_along_streets(frame->city, from, reach, choice + i);
+        if (distance_from_others(book, unit, suspect, spot.position, ROAD_REACH) >= ROAD_REACH) {
+            return spot;
+        }
+    }
+    return spot_along_streets(frame->city, place, reach, choice);
 }
 
 // Looks for a goal that a car gets to by driving on, within search_reach of the last known position. The best
@@ -181,8 +195,8 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
         order.layer = frame->city->roads.layer[onward.road];
     } else if (way_place_near(frame->city, known, order.layer, heading, float_max(reach, ROAD_REACH),
                               &place)) {
-        RoadSpot spot =
-            spot_along_streets(frame->city, place, reach, leg == 0 ? rank : (uint32_t)bits + rank);
+        RoadSpot spot = spot_unsearched(book, frame, unit, suspect, place, reach,
+                                        leg == 0 ? rank : (uint32_t)bits + rank);
         order.goal = spot.position;
         order.layer = frame->city->roads.layer[spot.road];
     }
