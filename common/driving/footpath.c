@@ -15,6 +15,7 @@ enum { MOST_CORNERS = 600, MOST_LINES = 20, WALLS_BESIDE = 8, START = 0 };
 #define GREED 1.15F // trades the shortest path for fewer corners
 #define ROAD_REACH 400.0F
 #define STRIDE 8.0F
+#define KERB_REACH 8.0F
 #define AT_RAMP 2.0F
 
 typedef struct {
@@ -154,8 +155,27 @@ static Vec2 first_corner(const Paths *paths, uint32_t step) {
     return paths->places[step];
 }
 
+// The goal's step, or else that of the corner nearest to it.
+static uint32_t search_paths(Paths *paths, Vec2 from) {
+    search_clear(&paths->search);
+    offer(paths, from, 0, START);
+    uint32_t nearest = START;
+    while (paths->search.heap_count > 0 && search_settled_count(&paths->search) < MOST_CORNERS) {
+        uint32_t step = search_settle(&paths->search);
+        if (paths->search.steps[step].way == GOAL_KEY) {
+            return step;
+        }
+        if (vec_distance(paths->places[step], paths->goal) <
+            vec_distance(paths->places[nearest], paths->goal)) {
+            nearest = step;
+        }
+        look_round(paths, step);
+    }
+    return nearest;
+}
+
 GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_count, Vec2 from, Vec2 to) {
-    Paths paths;
+    Paths paths; // too large to zero for each walker
     paths.city = city;
     paths.props = props;
     paths.prop_count = prop_count;
@@ -164,20 +184,31 @@ GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_coun
     if (vec_distance_squared(from, to) == 0 || !is_blocked(&paths, from, to, &wall)) {
         return (GroundPath){to, true};
     }
-    search_clear(&paths.search);
-    offer(&paths, from, 0, START);
-    uint32_t nearest = START;
-    while (paths.search.heap_count > 0 && search_settled_count(&paths.search) < MOST_CORNERS) {
-        uint32_t step = search_settle(&paths.search);
-        if (paths.search.steps[step].way == GOAL_KEY) {
-            return (GroundPath){first_corner(&paths, step), true};
+    uint32_t step = search_paths(&paths, from);
+    return (GroundPath){first_corner(&paths, step), paths.search.steps[step].way == GOAL_KEY};
+}
+
+static bool is_by_road(const City *city, Vec2 place, RoadSpot *spot) {
+    return road_nearest(city, place, 0, KERB_REACH + MAX_LANES * LANE_WIDTH / 2, spot) &&
+           spot->distance < city->roads.half_width[spot->road] + KERB_REACH &&
+           city_line_is_clear(city, place, spot->position);
+}
+
+Vec2 footpath_first_road(const City *city, Vec2 from, Vec2 to) {
+    Paths paths = {.city = city, .goal = to};
+    uint32_t step = search_paths(&paths, from);
+    Vec2 first = to;
+    for (; step != START; step = paths.search.steps[step].link) {
+        Vec2 end = paths.places[step], start = paths.places[paths.search.steps[step].link];
+        int samples = 1 + (int)(vec_distance(start, end) / STRIDE);
+        for (int sample = 0; sample < samples; sample++) {
+            RoadSpot spot;
+            if (is_by_road(city, vec_mix(end, start, (float)sample / (float)samples), &spot)) {
+                first = spot.position;
+            }
         }
-        if (vec_distance(paths.places[step], to) < vec_distance(paths.places[nearest], to)) {
-            nearest = step;
-        }
-        look_round(&paths, step);
     }
-    return (GroundPath){first_corner(&paths, nearest), false};
+    return first;
 }
 
 // Along the roads the search runs back from the goal. A step is a way to walk, and its cost counts from the

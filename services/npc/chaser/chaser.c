@@ -98,6 +98,13 @@ static DriveOrder choose_order(Officer *officer) {
         halt.top_speed = 0;
         return halt;
     }
+    if (getting_out_has_entrance(officer)) {
+        officer_begin(officer, MOVE_DRIVE);
+        DriveOrder order = officer_order(officer);
+        order.goal = vec(officer->mind.entrance_x, officer->mind.entrance_y);
+        order.goal_layer = 0;
+        return order;
+    }
     return goes_for_target(officer) ? pursuit_order(officer) : errands_order(officer);
 }
 

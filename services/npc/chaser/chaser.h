@@ -44,7 +44,12 @@ typedef enum {
     X(f32, place_y)                                                                               \
     X(f32, circled)      /* the metres that the target has gone there */                          \
     X(f32, out_distance) /* to the target when it got out */                                      \
-    X(u8, walks_in)      /* it got out because the car could get no nearer */                     \
+    X(f32, sought_x)     /* the destination to which it last sought an entrance */                \
+    X(f32, sought_y)                                                                              \
+    X(f32, entrance_x) /* the place on the roads from which to walk there */                      \
+    X(f32, entrance_y)                                                                            \
+    X(u8, has_entrance)                                                                           \
+    X(u8, walks_in) /* it got out because the car could get no nearer */                          \
     X(f32, away_x)                                                                                \
     X(f32, away_y)                                                                                \
     X(i8, away_layer)                                                                             \

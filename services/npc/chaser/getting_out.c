@@ -2,7 +2,7 @@
 #include "services/npc/chaser/getting_out.h"
 
 #include "common/city/barriers.h"
-#include "common/driving/ground.h"
+#include "common/driving/ways.h"
 #include "services/npc/chaser/shooting.h"
 
 #define STOPPED_SECONDS 1.2F // before the target's car counts as stopped
@@ -23,6 +23,11 @@
 #define GAIN 5.0F
 #define NO_GAIN_SECONDS 8.0F
 #define NO_GAIN_REACH 80.0F
+// An entrance is sought afresh for a destination that has moved this far, and counts if it is this far from
+// the nearest road.
+#define ENTRANCE_SHIFT 15.0F
+#define AT_ENTRANCE 10.0F
+#define CAR_ROOM (CAR_HALF_WIDTH + 0.3F)
 #define OUTRUN 60.0F // the lead that a player must gain before the car is worth fetching
 
 static bool target_circles(const Officer *officer) {
@@ -34,8 +39,41 @@ static bool target_drives_off(const Officer *officer) {
            !target_circles(officer);
 }
 
+bool getting_out_has_entrance(const Officer *officer) {
+    return officer->mind.has_entrance && officer->brief.task != TASK_LEAVE &&
+           !(officer->brief.flags & BRIEF_SEES) &&
+           vec_distance(officer_destination(officer).position,
+                        vec(officer->mind.sought_x, officer->mind.sought_y)) <= ENTRANCE_SHIFT;
+}
+
 static float distance_left(const Officer *officer) {
-    return vec_distance(officer->position, officer_destination(officer).position);
+    return vec_distance(officer->position, getting_out_has_entrance(officer)
+                                               ? vec(officer->mind.entrance_x, officer->mind.entrance_y)
+                                               : officer_destination(officer).position);
+}
+
+// The road that is nearest to a yard may be on the wrong side of its walls.
+static void seek_entrance(Officer *officer) {
+    const City *city = officer->frame->city;
+    ChasersRow *mind = &officer->mind;
+    FootPlace to = officer_destination(officer);
+    if (target_drives_off(officer) || (officer->brief.flags & BRIEF_SEES) ||
+        vec_distance(to.position, vec(mind->sought_x, mind->sought_y)) <= ENTRANCE_SHIFT) {
+        return;
+    }
+    mind->sought_x = to.position.x;
+    mind->sought_y = to.position.y;
+    mind->has_entrance = false;
+    RoadSpot road;
+    if (to.layer != 0 || !road_nearest(city, to.position, 0, WALKING_REACH, &road) ||
+        city_line_is_clear(city, road.position, to.position) ||
+        ground_path(&(Ground){.city = city}, road.position, to.position, CAR_ROOM).arrives) {
+        return;
+    }
+    Vec2 entrance = footpath_first_road(city, to.position, road.position);
+    mind->entrance_x = entrance.x;
+    mind->entrance_y = entrance.y;
+    mind->has_entrance = vec_distance(entrance, road.position) > ENTRANCE_SHIFT;
 }
 
 void getting_out_watch(Officer *officer) {
@@ -102,6 +140,9 @@ static bool car_gets_no_nearer(const Officer *officer) {
     bool has_stalled = mind->stall_time > STALL_SECONDS + distance / STALL_METRES;
     bool goes_round =
         mind->no_gain_time > NO_GAIN_SECONDS && !is_searching && officer_is_on_targets_layer(officer);
+    if (getting_out_has_entrance(officer) && distance < AT_ENTRANCE) {
+        return true;
+    }
     return (has_no_way || has_stalled || goes_round) && !car_serves(officer);
 }
 
@@ -136,6 +177,7 @@ bool getting_out_is_called_for(Officer *officer) {
     if (officer->brief.task == TASK_LEAVE) {
         return false;
     }
+    seek_entrance(officer);
     bool is_pulling_up = mind->move == MOVE_PULL_UP && mind->walks_in && !target_drives_off(officer);
     mind->walks_in = is_pulling_up || car_gets_no_nearer(officer);
     mind->out_distance = officer->distance;

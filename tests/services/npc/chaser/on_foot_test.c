@@ -26,6 +26,22 @@ Test(on_foot, u9_a_yard_with_a_narrow_gate_at_the_back_is_no_refuge_at_any_star)
     }
 }
 
+Test(on_foot, u9_the_car_goes_to_the_street_with_the_gate_and_not_to_the_nearest) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-600, 0], [-250, 0], [600, 0]]}, {points: [[-250, 0], [-250, 70], [0, "
+        "70]]}], "
+        "spawns: [[-590, 8]], buildings: [[[-200, 10], [200, 10], [200, 20], [-200, 20]], [[-200, 20], "
+        "[-190, 20], "
+        "[-190, 50], [-200, 50]], [[190, 20], [200, 20], [200, 50], [190, 50]], [[-200, 50], [-10, 50], "
+        "[-10, 60], "
+        "[-200, 60]], [[-9, 50], [200, 50], [200, 60], [-9, 60]]]}\nplayers: [{at: [0, 24], " WANTED "]}]",
+        ONE_STAR);
+    cr_assert(scene_run_until(scene, EVENT_EXITED, 60));
+    cr_assert_lt(vec_distance(unit_position(scene, 0), vec(-10, 70)), 15);
+    cr_assert_eq(arrest_within(scene, 20), ARREST_STANDING);
+    scene_free(scene);
+}
+
 Test(on_foot, u9_officers_walk_up_a_ramp_that_a_barrier_closes) {
     for (int layer = -1; layer <= 1; layer += 2) {
         Scene *scene = scene_from(
