@@ -42,11 +42,11 @@ DECLARE_TABLE(SetupWorld, setup_world, SETUP_WORLD_COLUMNS);
 DECLARE_TABLE(SetupPlayers, setup_players, SETUP_PLAYER_COLUMNS);
 
 // The steps of all scripts, each player's in order of time.
-#define SETUP_STEP_COLUMNS(X)                       \
-    X(u32, tick)                                    \
-    X(u8, action)                                   \
-    X(f32, amount) /* Heat, or the speed of `go` */ \
-    X(u32, first_point)                             \
+#define SETUP_STEP_COLUMNS(X)                                                \
+    X(u32, tick)                                                             \
+    X(u8, action)                                                            \
+    X(f32, amount) /* Heat (-n: enough for n stars), or the speed of `go` */ \
+    X(u32, first_point)                                                      \
     X(u32, point_count)
 DECLARE_TABLE(SetupSteps, setup_steps, SETUP_STEP_COLUMNS);
 

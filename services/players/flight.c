@@ -8,22 +8,27 @@
 #include "services/players/refuge.h"
 #include "services/players/wander.h"
 
+static const Talent REACTION_SECONDS = {2, 0}; // to its stars, during which it goes on as before
 static const Talent THINKING_SECONDS = {2, 0.6F};
+static const Talent SCENE_PULL = {0, -0.6F};  // how much it minds where the police will search
 static const Talent FEARED_HEALTH = {10, 40}; // a car is given up below this
 static const Talent BOXED_SECONDS = {8, 5};   // before it runs from a car that the police have stopped
 // The chances that it thinks of these in a chase.
 static const Talent STRIP_SENSE = {0.1F, 1};
+static const Talent LEAD_SENSE = {0, 1.6F};
 static const Talent HIDING_SENSE = {0, 1};
 static const Talent BARRIER_SENSE = {-0.5F, 1};
 
 // At skill 1 it knows the garages this far off, on average.
 #define GARAGE_REACH 400.0F
 #define AT_ITS_HEELS 25.0F
+// With this lead it can turn off before the police are near enough to see where.
+#define SAFE_LEAD 130.0F
+// A poor driver takes corners for as long as it is this near to where it was last seen.
+#define PANIC_REACH 150.0F
 #define HOPELESSLY_STUCK_SECONDS 12.0F
-#define AWAY_FROM_SCENE (-0.6F)
 // It hides only this far from where the police last saw it, and leaves a hideout that they come this near to.
 #define CLEAR_OF_SCENE 250.0F
-#define SEARCHED_FIRST 150.0F
 #define TOO_NEAR_HIDEOUT 90.0F
 #define PARKED_WITHIN 10.0F
 // How long it will spend on getting to a car: with the police near, and without.
@@ -31,7 +36,7 @@ static const Talent BARRIER_SENSE = {-0.5F, 1};
 #define CALM_THEFT_SECONDS 9.0F
 #define REFUGE_SECONDS 35.0F
 
-enum { KNOWS_STRIPS, KNOWS_GARAGES, KNOWS_HIDING, KNOWS_BARRIERS, KNOWLEDGE_KINDS };
+enum { KNOWS_STRIPS, KNOWS_GARAGES, KNOWS_LEAD, KNOWS_HIDING, KNOWS_BARRIERS, KNOWLEDGE_KINDS };
 
 // A draw that holds for the whole of one chase.
 static float knowledge(const Player *player, uint32_t kind) {
@@ -68,8 +73,7 @@ static bool makes_for_garage(Player *player, Standing standing, const Threats *t
                player_seconds_since(player, player->mind.goal_tick) < REFUGE_SECONDS;
     }
     float skill = player->setup.skill;
-    bool is_followed = threats->count > 0 && player->mind.threat_tick == player->frame->tick;
-    return !standing.seen && !is_followed && standing.stars > 0 && player->layer == 0 &&
+    return !standing.seen && !lookout_sees_police(player) && standing.stars > 0 && player->layer == 0 &&
            !is_in_garage(player) &&
            refuge_plan_garage(player, threats,
                               GARAGE_REACH * skill * skill * (0.5F + knowledge(player, KNOWS_GARAGES)));
@@ -87,15 +91,24 @@ static bool hides(Player *player, Standing standing, const Threats *threats) {
            thinks_of(player, KNOWS_HIDING, HIDING_SENSE) && refuge_plan_hideout(player);
 }
 
+// A good driver builds a lead on the straight, and turns off once the police are too far back to see where.
+// A poor one throws the lead away at the first corner.
+static bool wants_corner(const Player *player, Standing standing) {
+    if (!thinks_of(player, KNOWS_LEAD, LEAD_SENSE)) {
+        return distance_from_scene(player) < PANIC_REACH;
+    }
+    return !standing.seen && lookout_sees_police(player) && lookout_gap(player) > SAFE_LEAD;
+}
+
 static void plan_drive(Player *player, Standing standing) {
     Getaway getaway = {.threats = lookout_scan(player),
-                       .scene_pull = AWAY_FROM_SCENE,
+                       .scene_pull = player_talent(player, SCENE_PULL),
                        .avoids_strips = thinks_of(player, KNOWS_STRIPS, STRIP_SENSE)};
     bool is_failing = flight_car_is_failing(player);
     // To stop with the police just behind is to be run down.
     bool can_stop = lookout_gap(player) > AT_ITS_HEELS || player->mind.stuck > 0;
     player->mind.target = is_failing && can_stop ? footwork_find_car(player, HURRIED_THEFT_SECONDS) : NO_ID;
-    getaway.seeks_corners = getaway.threats.count > 0 || distance_from_scene(player) < SEARCHED_FIRST;
+    getaway.seeks_corners = wants_corner(player, standing);
     getaway.seeks_barrier = is_failing && standing.seen && thinks_of(player, KNOWS_BARRIERS, BARRIER_SENSE);
     if (!makes_for_garage(player, standing, &getaway.threats) && !hides(player, standing, &getaway.threats)) {
         getaway_plan(player, &getaway);
@@ -159,6 +172,9 @@ static ControlsRow run_away(Player *player) {
 }
 
 ControlsRow flight_continue(Player *player, Standing standing) {
+    if (player_seconds_since(player, player->mind.phase_tick) < player_talent(player, REACTION_SECONDS)) {
+        return citizen_play(player);
+    }
     if (standing.seen) {
         player->mind.scene_x = player->position.x;
         player->mind.scene_y = player->position.y;

@@ -27,6 +27,7 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 // A corner counts for less the further off it is, and for half at this distance, or it would be put off for
 // ever.
 #define CORNER_SOON 100.0F
+#define CORNER_MERIT 320.0F
 #define INTO_ALLEY 60.0F
 #define TOO_FAST_TO_TURN 400.0F
 #define AT_BARRIER 400.0F
@@ -37,7 +38,6 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define STRIP_SIGHT 160.0F
 // The cosine of the least bend that takes a car out of the sight of one behind it.
 #define REAL_TURN 0.6F
-static const Talent CORNER_MERIT = {60, 320};
 
 static const Talent DARING = {0.1F, 1.15F};
 // With the police close, a driver of no skill overrates its tyres in this share of spells.
@@ -146,7 +146,7 @@ static float corner_merit(const Tree *tree, Way way, float distance) {
         return -TOO_FAST_TO_TURN;
     }
     bool is_alley = tree->city->roads.rank[way_road(way)] == RANK_ALLEY;
-    float merit = player_talent(player, CORNER_MERIT) + (is_alley ? INTO_ALLEY * player->setup.skill : 0);
+    float merit = CORNER_MERIT + (is_alley ? INTO_ALLEY * player->setup.skill : 0);
     return tree->getaway->seeks_corners ? merit * CORNER_SOON / (CORNER_SOON + distance) : 0;
 }
 

@@ -9,7 +9,7 @@ enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3 };
 // A road this long is always accepted, and a shorter one less often, so that starts go by length of road.
 #define LONG_ROAD 120.0F
 // A player who starts wanted is this far along the road from a patrol, or as near to that as is in its sight.
-#define HEAD_START 60.0F
+#define HEAD_START 75.0F
 #define LEAST_HEAD_START 10.0F
 #define HEAD_START_STEP 5.0F
 #define FREE_REACH 7.0F

@@ -86,6 +86,10 @@ Threats lookout_scan(Player *player) {
     return threats;
 }
 
+bool lookout_sees_police(const Player *player) {
+    return remembers(player) && player->mind.threat_tick == player->frame->tick;
+}
+
 float lookout_gap(const Player *player) {
     return remembers(player)
                ? vec_distance(player->position, vec(player->mind.threat_x, player->mind.threat_y))

@@ -13,6 +13,8 @@ typedef struct {
 
 // Looks round, and remembers the nearest in the mind. With none in sight, it gives the one that it remembers.
 Threats lookout_scan(Player *player);
+// Whether a scan in this tick noticed any.
+bool lookout_sees_police(const Player *player);
 // How far off the police were when last noticed, or infinity if that was not within the last few seconds.
 float lookout_gap(const Player *player);
 // Infinity if there are none.

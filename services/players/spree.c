@@ -17,7 +17,7 @@ static const Spell SPELLS[] = {SPELL_RUN_OVER, SPELL_RUN_OVER, SPELL_RUN_OVER, S
 // How long it will spend on getting to a car: with none, and with one already.
 #define THEFT_SECONDS 14.0F
 #define CARJACK_SECONDS 4.0F
-#define SHOT_SECONDS 2.0F
+#define SHOT_SECONDS 2.5F
 // When nothing else has brought the stars or the police in this time, it empties the pistol.
 #define PATIENCE_SECONDS 100.0F
 #define RAPID_SHOT_SECONDS 0.6F

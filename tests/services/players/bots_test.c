@@ -80,11 +80,12 @@ static size_t punctures_at(float skill) {
     size_t punctures = 0;
     for (int seed = 1; seed <= 8; seed++) {
         Scene *scene = scene_from(
-            "seed: %d\ncity: {size: 800}\npolice: {units_three: 0, cool_delay: 99, lose_three: 99}\n"
-            "players: [{bot: outlaw, stars: 3, skill: %g, car: true, script: [{time: 0, do: heat, amount: "
-            "800}]}]",
+            "seed: %d\n" OPEN_ROAD
+            "police: {units_one: 0, units_two: 0, units_three: 0, cool_delay: 99, strip_memory: 0}\n"
+            "players: [{bot: outlaw, stars: 3, wanted: true, skill: %g, car: true, at: [-900, -2]}]",
             seed, skill);
-        scene_run(scene, 90);
+        scene_run(scene, 30);
+        cr_assert_gt(scene_count(scene, EVENT_STRIP_LAID), 0);
         punctures += scene_count(scene, EVENT_PUNCTURE);
         scene_free(scene);
     }
@@ -92,8 +93,8 @@ static size_t punctures_at(float skill) {
 }
 
 Test(bots, a_skilled_outlaw_dodges_the_strips_that_a_poor_one_hits) {
-    cr_assert_leq(punctures_at(1), 1);
-    cr_assert_geq(punctures_at(0), 3);
+    cr_assert_eq(punctures_at(1), 0);
+    cr_assert_geq(punctures_at(0), 5);
 }
 
 Test(bots, rampage_keeps_three_stars_and_its_units_out) {
