@@ -32,7 +32,7 @@
       PLACE)                                                                                                 \
     X(WRECKED, "wrecked", ID("by", actor), ID("car", target), PLACE)                                         \
     /* `stolen`: the car is not this player's own, nor one that they took before. `hijacked`: it had a       \
-     * driver. */                                                                                            \
+     * driver. When an officer takes it from a player, it is about that player. */                           \
     X(ENTERED, "entered", ID("by", actor), ID("car", target), FLAG("stolen", a), FLAG("hijacked", b), PLACE) \
     X(EXITED, "exited", ID("by", actor), ID("car", target), PLACE)                                           \
     X(SCRIPTED_HEAT, "scripted_heat", ID("body", actor), NUMBER("amount", a))                                \

@@ -13,7 +13,14 @@ enum {
 };
 
 // What is told only once in a while. A crime's topic is its kind.
-typedef enum { TOPIC_RAM = CRIME_KIND_COUNT, TOPIC_SHOT, TOPIC_SEARCH, TOPIC_STRIP, TOPIC_COUNT } Topic;
+typedef enum {
+    TOPIC_RAM = CRIME_KIND_COUNT,
+    TOPIC_SHOT,
+    TOPIC_SEARCH,
+    TOPIC_STRIP,
+    TOPIC_HEARD,
+    TOPIC_COUNT
+} Topic;
 
 typedef struct {
     bool has_crime;
@@ -116,10 +123,17 @@ static bool follow(const Story *story, Thread *thread, const EventsRow *event) {
         return event->c != 0 && is_news(story, thread, TOPIC_SHOT);
     case EVENT_STRIP_LAID:
         return is_news(story, thread, TOPIC_STRIP);
+    case EVENT_HEARD:
+        return is_news(story, thread, TOPIC_HEARD);
+    case EVENT_ENTERED:
+        return id_is_officer(event->actor);
+    case EVENT_RESPAWNED:
+        return event->d > 0;
     case EVENT_RESPRAY:
         return event->a == 0;
     case EVENT_JOINED:
         return story->tick >= story->tick_rate;
+    case EVENT_ARRIVED:
     case EVENT_DISPATCH:
     case EVENT_RECRUIT:
     case EVENT_PUNCTURE:

@@ -139,8 +139,8 @@ static Words sim_words(const EventsRow *event, const char *who) {
     case EVENT_WRECKED:
         return words_of("%s is wrecked by %s", target.text, actor.text);
     case EVENT_ENTERED:
-        return id_is_officer(event->actor) && event->b != 0
-                   ? words_of("%s hauls the driver out of %s", actor.text, target.text)
+        return id_is_officer(event->actor) && event->player >= 0
+                   ? words_of("an officer hauls %s out of the car", who)
                    : words_of("%s gets into %s", actor.text, target.text);
     case EVENT_EXITED:
         return words_of("%s gets out of %s", actor.text, target.text);

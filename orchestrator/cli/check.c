@@ -1,5 +1,6 @@
 // `dragnet check`: judges a stored run against the rules.
 #include "orchestrator/analysis/checker/checker.h"
+#include "orchestrator/analysis/stalemate.h"
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/json.h"
@@ -15,6 +16,35 @@ static json_t *breach_json(const Breach *breach, uint32_t tick_rate) {
                      text_json(breach->text));
 }
 
+static size_t stalemates_kept(const Findings *findings) {
+    return findings->stalemate_count < STALEMATES_KEPT ? findings->stalemate_count : STALEMATES_KEPT;
+}
+
+static json_t *stalemates_json(const Findings *findings, uint32_t tick_rate) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < stalemates_kept(findings); i++) {
+        const Stalemate *found = &findings->stalemates[i];
+        json_array_append_new(list, json_pack("{si sI so so so}", "player", found->player, "tick",
+                                              (json_int_t)found->tick, "time",
+                                              number_json((double)found->tick / tick_rate), "x",
+                                              number_json(found->place.x), "y", number_json(found->place.y)));
+    }
+    return list;
+}
+
+static void print_stalemates(const Findings *findings, uint32_t tick_rate) {
+    for (size_t i = 0; i < stalemates_kept(findings); i++) {
+        const Stalemate *found = &findings->stalemates[i];
+        printf(
+            "A stalemate at %.2f s (tick %u), player %d: wanted, and within %d m of [%.0f, %.0f] for %d s.\n",
+            (double)found->tick / tick_rate, found->tick, found->player, STALEMATE_METRES, found->place.x,
+            found->place.y, STALEMATE_SECONDS);
+    }
+    if (findings->stalemate_count > STALEMATES_KEPT) {
+        printf("There are %zu more stalemates.\n", findings->stalemate_count - STALEMATES_KEPT);
+    }
+}
+
 static void print_json(const Findings *findings, uint32_t tick_rate) {
     json_t *rules = json_object(), *first = json_array();
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
@@ -25,11 +55,11 @@ static void print_json(const Findings *findings, uint32_t tick_rate) {
     for (size_t i = 0; i < findings->kept_count; i++) {
         json_array_append_new(first, breach_json(&findings->kept[i], tick_rate));
     }
-    print_json_line(
-        json_pack("{sI so so so so sI so}", "breaches", (json_int_t)findings->breach_count, "first", first,
-                  "rules", rules, "pursuit_seconds", number_json(findings->pursuit_seconds), "stuck_seconds",
-                  number_json(findings->stuck_seconds), "accidents", (json_int_t)findings->accidents,
-                  "traffic_speed", number_json(findings->traffic_speed)));
+    print_json_line(json_pack(
+        "{sI so so so so sI so so}", "breaches", (json_int_t)findings->breach_count, "first", first, "rules",
+        rules, "pursuit_seconds", number_json(findings->pursuit_seconds), "stuck_seconds",
+        number_json(findings->stuck_seconds), "accidents", (json_int_t)findings->accidents, "traffic_speed",
+        number_json(findings->traffic_speed), "stalemates", stalemates_json(findings, tick_rate)));
 }
 
 static void print_text(const Findings *findings, uint32_t tick_rate) {
@@ -50,6 +80,7 @@ static void print_text(const Findings *findings, uint32_t tick_rate) {
     if (!isnan(findings->traffic_speed)) {
         printf("Traffic averaged %.1f m/s in the last minute.\n", findings->traffic_speed);
     }
+    print_stalemates(findings, tick_rate);
     for (const Breach *breach = findings->kept; breach < findings->kept + findings->kept_count; breach++) {
         printf("%s at %.2f s (tick %u)", rule_label(breach->rule), (double)breach->tick / tick_rate,
                breach->tick);

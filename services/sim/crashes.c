@@ -25,9 +25,23 @@ static Bump bump_of(const SimWorld *world, const Touch *touch) {
     return (Bump){touch->other, touch->one, touch->other_closing, touch->closing, touch};
 }
 
+// A car that is rolling with no driver, or has just been hit hard, may be a player's doing.
+static bool is_out_of_control(const SimWorld *world, uint32_t row) {
+    const Contacts *contacts = &world->contacts;
+    Id car = world->bodies.id[row];
+    bool was_hit = false;
+    for (uint32_t contact = 0; contact < contacts->count && !was_hit; contact++) {
+        was_hit = (contacts->car[contact] == car || contacts->other[contact] == car) &&
+                  contacts->rammer[contact] != NO_ID && contacts->rammer[contact] != car;
+    }
+    return body_is_car(&world->bodies, row) &&
+           (was_hit || !(world->bodies.flags[row] & (BODY_CIVILIAN | BODY_DOWN)));
+}
+
 static bool is_of_note(const SimWorld *world, uint32_t row) {
-    return row != NO_ROW && (id_owner(world->bodies.id[row]) != ROLE_NPC ||
-                             world->bodies.link[row] != NO_ID || (world->bodies.flags[row] & BODY_OCCUPIED));
+    return row != NO_ROW &&
+           (id_owner(world->bodies.id[row]) != ROLE_NPC || world->bodies.link[row] != NO_ID ||
+            (world->bodies.flags[row] & BODY_OCCUPIED) || is_out_of_control(world, row));
 }
 
 // A new contact has the tick UINT32_MAX.

@@ -203,14 +203,15 @@ void seats_enter(SimWorld *world, uint32_t person, Id target, bool as_driver) {
         return;
     }
     bool hijacked = as_driver && seats_have_driver(world, car);
-    if (hijacked && bodies->link[car] != NO_ID) {
+    Id ousted = hijacked ? bodies->link[car] : NO_ID;
+    if (ousted != NO_ID) {
         seats_throw_out(world, world_link_row(world, car));
     }
     seats_seat(world, person, car, as_driver);
     Id id = bodies->id[person];
     world_report(world, car,
                  (EventsRow){.type = EVENT_ENTERED,
-                             .player = id_player(id),
+                             .player = player_among(id, ousted),
                              .actor = id,
                              .target = bodies->id[car],
                              .a = as_driver && claim(world, id, bodies->id[car]),

@@ -52,6 +52,16 @@ function rule(settings, text) {
     return known && element("p", {}, filled);
 }
 
+/**
+ * The same, for a rule that this setting turns off with 0.
+ * @param {Settings} settings
+ * @param {string} name
+ * @param {string} text
+ */
+function ruleIfOn(settings, name, text) {
+    return Boolean(settings[`police.${name}`]) && rule(settings, text);
+}
+
 /** @param {RunData} run */
 export function rulesOf({ settings }) {
     const where = settings["police.arrest_in_car"] ? "on foot or in a car" : "on foot";
@@ -61,6 +71,7 @@ export function rulesOf({ settings }) {
         element("h3", {}, "Stars"),
         element("p", {}, "Crimes add Heat, and Heat brings stars."),
         ladderTable(settings),
+        ruleIfOn(settings, "resist_time", "Being seen for {resist_time} s in all earns the next star."),
         element("h3", {}, "Arrest"),
         rule(
             settings,
@@ -71,11 +82,15 @@ export function rulesOf({ settings }) {
             {},
             "At any star: by being knocked down by a police car or bullet. You pay the fine, and start again at a spawn.",
         ),
+        ruleIfOn(settings, "haul_time", "An officer pulls you out of a car that has stood for {haul_time} s."),
+        ruleIfOn(settings, "death_fine", "Going down in any other way while wanted is fined too."),
         element("h3", {}, "Escape"),
         rule(
             settings,
             "Stay unseen for the time in the table; being seen starts it again. Officers see {sight_reach} m, and not through buildings.",
         ),
+        ruleIfOn(settings, "response_time", "The time starts once the police come, or after {response_time} s."),
+        ruleIfOn(settings, "hearing_reach", "A shot within {hearing_reach} m of an officer gives you away."),
         rule(settings, "After {cool_delay} s unseen, Heat falls by {cool_rate} a second, down to one star."),
         element(
             "p",

@@ -1,5 +1,5 @@
-// Judges arrests, those made and those missed: A1 to A4.
-#include "orchestrator/analysis/checker/evidence.h"
+// Judges arrests, those made and those missed: A1 to A5.
+#include "orchestrator/analysis/checker/shoves.h"
 
 // The sim puts a player beside a spawn that is taken.
 #define NEAR_SPAWN 30.0F
@@ -40,6 +40,19 @@ static bool police_knocked_down(const Checker *checker, int32_t player, bool by_
     return false;
 }
 
+// The sim names the car, or else its driver.
+static Answer was_hit_by_what_the_police_pushed(const Checker *checker, int32_t player) {
+    const Events *acts = &checker->acts;
+    for (uint32_t row = 0; row < acts->count; row++) {
+        if (acts->type[row] == EVENT_DOWN && id_player(acts->target[row]) == player &&
+            (acts->kind[row] == HARM_CAR || acts->kind[row] == HARM_WRECK) && acts->actor[row] != NO_ID) {
+            return was_shoved_by(checker, id_is_person(acts->actor[row]) ? NO_ID : acts->actor[row],
+                                 BY_POLICE);
+        }
+    }
+    return SURELY_NOT;
+}
+
 // Met head on, the player may have been the faster, and so be blamed for the wreck.
 static bool was_wrecked_in_a_ram(const Checker *checker, int32_t player) {
     return checker->accounts[player].rammed_tick == checker->tick &&
@@ -61,7 +74,9 @@ static void judge_grounds(Checker *checker, const EventsRow *arrest, uint32_t st
     if (arrest->kind != ARREST_STANDING) {
         judge(checker, RULE_A2, player,
               police_knocked_down(checker, player, arrest->kind == ARREST_CAR, arrest->kind == ARREST_SHOT) ||
-                  (arrest->kind == ARREST_CAR && was_wrecked_in_a_ram(checker, player)),
+                  (arrest->kind == ARREST_CAR &&
+                   (was_wrecked_in_a_ram(checker, player) ||
+                    was_hit_by_what_the_police_pushed(checker, player) != SURELY_NOT)),
               "an arrest by %s, with no such knock-down by the police", event_word(arrest));
         return;
     }
@@ -116,13 +131,22 @@ static void judge_arrest(Checker *checker, const EventsRow *arrest) {
 static void judge_fall(Checker *checker, int32_t player) {
     bool arrested = event_about(&checker->sim, EVENT_ARREST, player) != NO_ROW;
     bool was_wanted = checker->accounts[player].stars > 0 || stars_taken(checker, player, STARS_DEATH) > 0;
-    if (was_wanted && police_knocked_down(checker, player, true, true)) {
+    if (was_wanted && (police_knocked_down(checker, player, true, true) ||
+                       was_hit_by_what_the_police_pushed(checker, player) == SURELY)) {
         judge(checker, RULE_A2, player, arrested, "the police knock the player down, and make no arrest");
     } else {
         judge(checker, RULE_A2, player,
               arrested || event_about(&checker->sim, EVENT_RESPAWNED, player) != NO_ROW,
               "the player goes down, and does not respawn");
     }
+}
+
+static void judge_death_fine(Checker *checker, const EventsRow *respawn) {
+    uint32_t stars = stars_taken(checker, respawn->player, STARS_DEATH);
+    float due = checker->rules.fine[stars] * checker->rules.death_fine;
+    checker->accounts[respawn->player].fines += respawn->d;
+    judge(checker, RULE_A5, respawn->player, fabsf(respawn->d - due) < 1,
+          "a fine of %g for going down at %u stars, not %g", respawn->d, stars, due);
 }
 
 static void watch_standing(Checker *checker, Account *account) {
@@ -140,6 +164,8 @@ void judge_arrests(Checker *checker) {
         EventsRow event = events_get(&checker->sim, row);
         if (event.type == EVENT_ARREST && event.player != NO_PLAYER) {
             judge_arrest(checker, &event);
+        } else if (event.type == EVENT_RESPAWNED && event.player != NO_PLAYER) {
+            judge_death_fine(checker, &event);
         }
     }
     for (uint32_t row = 0; row < checker->police.count; row++) {

@@ -15,6 +15,7 @@ static const TableSlot OWN_TABLES[] = {
     TABLE_SLOT(Checker, crimes, crime_records), TABLE_SLOT(Checker, entries, entries),
     TABLE_SLOT(Checker, strips, strip_records), TABLE_SLOT(Checker, trails, trails),
     TABLE_SLOT(Checker, paces, paces),          TABLE_SLOT(Checker, reseated, reseated),
+    TABLE_SLOT(Checker, shoves, shoves),        TABLE_SLOT(Checker, borrowed_cars, borrowed_cars),
 };
 static const PublicTable KEPT_TABLES[] = {PUBLIC_BODIES,   PUBLIC_POCKETS, PUBLIC_STRIPS,
                                           PUBLIC_SUSPECTS, PUBLIC_UNITS,   PUBLIC_BRIEFS};
@@ -58,6 +59,8 @@ uint32_t event_about(const Events *events, EventType type, int32_t player) {
 
 static Account new_account(void) {
     return (Account){.clock_tick = NEVER,
+                     .response_end = NEVER,
+                     .moving_tick = NEVER,
                      .chase_tick = NEVER,
                      .turn_tick = NEVER,
                      .ram_stars_tick = NEVER,
@@ -116,6 +119,7 @@ static void judge_frame(Checker *checker) {
     judge_unnoticed_speeding(checker);
     judge_heat_in_frame(checker);
     judge_sight_in_frame(checker);
+    judge_contact_in_frame(checker);
     judge_arrests_in_frame(checker);
     judge_dispatch_in_frame(checker);
     judge_units_in_frame(checker);
@@ -129,6 +133,7 @@ static void judge_tick(Checker *checker) {
     judge_heat(checker);
     judge_arrests(checker);
     judge_units(checker);
+    judge_hauls(checker);
     judge_strips(checker);
     if (checker->after && checker->tick == checker->after->tick) {
         judge_frame(checker);
@@ -181,6 +186,9 @@ void checker_close(Checker *checker, uint32_t ticks, Findings *findings) {
         table_free(frame_table(&checker->before, KEPT_TABLES[i]));
     }
     tables_free(checker, OWN_TABLES, COUNT_OF(OWN_TABLES));
+    for (int32_t player = 0; player < checker->player_end; player++) {
+        free(checker->watches[player]);
+    }
     free(checker->waiting);
     free(checker);
 }

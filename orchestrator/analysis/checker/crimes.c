@@ -1,9 +1,9 @@
 // Judges what was called a crime, and what was not: H1, H2, H4 and H5.
 #include "common/city/roads.h"
-#include "orchestrator/analysis/checker/evidence.h"
+#include "orchestrator/analysis/checker/shoves.h"
 
 // A car this near a road's centre line may be held to its limit.
-#define ROAD_REACH 25.0F
+#define ROAD_REACH (MAX_LANES * LANE_WIDTH + 5)
 enum { MOST_ROADS = 256 };
 
 static const char *crime_word(CrimeKind kind) {
@@ -66,12 +66,30 @@ static CrimeKind crime_in(const EventsRow *act) {
     return act->type == EVENT_SCRIPTED_HEAT ? CRIME_SCRIPTED : CRIME_KIND_COUNT;
 }
 
+// A police car that a player has taken is a car like any other. This is the crime on it, if it may be one.
+static CrimeKind crime_if_taken(const Checker *checker, CrimeKind kind, Id victim) {
+    if (checker->rules.blame_time == 0 || !was_borrowed(checker, victim)) {
+        return kind;
+    }
+    return kind == CRIME_RAM_POLICE ? CRIME_HIT_CAR : kind == CRIME_STEAL_POLICE_CAR ? CRIME_STEAL_CAR : kind;
+}
+
+static bool may_be_by_a_shoved_car(const Checker *checker, const EventsRow *act, int32_t player) {
+    bool is_by_car = act->type == EVENT_WRECKED ||
+                     (act->type == EVENT_DOWN && (act->kind == HARM_CAR || act->kind == HARM_WRECK));
+    return is_by_car &&
+           was_shoved_by(checker, id_is_person(act->actor) ? NO_ID : act->actor, player) != SURELY_NOT;
+}
+
 static bool has_act_behind_it(const Checker *checker, const EventsRow *crime) {
     for (uint32_t row = 0; row < checker->acts.count; row++) {
         EventsRow act = events_get(&checker->acts, row);
-        bool at_police_car = act.type == EVENT_SHOT && id_owner(act.target) == ROLE_POLICE;
-        if (id_player(act.actor) == crime->player &&
-            (crime_in(&act) == crime->kind || (at_police_car && is_shot(crime->kind)))) {
+        bool at_police_car = act.type == EVENT_SHOT &&
+                             (id_owner(act.target) == ROLE_POLICE || was_borrowed(checker, act.target));
+        if ((id_player(act.actor) == crime->player || may_be_by_a_shoved_car(checker, &act, crime->player)) &&
+            (crime_in(&act) == crime->kind ||
+             crime_if_taken(checker, crime_in(&act), act.target) == crime->kind ||
+             (at_police_car && is_shot(crime->kind)))) {
             return true;
         }
     }
@@ -85,29 +103,38 @@ static CrimeKind crime_of_hitting(Id victim) {
     return id_is_person(victim) ? CRIME_RUN_OVER : CRIME_HIT_CAR;
 }
 
-static Answer drove(const Checker *checker, Id player, Id car) {
-    if (!frames_are_close(checker)) {
-        return UNSURE;
-    }
-    const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
-    uint32_t first = id_is_person(car) ? NO_ROW : body_row(early, car),
-             last = id_is_person(car) ? NO_ROW : body_row(late, car);
-    int frames =
-        (first != NO_ROW && early->link[first] == player) + (last != NO_ROW && late->link[last] == player);
-    if (frames == 0) {
-        return last != NO_ROW && body_is_down(late, last) ? UNSURE : SURELY_NOT;
-    }
-    return frames == 2 ? SURELY : UNSURE;
+static bool is_surely_driven_by_a_player(const Checker *checker, Id car) {
+    uint32_t row = id_is_person(car) ? NO_ROW : body_row(&checker->before.bodies, car);
+    Id driver = row == NO_ROW ? NO_ID : checker->before.bodies.link[row];
+    return id_player(driver) != NO_PLAYER && drove(checker, driver, car) == SURELY;
+}
+
+static bool is_crime_of_hitting(const Checker *checker, CrimeKind kind, Id victim) {
+    CrimeKind if_taken = crime_if_taken(checker, crime_of_hitting(victim), victim);
+    return kind == if_taken ||
+           (kind == crime_of_hitting(victim) && !is_surely_driven_by_a_player(checker, victim));
+}
+
+static bool may_answer_for(const Checker *checker, int32_t player, Id car) {
+    return was_shoved_by(checker, car, player) != SURELY_NOT ||
+           (drove(checker, checker->accounts[player].body, car) != SURELY_NOT &&
+            sure_shover_of(checker, car) < 0);
 }
 
 static bool has_impact_behind_it(const Checker *checker, const EventsRow *crime) {
     const Events *acts = &checker->acts;
     for (uint32_t row = 0; row < acts->count; row++) {
-        for (int side = 0; side < 2 && acts->type[row] == EVENT_COLLISION; side++) {
+        EventsRow act = events_get(acts, row);
+        // A sim need not report a collision among the traffic.
+        if (act.type == EVENT_DOWN && crime_of_hitting(act.target) == crime->kind &&
+            id_player(act.actor) != crime->player && may_be_by_a_shoved_car(checker, &act, crime->player)) {
+            return true;
+        }
+        for (int side = 0; side < 2 && act.type == EVENT_COLLISION; side++) {
             Impact impact = impact_of(acts, row, side);
-            if (impact.other != NO_ID && crime_of_hitting(impact.other) == crime->kind &&
+            if (impact.other != NO_ID && is_crime_of_hitting(checker, crime->kind, impact.other) &&
                 impact.closing > impact.other_closing && impact.closing > checker->rules.crash_speed &&
-                drove(checker, checker->accounts[crime->player].body, impact.car) != SURELY_NOT) {
+                may_answer_for(checker, crime->player, impact.car)) {
                 return true;
             }
         }
@@ -180,6 +207,10 @@ static void judge_harm_in_a_ram(Checker *checker, const EventsRow *crime) {
 
 static void judge_crime(Checker *checker, const EventsRow *crime) {
     CrimeKind kind = crime->kind;
+    if (kind == CRIME_RESISTING) {
+        judge_resisting(checker, crime);
+        return;
+    }
     if (kind != CRIME_SCRIPTED) {
         judge(checker, RULE_H2, crime->player, crime->a == checker->rules.crimes[kind],
               "%s gives %g Heat, not %g", crime_word(kind), crime->a, checker->rules.crimes[kind]);
@@ -206,25 +237,42 @@ static bool is_charged(const Checker *checker, int32_t player, CrimeKind kind, I
     if (kind == CRIME_SCRIPTED || is_shot(kind)) {
         return event_about(&checker->police, EVENT_CRIME, player) != NO_ROW;
     }
-    return is_on_record(checker, (uint32_t)player, kind, victim,
-                        ticks_in(checker, checker->rules.crime_repeat) + TICK_SLACK + 1);
+    int64_t ticks = ticks_in(checker, checker->rules.crime_repeat) + TICK_SLACK + 1;
+    return is_on_record(checker, (uint32_t)player, kind, victim, ticks) ||
+           is_on_record(checker, (uint32_t)player, crime_if_taken(checker, kind, victim), victim, ticks);
 }
 
 // Whatever the police have just sent flying is not the player's doing (H4).
 static bool is_free_to_act(const Checker *checker, int32_t player) {
-    const Account *account = &checker->accounts[player];
-    return account->body != NO_ID && !is_within(checker, account->rammed_tick, checker->rules.ram_grace);
+    return checker->accounts[player].body != NO_ID && !may_be_excused(checker, player);
+}
+
+// The player who surely answers for what the car hit, or a number below 0.
+static int32_t culprit_for(const Checker *checker, Id car) {
+    if (sure_shover_of(checker, car) >= 0) {
+        return sure_shover_of(checker, car);
+    }
+    uint32_t row = body_row(&checker->before.bodies, car);
+    Id driver = row == NO_ROW ? NO_ID : checker->before.bodies.link[row];
+    int32_t player = id_player(driver);
+    return player < MAX_PLAYERS && drove(checker, driver, car) == SURELY &&
+                   !may_be_shoved_by_another(checker, car, player)
+               ? player
+               : NO_PLAYER;
 }
 
 static void judge_impact(Checker *checker, Impact impact) {
-    uint32_t row = id_is_person(impact.car) ? NO_ROW : body_row(&checker->before.bodies, impact.car);
-    Id driver = row == NO_ROW ? NO_ID : checker->before.bodies.link[row];
-    int32_t player = id_player(driver);
-    if (player == NO_PLAYER || player >= MAX_PLAYERS || impact.other == NO_ID) {
+    if (id_is_person(impact.car) || impact.other == NO_ID || !impact_is_hard(checker, impact)) {
         return;
     }
-    if (impact_is_hard(checker, impact) && drove(checker, driver, impact.car) == SURELY &&
-        is_free_to_act(checker, player)) {
+    int32_t player = culprit_for(checker, impact.car);
+    if (player < 0 || !is_free_to_act(checker, player)) {
+        return;
+    }
+    Id body = checker->accounts[player].body;
+    if (impact.other != body &&
+        (drove(checker, body, impact.other) == SURELY_NOT || drove(checker, body, impact.car) == SURELY) &&
+        !may_have_left(checker, impact.other, player)) {
         judge(checker, RULE_H4, player,
               is_charged(checker, player, crime_of_hitting(impact.other), impact.other),
               "a collision at %.1f m/s is not charged", impact.closing);
@@ -237,7 +285,7 @@ static void note_rams(Checker *checker) {
         for (int side = 0; side < 2 && acts->type[row] == EVENT_COLLISION && acts->player[row] != NO_PLAYER;
              side++) {
             Impact impact = impact_of(acts, row, side);
-            if (id_owner(impact.car) == ROLE_POLICE &&
+            if (id_owner(impact.car) == ROLE_POLICE && !is_surely_driven_by_a_player(checker, impact.car) &&
                 impact.closing > float_min(impact.other_closing, checker->rules.crash_speed)) {
                 checker->accounts[acts->player[row]].rammed_tick = checker->tick;
             }
@@ -260,6 +308,7 @@ static void judge_act(Checker *checker, const EventsRow *act) {
 
 void judge_crimes(Checker *checker) {
     note_rams(checker);
+    shoves_note(checker);
     for (uint32_t row = 0; row < checker->police.count; row++) {
         EventsRow event = events_get(&checker->police, row);
         if (event.type == EVENT_CRIME) {
@@ -275,6 +324,7 @@ void judge_crimes(Checker *checker) {
             judge_act(checker, &act);
         }
     }
+    shoves_note_borrowed_cars(checker);
 }
 
 static bool is_surely_speeding(const Checker *checker, JudgedPose pose) {

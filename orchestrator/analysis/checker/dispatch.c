@@ -7,6 +7,8 @@
 #define PLAIN_MARGIN 15.0F
 #define PATIENCE 5.0F
 #define SPOT_SPACING 20.0F
+// A spot at this share of the distance is plainly nearer.
+#define NEARER_SHARE 0.8F
 enum { MOST_ROADS = 1024 };
 
 static bool is_on_a_road(const City *city, Vec2 point) {
@@ -23,6 +25,40 @@ static bool is_on_a_road(const City *city, Vec2 point) {
     return false;
 }
 
+static bool is_deserted(const Bodies *bodies, Vec2 spot) {
+    for (uint32_t row = 0; row < bodies->count; row++) {
+        if (vec_distance(body_position(bodies, row), spot) < PLAIN_MARGIN + body_speed(bodies, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_plain_spot(const Checker *checker, JudgedPose pose, float farthest) {
+    const Rulebook *rules = &checker->rules;
+    const City *city = checker->city;
+    uint32_t roads[MOST_ROADS];
+    uint32_t count = isinf(pose.slack) ? 0 : roads_near(city, pose.position, farthest, roads, MOST_ROADS);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t step = 1; (float)step * SPOT_SPACING < city->roads.length[roads[i]]; step++) {
+            Vec2 spot = road_spot(city, roads[i], (float)step * SPOT_SPACING).position;
+            float distance = vec_distance(spot, pose.position);
+            if (distance > rules->spawn_min + PLAIN_MARGIN && distance < farthest - PLAIN_MARGIN &&
+                any_player_sees(checker, spot, PLAIN_MARGIN, NULL) == SURELY_NOT &&
+                is_deserted(&checker->after->bodies, spot)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Whether a car this far beyond spawn_max may be at one of the nearest spots.
+static bool may_be_nearest_beyond(const Checker *checker, JudgedPose pose, float distance) {
+    return !frames_are_close(checker) ||
+           !has_plain_spot(checker, pose, float_max(checker->rules.spawn_max, distance * NEARER_SHARE));
+}
+
 static void judge_spot(Checker *checker, const EventsRow *dispatch) {
     const Rulebook *rules = &checker->rules;
     int32_t player = dispatch->player, watcher = NO_PLAYER;
@@ -36,7 +72,8 @@ static void judge_spot(Checker *checker, const EventsRow *dispatch) {
     if (!isinf(pose.slack)) {
         judge(checker, RULE_U2, player,
               distance + pose.slack + step >= rules->spawn_min &&
-                  distance - pose.slack - step <= rules->spawn_max,
+                  (distance - pose.slack - step <= rules->spawn_max ||
+                   may_be_nearest_beyond(checker, pose, distance)),
               "unit %u appears %.1f m from the player", dispatch->actor, distance);
     }
     Answer seen = any_player_sees(checker, spot, 0, &watcher);
@@ -100,35 +137,6 @@ void judge_turn(Checker *checker, const EventsRow *event) {
     judge_first_goal(checker, event);
 }
 
-static bool is_deserted(const Bodies *bodies, Vec2 spot) {
-    for (uint32_t row = 0; row < bodies->count; row++) {
-        if (vec_distance(body_position(bodies, row), spot) < PLAIN_MARGIN + body_speed(bodies, row)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool has_plain_spot(const Checker *checker, JudgedPose pose) {
-    const Rulebook *rules = &checker->rules;
-    const City *city = checker->city;
-    uint32_t roads[MOST_ROADS];
-    uint32_t count =
-        isinf(pose.slack) ? 0 : roads_near(city, pose.position, rules->spawn_max, roads, MOST_ROADS);
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t step = 1; (float)step * SPOT_SPACING < city->roads.length[roads[i]]; step++) {
-            Vec2 spot = road_spot(city, roads[i], (float)step * SPOT_SPACING).position;
-            float distance = vec_distance(spot, pose.position);
-            if (distance > rules->spawn_min + PLAIN_MARGIN && distance < rules->spawn_max - PLAIN_MARGIN &&
-                any_player_sees(checker, spot, PLAIN_MARGIN, NULL) == SURELY_NOT &&
-                is_deserted(&checker->after->bodies, spot)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static void judge_lateness(Checker *checker, int32_t player) {
     const Rulebook *rules = &checker->rules;
     Account *account = &checker->accounts[player];
@@ -136,7 +144,7 @@ static void judge_lateness(Checker *checker, int32_t player) {
         (float)account->units < rules->units[account->stars] &&
         !(account->turn_tick == NEVER ? is_within(checker, account->chase_tick, rules->dispatch_delay)
                                       : is_within(checker, account->turn_tick, rules->dispatch_interval));
-    if (!is_due || !has_plain_spot(checker, pose_for_police(checker, account->body))) {
+    if (!is_due || !has_plain_spot(checker, pose_for_police(checker, account->body), rules->spawn_max)) {
         account->spot_since = NEVER;
         return;
     }

@@ -188,6 +188,39 @@ Answer any_officer_sees(const Checker *checker, JudgedPose target, Looking looki
     return seen;
 }
 
+Answer any_officer_within(const Checker *checker, Vec2 place, float slack, float reach) {
+    if (!frames_are_close(checker)) {
+        return UNSURE;
+    }
+    Answer near = SURELY_NOT;
+    const Bodies *frames[] = {&checker->before.bodies, &checker->after->bodies};
+    for (int frame = 0; frame < 2; frame++) {
+        Rows officers = bodies_people_of(frames[frame], ROLE_POLICE);
+        for (uint32_t row = officers.first; row < officers.end && near != SURELY; row++) {
+            Id officer = frames[frame]->id[row];
+            JudgedPose pose = pose_for_police(checker, officer);
+            near = either(near, both(both(is_on_duty(checker, officer), opposite(pose.is_down)),
+                                     at_most(vec_distance(pose.position, place), slack + pose.slack, reach)));
+        }
+    }
+    return near;
+}
+
+Answer drove(const Checker *checker, Id person, Id car) {
+    if (!frames_are_close(checker)) {
+        return UNSURE;
+    }
+    const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
+    uint32_t first = id_is_person(car) ? NO_ROW : body_row(early, car),
+             last = id_is_person(car) ? NO_ROW : body_row(late, car);
+    int frames =
+        (first != NO_ROW && early->link[first] == person) + (last != NO_ROW && late->link[last] == person);
+    if (frames == 0) {
+        return last != NO_ROW && body_is_down(late, last) ? UNSURE : SURELY_NOT;
+    }
+    return frames == 2 ? SURELY : UNSURE;
+}
+
 static Answer player_sees(const Checker *checker, JudgedPose eyes, Vec2 spot, float slack) {
     slack += eyes.slack;
     Answer sees = at_most(vec_distance(eyes.position, spot), slack, checker->rules.player_sight);

@@ -62,6 +62,10 @@ typedef enum { LOOKING_AHEAD, LOOKING_AROUND } Looking;
 // Whether the officer is on duty and sees the target, from no farther than `reach` (S1).
 Answer officer_sees(const Checker *checker, Id officer, JudgedPose target, Looking looking, float reach);
 Answer any_officer_sees(const Checker *checker, JudgedPose target, Looking looking, float reach);
+// Whether an officer on duty is within `reach` of the place, cover or not.
+Answer any_officer_within(const Checker *checker, Vec2 place, float slack, float reach);
+// Whether the person was at the wheel of the car in the last step.
+Answer drove(const Checker *checker, Id person, Id car);
 // Whether a player sees the spot, as the police of this tick found them. `slack` is the spot's.
 // `watcher` may be NULL.
 Answer any_player_sees(const Checker *checker, Vec2 spot, float slack, int32_t *watcher);

@@ -114,19 +114,27 @@ static void let_fall(Checker *checker, Account *account, double rate, double flo
     account->heat_slack = (TICK_SLACK + 0.5) * rate / checker->tick_rate;
 }
 
-static void run_clocks(Checker *checker, Account *account) {
+// When the clocks would have started, had they never waited.
+static int64_t clock_start(const Account *account) {
+    return account->clock_tick + account->held_ticks;
+}
+
+static void run_clocks(Checker *checker, int32_t player) {
+    Account *account = &checker->accounts[player];
     const Rulebook *rules = &checker->rules;
     uint32_t stars = rulebook_stars(rules, account->heat);
     if (stars == 0) {
         let_fall(checker, account, account->heat > 0 ? rules->heat_decay : 0, 0);
         return;
     }
+    account->held_ticks += judge_response(checker, player, stars);
     if (account->seen || account->clock_tick == checker->tick) {
+        account->held_ticks = 0;
         account->clock_tick = checker->tick;
         account->lose_stars = stars;
-    } else if (checker->tick - account->clock_tick > ticks_in(checker, rules->cool_delay)) {
+    } else if (checker->tick - clock_start(account) > ticks_in(checker, rules->cool_delay)) {
         let_fall(checker, account, rules->cool_rate, rules->one_star);
-    } else if (has_waited(checker, account->clock_tick, rules->cool_delay)) {
+    } else if (has_waited(checker, clock_start(account), rules->cool_delay)) {
         account->heat_slack = rules->cool_rate / (float)checker->tick_rate;
     }
 }
@@ -136,8 +144,8 @@ static void judge_cause(Checker *checker, const EventsRow *change) {
     const Account *account = &checker->accounts[player];
     float lose = checker->rules.lose[account->lose_stars];
     if (change->kind == STARS_ESCAPE) {
-        judge(checker, RULE_S3, player, !account->seen && has_waited(checker, account->clock_tick, lose),
-              "an escape after %.2f s unseen, not %g", seconds_since(checker, account->clock_tick), lose);
+        judge(checker, RULE_S3, player, !account->seen && has_waited(checker, clock_start(account), lose),
+              "an escape after %.2f s unseen, not %g", seconds_since(checker, clock_start(account)), lose);
     } else if (change->kind == STARS_DEATH) {
         judge(checker, RULE_A2, player, event_about(&checker->sim, EVENT_RESPAWNED, player) != NO_ROW,
               "the stars go for a death, with no respawn");
@@ -163,6 +171,7 @@ static void note_stars(Checker *checker, const EventsRow *change) {
     if (change->kind != STARS_CRIME && change->kind != STARS_COOLING && change->kind != STARS_RESPRAY) {
         take_heat(account, 0);
     }
+    account->seen_ticks = 0;
     account->seen &= account->stars > 0;
 }
 
@@ -179,9 +188,9 @@ static void judge_standing(Checker *checker, int32_t player) {
           "%u stars at %.1f Heat", account->stars, account->heat);
     if (account->stars > 0) {
         judge(checker, RULE_S3, player,
-              is_within(checker, account->clock_tick, rules->lose[account->lose_stars]),
+              is_within(checker, clock_start(account), rules->lose[account->lose_stars]),
               "no escape after %.2f s unseen, where %g is enough",
-              seconds_since(checker, account->clock_tick), rules->lose[account->lose_stars]);
+              seconds_since(checker, clock_start(account)), rules->lose[account->lose_stars]);
     }
     account->ram_stars_tick = rules->may_ram[account->stars] ? checker->tick : account->ram_stars_tick;
 }
@@ -208,8 +217,10 @@ void judge_heat(Checker *checker) {
         EventsRow event = events_get(&checker->police, row);
         note_news(checker, &event);
     }
+    judge_hearing(checker);
     for (int32_t player = 0; player < checker->player_end; player++) {
-        run_clocks(checker, &checker->accounts[player]);
+        judge_time_seen(checker, player);
+        run_clocks(checker, player);
     }
     for (uint32_t row = 0; row < checker->police.count; row++) {
         EventsRow event = events_get(&checker->police, row);

@@ -6,6 +6,7 @@
 
 #include "orchestrator/analysis/checker/checker.h"
 #include "orchestrator/analysis/checker/rulebook.h"
+#include "orchestrator/analysis/stalemate.h"
 
 // Another police may count a time from the tick before, or the tick after.
 enum { TICK_SLACK = 1 };
@@ -18,6 +19,10 @@ typedef struct {
     uint32_t stars, lose_stars;
     bool seen;
     int64_t clock_tick;            // when the clocks last started
+    int64_t held_ticks;            // for which they have waited since (S5)
+    int64_t response_end;          // the last tick in which they may wait
+    int64_t seen_ticks;            // since the stars last changed (H8)
+    int64_t moving_tick;           // the last frame at which the player was surely moving
     int64_t chase_tick, turn_tick; // of the first star, and of the last unit's turn in this chase
     int64_t ram_stars_tick;        // the last with stars at which units may ram
     int64_t swerve_tick;           // the last frame at which the player was turning, braking or speeding up
@@ -78,6 +83,19 @@ DECLARE_TABLE(Paces, paces, PACE_COLUMNS);
 #define RESEATED_COLUMNS(X) X(u32, id)
 DECLARE_TABLE(Reseated, reseated, RESEATED_COLUMNS);
 
+// Who may have set each car moving within blame_time, by car and then time (H4, A2).
+enum { BY_POLICE = -2 };
+#define SHOVE_COLUMNS(X)                                               \
+    X(u32, car)                                                        \
+    X(i32, by) /* a player, BY_POLICE, or NO_PLAYER for anyone else */ \
+    X(u32, tick)                                                       \
+    X(u8, is_sure) /* it was they, and no one else since */
+DECLARE_TABLE(Shoves, shoves, SHOVE_COLUMNS);
+
+// The police cars that a player has got into, and the other cars that an officer has.
+#define BORROWED_CAR_COLUMNS(X) X(u32, id)
+DECLARE_TABLE(BorrowedCars, borrowed_cars, BORROWED_CAR_COLUMNS);
+
 typedef struct {
     uint32_t tick;
     EventsRow row;
@@ -106,6 +124,9 @@ struct Checker {
     StripRecords strips;
     Trails trails;
     Paces paces;
+    Shoves shoves;
+    BorrowedCars borrowed_cars;
+    StalemateWatch *watches[MAX_PLAYERS]; // each made at the player's first chase
 };
 
 // Counts one judgement, and a breach unless it `holds`, which it gives back.
@@ -140,6 +161,13 @@ bool is_gone_by_next_frame(const Checker *checker, int32_t player);
 void judge_crimes(Checker *checker);
 void judge_unnoticed_speeding(Checker *checker);
 void judge_heat(Checker *checker);
+void judge_resisting(Checker *checker, const EventsRow *crime);
+void judge_time_seen(Checker *checker, int32_t player);
+void judge_hearing(Checker *checker);
+// Whether the clocks wait in this tick, for a player with these stars.
+bool judge_response(Checker *checker, int32_t player, uint32_t stars);
+void judge_hauls(Checker *checker);
+void judge_contact_in_frame(Checker *checker);
 void judge_heat_in_frame(Checker *checker);
 void judge_sight_in_frame(Checker *checker);
 void judge_arrests(Checker *checker);

@@ -9,6 +9,8 @@
 #define OFF_LINE 20.0F
 // A car this far beyond a strip has plainly passed it.
 #define PLAINLY_PAST 30.0F
+// No tyre fits between the kerb and a strip that is this much too short.
+#define SHORT_BY 0.1F
 enum { MOST_ROADS = 256 };
 
 static bool lies_square_on(const City *city, uint32_t road, Vec2 middle, Vec2 heading) {
@@ -64,6 +66,13 @@ static void note_laid(Checker *checker, const EventsRow *laid) {
           "a strip is laid %.1f s after the last", seconds_since(checker, account->strip_tick));
     judge(checker, RULE_N1, player, lies_square(checker->city, event_place(laid), heading),
           "the strip at [%.1f, %.1f] is not square across a road", laid->x, laid->y);
+    if (rules->strip_memory > 0) {
+        judge(checker, RULE_N1, player, is_within(checker, account->clock_tick, rules->strip_memory),
+              "a strip is laid %.1f s after the last news of the player",
+              seconds_since(checker, account->clock_tick));
+        judge(checker, RULE_N1, player, any_player_sees(checker, event_place(laid), 0, NULL) != SURELY,
+              "a strip is laid at [%.1f, %.1f], in a player's sight", laid->x, laid->y);
+    }
     JudgedPose pose = pose_for_police(checker, account->body);
     if (!isinf(pose.slack)) {
         judge(checker, RULE_N1, player,
@@ -152,6 +161,19 @@ static void judge_passing(Checker *checker, StripsRow strip, int32_t player) {
           place.x);
 }
 
+// At a junction it may be meant for any of the roads.
+static void judge_span(Checker *checker, StripsRow strip, int32_t player) {
+    const City *city = checker->city;
+    uint32_t roads[MOST_ROADS];
+    uint32_t count = roads_near(city, vec(strip.x, strip.y), OFF_CENTRE, roads, MOST_ROADS);
+    bool spans = count == 0;
+    for (uint32_t i = 0; i < count; i++) {
+        spans |= strip.half_length + SHORT_BY >= city->roads.half_width[roads[i]];
+    }
+    judge(checker, RULE_N1, player, spans, "strip %u, of %.1f m, does not span the road", strip.id,
+          2 * strip.half_length);
+}
+
 void judge_strips_in_frame(Checker *checker) {
     const Strips *strips = &checker->after->strips;
     for (uint32_t row = 0; row < strips->count; row++) {
@@ -162,6 +184,9 @@ void judge_strips_in_frame(Checker *checker) {
         }
         if (record != NO_ROW) {
             judge_passing(checker, strip, checker->strips.player[record]);
+        }
+        if (record != NO_ROW && checker->rules.strip_memory > 0) {
+            judge_span(checker, strip, checker->strips.player[record]);
         }
     }
 }

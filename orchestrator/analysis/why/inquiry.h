@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     CrimeTally crimes[CRIME_KIND_COUNT];     // since Heat was last 0
     CrimeTally last_chase[CRIME_KIND_COUNT]; // the crimes when the stars were last lost
-    PastEvent crime, lift, stars, respray, arrest, down, respawn, teleport;
+    PastEvent crime, lift, stars, respray, arrest, down, respawn, teleport, haul;
+    PastEvent heard; // since the last sighting
 } PlayerPast;
 
 // Indexes of settings by stars, from 0 to MOST_STARS.

@@ -95,7 +95,7 @@ static void note_crime(const Why *why, PlayerPast *past, PastEvent crime) {
 
 static void note_stars(PlayerPast *past, PastEvent change) {
     if (change.event.a == 0) { // a new chase: how the last one ended no longer matters
-        past->respray = past->arrest = past->respawn = past->down = (PastEvent){0};
+        past->heard = past->haul = past->respray = past->arrest = past->respawn = past->down = (PastEvent){0};
     }
     if (change.event.b == 0) {
         memcpy(past->last_chase, past->crimes, sizeof past->crimes);
@@ -120,6 +120,10 @@ void why_note(Why *why, uint32_t tick, const EventsRow *event) {
         past->arrest = now;
     } else if (event->type == EVENT_RESPAWNED) {
         past->respawn = now;
+    } else if (event->type == EVENT_HEARD || event->type == EVENT_SEEN) {
+        past->heard = event->type == EVENT_HEARD ? now : (PastEvent){0};
+    } else if (event->type == EVENT_ENTERED) {
+        past->haul = id_is_officer(event->actor) ? now : (PastEvent){0};
     } else if (event->type == EVENT_TELEPORTED) {
         past->teleport = now;
     } else if (event->type == EVENT_DOWN && id_player(event->target) == event->player) {

@@ -24,6 +24,10 @@ static void explain_reason(const Inquiry *inquiry, ReasonsRow reason) {
     case REASON_STRIP_INTERVAL:    SAY(inquiry, strip_interval, a); break;
     case REASON_STRIP_NO_ROAD:     SAY(inquiry, strip_no_road); break;
     case REASON_STRIP_IN_THE_WAY:  SAY(inquiry, strip_in_the_way); break;
+    case REASON_STRIP_NO_NEWS:     SAY(inquiry, strip_no_news, a); break;
+    case REASON_STRIP_IN_SIGHT:    SAY(inquiry, strip_in_sight, reason.subject); break;
+    case REASON_CLOCKS_WAIT:       SAY(inquiry, clocks_wait, a); break;
+    case REASON_RESISTING:         SAY(inquiry, resisting, a, tenths(reason.b)); break;
     default: break;
     }
     // clang-format on

@@ -100,12 +100,19 @@ static int32_t losing_setting(const Inquiry *inquiry) {
     return NO_SETTING;
 }
 
+static void explain_hearing(const Inquiry *inquiry, const PastEvent *heard) {
+    if (heard->happened) {
+        SAY(inquiry, heard, heard->event.actor, tenths_of_ticks(inquiry, heard->tick));
+    }
+}
+
 static void explain_clocks(const Inquiry *inquiry) {
     const SuspectsRow *suspect = &inquiry->suspect;
     double unseen = suspect->unseen_ticks;
     if (suspect->seen) {
         SAY(inquiry, clocks_held);
     }
+    why_explain_reasons(inquiry, REASON_CLOCKS_WAIT, REASON_RESISTING);
     if (suspect->heat <= inquiry->why->one_star) {
         SAY(inquiry, cooled);
     } else if (unseen < suspect->cool_ticks) {
@@ -206,6 +213,9 @@ bool why_explain_restart(const Why *why, uint32_t tick, uint32_t player, WhyLine
     }
     if (is_fresh(why, &past->respawn, tick)) {
         explain_fresh_respawn(&inquiry, past);
+        if (past->respawn.event.d > 0) {
+            SAY(&inquiry, death_fined, whole(past->respawn.event.d));
+        }
         return true;
     }
     return false;
@@ -244,6 +254,7 @@ void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *
     if (frame && inquiry.row != NO_ROW) {
         why_explain_sight(&inquiry);
         if (inquiry.suspect.stars > 0) {
+            explain_hearing(&inquiry, &past->heard);
             explain_clocks(&inquiry);
         }
         if (inquiry.suspect.stars > 0 || !(frame->present & TABLE_BIT(SUSPECTS))) {
@@ -251,6 +262,9 @@ void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *
         }
     }
     explain_respray(&inquiry, &past->respray);
+    if (past->haul.happened && inquiry.suspect.stars > 0) {
+        SAY(&inquiry, hauled_out, past->haul.event.actor, tenths_of_ticks(&inquiry, past->haul.tick));
+    }
     explain_arrest(&inquiry, &past->arrest);
-    why_explain_reasons(&inquiry, REASON_STRIP_LAID, REASON_STRIP_IN_THE_WAY);
+    why_explain_reasons(&inquiry, REASON_STRIP_LAID, REASON_STRIP_IN_SIGHT);
 }

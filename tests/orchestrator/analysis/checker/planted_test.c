@@ -18,7 +18,9 @@ enum { TICK_RATE = 30, TICKS = 70 * TICK_RATE };
     "  buildings: [[[-20, 20], [20, 20], [20, 60], [-20, 60]]]\n"                                            \
     "  garages: [{at: [-4000, -2], radius: 8}]\n"                                                            \
     "  spawns: [[-8500, 8], [8500, 8]]\n"                                                                    \
-    "police: {strip_speed: 8, strip_interval: 15, search_time: 10}\n"                                        \
+    "police: {strip_speed: 8, strip_interval: 15, search_time: 10, resist_time: 0, hearing_reach: 0, "       \
+    "response_time: 0, "                                                                                     \
+    "strip_memory: 0, death_fine: 0, blame_time: 0}\n"                                                       \
     "posts: [{at: [-7000, -6]}, {at: [3000, -6]}, {at: [-3900, -6], heading: 180}, {at: [7000, -6]}]\n"      \
     "players:\n"                                                                                             \
     "- {at: [-6996, -9], script: [{time: 1, do: heat, amount: 10}]}\n"                                       \
@@ -83,6 +85,7 @@ ON_EVENT(respray_fails, police_events, EVENT_RESPRAY, events->a[row] = 0)
 ON_EVENT(respray_goes_unnoted, police_events, EVENT_RESPRAY, DROP)
 ON_EVENT(crew_of_three, police_events, EVENT_DISPATCH, events->c[row] = 3)
 ON_EVENT(car_off_the_road, police_events, EVENT_DISPATCH, events->y[row] = 9)
+ON_EVENT(car_too_far, police_events, EVENT_DISPATCH, events->x[row] += 700)
 ON_EVENT(car_heads_elsewhere, police_events, EVENT_DISPATCH, events->a[row] += 50)
 ON_EVENT(car_never_comes, police_events, EVENT_DISPATCH, DROP)
 ON_EVENT(oldest_released_first, police_events, EVENT_RELEASE,
@@ -141,7 +144,7 @@ static const Plant PLANTS[] = {
     {RULE_U2, "dispatch_delay", 2.1, NULL},
     {RULE_U2, "dispatch_interval", 5.1, NULL},
     {RULE_U2, "spawn_min", 245, NULL},
-    {RULE_U2, "spawn_max", 190, NULL},
+    {RULE_U2, .tamper = car_too_far},
     {RULE_U2, "player_sight", 260, NULL},
     {RULE_U2, .tamper = car_off_the_road},
     {RULE_U2, .tamper = car_heads_elsewhere},
@@ -176,12 +179,74 @@ static const Plant PLANTS[] = {
     {RULE_WALLS, .tamper = inside_the_house},
 };
 
-static Checker *open_for(const Plant *plant, const City *city) {
+// A second scene, for the rules that the first has turned off.
+#define CONTACT_SCENE                                                                                      \
+    "map:\n"                                                                                               \
+    "  roads: [{points: [[-9000, 0], [9000, 0]]}]\n"                                                       \
+    "  buildings: [[[3010, 10], [3020, 10], [3020, 60], [3010, 60]]]\n"                                    \
+    "  spawns: [[-8500, 8]]\n"                                                                             \
+    "police: {blame_time: 5, resist_time: 20, hearing_reach: 60, response_time: 25, haul_time: 2, "        \
+    "strip_memory: 10, death_fine: 1, arrest_time: 60, recruit_patrols: false}\n"                          \
+    "posts: [{at: [-7000, -6]}, {at: [3000, 30]}]\n"                                                       \
+    "players:\n"                                                                                           \
+    "- {at: [-6990, -9], script: [{time: 1, do: heat, amount: 60}]}\n"                                     \
+    "- {at: [3040, 30], script: [{time: 1, do: heat, amount: 60}, {time: 2, do: shoot}]}\n"                \
+    "- {at: [-4000, 300], car: true, speed: 20, script: [{time: 0.5, do: exit}]}\n"                        \
+    "- {at: [-3970, 300], script: [{time: 0.2, do: heat, amount: 60}]}\n"                                  \
+    "- {at: [-2000, -2], car: true, speed: 22, script: [{time: 0, do: go, to: [-1974, -2], speed: 22}]}\n" \
+    "- {at: [-1986, -2], car: true}\n"                                                                     \
+    "- {at: [-1979, -2]}\n"                                                                                \
+    "- {at: [5000, -2], car: true, speed: 20, script: [{time: 0, do: go, to: [[6000, -2]], speed: 20}, "   \
+    "{time: 1, do: heat, amount: 875}]}\n"                                                                 \
+    "- {at: [0, -2], car: true, speed: 10, script: [{time: 0, do: heat, amount: 60}]}\n"                   \
+    "- {at: [1000, 9], script: [{time: 1, do: heat, amount: 60}, {time: 2, do: teleport, to: [1000, "      \
+    "900]}]}\n"
+
+ON_EVENT(heard_without_a_shot, sim_events, EVENT_SHOT, DROP)
+ON_EVENT(shot_goes_unheard, police_events, EVENT_HEARD, DROP)
+ON_EVENT(arrival_from_afar, police_events, EVENT_ARRIVED, events->y[row] += 500)
+ON_EVENT(strip_in_view, sim_events, EVENT_STRIP_LAID, events->x[row] -= 100)
+ON_EVENT(
+    bail_out_goes_uncharged, police_events, EVENT_CRIME, if (events->player[row] == 2) { DROP; })
+ON_EVENT(occupant_is_charged, police_events, EVENT_CRIME,
+         events->player[row] += events->player[row] == 4 && events->kind[row] == CRIME_RUN_OVER)
+ON_EVENT(hauled_while_moving, sim_events, EVENT_SCRIPTED_HEAT,
+         events_add(events,
+                    (EventsRow){
+                        .type = EVENT_ENTERED, .player = 7, .actor = person_id(ROLE_POLICE, 2, 0), .b = 1}))
+ON_ROWS(strip_too_short, strips, rows->half_length[row] = 2)
+ON_ROWS(clocks_do_not_wait, suspects, rows->unseen_ticks[row] = frame->tick)
+
+static const Plant CONTACT_PLANTS[] = {
+    {RULE_H4, "blame_time", 0, NULL},          {RULE_H4, .tamper = bail_out_goes_uncharged},
+    {RULE_H4, .tamper = occupant_is_charged},  {RULE_H8, "resist_time", 19.8, NULL},
+    {RULE_H8, "resist_time", 20.2, NULL},      {RULE_H8, "two_stars", 170, NULL},
+    {RULE_H9, "hearing_reach", 30, NULL},      {RULE_H9, .tamper = heard_without_a_shot},
+    {RULE_H9, .tamper = shot_goes_unheard},    {RULE_S5, "response_time", 3, NULL},
+    {RULE_S5, .tamper = clocks_do_not_wait},   {RULE_S5, .tamper = arrival_from_afar},
+    {RULE_U10, .tamper = hauled_while_moving}, {RULE_N1, .tamper = strip_in_view},
+    {RULE_N1, .tamper = strip_too_short},      {RULE_A5, "death_fine", 0.5, NULL},
+};
+
+static void declare(Settings *settings, const char *setting, double value) {
+    char *name = memory_format("police.%s", setting);
+    if (!settings_find(settings, name)) {
+        settings_add(settings, &(SettingSpec){name, "", "", .default_value = value});
+    }
+    free(name);
+}
+
+static Checker *open_for(const Plant *plant, const City *city, bool is_contact) {
+    static const Plant ON[] = {{0, "blame_time", 5, NULL},     {0, "resist_time", 20, NULL},
+                               {0, "hearing_reach", 60, NULL}, {0, "response_time", 25, NULL},
+                               {0, "haul_time", 2, NULL},      {0, "strip_memory", 10, NULL},
+                               {0, "death_fine", 1, NULL},     {0, "arrest_time", 60, NULL}};
     Settings settings = {0};
     if (plant->setting) {
-        char *name = memory_format("police.%s", plant->setting);
-        settings_add(&settings, &(SettingSpec){name, "", "", .default_value = plant->value});
-        free(name);
+        declare(&settings, plant->setting, plant->value);
+    }
+    for (size_t i = 0; is_contact && i < COUNT_OF(ON); i++) {
+        declare(&settings, ON[i].setting, ON[i].value);
     }
     Checker *checker = checker_open(city, &settings, TICK_RATE, 0);
     settings_free(&settings);
@@ -206,15 +271,15 @@ static void give_tick(Checker *checker, const Frame *frame, Tamper *tamper, Fram
 
 // Plays the scene once, with a checker for each plant that gets one frame in `frame_ticks`. The caller frees
 // the findings.
-static Findings *check_with(const Plant *plants, size_t count, uint32_t frame_ticks) {
-    Scene *scene = scene_from(SCENE);
+static Findings *check_with(bool is_contact, const Plant *plants, size_t count, uint32_t frame_ticks) {
+    Scene *scene = scene_from("%s", is_contact ? CONTACT_SCENE : SCENE);
     const Frame *frame = scene_frame(scene);
     Frame copy;
     frame_init(&copy, frame->city, frame->setup, 0);
     Checker *checkers[COUNT_OF(PLANTS)];
     Findings *findings = memory_zeroed(count, sizeof *findings);
     for (size_t i = 0; i < count; i++) {
-        checkers[i] = open_for(&plants[i], frame->city);
+        checkers[i] = open_for(&plants[i], frame->city, is_contact);
     }
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         scene_step(scene);
@@ -234,8 +299,9 @@ static Findings *check_with(const Plant *plants, size_t count, uint32_t frame_ti
 
 Test(planted, the_scene_itself_has_no_breach_however_few_its_frames) {
     const uint32_t gaps[] = {1, 3, 7, 30, 200, TICKS};
-    for (size_t i = 0; i < COUNT_OF(gaps); i++) {
-        Findings *findings = check_with(&(Plant){0}, 1, gaps[i]);
+    for (size_t run = 0; run < 2 * COUNT_OF(gaps); run++) {
+        size_t i = run / 2;
+        Findings *findings = check_with(run % 2, &(Plant){0}, 1, gaps[i]);
         cr_expect_eq(findings->breach_count, 0, "a frame in %u: %s at tick %u: %s", gaps[i],
                      rule_label(findings->kept[0].rule), findings->kept[0].tick, findings->kept[0].text);
         free(findings);
@@ -254,7 +320,7 @@ static void drop_comings_and_goings(Frame *frame) {
 Test(planted, a_sim_that_leaves_out_joined_and_left_puts_no_blame_on_the_police) {
     const Plant plants[] = {{.tamper = drop_comings_and_goings},
                             {RULE_U2, "player_sight", 260, drop_comings_and_goings}};
-    Findings *findings = check_with(plants, COUNT_OF(plants), 30);
+    Findings *findings = check_with(false, plants, COUNT_OF(plants), 30);
     cr_expect_eq(findings[0].breach_count, 0, "%s at tick %u: %s", rule_label(findings->kept[0].rule),
                  findings->kept[0].tick, findings->kept[0].text);
     cr_expect_gt(findings[1].broken[RULE_U2], 0, "what the police do wrong is still found");
@@ -264,7 +330,7 @@ Test(planted, a_sim_that_leaves_out_joined_and_left_puts_no_blame_on_the_police)
 // The police charge a wreck in the tick of a ram, in which the player's bullet hit `shot`.
 static uint64_t breaches_of_h4_for_a_wreck(Id wrecked, Id shot) {
     Id player = person_id(ROLE_PLAYERS, 0, 0);
-    Checker *checker = open_for(&(Plant){0}, NULL);
+    Checker *checker = open_for(&(Plant){0}, NULL, false);
     checker_take_event(checker, 1, &(EventsRow){.type = EVENT_SHOT, .actor = player, .target = shot});
     checker_take_event(checker, 1, &(EventsRow){.type = EVENT_WRECKED, .actor = player, .target = wrecked});
     checker_take_event(checker, 2, &(EventsRow){.type = EVENT_RAM});
@@ -281,15 +347,20 @@ Test(planted, a_shot_does_not_make_a_ram_the_players_doing) {
     cr_expect_eq(breaches_of_h4_for_a_wreck(rammer, rammer), 0);
 }
 
-Test(planted, each_plant_is_found_under_its_rule_and_each_rule_has_one) {
-    Findings *findings = check_with(PLANTS, COUNT_OF(PLANTS), 3);
-    bool has_plant[RULE_COUNT] = {0};
-    for (size_t i = 0; i < COUNT_OF(PLANTS); i++) {
-        cr_expect_gt(findings[i].broken[PLANTS[i].rule], 0, "plant %zu, of %s (%s)", i,
-                     rule_label(PLANTS[i].rule), PLANTS[i].setting ? PLANTS[i].setting : "tampered");
-        has_plant[PLANTS[i].rule] = true;
+static void expect_found(bool is_contact, const Plant *plants, size_t count, bool *has_plant) {
+    Findings *findings = check_with(is_contact, plants, count, 3);
+    for (size_t i = 0; i < count; i++) {
+        cr_expect_gt(findings[i].broken[plants[i].rule], 0, "plant %zu, of %s (%s)", i,
+                     rule_label(plants[i].rule), plants[i].setting ? plants[i].setting : "tampered");
+        has_plant[plants[i].rule] = true;
     }
     free(findings);
+}
+
+Test(planted, each_plant_is_found_under_its_rule_and_each_rule_has_one) {
+    bool has_plant[RULE_COUNT] = {0};
+    expect_found(false, PLANTS, COUNT_OF(PLANTS), has_plant);
+    expect_found(true, CONTACT_PLANTS, COUNT_OF(CONTACT_PLANTS), has_plant);
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         cr_expect(has_plant[rule], "%s", rule_label(rule));
     }
