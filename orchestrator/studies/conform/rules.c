@@ -100,20 +100,30 @@ static bool play_side_by_side(Tester *tester, const TestScene *near, const TestS
         }
         Rows officers = bodies_people_of(&world_frame(a)->bodies, ROLE_POLICE);
         sent_anyone |= officers.end > officers.first;
+        for (uint32_t row = officers.first; row < officers.end; row++) {
+            if (!body_is_aboard(&world_frame(a)->bodies, row)) {
+                snprintf(tester->detail, sizeof tester->detail, "by car and on foot");
+            }
+        }
     }
-    return sent_anyone ||
-           fail(error, EXIT_UNMET,
-                "it sends no unit after a player with two stars, so there are no paths to compare");
+    if (!cluster_unload(tester->cluster, a, error) || !cluster_unload(tester->cluster, b, error)) {
+        return false;
+    }
+    return sent_anyone || fail(error, EXIT_UNMET,
+                               "it sends no unit after a wanted player, so there are no paths to compare");
 }
 
-bool conform_no_cheating(Tester *tester, Error *error) {
+static bool compare_scenes(Tester *tester, TestSceneName one, TestSceneName other, Error *error) {
     TestScene near = {0}, far = {0};
-    bool passed = test_scene_open(&near, SCENE_HIDE_NEAR, error) &&
-                  test_scene_open(&far, SCENE_HIDE_FAR, error) && tester_start(tester, CHECK_CHAIN, error) &&
+    bool passed = test_scene_open(&near, one, error) && test_scene_open(&far, other, error) &&
                   play_side_by_side(tester, &near, &far, error);
     test_scene_free(&near);
     test_scene_free(&far);
-    snprintf(tester->detail, sizeof tester->detail,
-             "the officers' paths do not depend on where an unseen player goes");
     return passed;
+}
+
+bool conform_no_cheating(Tester *tester, Error *error) {
+    return tester_start(tester, CHECK_CHAIN, error) &&
+           compare_scenes(tester, SCENE_HIDE_NEAR, SCENE_HIDE_FAR, error) &&
+           compare_scenes(tester, SCENE_YARD_NEAR, SCENE_YARD_FAR, error);
 }

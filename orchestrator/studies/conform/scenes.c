@@ -26,6 +26,17 @@ enum { BLOCK = 200, EDGE = 2 * BLOCK, SETBACK = 12, WING = 30 };
     "players: [{at: [40, 40], script: [{time: 1, do: heat, amount: 545}, {time: 9, do: teleport, to: " place \
     "}]}]\n"
 
+// The one unit is on its way by the time that the player moves.
+#define YARD_HIDER(place)                                                                                    \
+    "duration: 30\n"                                                                                         \
+    "players: [{at: [80, 434], script: [{time: 1, do: heat, amount: 60}, {time: 4, do: teleport, to: " place \
+    "}]}]\n"
+// North of the town, with a gate that no car passes.
+#define YARD                                                                                                \
+    "    - [[60, 410], [99.25, 410], [99.25, 420], [70, 420], [70, 450], [130, 450], [130, 420], [100.75, " \
+    "420], "                                                                                                \
+    "[100.75, 410], [140, 410], [140, 460], [60, 460]]\n"
+
 static const char *const PIECES[] = {
     [SCENE_BUSY_TOWN] = "duration: 8\ntraffic: {cars: 12, pedestrians: 12, patrols: 2}\n" PLAYERS
                         "  - {bot: outlaw, stars: 2}\n  - {bot: citizen}\n",
@@ -35,6 +46,8 @@ static const char *const PIECES[] = {
                    "{bot: citizen}]\n",
     [SCENE_HIDE_NEAR] = HIDER("[-40, -40]"),
     [SCENE_HIDE_FAR] = HIDER("[300, 300]"),
+    [SCENE_YARD_NEAR] = YARD_HIDER("[140, 360]"),
+    [SCENE_YARD_FAR] = YARD_HIDER("[-300, -300]"),
 };
 
 static void draw_street(FILE *out, int offset, bool northward) {
@@ -79,6 +92,7 @@ bool test_scene_open(TestScene *scene, TestSceneName name, Error *error) {
     fputs(PIECES[name], out);
     if (name != SCENE_CITY) {
         draw_town(out);
+        fputs(name == SCENE_YARD_NEAR || name == SCENE_YARD_FAR ? YARD : "", out);
     }
     fclose(out);
     city_init(&scene->city);

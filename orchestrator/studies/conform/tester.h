@@ -41,6 +41,8 @@ typedef enum {
     SCENE_CITY,          // outlaws in the generated city
     SCENE_HIDE_NEAR,     // these two differ only in where an unseen player goes
     SCENE_HIDE_FAR,
+    SCENE_YARD_NEAR, // the same, from a yard that officers must search on foot
+    SCENE_YARD_FAR,
 } TestSceneName;
 
 // Free the piece even if this fails.

@@ -4,7 +4,7 @@
 TestSuite(contact, .timeout = 300, .fini = stage_strike);
 
 static void stand_in_view(const char *settings) {
-    stage_set(10, 0, ROAD_AND_HOUSE ONE_POST "police: {" NO_UNITS ", " STEADY ", %s}", settings);
+    stage_set(10, 0, ROAD_AND_HOUSE ONE_POST "police: {cool_rate: 0, " NO_UNITS ", %s}", settings);
     stage_heat(PLAYER(0), 60);
 }
 

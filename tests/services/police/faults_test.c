@@ -17,7 +17,7 @@ Test(faults, police_appear_in_view_of_a_second_clean_player) {
 }
 
 Test(faults, police_appear_in_view_of_a_player_who_is_put_back_in_that_tick) {
-    stage_set(500, 0, "map: {roads: [{points: [[-900, 0], [600, 0]]}], spawns: [[270, 9]]}");
+    stage_set(500, 0, "map: {roads: [{points: [[100, 0], [600, 0]]}], spawns: [[270, 9]]}");
     stage_add(PLAYER(1), -900, 0);
     stage_heat(PLAYER(0), 50);
     stage_wait(2 - 2.0 / 30);
@@ -70,7 +70,7 @@ Test(faults, a_player_who_joined_late_never_loses_the_stars) {
 }
 
 Test(faults, one_players_arrest_sends_away_anothers_police) {
-    stage_set(500, 0, ROAD_AND_HOUSE "police: {cool_delay: 99}");
+    stage_set(500, 0, ROAD_AND_HOUSE "police: {cool_delay: 99, response_time: 0}");
     stage_add(PLAYER(1), -1500, 0);
     stage_heat(PLAYER(0), 200);
     stage_heat(PLAYER(1), 200);
@@ -103,7 +103,8 @@ static uint32_t strips_in_the_book(void) {
 }
 
 Test(faults, a_used_strip_is_still_counted_and_blocks_the_next) {
-    stage_set(-2500, 0, ROAD_AND_HOUSE "police: {strip_interval: 15, " NO_UNITS ", " STEADY "}");
+    stage_set(-2500, 0,
+              ROAD_AND_HOUSE "police: {strip_memory: 0, strip_interval: 15, " NO_UNITS ", " STEADY "}");
     stage_push(stage_give_car(PLAYER(0)), 20, 0);
     stage_refuse(REQUEST_LAY_STRIP, true);
     stage_heat(PLAYER(0), 600);
@@ -129,7 +130,7 @@ Test(faults, long_chases_leak_cars_until_a_pool_is_full) {
               ROAD_AND_HOUSE
               "traffic: {patrols: 3}\ntick_rate: 10\npolice: {dispatch_delay: 0, dispatch_interval: 0, "
               "lose_three: 1, leave_time: 0.5, leave_time_max: 1, strip_interval: 0, sight_reach: 0, "
-              "stuck_time: 9999}");
+              "stuck_time: 9999, response_time: 0}");
     stage_push(stage_give_car(PLAYER(0)), 20, 0);
     stage_settle();
     uint32_t bodies = police_bodies(), rows = rows_in_the_book();

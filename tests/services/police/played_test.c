@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 #define ROAD "map:\n  roads: [{points: [[-3000, 0], [3000, 0]]}]\n  spawns: [[-2500, 8]]\n"
-#define STEADY "cool_rate: 0, lose_one: 999, lose_two: 999, lose_three: 999"
+// The stars stay as they are, and the player in their car.
+#define STEADY "resist_time: 0, haul_time: 0, cool_rate: 0, lose_one: 999, lose_two: 999, lose_three: 999"
 #define NO_UNITS "units_one: 0, units_two: 0, units_three: 0"
 #define NO_STRIPS "strip_speed: 999"
 #define HEAT(amount) "{time: 0.5, do: heat, amount: " #amount "}"
@@ -250,7 +251,7 @@ Test(played, u3_shoot_gets_out_to_shoot_and_gets_back_in_when_the_player_drives_
 
 static float top_speed_after(int heat) {
     PLAY("map: {roads: [{points: [[-100, 0], [9000, 0]]}]}\nposts: [{at: [-20, -2]}]\n"
-         "police: {sight_reach: 5000, units_two: 1, units_three: 1, " NO_STRIPS "}\n"
+         "police: {resist_time: 0, sight_reach: 5000, units_two: 1, units_three: 1, " NO_STRIPS "}\n"
          "players: [{at: [4500, 0], script: [{time: 0.5, do: heat, amount: %d}]}]",
          heat);
     float fastest = 0;
@@ -294,7 +295,7 @@ Test(played, u5_an_officer_drives_to_where_the_player_was_and_comes_back) {
 }
 
 Test(played, u6_units_keep_coming_or_ramming_after_an_escape) {
-    PLAY(ROAD "police: {lose_three: 12, cool_rate: 0}\n"
+    PLAY(ROAD "police: {response_time: 0, lose_three: 12, cool_rate: 0}\n"
               "players: [{at: [0, -2], script: [" HEAT(
                   600) ", {time: 1, do: teleport, to: [0, 150]}, {time: 13, do: teleport, to: [0, 9]}]}]");
     scene_run(scene, 13);
@@ -328,8 +329,8 @@ Test(played, u7_a_police_car_sits_nose_to_a_wall_for_ever) {
 Test(played, n3_a_fast_car_jumps_a_strip_between_two_ticks) {
     for (int pace = 5; pace <= 60; pace++) {
         PLAY(ROAD
-             "tick_rate: %d\nsim: {top_speed: 70}\npolice: {strip_speed: 1, strip_interval: 999, " NO_UNITS
-             ", " STEADY "}\n"
+             "tick_rate: %d\nsim: {top_speed: 70}\npolice: {strip_memory: 0, strip_speed: 1, strip_interval: "
+             "999, " NO_UNITS ", " STEADY "}\n"
              "players: [{at: [0, -2], car: true, speed: %d, script: [{time: 0, do: go, to: [[2900, -2]], "
              "speed: %d}, " HEAT(600) "]}]",
              pace % 2 ? 10 : 30, pace, pace);
@@ -339,7 +340,7 @@ Test(played, n3_a_fast_car_jumps_a_strip_between_two_ticks) {
 }
 
 Test(played, n3_a_punctured_car_has_half_its_top_speed) {
-    PLAY(ROAD "police: {" NO_UNITS ", " STEADY "}\n"
+    PLAY(ROAD "police: {strip_memory: 0, " NO_UNITS ", " STEADY "}\n"
               "players: [{at: [0, -2], car: true, speed: 35, script: [{time: 0, do: go, to: [[2900, -2]], "
               "speed: 40}, " HEAT(600) "]}]");
     scene_run(scene, 50);
@@ -420,7 +421,8 @@ Test(played, u6_long_chases_leak_cars_until_a_pool_is_full) {
         fprintf(out, "{time: %d, do: heat, amount: 600}, ", cycle * CYCLE_SECONDS);
     }
     fclose(out);
-    PLAY(ROAD "tick_rate: 10\nduration: 4000\npolice: {dispatch_delay: 0, dispatch_interval: 0, lose_three: "
+    PLAY(ROAD "tick_rate: 10\nduration: 4000\npolice: {response_time: 0, dispatch_delay: 0, "
+              "dispatch_interval: 0, lose_three: "
               "1, leave_time: 0.5, leave_time_max: 1, spawn_max: 300}\n"
               "players: [{at: [0, 9], script: [%s]}]",
          script);

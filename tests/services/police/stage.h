@@ -19,7 +19,8 @@
 #define ONE_POST "posts: [{at: [0, 0], heading: 0}]\n"
 #define NO_UNITS "units_one: 0, units_two: 0, units_three: 0"
 // Stars that stay as they are, and units that are not replaced for standing still.
-#define STEADY "cool_rate: 0, lose_one: 9999, lose_two: 9999, lose_three: 9999, stuck_time: 9999"
+#define STEADY \
+    "resist_time: 0, cool_rate: 0, lose_one: 9999, lose_two: 9999, lose_three: 9999, stuck_time: 9999"
 
 // Player 0 stands at (x, y), and there is room for three more. The stage lasts until the next is set.
 void stage_set(float x, float y, const char *yaml_format, ...) __attribute__((format(printf, 3, 4)));

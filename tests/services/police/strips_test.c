@@ -68,7 +68,7 @@ Test(strips, n1_strips_come_an_interval_apart) {
 }
 
 Test(strips, n3_a_strip_is_not_laid_just_before_a_police_car) {
-    stage_set(0, 0, ROAD_AND_HOUSE "posts: [{at: [130, 2]}]\npolice: {" NO_UNITS "}");
+    stage_set(0, 0, ROAD_AND_HOUSE "posts: [{at: [130, 2]}]\npolice: {strip_memory: 0, " NO_UNITS "}");
     stage_push(first_brief().car, -20, 0);
     stage_push(stage_give_car(PLAYER(0)), 20, 0);
     stage_heat(PLAYER(0), 600);

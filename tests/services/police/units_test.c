@@ -128,7 +128,7 @@ Test(units, u2_a_car_that_the_sim_refuses_is_struck_off_and_sent_again) {
 }
 
 Test(units, u3_the_profile_follows_the_stars_up_and_down) {
-    send_units(50, "stuck_time: 999");
+    send_units(50, "stuck_time: 999, response_time: 0");
     cr_assert_eq(first_brief().profile, PROFILE_TAIL);
     stage_heat(PLAYER(0), 130);
     cr_assert_eq(first_brief().profile, PROFILE_RAM);
@@ -155,7 +155,7 @@ Test(units, u3_a_hit_is_a_ram_only_by_a_profile_that_rams) {
 }
 
 Test(units, u4_cars_have_the_pursuit_tune_at_three_stars_only) {
-    Id car = unit_numbered(send_units(200, "stuck_time: 999")).car;
+    Id car = unit_numbered(send_units(200, "stuck_time: 999, response_time: 0")).car;
     cr_assert_not(body_of(car).flags & BODY_TUNED);
     stage_heat(PLAYER(0), 400);
     cr_assert(body_of(car).flags & BODY_TUNED);
@@ -183,7 +183,7 @@ Test(units, u5_a_unit_goes_to_the_last_known_position_searches_and_goes_there_ag
 }
 
 Test(units, u6_the_newest_are_released_first_and_never_recalled) {
-    send_units(875, "stuck_time: 999");
+    send_units(875, "stuck_time: 999, response_time: 0");
     await(EVENT_RELEASE, 40);
     cr_assert_eq(last_of(EVENT_RELEASE).tick, last_of(EVENT_STARS).tick);
     uint32_t fourth = scene_event(stage(), EVENT_DISPATCH, 3).row.actor;
@@ -208,7 +208,7 @@ Test(units, u6_a_recruited_patrol_is_as_new_as_its_turn) {
 
 // Gives the seconds from a unit's release to its removal, with its car this far from the player.
 static double seconds_to_removal(float distance) {
-    Id car = unit_numbered(send_units(50, "lose_one: 5")).car;
+    Id car = unit_numbered(send_units(50, "lose_one: 5, response_time: 0")).car;
     SceneEvent release = await(EVENT_RELEASE, 5);
     stage_put(car, 500 + distance, 0);
     SceneEvent removal = await(EVENT_UNIT_REMOVED, 70);
@@ -223,7 +223,7 @@ Test(units, u6_a_released_unit_is_removed_by_time_or_distance_but_stays_in_sight
 }
 
 Test(units, u6_a_released_unit_is_blind) {
-    Id car = unit_numbered(send_units(50, "lose_one: 5")).car;
+    Id car = unit_numbered(send_units(50, "lose_one: 5, response_time: 0")).car;
     await(EVENT_RELEASE, 5);
     stage_put(car, 503, 0);
     stage_heat(PLAYER(0), 10);
@@ -253,7 +253,7 @@ Test(units, u7_a_unit_that_is_wrecked_or_stuck_or_has_no_crew_left_is_replaced) 
 }
 
 Test(units, u7_a_unit_that_has_pulled_up_by_its_player_is_not_stuck) {
-    Id car = unit_numbered(send_units(200, "units_two: 1")).car;
+    Id car = unit_numbered(send_units(200, "units_two: 1, resist_time: 0")).car;
     stage_put(car, 480, 0);
     stage_wait(60);
     cr_assert_eq(count_of(EVENT_RELEASE), 0);
@@ -282,7 +282,7 @@ Test(units, u7_a_stolen_car_is_replaced_and_stays_while_a_player_is_in_it) {
 }
 
 Test(units, u7_bodies_that_the_sim_would_not_remove_go_later) {
-    send_units(50, "lose_one: 5");
+    send_units(50, "lose_one: 5, response_time: 0");
     stage_refuse(REQUEST_REMOVE, true);
     await(EVENT_UNIT_REMOVED, 30);
     stage_refuse(REQUEST_REMOVE, false);

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "orchestrator/analysis/checker/checker.h"
+#include "services/police/settings.h"
 #include "tests/support/scene.h"
 
 #include <criterion/criterion.h>
@@ -34,7 +35,8 @@ static const struct {
     {"lose_three", 45},     {"units_one", 2},         {"units_two", 2},       {"units_three", 4},
     {"dispatch_delay", 2},  {"dispatch_interval", 5}, {"leave_time", 20},     {"leave_distance", 300},
     {"strip_interval", 15}, {"search_time", 15},      {"arrest_time", 3},     {"arrest_reach", 6},
-    {"fine_one", 100},
+    {"fine_one", 100},      {"blame_time", 5},        {"resist_time", 20},    {"hearing_reach", 60},
+    {"response_time", 25},  {"haul_time", 2},         {"strip_memory", 10},   {"death_fine", 1},
 };
 static const char *const FLAGS[] = {"crime_reveals", "recruit_patrols", "arrest_in_car"};
 
@@ -128,6 +130,17 @@ static void write_cast(Author *author) {
     }
 }
 
+// The checker takes some rules as off for a police that does not declare their settings.
+static void declare_the_rest(Settings *settings) {
+    for (const SettingSpec *spec = police_settings_specs(); spec->name; spec++) {
+        char *name = memory_format("police.%s", spec->name);
+        if (!settings_find(settings, name)) {
+            settings_add(settings, &(SettingSpec){name, "", "", .default_value = spec->default_value});
+        }
+        free(name);
+    }
+}
+
 // The caller frees the text.
 static char *write_scene(uint64_t seed, Settings *settings) {
     static const int RATES[] = {30, 30, 20, 60};
@@ -137,6 +150,7 @@ static char *write_scene(uint64_t seed, Settings *settings) {
     fprintf(author.out, "seed: %d\ntick_rate: %d\n", (int)seed, RATES[seed % COUNT_OF(RATES)]);
     fputs(seed % 3 ? "" : "traffic: {cars: 25, pedestrians: 30, patrols: 2}\n", author.out);
     write_settings(&author, settings);
+    declare_the_rest(settings);
     write_map(&author);
     write_cast(&author);
     fclose(author.out);

@@ -190,12 +190,12 @@ static const Plant PLANTS[] = {
     "posts: [{at: [-7000, -6]}, {at: [3000, 30]}]\n"                                                       \
     "players:\n"                                                                                           \
     "- {at: [-6990, -9], script: [{time: 1, do: heat, amount: 60}]}\n"                                     \
-    "- {at: [3040, 30], script: [{time: 1, do: heat, amount: 60}, {time: 2, do: shoot}]}\n"                \
+    "- {at: [3040, 30], script: [{time: 1, do: heat, amount: 60}, {time: 2.5, do: shoot}]}\n"              \
     "- {at: [-4000, 300], car: true, speed: 20, script: [{time: 0.5, do: exit}]}\n"                        \
     "- {at: [-3970, 300], script: [{time: 0.2, do: heat, amount: 60}]}\n"                                  \
     "- {at: [-2000, -2], car: true, speed: 22, script: [{time: 0, do: go, to: [-1974, -2], speed: 22}]}\n" \
     "- {at: [-1986, -2], car: true}\n"                                                                     \
-    "- {at: [-1979, -2]}\n"                                                                                \
+    "- {at: [-1981, -2]}\n"                                                                                \
     "- {at: [5000, -2], car: true, speed: 20, script: [{time: 0, do: go, to: [[6000, -2]], speed: 20}, "   \
     "{time: 1, do: heat, amount: 875}]}\n"                                                                 \
     "- {at: [0, -2], car: true, speed: 10, script: [{time: 0, do: heat, amount: 60}]}\n"                   \
