@@ -4,13 +4,14 @@
 #include "services/players/given_stars.h"
 #include "services/players/wander.h"
 
-enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3 };
+enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3, HEAD_START_STEPS = 10 };
 
 // A road this long is always accepted, and a shorter one less often, so that starts go by length of road.
 #define LONG_ROAD 120.0F
-// A player who starts wanted is this far along the road from a patrol, or as near to that as is in its sight.
-#define HEAD_START 75.0F
-#define LEAST_HEAD_START 10.0F
+// A player who starts wanted is between these two distances along the road from a patrol, or nearer if that
+// is out of its sight.
+#define SHORT_HEAD_START 55.0F
+#define LONG_HEAD_START 75.0F
 #define HEAD_START_STEP 5.0F
 #define FREE_REACH 7.0F
 // With no road at all, players stand in a row, this far apart.
@@ -117,10 +118,12 @@ static bool start_ahead_of(const Player *player, uint32_t patrol, float lead, Jo
 static bool start_by_patrol(const Player *player, JoinPlace *start) {
     Rows cars = bodies_cars_of(player->bodies, ROLE_POLICE);
     uint32_t count = cars.end - cars.first;
-    for (uint32_t i = 0; i < count && i < SPOT_TRIES; i++) {
-        for (int step = 0; HEAD_START - (float)step * HEAD_START_STEP >= LEAST_HEAD_START; step++) {
-            if (start_ahead_of(player, cars.first + (player->number + i) % count,
-                               HEAD_START - (float)step * HEAD_START_STEP, start)) {
+    float lead =
+        SHORT_HEAD_START + (LONG_HEAD_START - SHORT_HEAD_START) * player_draw(player, DRAW_HEAD_START, 0);
+    for (int step = 0; step < HEAD_START_STEPS; step++) {
+        for (uint32_t i = 0; i < count && i < SPOT_TRIES; i++) {
+            uint32_t patrol = cars.first + (player->number + i) % count;
+            if (start_ahead_of(player, patrol, lead - (float)step * HEAD_START_STEP, start)) {
                 return true;
             }
         }
