@@ -38,4 +38,4 @@ test-examples: $(PROGRAMS) python-sdk
 lint-python: python-sdk
 	@/usr/bin/python3 -m flake8 $(wildcard bench packaging scripts sdk tests)
 	@/usr/bin/python3 -m mypy --cache-dir $(BUILD)/mypy $(PYTHON_TYPED:%=$(PYTHON_SDK)/%) sdk/python/setup.py \
-	    $(wildcard sdk/examples/*.py scripts/*.py) bench tests/orchestrator/analysis/checker/survey.py
+	    $(wildcard sdk/examples/*.py scripts/*.py) bench $(wildcard tests/orchestrator/analysis/checker/*.py)

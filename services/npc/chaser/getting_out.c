@@ -19,6 +19,7 @@
 #define CRAWLING_SPEED 4.0F
 #define STALL_SECONDS 2.5F
 #define STALL_METRES 40.0F
+#define TURNING_SHARE 0.3F // of the time that a first try at turning round takes, which counts
 // And so does one who is near, but has got no nearer for so long.
 #define GAIN 5.0F
 #define NO_GAIN_SECONDS 8.0F
@@ -89,7 +90,9 @@ void getting_out_watch(Officer *officer) {
     }
     bool drives = body_is_aboard(officer->bodies, officer->body) && mind->move != MOVE_RETURN;
     bool crawls = body_speed(officer->bodies, officer->body) < CRAWLING_SPEED;
-    mind->stall_time = drives ? float_max(mind->stall_time + (crawls ? step : -2 * step), 0) : 0;
+    bool turns_round = driver_is_manoeuvring(&officer->driver) && officer->driver.tries == 0;
+    float stalling = !crawls ? -2 : turns_round ? TURNING_SHARE : 1;
+    mind->stall_time = drives ? float_max(mind->stall_time + stalling * step, 0) : 0;
     mind->no_gain_time += step;
     if (!drives || has_moved_on || distance < mind->nearest - GAIN || distance > NO_GAIN_REACH) {
         mind->nearest = distance;
