@@ -11,10 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROUNDED_TABLES (TABLE_BIT(BODIES) | TABLE_BIT(UNITS) | TABLE_BIT(BRIEFS) | TABLE_BIT(ROUTES))
-#define STORED_PUBLIC_TABLES                                                                                 \
-    (ROUNDED_TABLES | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS) | TABLE_BIT(SUSPECTS) | \
-     TABLE_BIT(SIGHTINGS) | TABLE_BIT(REASONS) | TABLE_BIT(POLICE_EVENTS) | TABLE_BIT(INPUTS))
+// The table of codec_append has the number after the public ones.
+#define APPENDED_TABLE PUBLIC_COUNT
+#define ROUNDED_TABLES \
+    (TABLE_BIT(BODIES) | TABLE_BIT(UNITS) | TABLE_BIT(BRIEFS) | TABLE_BIT(ROUTES) | 1U << APPENDED_TABLE)
+#define STORED_PUBLIC_TABLES                                                                 \
+    ~(TABLE_BIT(PLAYER_CONTROLS) | TABLE_BIT(PLAYER_REQUESTS) | TABLE_BIT(POLICE_REQUESTS) | \
+      TABLE_BIT(NPC_CONTROLS) | TABLE_BIT(NPC_REQUESTS))
 
 #define BODY_COLUMN_NUMBER(type, name) BODY_COLUMN_##name,
 enum { BODY_COLUMNS(BODY_COLUMN_NUMBER) };
@@ -22,7 +25,7 @@ enum { BODY_COLUMNS(BODY_COLUMN_NUMBER) };
 enum { STEPS_A_METRE = 100, STEPS_A_UNIT_VECTOR = 4096, TIME_BITS = 12, WORD_BYTES = 4 };
 
 #define HAS_LAYOUT (1U << MOST_FRAME_TABLES)
-_Static_assert((int)PUBLIC_COUNT <= (int)MOST_FRAME_TABLES, "a table has a bit in a word");
+_Static_assert((int)APPENDED_TABLE < (int)MOST_FRAME_TABLES, "a table has a bit in a word");
 
 // The key frames of format 1 have no layout of their own.
 static const char FIRST_LAYOUT[] =
@@ -48,8 +51,7 @@ typedef struct {
     bool unsound;
 } Unread;
 
-// Into how many steps a float of this column is rounded; 0 keeps its bits.
-static float steps_of(PublicTable table, uint32_t column) {
+float codec_steps(PublicTable table, uint32_t column) {
     if (!(ROUNDED_TABLES >> table & 1)) {
         return 0;
     }
@@ -227,7 +229,7 @@ static void encode_table(Codec *codec, PublicTable which, const Table *table, ui
     }
     uint32_t *words = scratch_for(codec, rows);
     for (uint32_t column = table->schema->column_count; column-- > first;) {
-        words_from_column(words, table, column, steps_of(which, column));
+        words_from_column(words, table, column, codec_steps(which, column));
         bool moves = which == PUBLIC_BODIES && (column == BODY_COLUMN_x || column == BODY_COLUMN_y);
         guess_motion(track, column, moves ? column + BODY_COLUMN_vx - BODY_COLUMN_x : 0, elapsed);
         uint32_t bits = subtract_guesses(words, track_column(track, column), rows);
@@ -274,6 +276,10 @@ void codec_encode(Codec *codec, const Frame *frame) {
             encode_table(codec, table, frame_table(frame, table), elapsed);
         }
     }
+}
+
+void codec_append(Codec *codec, const Table *table) {
+    encode_table(codec, APPENDED_TABLE, table, 0);
 }
 
 // NULL if there is not as much.
@@ -403,7 +409,7 @@ static void fill_table(Table *table, const Track *track, const StoredColumns *st
     for (uint32_t column = 0; track->rows > 0 && column < stored->column_count; column++) {
         uint32_t place = stored->places[column];
         if (place < table->schema->column_count) {
-            column_from_words(table, place, track_column(track, column), steps_of(stored->table, place));
+            column_from_words(table, place, track_column(track, column), codec_steps(stored->table, place));
         }
     }
 }

@@ -1,4 +1,5 @@
-// Frames as their differences from the frame before, laid out for zstd (docs/format.md).
+// Frames as their differences from the frame before, laid out for compression (docs/format.md). Runs store
+// them, and pages and the live view get them (viewer/data/codec.js).
 #pragma once
 
 #include "common/model/frame.h"
@@ -36,6 +37,11 @@ typedef struct {
 void codec_restart(Codec *codec);
 // Leaves the encoded frame in `bytes` and `size`.
 void codec_encode(Codec *codec, const Frame *frame);
+// Adds to `bytes` a table that is not public, as its difference from the last such since the restart.
+void codec_append(Codec *codec, const Table *table);
+// Into how many steps a float of this column is rounded; 0 keeps its bits. PUBLIC_COUNT stands for an
+// appended table.
+float codec_steps(PublicTable table, uint32_t column);
 // Fills the tables of `frame`, which own their memory, and its `present`. False if the bytes are no frame;
 // the values in it are not checked. Tables and columns are found by name: a column that was not stored is
 // zeros.

@@ -1,6 +1,6 @@
 // The map: its roads and outlines as lines of points, and its walls by where they stand.
 /** @import {Box, Point, Row, Schema} from "viewer/data/types.js" */
-import { Reader, TableReader, readTables } from "viewer/data/codec.js";
+import { Reader, readTable, rowsOf } from "viewer/data/codec.js";
 
 /** @typedef {{facts: Row, points: Point[]}} Road */
 /** @typedef {{number: number, corners: Point[]}} Ring `number` is its building's or its park's. */
@@ -60,9 +60,9 @@ export class City {
      * @param {Schema[]} schemas
      */
     constructor(bytes, schemas) {
-        const tables = readTables(
-            new Reader(bytes),
-            schemas.map((schema) => new TableReader(schema)),
+        const reader = new Reader(bytes);
+        const tables = Object.fromEntries(
+            schemas.map((schema) => [schema.name, rowsOf(schema, readTable(reader, schema))]),
         );
         const [facts] = tables.facts;
         this.bounds = { left: facts.min_x, bottom: facts.min_y, right: facts.max_x, top: facts.max_y };

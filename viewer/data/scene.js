@@ -1,55 +1,12 @@
 // A scene: a run at any moment, between its frames too.
-/** @import {Body, Frame, GameEvent, Point, Run} from "viewer/data/types.js" */
+/** @import {Body, GameEvent, Point, Run} from "viewer/data/types.js" */
+import { Frame, countWhile } from "viewer/data/frames.js";
 import { Kind, slotOf } from "viewer/data/game.js";
 
 // In m/s. A body that went faster from one frame to the next was put there, and is not shown on its way.
 const TELEPORT_SPEED = 90;
 
-/** @type {Frame} */
-const NO_FRAME = { tick: 0, bodies: [], tables: {} };
-
-/**
- * How many items, from the first, pass a test that the rest fail.
- * @template T
- * @param {T[]} items
- * @param {(item: T) => boolean} passes
- */
-export function countWhile(items, passes) {
-    let low = 0;
-    for (let high = items.length; low < high;) {
-        const middle = (low + high) >>> 1;
-        if (passes(items[middle])) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-/**
- * @param {Body[]} bodies
- * @param {number} id
- */
-function findBody(bodies, id) {
-    const body = bodies.at(countWhile(bodies, (other) => other.id < id));
-    return body?.id === id ? body : undefined;
-}
-
-/**
- * A frame repeats a body that is where its velocity would take it.
- * @param {Body} body
- * @param {number} tick
- * @param {number} tickRate
- * @returns {Body}
- */
-function carriedOn(body, tick, tickRate) {
-    const seconds = (tick - body.tick) / tickRate;
-    const { id, headingX, headingY, vx, vy, link, kind, flags, layer, health } = body;
-    const [x, y] = [body.x + vx * seconds, body.y + vy * seconds];
-    // Spelt out, as a spread is slower, and this runs for every body in every picture.
-    return { id, tick, x, y, headingX, headingY, vx, vy, link, kind, flags, layer, health };
-}
+const NO_FRAME = new Frame(0, new Map());
 
 /**
  * @param {Point} from
@@ -90,7 +47,7 @@ export class Scene {
         this.tick = tick;
         this.index = countWhile(run.frames.ticks, (other) => other <= tick) - 1;
         this.frame = this.index < 0 ? NO_FRAME : run.frames.frame(this.index);
-        this.bodies = this.frame.bodies.map((body) => carriedOn(body, this.frame.tick, run.tickRate));
+        this.bodies = this.frame.bodies();
         if (this.index >= 0 && this.index + 1 < run.frames.ticks.length && tick > this.frame.tick) {
             this.#blendWith(run.frames.frame(this.index + 1));
         }
@@ -99,13 +56,14 @@ export class Scene {
     /** @param {Frame} next */
     #blendWith(next) {
         const share = (this.tick - this.frame.tick) / (next.tick - this.frame.tick);
+        const later = next.bodies();
         let row = 0;
         for (const body of this.bodies) {
-            while (row < next.bodies.length && next.bodies[row].id < body.id) {
+            while (row < later.length && later[row].id < body.id) {
                 row++;
             }
-            if (next.bodies[row]?.id === body.id) {
-                const to = carriedOn(next.bodies[row], next.tick, this.run.tickRate);
+            if (later[row]?.id === body.id) {
+                const to = later[row];
                 moveToward(body, to, jumped(body, to, this.run.tickRate) ? 0 : share);
             }
         }
@@ -117,7 +75,7 @@ export class Scene {
 
     /** @param {string} name */
     table(name) {
-        return this.frame.tables[name] ?? [];
+        return this.frame.table(name);
     }
 
     /**
@@ -130,7 +88,8 @@ export class Scene {
 
     /** @param {number} id */
     body(id) {
-        return findBody(this.bodies, id);
+        const body = this.bodies.at(countWhile(this.bodies, (other) => other.id < id));
+        return body?.id === id ? body : undefined;
     }
 
     /** @param {number} number */
@@ -147,8 +106,7 @@ export class Scene {
         const { frames, tickRate } = this.run;
         const trail = [body];
         for (let index = this.index, later; frames.ticks[index] >= this.tick - seconds * tickRate; index--) {
-            const known = findBody(frames.frame(index).bodies, body.id);
-            const earlier = known && carriedOn(known, frames.ticks[index], tickRate);
+            const earlier = frames.frame(index).body(body.id);
             if (!earlier || (later && jumped(earlier, later, tickRate))) {
                 break;
             }

@@ -1,7 +1,7 @@
 // The shapes of what the program tells the viewer (orchestrator/web/report/describe.c). Only tsc reads this.
 
 /** @typedef {Record<string, number>} Row A table's row, by the names of its columns. */
-/** @typedef {{name: string, columns: [name: string, divisor: number][]}} Schema */
+/** @typedef {{name: string, columns: [name: string, type: string, steps: number][]}} Schema */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{left: number, bottom: number, right: number, top: number}} Box */
 
@@ -22,7 +22,7 @@
  * @property {number} health
  */
 
-/** @typedef {{tick: number, bodies: Body[], tables: Record<string, Row[]>}} Frame Bodies are in id order. */
+/** @typedef {import("viewer/data/frames.js").Frame} Frame */
 
 /**
  * @typedef {object} Frames

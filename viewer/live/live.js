@@ -26,7 +26,7 @@ const notes =
               `Events, Heat charts and reasons are shown for the first ${data.featured} players, and any who are played.`,
           ]
         : [];
-const feed = new Feed(data.run, new City(pageBlob(0), data.run.citySchemas), notes);
+const feed = new Feed(data.run, new City(await pageBlob(0), data.run.citySchemas), notes);
 export const view = new View([feed.run]);
 const badge = element("span", { class: "badge", role: "status" }, "connecting");
 const remark = element("span", { class: "faint" });

@@ -6,11 +6,12 @@ export function pageData() {
 }
 
 /** @param {number} index */
-export function pageBlob(index) {
+export async function pageBlob(index) {
     const text = atob(document.getElementById(`blob-${index}`)?.textContent ?? "");
     const bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) {
         bytes[at] = text.charCodeAt(at);
     }
-    return bytes;
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Uint8Array(await new Response(inflated).arrayBuffer());
 }

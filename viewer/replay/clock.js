@@ -1,6 +1,6 @@
 // The clock of a replay.
 /** @import {View} from "viewer/screen/view.js" */
-import { countWhile } from "viewer/data/scene.js";
+import { countWhile } from "viewer/data/frames.js";
 import { isNotable } from "viewer/screen/marks.js";
 import { clamp } from "viewer/screen/view.js";
 

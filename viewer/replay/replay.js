@@ -18,12 +18,14 @@ const LEAP_SECONDS = 5;
 /** @type {{runs: (RunData & Results)[], labels?: string[], at?: number | null}} */
 const data = pageData();
 /** @type {(Run & Results)[]} */
-export const runs = data.runs.map((run, index) => ({
-    ...run,
-    label: data.labels?.[index] ?? "",
-    city: new City(pageBlob(2 * index), run.citySchemas),
-    frames: new PackedFrames(pageBlob(2 * index + 1), run.frameSchemas),
-}));
+export const runs = await Promise.all(
+    data.runs.map(async (run, index) => ({
+        ...run,
+        label: data.labels?.[index] ?? "",
+        city: new City(await pageBlob(2 * index), run.citySchemas),
+        frames: new PackedFrames(await pageBlob(2 * index + 1), run.frameSchemas),
+    })),
+);
 export const view = new View(runs);
 const clock = new Clock(view);
 

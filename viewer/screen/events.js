@@ -2,7 +2,7 @@
 /** @import {GameEvent} from "viewer/data/types.js" */
 /** @import {Scene} from "viewer/data/scene.js" */
 /** @import {Panel} from "viewer/screen/panels.js" */
-import { countWhile } from "viewer/data/scene.js";
+import { countWhile } from "viewer/data/frames.js";
 import { capitalised, clock } from "viewer/data/words.js";
 import { element } from "viewer/page/dom.js";
 import { markOf } from "viewer/screen/marks.js";

@@ -40,7 +40,7 @@ function whyRows(scene, player) {
         );
     const rows =
         restarted && index + 1 < run.frames.ticks.length
-            ? run.frames.frame(index + 1).tables.why
+            ? run.frames.frame(index + 1).table("why")
             : scene.table("why");
     return rows.filter((row) => row.player === player);
 }

@@ -55,8 +55,8 @@ test("every body is where the trace has it, in whatever order the frames are see
         for (const { id, x, y, headingX, headingY } of JSON.parse(shown)) {
             const line = traced.get(id);
             const angle = (line.heading * Math.PI) / 180;
-            assert.ok(Math.hypot(x - line.x, y - line.y) < 0.1, `body ${id} at tick ${tick}`);
-            assert.ok(Math.hypot(headingX - Math.cos(angle), headingY - Math.sin(angle)) < 0.06);
+            assert.ok(Math.hypot(x - line.x, y - line.y) < 0.02, `body ${id} at tick ${tick}`);
+            assert.ok(Math.hypot(headingX - Math.cos(angle), headingY - Math.sin(angle)) < 0.01);
         }
     }
 });

@@ -59,6 +59,11 @@ export async function open(test, address, options = {}) {
     test.after(() => page.close());
     test.after(() => assert.deepEqual(faults, []));
     await page.goto(address);
+    // A page inflates its data after it has loaded.
+    await page.evaluate(async () => {
+        const imports = document.querySelector("script[type=module]")?.textContent ?? "";
+        await Promise.all([...imports.matchAll(/"(.+?)"/g)].map(([, path]) => import(path)));
+    });
     assert.deepEqual(faults, []);
     await drawn(page);
     return page;

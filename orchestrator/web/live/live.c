@@ -8,7 +8,6 @@
 #include "orchestrator/web/live/server.h"
 #include "orchestrator/web/report/describe.h"
 #include "orchestrator/web/report/featured.h"
-#include "orchestrator/web/report/frame_packer.h"
 #include "orchestrator/web/report/page.h"
 
 #include <stdlib.h>
@@ -22,7 +21,7 @@ struct Live {
     Featured featured;
     Why *why;
     WhyLines lines;
-    FramePacker *packer;
+    Codec codec;
     Bytes packed;
     HeatChange *charted; // by player
 };
@@ -68,7 +67,6 @@ Live *live_start(const LiveRun *run, Error *error) {
     *live = (Live){.room = room,
                    .server = server,
                    .why = why_new(run->city, run->setup, run->settings),
-                   .packer = frame_packer_new(),
                    .charted = memory_zeroed(run->setup->players.count, sizeof *live->charted)};
     featured_init(&live->featured, run->setup);
     table_init(&live->inputs.table, inputs_schema());
@@ -90,7 +88,7 @@ void live_stop(Live *live) {
     table_free(&live->lines.table);
     featured_free(&live->featured);
     why_free(live->why);
-    frame_packer_free(live->packer);
+    codec_free(&live->codec);
     free(live->packed.data);
     free(live->charted);
     free(live);
@@ -146,6 +144,6 @@ void live_publish(Live *live, const Frame *frame, const TickHashes *hashes, cons
         chart_heat(live, frame, live->featured.players[index]);
     }
     live->packed.size = 0;
-    frame_packer_put(live->packer, &live->packed, featured_thin(&live->featured, frame), &live->lines, true);
+    frame_pack(&live->codec, &live->packed, featured_thin(&live->featured, frame), &live->lines, true);
     room_post(live->room, frame, &live->packed, hashes, timing);
 }

@@ -6,7 +6,7 @@
 
 #include "orchestrator/cluster/cluster.h"
 #include "orchestrator/web/live/message.h"
-#include "orchestrator/web/report/codec.h"
+#include "orchestrator/web/report/frame_packer.h"
 
 enum { ROOM_MOST_GUESTS = 16, ROOM_MESSAGES_A_SECOND = 200 };
 // A guest who is silent for this long holds no key.

@@ -5,7 +5,6 @@
 #include "orchestrator/analysis/story.h"
 #include "orchestrator/analysis/why/wording.h"
 #include "orchestrator/json.h"
-#include "orchestrator/web/report/frame_packer.h"
 
 #include <inttypes.h>
 
@@ -20,18 +19,20 @@ static const TableSlot DRAWN_TABLES[] = {
 static json_t *city_schemas(void) {
     json_t *schemas = json_array();
     for (size_t index = 0; index < COUNT_OF(DRAWN_TABLES); index++) {
-        json_array_append_new(schemas,
-                              codec_schema_json(DRAWN_TABLES[index].name, DRAWN_TABLES[index].schema()));
+        json_array_append_new(schemas, packed_schema_json(DRAWN_TABLES[index].name,
+                                                          DRAWN_TABLES[index].schema(), PUBLIC_COUNT));
     }
     return schemas;
 }
 
 void describe_city(Bytes *bytes, const City *city) {
+    Codec codec = {0};
     for (size_t index = 0; index < COUNT_OF(DRAWN_TABLES); index++) {
-        TableHistory none = {0};
-        codec_put_table(bytes, table_at(city, &DRAWN_TABLES[index]), &none);
-        table_history_free(&none);
+        codec_restart(&codec);
+        codec_append(&codec, table_at(city, &DRAWN_TABLES[index]));
     }
+    bytes_append(bytes, codec.bytes, codec.size);
+    codec_free(&codec);
 }
 
 static json_t *settings_json(const Settings *settings) {

@@ -3,7 +3,7 @@
 
 #include "common/model/frame.h"
 #include "common/model/settings.h"
-#include "orchestrator/web/report/codec.h"
+#include "orchestrator/web/report/frame_packer.h"
 
 // What is settled before the first tick. The caller owns the object, and may add to it.
 // A run on another map than its scenario's own is named after that map.

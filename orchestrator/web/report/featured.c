@@ -97,7 +97,8 @@ static bool is_shown(const Frame *thinned, Id id) {
         if (wanted) {                                                          \
             prefix##_add(&thinned->member, prefix##_get(&frame->member, row)); \
         }                                                                      \
-    }
+    }                                                                          \
+    featured->shown.member = thinned->member;
 
 const Frame *featured_thin(Featured *featured, const Frame *frame) {
     if (frame->bodies.count <= FEATURED_WHOLE_WORLD && featured->one_in == 1) {
@@ -105,14 +106,13 @@ const Frame *featured_thin(Featured *featured, const Frame *frame) {
     }
     choose_bodies(featured, frame);
     Frame *thinned = &featured->thinned;
-    thinned->tick = frame->tick;
+    featured->shown = *frame;
     COPY_ROWS(bodies, bodies, featured->kept[row])
     COPY_ROWS(pockets, pockets, is_shown(thinned, frame->pockets.id[row]))
-    COPY_ROWS(strips, strips, true)
     COPY_ROWS(suspects, suspects, is_shown(thinned, frame->suspects.id[row]))
     COPY_ROWS(units, units, is_shown(thinned, frame->units.car[row]))
     COPY_ROWS(briefs, briefs, is_shown(thinned, frame->briefs.id[row]))
     COPY_ROWS(sightings, sightings, featured_has(featured, id_player(frame->sightings.player[row])))
     COPY_ROWS(routes, route_points, table_find(&thinned->units.table, frame->routes.unit[row]) != NO_ROW)
-    return thinned;
+    return &featured->shown;
 }

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t one_in; // of the bodies far from the featured players; 1 until a frame has been thinned
 
     Frame thinned;
+    Frame shown; // borrows the thinned tables, and the others whole
     bool *kept;
     size_t kept_capacity;
 } Featured;

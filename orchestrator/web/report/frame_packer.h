@@ -1,19 +1,23 @@
-// Packs frames one after another for the viewer (viewer/data/frames.js).
-//
-// A frame is its size (four bytes), its tick, whether it is a key frame, its bodies, and then the other
-// tables of frame_schemas. A key frame needs none before it. A body is put only when it has changed, or has
-// strayed by a few centimetres from where its last velocity would take it.
+// Frames and tables for the viewer (viewer/data/frames.js), in the encoding of stored runs.
 #pragma once
 
-#include "common/model/frame.h"
 #include "orchestrator/analysis/why/lines.h"
-#include "orchestrator/web/report/codec.h"
+#include "orchestrator/store/codec.h"
 
-typedef struct FramePacker FramePacker;
+#include <jansson.h>
 
-FramePacker *frame_packer_new(void);
-void frame_packer_free(FramePacker *packer);
-// Appends a frame to `bytes`. The first must be a key frame.
-void frame_packer_put(FramePacker *packer, Bytes *bytes, const Frame *frame, const WhyLines *why, bool key);
-// The tables of a frame in order, from the bodies on.
+// A growing buffer. A zeroed one is empty, and the owner frees `data`.
+typedef struct {
+    uint8_t *data;
+    size_t size, capacity;
+} Bytes;
+
+void bytes_append(Bytes *bytes, const void *data, size_t size);
+
+// Appends three words (the size of it all, the tick, and whether it is a key frame), the frame, and the
+// lines. The first must be a key frame. It has no layout: frame_schemas gives that once.
+void frame_pack(Codec *codec, Bytes *bytes, const Frame *frame, const WhyLines *why, bool key);
+// The public tables in order, and then the lines of `why`.
 json_t *frame_schemas(void);
+// {"name": ..., "columns": [[name, type, steps], ...]}, with `table` and the steps as in codec_steps.
+json_t *packed_schema_json(const char *name, const Schema *schema, PublicTable table);

@@ -1,12 +1,15 @@
 // Writes an offline page.
 #include "orchestrator/web/report/page.h"
 
+#include "common/memory.h"
 #include "orchestrator/json.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/web/report/assets.h"
 
 #include <resolv.h>
+#include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 // The policy lets a page fetch nothing, and connect only to the server that it came from.
 static const char HEAD[] =
@@ -24,6 +27,21 @@ static void print_base64(FILE *out, const void *bytes, size_t size) {
         int length = b64_ntop((const uint8_t *)bytes + done, part, text, sizeof text);
         fwrite(text, 1, (size_t)length, out);
     }
+}
+
+// Frames are small differences and runs of zeros, so a search for longer matches would only cost time.
+static void print_deflated(FILE *out, const PageBlob *blob) {
+    enum { MEMORY_LEVEL = 6 };
+    z_stream stream = {.next_in = (Bytef *)blob->bytes, .avail_in = (uInt)blob->size};
+    int started = deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MEMORY_LEVEL, Z_RLE);
+    INVARIANT(started == Z_OK);
+    stream.avail_out = (uInt)deflateBound(&stream, blob->size);
+    uint8_t *deflated = stream.next_out = memory_zeroed(stream.avail_out, 1);
+    int ended = deflate(&stream, Z_FINISH);
+    INVARIANT(ended == Z_STREAM_END);
+    print_base64(out, deflated, stream.total_out);
+    deflateEnd(&stream);
+    free(deflated);
 }
 
 static void print_title(FILE *out, const char *title) {
@@ -94,7 +112,7 @@ void page_print(FILE *out, const Page *page) {
     fputs("</script>\n", out);
     for (size_t index = 0; index < page->blob_count; index++) {
         fprintf(out, "<script type=\"application/octet-stream\" id=\"blob-%zu\">", index);
-        print_base64(out, page->blobs[index].bytes, page->blobs[index].size);
+        print_deflated(out, &page->blobs[index]);
         fputs("</script>\n", out);
     }
     fprintf(out, "<script type=\"module\">import \"viewer/page/theme.js\"; import \"%s\";</script>\n",

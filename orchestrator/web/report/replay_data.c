@@ -5,7 +5,6 @@
 #include "orchestrator/analysis/why/why.h"
 #include "orchestrator/web/report/describe.h"
 #include "orchestrator/web/report/featured.h"
-#include "orchestrator/web/report/frame_packer.h"
 
 #include <stdlib.h>
 
@@ -24,7 +23,7 @@ typedef struct {
 typedef struct {
     uint32_t stride; // it takes one stored frame in this many
     uint32_t frames, tick;
-    FramePacker *packer;
+    Codec codec;
     Why *why;
     WhyLines lines;
     size_t events_noted;
@@ -101,8 +100,8 @@ static void take_frame(ReplayData *replay, Attempt *attempt, const Frame *frame,
     for (uint32_t index = 0; index < replay->featured.player_count; index++) {
         why_explain(attempt->why, frame, replay->featured.players[index], &attempt->lines);
     }
-    frame_packer_put(attempt->packer, frames, featured_thin(&replay->featured, frame), &attempt->lines,
-                     attempt->frames % FRAMES_PER_KEY == 0);
+    frame_pack(&attempt->codec, frames, featured_thin(&replay->featured, frame), &attempt->lines,
+               attempt->frames % FRAMES_PER_KEY == 0);
     chart_heat(replay, attempt, frame);
     attempt->frames++;
     attempt->tick = frame->tick;
@@ -125,7 +124,6 @@ static bool next_frame(ReplayData *replay, const Attempt *attempt, const Frame *
 
 // Stops early once the frames are over the budget.
 static bool pack(ReplayData *replay, Attempt *attempt, size_t budget, Bytes *frames, Error *error) {
-    attempt->packer = frame_packer_new();
     attempt->why = why_new(replay->city, store_setup(replay->store), store_settings(replay->store));
     table_init(&attempt->lines.table, why_lines_schema());
     for (uint32_t index = 0; index < replay->featured.player_count; index++) {
@@ -138,7 +136,7 @@ static bool pack(ReplayData *replay, Attempt *attempt, size_t budget, Bytes *fra
     }
     table_free(&attempt->lines.table);
     why_free(attempt->why);
-    frame_packer_free(attempt->packer);
+    codec_free(&attempt->codec);
     return read;
 }
 

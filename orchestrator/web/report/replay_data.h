@@ -2,10 +2,10 @@
 #pragma once
 
 #include "orchestrator/store/store.h"
-#include "orchestrator/web/report/codec.h"
+#include "orchestrator/web/report/frame_packer.h"
 
-// The most bytes of frames on a page, before base64.
-enum { REPLAY_DATA_BUDGET = 12 << 20 };
+// The most bytes of frames on a page, before they are deflated.
+enum { REPLAY_DATA_BUDGET = 80 << 20 };
 
 // Appends the run's frames to `frames`, in about `budget` bytes at most. Sets `events` and `heat`
 // in `run`, and appends to its `notes` a sentence on each thing that was left out.
