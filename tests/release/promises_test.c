@@ -29,6 +29,18 @@ Test(promises, a_run_of_format_1_with_an_arrest_opens_whole) {
     expect_run_opens("chase");
 }
 
+// It is city/scenario.yaml, stopped by Ctrl-C after 17 of 60 ticks. The stock services have changed since.
+Test(promises, an_interrupted_run_of_format_1_is_not_resumed_by_other_services_and_is_unharmed) {
+    shell_ok("mkdir run && cp " RELEASE "/format1/interrupted/run.db run");
+    Outcome refused = shell("dragnet run --resume run");
+    cr_expect(refused.code == 2 && contains(refused.err, "its behaviour version was 1") &&
+                  contains(refused.err, "made by another sim service"),
+              "%d: %s", refused.code, refused.err);
+    cr_expect_str_eq(shell_ok("ls run"), "run.db\n");
+    shell_ok("dragnet report run && dragnet fork run --at 0 --no-report --out fork");
+    shell_ok("cmp run/run.db " RELEASE "/format1/interrupted/run.db");
+}
+
 Test(promises, the_scenarios_of_the_release_run) {
     shell_ok("for file in " RELEASE "/format1/scenarios/*.yaml; do\n"
              "    dragnet run \"$file\" --duration 2 --check chain --no-report || exit\n"
