@@ -2,6 +2,7 @@
 #include "orchestrator/analysis/metrics.h"
 
 #include "common/memory.h"
+#include "orchestrator/analysis/stalemate.h"
 #include "orchestrator/suggest.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ static const struct {
     [SUM_TWO_STARS] = {"two_star_ticks", TABLE_BIT(SUSPECTS), true},
     [SUM_THREE_STARS] = {"three_star_ticks", TABLE_BIT(SUSPECTS), true},
     [SUM_SEEN] = {"seen_ticks", TABLE_BIT(SUSPECTS), true},
+    [SUM_STALEMATES] = {"stalemates", TABLE_BIT(BODIES) | TABLE_BIT(SUSPECTS), false},
     [SUM_CRIMES] = {"crimes", TABLE_BIT(POLICE_EVENTS), false},
     [SUM_DISPATCHES] = {"dispatches", TABLE_BIT(POLICE_EVENTS), false},
     [SUM_RAMS] = {"rams", TABLE_BIT(POLICE_EVENTS), false},
@@ -176,9 +178,36 @@ static void note_sim_events(Metrics *metrics, const Frame *frame) {
         count(metrics, SUM_SHOTS, type == EVENT_SHOT && events->c[row] != 0);
         count(metrics, SUM_STRIPS, type == EVENT_STRIP_LAID);
         count(metrics, SUM_PUNCTURES, type == EVENT_PUNCTURE);
+        count(metrics, SUM_FINES, type == EVENT_RESPAWNED ? floorf(float_max(events->d[row], 0)) : 0);
         if (type == EVENT_ARREST) {
             note_arrest(metrics, frame, events_get(events, row));
         }
+    }
+}
+
+// The watch is kept in a table, so that a resumed run goes on with it.
+static void watch_for_stalemate(Metrics *metrics, const Frame *frame, uint32_t player) {
+    uint32_t chase = metrics_open_chase(metrics, player), first = player * STALEMATE_PLACES;
+    uint32_t age = frame->tick - metrics->chases.first_tick[chase];
+    if (age % frame->tick_rate != 0 || metrics->chases.is_stalemate[chase]) {
+        return;
+    }
+    RecentPlaces *places = &metrics->recent_places;
+    while (places->count < first + STALEMATE_PLACES) {
+        recent_places_add(places, (RecentPlacesRow){0});
+    }
+    StalemateWatch watch = {0};
+    for (uint32_t row = first; age > 0 && watch.count < STALEMATE_PLACES && places->tick[row] > 0; row++) {
+        watch.ticks[watch.count] = places->tick[row];
+        watch.places[watch.count++] = vec(places->x[row], places->y[row]);
+    }
+    bool is_stalemate =
+        stalemate_note(&watch, frame->tick + 1, frame->tick_rate, player_place(frame, player));
+    metrics->chases.is_stalemate[chase] = is_stalemate;
+    count(metrics, SUM_STALEMATES, is_stalemate);
+    for (uint32_t i = 0; i < STALEMATE_PLACES; i++) {
+        RecentPlacesRow place = {watch.ticks[i], watch.places[i].x, watch.places[i].y};
+        recent_places_set(places, first + i, i < watch.count ? place : (RecentPlacesRow){0});
     }
 }
 
@@ -194,6 +223,7 @@ static void note_suspects(Metrics *metrics, const Frame *frame) {
         count(metrics, SUM_SEEN, suspects->seen[row] != 0);
         if (!just_ended(metrics, player, CHASE_ARREST, frame->tick)) {
             keep_chase_on(metrics, frame, player, stars);
+            watch_for_stalemate(metrics, frame, player);
         }
     }
 }

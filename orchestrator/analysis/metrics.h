@@ -27,7 +27,8 @@
     X(PUNCTURES)         \
     X(FINES)             \
     X(TICKS)             \
-    X(BODY_TICKS)
+    X(BODY_TICKS)        \
+    X(STALEMATES)
 #define SUM_ENUM(name) SUM_##name,
 typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
 
@@ -60,7 +61,9 @@ typedef struct {
     X(SHOTS, "shots", SHOTS, WORLDS, "count", "Shots by the police")                                        \
     X(STRIPS, "strips", STRIPS, WORLDS, "count", "Nail strips laid")                                        \
     X(PUNCTURES, "punctures", PUNCTURES, WORLDS, "count", "Cars punctured")                                 \
-    X(FINES, "fines", FINES, WORLDS, "money", "Fines charged")
+    X(FINES, "fines", FINES, WORLDS, "money", "Fines charged")                                              \
+    X(RESPRAY_RATE, "respray_rate", RESPRAYS, CHASES, "share", "Share of chases that ended in a respray")   \
+    X(STALEMATES, "stalemates", STALEMATES, WORLDS, "count", "Chases with 90 s within 40 m of one place")
 #define METRIC_ENUM(constant, ...) METRIC_##constant,
 typedef enum { METRICS(METRIC_ENUM) METRIC_COUNT } Metric;
 

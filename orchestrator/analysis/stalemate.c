@@ -60,7 +60,7 @@ bool stalemate_note(StalemateWatch *watch, uint32_t tick, uint32_t tick_rate, Ve
         return false;
     }
     watch->count = gap > LONGEST_GAP_SECONDS * tick_rate ? 0 : watch->count;
-    while (watch->count > 1 && tick - watch->ticks[1] >= span) {
+    while (watch->count == STALEMATE_PLACES || (watch->count > 1 && tick - watch->ticks[1] >= span)) {
         forget_oldest(watch);
     }
     watch->ticks[watch->count] = tick;

@@ -6,12 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { STALEMATE_METRES = 40, STALEMATE_SECONDS = 90 };
+enum { STALEMATE_METRES = 40, STALEMATE_SECONDS = 90, STALEMATE_PLACES = STALEMATE_SECONDS + 1 };
 
 // Where a player has lately been in one chase, once a second. Zero it when the chase begins.
 typedef struct {
-    uint32_t ticks[STALEMATE_SECONDS + 1];
-    Vec2 places[STALEMATE_SECONDS + 1];
+    uint32_t ticks[STALEMATE_PLACES];
+    Vec2 places[STALEMATE_PLACES];
     uint32_t count;
     bool found;
     Vec2 centre; // once found

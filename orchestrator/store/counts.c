@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const TableSlot TABLES[] = {TABLE_SLOT(Metrics, chases, chases)};
+static const TableSlot TABLES[] = {TABLE_SLOT(Metrics, chases, chases),
+                                   TABLE_SLOT(Metrics, recent_places, recent_places)};
 
 const char *chase_outcome_name(ChaseOutcome outcome) {
 #define OUTCOME_NAME(constant, word) word,
@@ -54,6 +55,7 @@ Metrics *metrics_copy(const Metrics *metrics) {
     copy->ticks = metrics->ticks;
     copy->tick_rate = metrics->tick_rate;
     copy->missing = metrics->missing;
+    table_copy(&copy->recent_places.table, &metrics->recent_places.table);
     for (uint32_t row = 0; row < metrics->chases.count; row++) {
         metrics_add_chase(copy, chases_get(&metrics->chases, row));
     }

@@ -31,14 +31,24 @@ const char *chase_outcome_name(ChaseOutcome outcome);
     X(f32, end_x)                               \
     X(f32, end_y)                               \
     X(u8, stars) /* the most that it reached */ \
-    X(u8, outcome)
+    X(u8, outcome)                              \
+    X(u8, is_stalemate)
 DECLARE_TABLE(Chases, chases, CHASE_COLUMNS);
+
+// Where each player has lately been while wanted, in blocks of equal length by player. A tick of 0 ends a
+// block.
+#define RECENT_PLACE_COLUMNS(X)       \
+    X(u32, tick) /* counted from 1 */ \
+    X(f32, x)                         \
+    X(f32, y)
+DECLARE_TABLE(RecentPlaces, recent_places, RECENT_PLACE_COLUMNS);
 
 typedef struct {
     json_t *counts; // reals by name; one that was not counted from the first tick is not there
     uint32_t ticks, tick_rate;
     TableSet missing; // what some frame lacked
     Chases chases;
+    RecentPlaces recent_places;
 
     // These follow from the chases.
     uint32_t ended_chases;

@@ -93,6 +93,7 @@ Test(metrics, chases_are_counted_by_how_they_end_and_time_by_stars) {
                                            [METRIC_THREE_STAR_SECONDS] = 4,
                                            [METRIC_WANTED_SECONDS] = 17,
                                            [METRIC_SEEN_SECONDS] = 4,
+                                           [METRIC_RESPRAY_RATE] = 0.25,
                                            [METRIC_FINES] = 500};
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         cr_expect_eq(value_of(metric), expected[metric], "%s is %g", METRIC_SPECS[metric].name,

@@ -31,7 +31,10 @@ Test(stalemate, check_lists_each_and_calls_it_no_breach) {
                   "map: {roads: [{points: [[-900, 0], [900, 0]]}]}\nduration: 93\n"
                   "police: {units_one: 0, lose_one: 999}\n"
                   "players: [{at: [7, 9], script: [{time: 1, do: heat, amount: 60}]}, {at: [90, 9]}]\n");
-    shell_ok("dragnet run scene.yaml --check chain --no-report --out run");
+    json_t *run = shell_json("dragnet run scene.yaml --check chain --no-report --json --out run");
+    json_t *fork = shell_json("dragnet fork run --at 60 --no-report --json --out fork");
+    cr_assert_eq(json_number_value(json_object_get(json_object_get(run, "metrics"), "stalemates")), 1);
+    cr_assert_eq(json_number_value(json_object_get(json_object_get(fork, "metrics"), "stalemates")), 1);
     json_t *found = json_object_get(shell_json("dragnet check run --json"), "stalemates");
     cr_assert(json_array_size(found) == 1 &&
               json_number_value(json_object_get(json_array_get(found, 0), "x")) == 7);
