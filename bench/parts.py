@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 from bench.machine import Json, Machine, Unavailable, children_of, family_megabytes
@@ -213,7 +214,28 @@ def latency(machine: Machine) -> Figures:
     yield Figure("and with a round trip 1 ms longer, ms", far)
 
 
+def gym(machine: Machine) -> Figures:
+    """The Gymnasium environment, against the library from C"""
+    python = os.environ.get("DRAGNET_GYM_PYTHON")
+    if not python:
+        raise Unavailable("it needs a Python with Gymnasium in DRAGNET_GYM_PYTHON")
+    counts = set()
+
+    def rate(*command: str | Path) -> float:
+        steps, seconds = machine.run(command).split()
+        counts.add(steps)
+        return int(steps) / float(seconds)
+
+    path = f"PYTHONPATH={machine.build}/sdk/lib/python3/dist-packages"
+    environment, library = machine.medians(partial(rate, "env", path, python, Path(__file__).with_name("gym_steps.py")),
+                                           partial(rate, machine.build / "bench" / "library"))
+    yield Figure("the environment, steps a second", environment)
+    yield Figure("the library from C, steps a second", library)
+    yield Figure("the environment over the library", environment / library, at_least=0.5)
+    yield Figure("different counts of steps among these runs", len(counts), at_most=1)
+
+
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
-    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency)
+    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency, gym)
 }

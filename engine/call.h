@@ -10,6 +10,7 @@ struct dragnet_world {
     Engine engine;
     dragnet_status broken; // DRAGNET_OK while it can be used
     bool skips_digest;
+    float player_sight;
     SnapshotLabel label;
     dragnet_event *events;
     size_t event_capacity;

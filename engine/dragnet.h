@@ -62,6 +62,8 @@ enum {
 
 // For a player with `bot: human`, who holds these keys until told otherwise.
 dragnet_status dragnet_set_keys(dragnet_world *world, uint32_t player, uint32_t keys, dragnet_error *error);
+// Makes any player a `bot: human`, for good. They keep their start, their stars and their script.
+dragnet_status dragnet_take_over(dragnet_world *world, uint32_t player, dragnet_error *error);
 dragnet_status dragnet_step(dragnet_world *world, uint32_t ticks, dragnet_error *error);
 
 typedef struct {
@@ -86,6 +88,35 @@ typedef struct {
 
 dragnet_status dragnet_read_player(dragnet_world *world, uint32_t number, dragnet_player *player,
                                    dragnet_error *error);
+
+// Something near the player, in the player's own axes. All is zero if there is no such thing.
+typedef struct {
+    float present;                 // 1
+    float ahead, left;             // where it is, over 200 m
+    float going_ahead, going_left; // its velocity over 50 m/s; for a road or a strip, the road's direction
+    float is_car;
+} dragnet_sight;
+
+// What a player could know, for an agent that learns: their own state, the map, and what is in their sight.
+// It is all floats from -1 to 1, and so may be read as an array.
+typedef struct {
+    float in_car;
+    float speed_ahead, speed_left; // over 50 m/s
+    float heading_east, heading_north;
+    float health, car_health; // over 100
+    float punctured;
+    float stars; // over 8
+    float seen;
+    float walls[16]; // the free way over 100 m: first straight ahead, then anticlockwise
+    // Each of these is the nearest, or nearest first. A garage further than 200 m is shown at that distance.
+    dragnet_sight road, garage, strip;
+    dragnet_sight police[6];  // officers on foot, and cars that one drives
+    dragnet_sight traffic[4]; // all other cars
+} dragnet_observation;
+
+// All is zero for a player who is not in the game.
+dragnet_status dragnet_observe(dragnet_world *world, uint32_t number, dragnet_observation *observation,
+                               dragnet_error *error);
 
 typedef enum { DRAGNET_U8, DRAGNET_I8, DRAGNET_U16, DRAGNET_U32, DRAGNET_I32, DRAGNET_F32 } dragnet_type;
 enum { DRAGNET_MAX_COLUMNS = 64 };

@@ -1,5 +1,6 @@
 // The library's calls that read a world. None copies a table or allocates.
 #include "engine/call.h"
+#include "engine/observation.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,11 +24,6 @@ dragnet_status dragnet_read_info(dragnet_world *world, dragnet_info *info, dragn
                                .players = engine->setup.players.count};
     }
     return status;
-}
-
-static uint32_t row_of_player(const Table *table, uint32_t number) {
-    uint32_t row = table_lower_bound(table, person_id(ROLE_PLAYERS, number, 0));
-    return row < table->count && id_player((Id)table_value(table, 0, row)) == (int32_t)number ? row : NO_ROW;
 }
 
 static dragnet_player player_in(const Frame *frame, uint32_t number) {
@@ -64,6 +60,25 @@ dragnet_status dragnet_read_player(dragnet_world *world, uint32_t number, dragne
     }
     *player = player_in(&world->engine.frame, number);
     return DRAGNET_OK;
+}
+
+typedef struct {
+    uint32_t number;
+    dragnet_observation *observation;
+} Observing;
+
+static bool observe(dragnet_world *world, void *arguments, Error *error) {
+    const Observing *asked = arguments;
+    if (asked->number >= world->engine.setup.players.count) {
+        return fail(error, EXIT_USAGE, "the scenario has no player %" PRIu32, asked->number);
+    }
+    observation_make(&world->engine.frame, asked->number, world->player_sight, asked->observation);
+    return true;
+}
+
+dragnet_status dragnet_observe(dragnet_world *world, uint32_t number, dragnet_observation *observation,
+                               dragnet_error *error) {
+    return call_guarded(world, observe, &(Observing){number, observation}, error);
 }
 
 static dragnet_status lend(const Table *from, dragnet_table *table) {

@@ -35,6 +35,7 @@ static bool load(dragnet_world *world, void *options, Error *error) {
         return false;
     }
     world->label.fingerprint = snapshot_fingerprint(&world->engine);
+    world->player_sight = (float)settings_find(&world->engine.settings, "police.player_sight")->value;
     return true;
 }
 
@@ -110,19 +111,27 @@ static bool set_keys(dragnet_world *world, void *arguments, Error *error) {
     if (held->keys > ALL_KEYS) {
         return fail(error, EXIT_USAGE, "%" PRIu32 " is no set of DRAGNET_KEY_ values", held->keys);
     }
-    Inputs *inputs = &world->engine.frame.inputs;
-    uint32_t row = table_lower_bound(&inputs->table, held->id);
-    if (row < inputs->count && inputs->id[row] == held->id) {
-        table_remove(&inputs->table, row);
-    }
-    if (held->keys) {
-        inputs_insert(inputs, row, *held);
-    }
+    inputs_hold(&world->engine.frame.inputs, *held);
     return true;
 }
 
 dragnet_status dragnet_set_keys(dragnet_world *world, uint32_t player, uint32_t keys, dragnet_error *error) {
     return call_guarded(world, set_keys, &(InputsRow){.id = player, .keys = keys}, error);
+}
+
+static bool take_over(dragnet_world *world, void *arguments, Error *error) {
+    uint32_t player = *(uint32_t *)arguments;
+    SetupPlayers *players = &world->engine.setup.players;
+    if (player >= players->count) {
+        return fail(error, EXIT_USAGE, "the scenario has no player %" PRIu32, player);
+    }
+    players->bot[player] = BOT_HUMAN;
+    world->label.fingerprint = snapshot_fingerprint(&world->engine);
+    return true;
+}
+
+dragnet_status dragnet_take_over(dragnet_world *world, uint32_t player, dragnet_error *error) {
+    return call_guarded(world, take_over, &player, error);
 }
 
 static void name_events(dragnet_world *world) {

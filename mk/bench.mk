@@ -2,9 +2,13 @@
 .PHONY: bench
 bench:
 	@scripts/setup build bench
-	@$(MAKE) $(PROGRAMS) $(BUILD)/bench/floor
+	@$(MAKE) $(PROGRAMS) python-sdk $(BUILD)/bench/floor $(BUILD)/bench/library
 	@python3 -B -m bench --build $(BUILD) --maps $(DRAGNET_MAPS) $(if $(ROUNDS),--rounds $(ROUNDS)) $(PARTS)
 
 $(BUILD)/bench/floor: $(BUILD)/obj/bench/floor.o $(COMMON)
 	@mkdir -p $(@D)
 	@$(LINK) $(SERVICE_LIBS)
+
+$(BUILD)/bench/library: $(BUILD)/obj/bench/library.o $(BUILD)/sdk/lib/libdragnet-engine.a
+	@mkdir -p $(@D)
+	@$(LINK) $(ENGINE_LIBS)

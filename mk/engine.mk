@@ -19,9 +19,16 @@ $(BUILD)/public/dragnet-engine.names:
 	@mkdir -p $(@D)
 	@echo 'dragnet_*' >$@
 
+# A process such as conda's Python brings a libxxhash of its own, which may lack the _dispatch functions.
+# The plain ones give the same hashes.
+define link_shared
+@mkdir -p $(@D)
+@$(OBJCOPY) $$(nm -u $< | sed -n 's/.* \(XXH.*\)_dispatch$$/--redefine-sym=\1_dispatch=\1/p') $< $<.shared.o
+@$(CC) -shared $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed,-soname,$(@F) $(if $(SANITIZE),,-z defs) -o $@ $<.shared.o $(1)
+endef
+
 $(SDK)/lib/$(ENGINE_SONAME): $(BUILD)/public/dragnet-engine.o
-	@mkdir -p $(@D)
-	@$(CC) -shared $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed,-soname,$(@F) $(if $(SANITIZE),,-z defs) -o $@ $< $(ENGINE_LIBS)
+	$(call link_shared,$(ENGINE_LIBS))
 	@ln -sf $(@F) $(@D)/libdragnet-engine.so
 
 $(SDK)/include/dragnet.h: engine/dragnet.h

@@ -1,7 +1,8 @@
 # The Python SDK (sdk/python.md), built into the same prefix as the C SDK, and the linters of all Python.
 PYTHON_HOME := lib/python3/dist-packages
 PYTHON_SDK := $(BUILD)/sdk/$(PYTHON_HOME)/dragnet
-PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/_*.py)) py.typed _wire.desc _wire.pyi
+PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/*.py)) py.typed _wire.desc _wire.pyi
+STOCK_LIBRARY := lib/libdragnet-stock.so.0
 PYTHON_TYPED := $(filter-out _wire.py,$(filter %.py %.pyi,$(PYTHON_FILES)))
 
 .PHONY: python-sdk install-python uninstall-python test-examples lint-python
@@ -10,7 +11,16 @@ install: install-python
 uninstall: uninstall-python
 lint: lint-python
 
-python-sdk: $(PYTHON_FILES:%=$(PYTHON_SDK)/%) $(BUILD)/dragnet-python
+python-sdk: $(PYTHON_FILES:%=$(PYTHON_SDK)/%) $(BUILD)/dragnet-python $(SDK)/$(STOCK_LIBRARY) $(SDK)/lib/$(ENGINE_SONAME)
+
+$(BUILD)/public/dragnet-stock.o: $(call objects_in,sdk/stock services/police services/players) \
+                                 $(BUILD)/obj/engine/observation.o $(COMMON)
+$(BUILD)/public/dragnet-stock.names:
+	@mkdir -p $(@D)
+	@echo 'stock_*' >$@
+
+$(SDK)/$(STOCK_LIBRARY): $(BUILD)/public/dragnet-stock.o
+	$(call link_shared,-fopenmp $(SERVICE_LIBS))
 
 $(PYTHON_SDK)/_wire.desc $(PYTHON_SDK)/_wire.pyi &: proto/dragnet.proto
 	@mkdir -p $(@D)
@@ -26,10 +36,12 @@ $(BUILD)/dragnet-python: sdk/dragnet-python
 
 install-python: python-sdk
 	@install -D -m 755 -t "$(DESTDIR)$(PREFIX)/bin" sdk/dragnet-python
+	@install -D -m 644 $(SDK)/$(STOCK_LIBRARY) "$(DESTDIR)$(PREFIX)/$(STOCK_LIBRARY)"
 	@install -D -m 644 -t "$(DESTDIR)$(PREFIX)/$(PYTHON_HOME)/dragnet" $(PYTHON_FILES:%=$(PYTHON_SDK)/%)
 
 uninstall-python:
-	@rm -rf "$(DESTDIR)$(PREFIX)/bin/dragnet-python" "$(DESTDIR)$(PREFIX)/$(PYTHON_HOME)/dragnet"
+	@rm -rf "$(DESTDIR)$(PREFIX)/bin/dragnet-python" "$(DESTDIR)$(PREFIX)/$(PYTHON_HOME)/dragnet" \
+	    "$(DESTDIR)$(PREFIX)/$(STOCK_LIBRARY)"
 
 test-examples: $(PROGRAMS) python-sdk
 	@$(TEST_ENVIRONMENT) timeout 900 tests/sdk/examples.sh

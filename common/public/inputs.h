@@ -20,3 +20,14 @@ enum {
     X(u32, id) /* the player's number */ \
     X(u32, keys)
 DECLARE_TABLE(Inputs, inputs, INPUT_COLUMNS);
+
+// Sets what one player holds.
+static inline void inputs_hold(Inputs *inputs, InputsRow held) {
+    uint32_t row = table_lower_bound(&inputs->table, held.id);
+    if (row < inputs->count && inputs->id[row] == held.id) {
+        table_remove(&inputs->table, row);
+    }
+    if (held.keys) {
+        inputs_insert(inputs, row, held);
+    }
+}

@@ -5,6 +5,7 @@ from ._codes import (Action, ArrestCause, BodyFlag, BodyKind, Bot, BoxPlace, Bri
 from ._frame import Frame
 from ._layout import i8, u8, u16, u32
 from ._link import serve
+from ._policy import Observation, named, serve_policy
 from ._public import (Body, Brief, Control, Event, Input, Pocket, Reason, Request, RoutePoint, Sighting, Strip,
                       Suspect, Unit)
 from ._roads import Road, RoadSpot
@@ -13,6 +14,7 @@ from ._setup import Player, Post, Setup, Step
 
 __all__ = [
     "serve", "Sim", "Police", "Npc", "Players", "Setting", "Frame", "i8", "u8", "u16", "u32",
+    "serve_policy", "Observation", "named",
     "Barrier", "City", "Garage", "Road", "RoadSpot", "Setup", "Player", "Post", "Step",
     "Body", "Brief", "Control", "Event", "Input", "Pocket", "Reason", "Request", "RoutePoint", "Sighting", "Strip",
     "Suspect", "Unit",

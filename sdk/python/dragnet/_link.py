@@ -88,16 +88,22 @@ def converse(session: Session, socket: Socket, refusals: Socket) -> str:
         reply = session.answer(request, parts)
 
 
-def serve(service: type[Service]) -> None:
-    """Serves the orchestrator that the environment names, until it says stop."""
-    session = Session(service)
+def prepare_process(role: str) -> str:
+    """Gives the orchestrator's address."""
     endpoint = os.environ.get("DRAGNET_ENDPOINT")
     if not endpoint:
         leave(EXIT_USAGE, f"This is a service of a Dragnet cluster, which the orchestrator starts:\n"
-                          f"  dragnet run --service '{service._role}=dragnet-python {sys.argv[0]}'")
+                          f"  dragnet run --service '{role}=dragnet-python {sys.argv[0]}'")
     # Standard output is a pipe to the orchestrator, which shows each line as it comes.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)
+    return endpoint
+
+
+def serve(service: type[Service]) -> None:
+    """Serves the orchestrator that the environment names, until it says stop."""
+    session = Session(service)
+    endpoint = prepare_process(service._role)
     context: zmq.Context[Socket] = zmq.Context()
     socket = context.socket(zmq.DEALER)
     try:

@@ -17,7 +17,7 @@ class Damaged(Refused):
     """A table that is not what its writer sent."""
 
 
-def print_traceback(error: Exception) -> None:
+def print_traceback(error: BaseException) -> None:
     """Starts at the user's code, if that has a part in it."""
     start = error.__traceback__
     while start and start.tb_frame.f_globals.get("__package__") == __package__:

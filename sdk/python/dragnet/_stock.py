@@ -1,0 +1,36 @@
+"""What the services that have a stock one underneath share. Their loop is the C SDK's, which calls back."""
+import ctypes
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from ._library import load_library
+from ._link import EXIT_SERVICE, EXIT_USAGE, leave, prepare_process
+from ._session import print_traceback
+
+
+def stock_library() -> ctypes.CDLL:
+    return load_library("libdragnet-stock.so.0")
+
+
+def give_up(error: BaseException) -> NoReturn:
+    """An exception cannot pass through C, and ctypes would carry on without it."""
+    print_traceback(error)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(EXIT_SERVICE)
+
+
+def run_stock(role: str, serve: Callable[[ctypes.CDLL], int]) -> None:
+    try:
+        library = stock_library()
+    except ImportError as error:
+        leave(EXIT_USAGE, str(error))
+    prepare_process(role)
+    # Python's own handler would wait for the next callback.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if code := serve(library):
+        sys.exit(code)
