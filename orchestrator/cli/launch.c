@@ -46,12 +46,16 @@ bool launch_override(Scenario *scenario, const Texts *assignments, const char *f
     return true;
 }
 
+bool scenario_flags_apply(const ScenarioFlags *flags, Scenario *scenario, Error *error) {
+    return override_key(scenario, "--map", flags->map, error) &&
+           override_key(scenario, "--seed", flags->seed, error) &&
+           override_key(scenario, "--duration", flags->duration, error) &&
+           launch_override(scenario, &flags->sets, "--set", error);
+}
+
 Scenario *scenario_flags_open(const ScenarioFlags *flags, const char *name_or_path, Error *error) {
     Scenario *scenario = scenario_open(name_or_path, error);
-    if (scenario && !(override_key(scenario, "--map", flags->map, error) &&
-                      override_key(scenario, "--seed", flags->seed, error) &&
-                      override_key(scenario, "--duration", flags->duration, error) &&
-                      launch_override(scenario, &flags->sets, "--set", error))) {
+    if (scenario && !scenario_flags_apply(flags, scenario, error)) {
         scenario_free(scenario);
         return NULL;
     }

@@ -20,6 +20,7 @@ typedef struct {
 
 void scenario_flags_init(ScenarioFlags *flags);
 void scenario_flags_free(ScenarioFlags *flags);
+bool scenario_flags_apply(const ScenarioFlags *flags, Scenario *scenario, Error *error);
 // Opens a scenario with the flags applied; NULL on failure.
 Scenario *scenario_flags_open(const ScenarioFlags *flags, const char *name_or_path, Error *error);
 // Applies each KEY=VALUE of a flag such as --a-set.

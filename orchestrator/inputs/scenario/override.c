@@ -74,8 +74,9 @@ static Node *open_member(Document *document, Node *mapping, const char *key, con
     }
     Node *items = copy_items(document, mapping, 2);
     mapping->kind = NODE_MAPPING;
-    items[mapping->count - 2] = (Node){.source = value->source, .text = key, .kind = NODE_TEXT};
-    items[mapping->count - 1] = (Node){.source = value->source, .text = ""};
+    items[mapping->count - 2] =
+        (Node){.source = value->source, .text = key, .line = value->line, .kind = NODE_TEXT};
+    items[mapping->count - 1] = (Node){.source = value->source, .text = "", .line = value->line};
     return &items[mapping->count - 1];
 }
 
@@ -124,17 +125,20 @@ bool scenario_put(Scenario *scenario, const char *path, Node value, Error *error
     return true;
 }
 
-bool scenario_override(Scenario *scenario, const char *assignment, const char *origin, Error *error) {
+bool scenario_assign(Scenario *scenario, const char *name, Node value, Error *error) {
+    if (is_world_key(name)) {
+        return scenario_put(scenario, name, value, error);
+    }
     Override *override = document_take(scenario->document, sizeof *override);
-    if (!read_assignment(scenario->document, assignment, origin, scenario->flag_rank, override, error)) {
-        return false;
-    }
-    if (is_world_key(override->name)) {
-        return scenario_put(scenario, override->name, override->value, error);
-    }
-    override->earlier = scenario->overrides;
+    *override = (Override){scenario->overrides, name, value};
     scenario->overrides = override;
     return true;
+}
+
+bool scenario_override(Scenario *scenario, const char *assignment, const char *origin, Error *error) {
+    Override override;
+    return read_assignment(scenario->document, assignment, origin, scenario->flag_rank, &override, error) &&
+           scenario_assign(scenario, override.name, override.value, error);
 }
 
 bool expect_replaced(const Node *node, const char *key, const Node *decider, const char *reason,

@@ -71,6 +71,8 @@ bool read_setup(const Sections *sections, const City *city, Setup *setup, Error 
 bool read_script(const Node *script, Setup *setup, Error *error);
 // Sets the key at a dotted path, such as `players.0.skill`, in new copies of the nodes on the way to it.
 bool scenario_put(Scenario *scenario, const char *path, Node value, Error *error);
+// Gives a key or a setting its value, over the file's. The name and the value must outlive the scenario.
+bool scenario_assign(Scenario *scenario, const char *name, Node value, Error *error);
 // Splits KEY=VALUE into a name and a node of the document.
 bool read_assignment(Document *document, const char *assignment, const char *origin, uint32_t rank,
                      Override *override, Error *error);

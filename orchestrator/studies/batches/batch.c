@@ -63,8 +63,8 @@ static bool join(Batch *batch, RunId id, Error *error) {
             return false;
         }
     }
-    play->world = cluster_load(batch->cluster, &arm->setup, &arm->settings,
-                               batch->design->first_seed + id.number, error);
+    play->world =
+        cluster_load(batch->cluster, &arm->setup, &arm->settings, arm->plan.seed + id.number, error);
     return play->world;
 }
 

@@ -65,7 +65,7 @@ static bool plan_arm(Design *design, Arm *arm, Error *error) {
             return false;
         }
     }
-    if (arm->plan.seed != design->arms[0].plan.seed) {
+    if (arm->plan.seed != design->arms[0].plan.seed && !design->has_own_seeds) {
         return fail(error, EXIT_USAGE, "all arms play the same seeds, so none may change `seed`; use --seed");
     }
     return (arm->variant || find_group(design, arm, error)) &&
@@ -82,7 +82,10 @@ static bool try_arm(Design *design, Arm *arm, Cluster *cluster, Error *error) {
         return false;
     }
     design->fingerprint = add_arm(design->fingerprint, arm);
-    World *world = cluster_load(cluster, &arm->setup, &arm->settings, design->first_seed, error);
+    if (design->has_own_seeds) {
+        design->fingerprint = fingerprint_add_number(design->fingerprint, arm->plan.seed);
+    }
+    World *world = cluster_load(cluster, &arm->setup, &arm->settings, arm->plan.seed, error);
     return world && cluster_unload(cluster, world, error);
 }
 

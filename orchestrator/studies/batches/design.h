@@ -34,7 +34,8 @@ typedef struct {
     size_t arm_count, arm_capacity;
     ArmGroup groups[MOST_ARM_GROUPS];
     uint32_t group_count;
-    uint64_t first_seed;
+    bool has_own_seeds;  // each base arm counts up from its scenario's seed; otherwise those must be the same
+    uint64_t first_seed; // of the first arm
     uint64_t fingerprint; // of all that decides the results of the arms that were prepared
 } Design;
 

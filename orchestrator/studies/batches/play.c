@@ -56,13 +56,14 @@ static bool visit_seed(void *context, uint32_t number, const RunResult *arms) {
 static bool watch(void *context, const char *status) {
     Playing *playing = context;
     ResultsDb *results = playing->study->results;
+    const char *stage = playing->study->stage;
     Error kept_by_results;
     playing->is_over = playing->is_over ||
                        (span_runs(playing->unvisited) &&
                         !results_db_visit(results, &playing->unvisited, visit_seed, playing)) ||
                        (clock_seconds() > playing->counted_until + SECONDS_BETWEEN_COMMITS &&
                         !commit(playing, &kept_by_results));
-    progress_show(&playing->progress, playing->done, status);
+    progress_show(&playing->progress, playing->done, status[0] || !stage ? status : stage);
     return !playing->is_over;
 }
 
@@ -85,7 +86,8 @@ static bool store_record(void *context, json_t *record, Error *error) {
         is_asked = span_holds(playing->walk.spans[index], id);
     }
     playing->done += is_asked && !results_db_has(study->results, id);
-    return results_db_add(study->results, study->design.first_seed, playing->purpose, record) ||
+    return (id.arm < study->design.arm_count &&
+            results_db_add(study->results, study->design.arms[id.arm].plan.seed, playing->purpose, record)) ||
            fail(error, EXIT_USAGE, "this is not the result of a run");
 }
 

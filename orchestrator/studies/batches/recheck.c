@@ -72,7 +72,7 @@ static bool compare(void *context, json_t *record, Error *error) {
             stored->id.arm == number_in(record, "arm") &&
             strcmp(stored->digest, text_in(record, "digest")) != 0) {
             return fail(error, EXIT_DESYNC, "seed %" PRIu64 " of the arm '%s' no longer plays as it did",
-                        recheck->design->first_seed + stored->id.number,
+                        recheck->design->arms[stored->id.arm].plan.seed + stored->id.number,
                         recheck->design->arms[stored->id.arm].label);
         }
     }

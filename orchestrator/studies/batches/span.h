@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// One run. Its seed is the design's first plus `number`.
+// One run. Its seed is its arm's first plus `number`.
 typedef struct {
     uint32_t number, arm;
 } RunId;

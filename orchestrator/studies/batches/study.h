@@ -37,6 +37,7 @@ typedef struct {
     uint32_t task_seeds; // 0 to choose
     int argc;            // the command, with its name first, which tasks repeat
     char **argv;
+    const char *stage; // if the plan sets it, the progress bar shows it
     // Set by study_open.
     char *folder;
     ResultsDb *results;
