@@ -3,7 +3,7 @@
 
 // The police must be this much further from a garage than the driver is.
 #define LEAD_TO_GARAGE 25.0F
-// The police make for the scene, so a garage this near to it is no use.
+// The police make for the scene, so a refuge is no use if the way there leads this near to it.
 #define SCENE_ROOM 60.0F
 #define HIDEOUT_REACH 120.0F
 // Scores are in metres of driving saved.
@@ -17,6 +17,11 @@ static Vec2 scene_of(const Player *player) {
     return vec(player->mind.scene_x, player->mind.scene_y);
 }
 
+static bool leads_past_scene(const Player *player, Vec2 goal) {
+    float share = segment_nearest_share(player->position, goal, scene_of(player));
+    return share > 0 && vec_distance(vec_mix(player->position, goal, share), scene_of(player)) < SCENE_ROOM;
+}
+
 bool refuge_plan_garage(Player *player, const Threats *threats, float reach) {
     const Garages *garages = &player->frame->city->garages;
     bool found = false;
@@ -24,7 +29,7 @@ bool refuge_plan_garage(Player *player, const Threats *threats, float reach) {
         Vec2 garage = vec(garages->x[row], garages->y[row]);
         float distance = vec_distance(garage, player->position);
         if (distance < reach && threats_distance(threats, garage) > distance + LEAD_TO_GARAGE &&
-            vec_distance(garage, scene_of(player)) > float_min(distance, SCENE_ROOM) - LEAD_TO_GARAGE) {
+            !leads_past_scene(player, garage)) {
             player_set_goal(player, GOAL_GARAGE, garage, 0);
             reach = distance;
             found = true;
