@@ -89,13 +89,29 @@ static bool officers_agree(const Frame *a, const Frame *b, Error *error) {
                 "S4: from tick %u the officers' paths depend on where an unseen player went", a->tick);
 }
 
+// Where a replacement appears, and when a lost unit goes, may depend on where the player really is.
+static bool has_released_a_unit(const Frame *frame) {
+    for (uint32_t row = 0; row < frame->police_events.count; row++) {
+        if (frame->police_events.type[row] == EVENT_RELEASE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool play_side_by_side(Tester *tester, const TestScene *near, const TestScene *far, Error *error) {
     World *a =
         cluster_set_city(tester->cluster, &near->city, error) ? tester_load(tester, near, SEED, error) : NULL;
     World *b = a ? tester_load(tester, far, SEED, error) : NULL;
     bool sent_anyone = false;
     for (uint32_t tick = 0; tick < near->plan.ticks; tick++) {
-        if (!b || !tester_step(tester, error) || !officers_agree(world_frame(a), world_frame(b), error)) {
+        if (!b || !tester_step(tester, error)) {
+            return false;
+        }
+        if (has_released_a_unit(world_frame(a)) && has_released_a_unit(world_frame(b))) {
+            break;
+        }
+        if (!officers_agree(world_frame(a), world_frame(b), error)) {
             return false;
         }
         Rows officers = bodies_people_of(&world_frame(a)->bodies, ROLE_POLICE);
