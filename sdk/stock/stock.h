@@ -5,6 +5,48 @@
 #include "engine/dragnet.h"
 #include "services/police/police.h"
 
+// `step` is an index in STEPS, in police.c. `world` is a number that is new for each world and each restore.
+typedef void StockStep(uint32_t step, uint64_t world, uint32_t tick);
+// Both are bodies' ids.
+typedef bool StockSight(uint32_t officer, uint32_t player, uint64_t world, uint32_t tick);
+
+// `hello` is an encoded Hello, with the name, behaviour, tables and settings that are added to the stock
+// ones. `steps` has a bit for each step to call back for, and `sight` may be NULL. Returns the exit code.
+int stock_serve_police(const uint8_t *hello, size_t size, uint32_t steps, StockStep *step, StockSight *sight);
+
+// All of the following are for a callback, and concern the world whose tick it is.
+
+// Bytes that last until the next such call.
+typedef struct {
+    const void *bytes;
+    size_t size;
+    uint32_t rows;
+} StockBytes;
+
+// The block of a table that the police read or publish, by its title. NULL bytes if there is no such table.
+StockBytes stock_table(const char *title);
+StockBytes stock_own_table(uint32_t index);
+void stock_set_own_table(uint32_t index, uint32_t rows, const void *block);
+// Encoded Tables, and an encoded Load with the seed, the setup and the police's settings.
+StockBytes stock_city(void);
+StockBytes stock_load(void);
+
+// These take ids, and give NO_SUCH if there is no such player, officer or unit. Otherwise they are
+// police.h's.
+enum { NO_SUCH = -1 };
+void stock_run_step(uint32_t step);
+int stock_sight(Id officer, Id player);
+int stock_charge(Id player, CrimeKind kind, float heat, bool seen);
+int stock_arrest(Id player, ArrestCause cause);
+int stock_unit_is_due(Id player);
+int stock_may_appear(Placing placing);
+int stock_send_unit(Id player, Placing placing, float speed);
+int stock_order(uint32_t unit, Task task, Vec2 goal, int layer, BoxPlace place);
+int stock_lay_strip(Id player, Placing placing, float half_length);
+int stock_lift_strip(Id player);
+// The leader's row in the bodies plus 1, or 0 if the unit has none yet.
+int stock_leader(uint32_t unit);
+
 // Gives the keys to hold.
 typedef uint32_t StockPolicy(const dragnet_observation *observation);
 

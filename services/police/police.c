@@ -29,6 +29,7 @@ static void run(PoliceStep *chosen, PoliceStep *stock, Book *book, const Frame *
 void police_tick(void *world, const Frame *frame, const PoliceSteps *steps) {
     Book *book = world;
     open_the_book(book, frame);
+    book->scratch->own_sight = steps->sight;
 
     wanted_note_departures(book, frame);
     police_scratch_muster(book, frame);

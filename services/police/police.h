@@ -1,4 +1,4 @@
-// The stock police as a library, in which any of five steps can be replaced. See sdk/c.md.
+// The stock police as a library, in which any of six steps can be replaced. See sdk/c.md.
 // This is all of the police that a program of your own may rely on.
 #pragma once
 
@@ -14,18 +14,24 @@ typedef struct {
 
 typedef void PoliceStep(Police *police, const Frame *frame);
 
-// In the order in which they run. A step that is NULL is the stock one.
+// Whether an officer sees a player (S1). Both are rows of `frame->bodies`. It is asked of every officer on
+// duty, however far off, whenever it matters: for a wanted player, a crime, or a car entering a garage.
+typedef bool PoliceSight(Police *police, const Frame *frame, uint32_t officer, uint32_t player);
+
+// In the order in which they run, apart from `sight`. A step that is NULL is the stock one.
 typedef struct {
     PoliceStep *crimes;   // says what counts as a crime: police_charge
     PoliceStep *arrests;  // says who is arrested: police_arrest
     PoliceStep *dispatch; // sends the units that are due: police_send_unit
     PoliceStep *goals;    // says where each unit goes: police_order
     PoliceStep *strips;   // lays and picks up nail strips: police_lay_strip, police_lift_strip
+    PoliceSight *sight;
 } PoliceSteps;
 
 // For a step of your own that adds to the stock one.
 PoliceStep police_stock_crimes, police_stock_arrests, police_stock_dispatch, police_stock_goals,
     police_stock_strips;
+PoliceSight police_stock_sight;
 
 // Runs one tick of all the rules, with these steps.
 void police_tick(void *world, const Frame *frame, const PoliceSteps *steps);

@@ -40,6 +40,9 @@ struct PoliceScratch {
     uint32_t bodies_in_units;
     bool squads_stale;
 
+    PoliceSight *own_sight; // or NULL
+    Eyesight eyes;          // of the look that is being taken
+
     PlayerView view;
     Grid officer_grid, player_grid;
     bool officers_gridded, players_gridded;

@@ -51,10 +51,29 @@ static bool is_on_duty(const Book *book, const Frame *frame, uint32_t officer) {
     return unit != NO_ROW && !unit_is_released(book, unit) && !body_is_down(&frame->bodies, officer);
 }
 
-static bool officer_sees(const Book *book, const Frame *frame, const Eyesight *eyes, uint32_t officer,
-                         uint32_t body) {
-    return is_on_duty(book, frame, officer) &&
-           eyesight_judge(eyes, &frame->bodies, officer, body) == SIGHT_CLEAR;
+bool police_stock_sight(Police *police, const Frame *frame, uint32_t officer, uint32_t player) {
+    return eyesight_judge(&book_of(police)->scratch->eyes, &frame->bodies, officer, player) == SIGHT_CLEAR;
+}
+
+// Lists in `near_officers` those who might see the body. Only the stock sight is known to have a reach.
+static uint32_t begin_look(Book *book, const Frame *frame, uint32_t body, Look look) {
+    PoliceScratch *scratch = book->scratch;
+    scratch->eyes = book->eyes;
+    if (look == LOOK_ALL_AROUND) {
+        scratch->eyes.near = scratch->eyes.reach;
+    }
+    if (!scratch->own_sight) {
+        return list_officers_near(book, frame, body_position(&frame->bodies, body), book->sight.sight_reach);
+    }
+    for (uint32_t row = scratch->officers.first; row < scratch->officers.end; row++) {
+        scratch->near_officers.at[row - scratch->officers.first] = row;
+    }
+    return scratch->officers.end - scratch->officers.first;
+}
+
+static bool officer_sees(Book *book, const Frame *frame, uint32_t officer, uint32_t body) {
+    PoliceSight *sees = book->scratch->own_sight ? book->scratch->own_sight : police_stock_sight;
+    return is_on_duty(book, frame, officer) && sees(&book->police, frame, officer, body);
 }
 
 Id sight_officer_within(Book *book, const Frame *frame, Vec2 point, int layer, float reach) {
@@ -73,15 +92,10 @@ Id sight_officer_within(Book *book, const Frame *frame, Vec2 point, int layer, f
 }
 
 Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look) {
-    Eyesight eyes = book->eyes;
-    if (look == LOOK_ALL_AROUND) {
-        eyes.near = eyes.reach;
-    }
-    uint32_t count =
-        list_officers_near(book, frame, body_position(&frame->bodies, body), book->sight.sight_reach);
+    uint32_t count = begin_look(book, frame, body, look);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];
-        if (officer_sees(book, frame, &eyes, officer, body)) {
+        if (officer_sees(book, frame, officer, body)) {
             return frame->bodies.id[officer];
         }
     }
@@ -100,10 +114,10 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     Id player = book->suspects.id[suspect];
     Vec2 position = body_position(&frame->bodies, body);
     uint32_t first = book->sightings.count;
-    uint32_t count = list_officers_near(book, frame, position, book->sight.sight_reach);
+    uint32_t count = begin_look(book, frame, body, LOOK_AHEAD);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];
-        if (officer_sees(book, frame, &book->eyes, officer, body)) {
+        if (officer_sees(book, frame, officer, body)) {
             sightings_add(&book->sightings, (SightingsRow){player, frame->bodies.id[officer]});
         }
     }

@@ -100,8 +100,7 @@ def prepare_process(role: str) -> str:
     return endpoint
 
 
-def serve(service: type[Service]) -> None:
-    """Serves the orchestrator that the environment names, until it says stop."""
+def serve_from_python(service: type[Service]) -> None:
     session = Session(service)
     endpoint = prepare_process(service._role)
     context: zmq.Context[Socket] = zmq.Context()
