@@ -17,7 +17,7 @@
     X(get_out_reach, METRES, 20, 0, 200, "How near to such a player it stops and gets out to shoot") \
     X(shoot_reach, METRES, 28, 0, 200, "From how far it shoots")
 
-#define TAIL_SETTINGS(X) CHASER_PROFILE_SETTINGS(X, 0.9, 9, 0, 0)
+#define TAIL_SETTINGS(X) CHASER_PROFILE_SETTINGS(X, 0.35, 9, 0, 0)
 #define RAM_SETTINGS(X) CHASER_PROFILE_SETTINGS(X, 1, 14, 1, 0)
 #define SHOOT_SETTINGS(X) CHASER_PROFILE_SETTINGS(X, 1, 26, 1, 1)
 
