@@ -33,6 +33,10 @@ typedef struct {
     // Makes the private tables fit public ones that were restored from another implementation.
     // The frame has no tables. Without this, the service refuses such a fork.
     void (*adopt)(void *world, const Frame *frame);
+
+    // It takes input from outside the cluster, such as a game's clients or a clock. Its tables are then logged
+    // each tick, and it is never asked to run one again.
+    bool live;
 } Service;
 
 // Serves the orchestrator named in the environment until told to stop. Returns the exit code.

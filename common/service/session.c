@@ -105,6 +105,7 @@ void session_hello(const Session *session, Envelope *reply) {
     envelope_clear(reply);
     Wire__Hello hello = WIRE__HELLO__INIT;
     hello.shares_memory = session->shared_memory.memory != NULL;
+    hello.live = service->live;
     hello.protocol = PROTOCOL_VERSION;
     hello.role = (char *)role_name(service->role);
     hello.name = (char *)service->name;

@@ -38,6 +38,12 @@ static void add_last_words(Peer *peer, Error *error) {
     }
 }
 
+static bool report_loss(Peers *peers, Peer *peer, Error *error) {
+    error_set(error, EXIT_SERVICE, "the %s %s during %s", peer->title, peer->loss, PEERS_MOMENT(peers));
+    add_last_words(peer, error);
+    return false;
+}
+
 static bool broke_protocol(const Peers *peers, Peer *peer, const char *how, Error *error) {
     error_set(error, EXIT_SERVICE, "the %s broke the protocol during %s: %s", peer->title,
               PEERS_MOMENT(peers), how);
@@ -45,11 +51,16 @@ static bool broke_protocol(const Peers *peers, Peer *peer, const char *how, Erro
     return false;
 }
 
-bool peers_expect(const Peers *peers, Peer *peer, Wire__Reply__BodyCase kind, Error *error) {
+bool peers_expect(Peers *peers, Peer *peer, Wire__Reply__BodyCase kind, Error *error) {
+    if (peer->state == PEER_LOST && peers_is_extra(peers, peer)) {
+        *error = peers->extra_faults[peer - peers->all - PEER_COUNT];
+        return false;
+    }
     const Wire__Reply *reply = peer->reply;
     if (reply->body_case == kind) {
         return true;
     }
+    peers->blamed = peer;
     if (reply->body_case != WIRE__REPLY__BODY_FAILURE) {
         return broke_protocol(peers, peer, "its reply is not of the kind that was asked for", error);
     }
@@ -62,12 +73,13 @@ bool peers_expect(const Peers *peers, Peer *peer, Wire__Reply__BodyCase kind, Er
 }
 
 static bool greet(Peers *peers, Peer *peer, const Wire__Hello *hello, Error *error) {
-    Declaration *known = &peers->declarations[peer->role], declared;
+    Program *program = peers_program(peers, peer);
+    Declaration *known = &program->declaration, declared;
     bool sound = declaration_read(&declared, hello, peer->role, error);
     if (sound && !known->info.name) {
         *known = declared;
         known->info.name = known->name;
-        known->info.stock = !peer->remote && !peers->options.commands[peer->role];
+        known->info.stock = !peer->remote && !program->command;
     } else {
         sound = sound && (declarations_agree(known, &declared) ||
                           fail(error, EXIT_SERVICE, "it is not the same as the %s that the run began with",
@@ -77,7 +89,7 @@ static bool greet(Peers *peers, Peer *peer, const Wire__Hello *hello, Error *err
     if (sound) {
         peer->state = PEER_IDLE;
         peer->newcomer = true;
-        peer->shares_memory = hello->shares_memory && !peer->remote && peers->shared_memory.memory;
+        peer->shares_memory = hello->shares_memory && !peer->remote && peer->area != NO_AREA;
         known->info.pid = peer->twin ? known->info.pid : peer->process.pid;
     }
     return sound;
@@ -134,7 +146,7 @@ static void meet_stranger(Peers *peers, const Wire__Hello *hello) {
 }
 
 static Peer *sender_of(Peers *peers, zmq_msg_t *address) {
-    for (Peer *peer = peers->all; peer < peers->all + PEER_COUNT; peer++) {
+    for (Peer *peer = peers->all; peer < peers->all + PEER_ROOM; peer++) {
         if (peer->state > PEER_LOST && peer->identity_size == zmq_msg_size(address) &&
             memcmp(peer->identity, zmq_msg_data(address), peer->identity_size) == 0) {
             return peer;
@@ -164,8 +176,8 @@ static bool is_oversize(Envelope *envelope) {
     return false;
 }
 
-static bool take_message(Peers *peers, uint64_t now, Error *error) {
-    Peer *peer = sender_of(peers, &peers->incoming.frames[0]);
+// `peer` is NULL for a stranger.
+static bool take_message_of(Peers *peers, Peer *peer, uint64_t now, Error *error) {
     // Each message is checked, as a caller may take any routing id but a local service's, which is secret.
     const char *objection = peers->gate.monitor && (!peer || peer->remote)
                                 ? gate_objection(&peers->gate, incoming_connection(peers))
@@ -208,6 +220,19 @@ static bool take_message(Peers *peers, uint64_t now, Error *error) {
     return true;
 }
 
+static bool take_message(Peers *peers, uint64_t now, Error *error) {
+    Peer *peer = sender_of(peers, &peers->incoming.frames[0]);
+    if (take_message_of(peers, peer, now, error)) {
+        return true;
+    }
+    if (peers_is_extra(peers, peer)) {
+        peers_lose_extra(peers, peer, error);
+        return true;
+    }
+    peers->blamed = peer;
+    return false;
+}
+
 // A remote service's deadline starts again for as long as a request or a reply is crossing its link.
 static void allow_for_transfer(Peer *peer) {
     uint64_t moved = connection_bytes_moved(peer->connection);
@@ -235,7 +260,7 @@ static bool is_overdue(Peer *peer, double since_last_look, uint64_t now) {
     return peer->waited - fmin(starved - peer->starved, 2 * peer->allowance) > peer->allowance;
 }
 
-static void tend_peer(Peer *peer, double since_last_look, uint64_t now) {
+static void tend_peer(Peers *peers, Peer *peer, double since_last_look, uint64_t now) {
     process_listen(&peer->process);
     if (!is_awaited(peer)) {
         return;
@@ -246,8 +271,10 @@ static void tend_peer(Peer *peer, double since_last_look, uint64_t now) {
         }
         snprintf(peer->loss, sizeof peer->loss, "missed its deadline of %g s", peer->allowance);
     }
-    process_end(&peer->process);
-    peer->state = PEER_LOST;
+    peers_end(peer, PEER_LOST);
+    if (peers_is_extra(peers, peer)) {
+        report_loss(peers, peer, &peers->extra_faults[peer - peers->all - PEER_COUNT]);
+    }
 }
 
 static void tend_gate(Peers *peers) {
@@ -267,16 +294,16 @@ static void tend_gate(Peers *peers) {
 }
 
 static void tend(Peers *peers, uint64_t now) {
-    for (Peer *peer = peers->all; peer < peers->all + PEER_COUNT; peer++) {
-        tend_peer(peer, (double)(now - peers->last_tended) / 1e9, now);
+    for (Peer *peer = peers->all; peer < peers->all + PEER_ROOM; peer++) {
+        tend_peer(peers, peer, (double)(now - peers->last_tended) / 1e9, now);
     }
     tend_gate(peers);
     peers->last_tended = now;
 }
 
 static Peer *first_awaited(Peers *peers) {
-    for (Peer *peer = peers->all; peer < peers->all + PEER_COUNT; peer++) {
-        if (is_awaited(peer)) {
+    for (Peer *peer = peers->all; peer < peers->all + PEER_ROOM; peer++) {
+        if (is_awaited(peer) && !peer->in_background) {
             return peer;
         }
     }
@@ -299,8 +326,20 @@ bool peers_await(Peers *peers, Error *error) {
     }
     Peer *lost = peers_lost(peers);
     if (lost) {
-        error_set(error, EXIT_SERVICE, "the %s %s during %s", lost->title, lost->loss, PEERS_MOMENT(peers));
-        add_last_words(lost, error);
+        peers->blamed = lost;
+        report_loss(peers, lost, error);
     }
     return !lost;
+}
+
+// A service that speaks out of turn is left to its next request, as its reply would be.
+void peers_poll(Peers *peers) {
+    Error unused;
+    zmq_pollitem_t item = {.socket = peers->socket, .events = ZMQ_POLLIN};
+    for (int taken = 0; taken < PEER_ROOM && zmq_poll(&item, 1, 0) > 0; taken++) {
+        if (envelope_receive(&peers->incoming, peers->socket)) {
+            take_message(peers, clock_nanoseconds(), &unused);
+        }
+    }
+    tend(peers, clock_nanoseconds());
 }

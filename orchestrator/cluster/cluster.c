@@ -12,8 +12,6 @@ enum {
     CHECKPOINT_TICKS = 900,    // bounds the log, and the time that a recovery takes
 };
 
-typedef bool Attempt(Cluster *cluster, World *world, Error *error);
-
 typedef struct {
     int64_t ticks[PEER_COUNT];
     uint32_t counts[PEER_COUNT], total;
@@ -71,7 +69,7 @@ static bool recover(Cluster *cluster, Error *error) {
     return sound;
 }
 
-static bool persist(Cluster *cluster, Attempt *attempt, World *world, Error *error) {
+bool cluster_persist(Cluster *cluster, Attempt *attempt, World *world, Error *error) {
     PeerFailures failures = {0};
     bool done = attempt(cluster, world, error);
     while (!done && may_recover(cluster, &failures, error)) {
@@ -98,14 +96,14 @@ Cluster *cluster_start(const ClusterOptions *options, Error *error) {
     if (options->placement == PLACE_AUTO && !memchr(options->remote, true, sizeof options->remote)) {
         cores_take_turns(&cluster->cores);
     }
-    if (!peers_open(&cluster->peers, options, error) || !persist(cluster, attempt_start, NULL, error)) {
+    if (!peers_open(&cluster->peers, options, error) || !cluster_persist(cluster, attempt_start, NULL, error)) {
         cluster_stop(cluster);
         return NULL;
     }
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Declaration *declaration = &cluster->peers.declarations[role];
+        const Declaration *declaration = &cluster->peers.programs[role].declaration;
         settings_add_all(&cluster->settings, &declaration->settings);
-        if (!declaration->info.snapshots) {
+        if (!declaration->info.snapshots && !declaration->info.live) {
             peers_notice(&cluster->peers,
                          "The %s service (%s) has no snapshots, so recovery and fork are off.",
                          role_name(role), declaration->name);
@@ -120,7 +118,11 @@ static void world_free(World *world) {
     table_free(&world->inputs.table);
     table_free(&world->past_inputs.table);
     checkpoint_free(&world->checkpoint);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        live_forget(world, role);
+    }
     free(world->log);
+    free(world->fault);
     free(world);
 }
 
@@ -143,13 +145,13 @@ void cluster_stop(Cluster *cluster) {
 }
 
 const ServiceInfo *cluster_service(const Cluster *cluster, Role role) {
-    return &cluster->peers.declarations[role].info;
+    return &cluster->peers.programs[role].declaration.info;
 }
 
 bool cluster_has_snapshots(const Cluster *cluster) {
     bool all = true;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        all &= cluster->peers.declarations[role].info.snapshots;
+        all &= cluster_service(cluster, role)->snapshots || role_is_live(cluster, role);
     }
     return all;
 }
@@ -178,7 +180,14 @@ static bool attempt_city(Cluster *cluster, World *world, Error *error) {
 bool cluster_set_city(Cluster *cluster, const City *city, Error *error) {
     INVARIANT(cluster->world_count == 0);
     cluster->city = city;
-    return persist(cluster, attempt_city, NULL, error);
+    return cluster_persist(cluster, attempt_city, NULL, error);
+}
+
+void world_note_tables(const Cluster *cluster, World *world) {
+    world->frame.present = TABLE_BIT(INPUTS);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        world->frame.present |= cluster_service(cluster, role)->publishes;
+    }
 }
 
 World *cluster_load(Cluster *cluster, const Setup *setup, const Settings *settings, uint64_t seed,
@@ -191,11 +200,8 @@ World *cluster_load(Cluster *cluster, const Setup *setup, const Settings *settin
     table_init(&world->inputs.table, inputs_schema());
     table_init(&world->past_inputs.table, inputs_schema());
     frame_init(&world->frame, cluster->city, setup, seed);
-    world->frame.present = TABLE_BIT(INPUTS);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        world->frame.present |= cluster_service(cluster, role)->publishes;
-    }
-    if (!persist(cluster, request_load, world, error)) {
+    world_note_tables(cluster, world);
+    if (!cluster_persist(cluster, request_load, world, error)) {
         world_free(world);
         return NULL;
     }
@@ -215,9 +221,17 @@ bool cluster_unload(Cluster *cluster, World *world, Error *error) {
     }
     memmove(&cluster->worlds[place], &cluster->worlds[place + 1],
             (--cluster->world_count - place) * sizeof world);
-    bool done = persist(cluster, attempt_unload, world, error);
+    bool done = cluster_persist(cluster, attempt_unload, world, error);
+    if (done) {
+        shadow_unload(cluster, world);
+    }
     world_free(world);
     return done;
+}
+
+void world_hold_inputs(World *world) {
+    world->frame.inputs = world->inputs;
+    world->frame.inputs.capacity = 0;
 }
 
 static bool attempt_step(Cluster *cluster, World *unused, Error *error) {
@@ -227,25 +241,31 @@ static bool attempt_step(Cluster *cluster, World *unused, Error *error) {
         if (world->log_count >= CHECKPOINT_TICKS && !request_checkpoint(cluster, world, error)) {
             return false;
         }
-        world->frame.inputs = world->inputs;
-        world->frame.inputs.capacity = 0;
+        world_hold_inputs(world);
     }
-    return step_worlds(cluster, cluster->worlds, cluster->world_count, NULL, error);
+    cluster->shadow_runs = true;
+    bool sound = step_worlds(cluster, cluster->worlds, cluster->world_count, NULL, error);
+    cluster->shadow_runs = false;
+    return sound;
 }
 
 bool cluster_step(Cluster *cluster, Error *error) {
-    if (cluster->world_count && !persist(cluster, attempt_step, NULL, error)) {
+    if (cluster->world_count && !cluster_persist(cluster, attempt_step, NULL, error)) {
         return false;
     }
-    for (size_t index = 0; index < cluster->world_count && cluster_has_snapshots(cluster); index++) {
-        world_log_tick(cluster->worlds[index]);
+    for (size_t index = 0; index < cluster->world_count; index++) {
+        if (cluster_has_snapshots(cluster)) {
+            world_log_tick(cluster->worlds[index]);
+        } else {
+            live_trim(cluster->worlds[index]);
+        }
     }
     return true;
 }
 
 static bool require_snapshots(const Cluster *cluster, Error *error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!cluster_service(cluster, role)->snapshots) {
+        if (!cluster_service(cluster, role)->snapshots && !role_is_live(cluster, role)) {
             return fail(error, EXIT_USAGE, "the %s service (%s) has no snapshots", role_name(role),
                         cluster_service(cluster, role)->name);
         }
@@ -254,7 +274,7 @@ static bool require_snapshots(const Cluster *cluster, Error *error) {
 }
 
 const Checkpoint *cluster_checkpoint(Cluster *cluster, World *world, Error *error) {
-    return require_snapshots(cluster, error) && persist(cluster, request_checkpoint, world, error)
+    return require_snapshots(cluster, error) && cluster_persist(cluster, request_checkpoint, world, error)
                ? &world->checkpoint
                : NULL;
 }
@@ -269,7 +289,11 @@ bool cluster_restore(Cluster *cluster, World *world, const Checkpoint *checkpoin
     checkpoint_free(&world->checkpoint);
     world->checkpoint = copy;
     world_forget_log(world);
-    return persist(cluster, request_restore, world, error);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        live_forget(world, role);
+    }
+    world->shadow_agrees = false;
+    return cluster_persist(cluster, request_restore, world, error);
 }
 
 void world_set_inputs(World *world, const Inputs *inputs) {

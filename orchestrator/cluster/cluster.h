@@ -2,7 +2,8 @@
 //
 // It knows no game rule. When a service dies or misses its deadline, it restarts it and brings every
 // world back to where it was, so callers see each tick once. After a call fails, only the queries and
-// cluster_stop may follow; but after a desync the cluster is of use again once all its worlds are unloaded.
+// cluster_stop may follow, or the repairs of changes.h; but after a desync the cluster is of use again once
+// all its worlds are unloaded.
 #pragma once
 
 #include "common/model/frame.h"
@@ -23,6 +24,17 @@ typedef enum {
 typedef void ClusterNotice(void *context, uint32_t tick, const char *text);
 
 typedef struct {
+    const char *name;
+    uint32_t behaviour;
+    uint64_t fingerprint; // of its name and its tables' schemas: equal for copies of one implementation
+    bool stock;           // not given by a command or remote
+    bool snapshots;
+    bool live; // it takes outside input, so its outputs are logged, and it is never asked to repeat a tick
+    TableSet publishes;
+    int pid; // 0 if remote
+} ServiceInfo;
+
+typedef struct {
     const char *commands[ROLE_COUNT]; // split into words, with no shell; NULL for the stock service
     Check check;
     bool sync_test;   // restores the twins from a snapshot before every tick
@@ -32,22 +44,16 @@ typedef struct {
     Placement placement;
     ClusterNotice *notice; // NULL prints to standard error
     void *notice_context;
+    // Takes each line that a service prints; NULL passes them on to standard error.
+    void (*output)(const char *label, const char *line);
+    // A live service that is not started: world_give_output stands in for it.
+    const ServiceInfo *absent[ROLE_COUNT];
 
     bool remote[ROLE_COUNT];  // wait for this service on TCP
     const char *listen;       // HOST or HOST:PORT; NULL for loopback and any port
     const char *secret_key;   // the orchestrator's key file; with allowed_keys, turns CURVE on
     const char *allowed_keys; // a file with a public key on each line
 } ClusterOptions;
-
-typedef struct {
-    const char *name;
-    uint32_t behaviour;
-    uint64_t fingerprint; // of its name and its tables' schemas: equal for copies of one implementation
-    bool stock;           // not given by a command or remote
-    bool snapshots;
-    TableSet publishes;
-    int pid; // 0 if remote
-} ServiceInfo;
 
 // Where the last step's time went, in nanoseconds of CLOCK_MONOTONIC.
 typedef struct {
@@ -69,7 +75,7 @@ Cluster *cluster_start(const ClusterOptions *options, Error *error);
 void cluster_stop(Cluster *cluster);
 
 const ServiceInfo *cluster_service(const Cluster *cluster, Role role);
-// Whether every service can give its state and take it back.
+// Whether every service that may have to repeat a tick can give its state and take it back.
 bool cluster_has_snapshots(const Cluster *cluster);
 // All that the services declare, at their defaults.
 const Settings *cluster_settings(const Cluster *cluster);
@@ -103,3 +109,9 @@ void world_set_inputs(World *world, const Inputs *inputs);
 const Frame *world_frame(const World *world);
 const TickHashes *world_hashes(const World *world);
 uint32_t world_next_tick(const World *world);
+
+// What a live service made of the last step: its snapshot or, if it has none, its public tables. It lasts as
+// long as the frame.
+const Bundle *world_live_output(const World *world, Role role);
+// Makes the next step use such an output, which it takes over, and not ask the live service.
+void world_give_output(World *world, Role role, Bundle *output, uint64_t state_hash);

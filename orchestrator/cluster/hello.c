@@ -128,7 +128,8 @@ static bool check_heading(const Wire__Hello *hello, Role role, Error *error) {
 }
 
 bool declaration_read(Declaration *declaration, const Wire__Hello *hello, Role role, Error *error) {
-    *declaration = (Declaration){.info = {.behaviour = hello->behaviour, .snapshots = !hello->no_snapshots}};
+    *declaration = (Declaration){
+        .info = {.behaviour = hello->behaviour, .snapshots = !hello->no_snapshots, .live = hello->live}};
     bool sound = check_heading(hello, role, error);
     snprintf(declaration->name, sizeof declaration->name, "%s", hello->name);
     take_in(&declaration->info.fingerprint, hello->name, 0);
@@ -149,7 +150,7 @@ bool declaration_read(Declaration *declaration, const Wire__Hello *hello, Role r
 
 bool declarations_agree(const Declaration *a, const Declaration *b) {
     return a->info.fingerprint == b->info.fingerprint && a->info.behaviour == b->info.behaviour &&
-           a->read_count == b->read_count &&
+           a->info.live == b->info.live && a->read_count == b->read_count &&
            memcmp(a->reads, b->reads, a->read_count * sizeof a->reads[0]) == 0;
 }
 

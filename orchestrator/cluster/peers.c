@@ -20,8 +20,6 @@ enum { TEND_MS = 10, FAREWELL_MS = 500 };
 #define STARTING_SECONDS 3.0 // the least that a process gets to say hello, however short the deadline
 #define STOPPING_SECONDS 2.0
 
-_Static_assert((int)PEER_COUNT <= (int)SHARED_AREA_COUNT, "each peer has an area");
-
 void peers_notice(const Peers *peers, const char *format, ...) {
     char text[sizeof(Error)];
     va_list arguments;
@@ -53,21 +51,54 @@ static const char **stock_command(Role role) {
     return words;
 }
 
+bool program_init(Program *program, Role role, const char *command, Error *error) {
+    *program = (Program){.command = command ? memory_text(command) : NULL,
+                         .words = command ? command_line_split(command, error) : stock_command(role)};
+    return program->words ||
+           fail(error, EXIT_USAGE, "the command for the %s service cannot be split into words: %s",
+                role_name(role), error->message);
+}
+
+void program_free(Program *program) {
+    free(program->command);
+    free(program->words);
+    declaration_free(&program->declaration);
+    *program = (Program){0};
+}
+
+// A service that is not the stock one may turn out to be live, and a second copy could then take its input. So
+// its twin waits for its hello.
+bool peers_add_twin(Peers *peers, Role role) {
+    const Program *program = &peers->programs[role];
+    const ServiceInfo *info = &program->declaration.info;
+    Peer *twin = &peers->all[ROLE_COUNT + role];
+    if (!(peers->options.check == CHECK_TWIN || peers->options.sync_test) || peers->all[role].remote ||
+        twin->state != PEER_UNUSED || info->live || (program->command && !info->name)) {
+        return false;
+    }
+    envelope_free(&twin->envelope);
+    *twin = (Peer){.role = role, .twin = true, .state = PEER_LOST};
+    snprintf(twin->title, sizeof twin->title, "%s service's twin", role_name(role));
+    return true;
+}
+
 static bool prepare_role(Peers *peers, Role role, Error *error) {
     const ClusterOptions *options = &peers->options;
-    const char *command = options->commands[role];
-    peers->commands[role] = command ? command_line_split(command, error) : stock_command(role);
-    if (!peers->commands[role]) {
-        return fail(error, EXIT_USAGE, "the command for the %s service cannot be split into words: %s",
-                    role_name(role), error->message);
-    }
-    Peer *peer = &peers->all[role], *twin = &peers->all[ROLE_COUNT + role];
-    *peer = (Peer){.role = role, .remote = options->remote[role], .state = PEER_LOST};
+    Peer *peer = &peers->all[role];
+    *peer = (Peer){.role = role, .remote = options->remote[role]};
     snprintf(peer->title, sizeof peer->title, "%s service", role_name(role));
-    if ((options->check == CHECK_TWIN || options->sync_test) && !peer->remote) {
-        *twin = (Peer){.role = role, .twin = true, .state = PEER_LOST};
-        snprintf(twin->title, sizeof twin->title, "%s service's twin", role_name(role));
+    if (options->absent[role]) {
+        Declaration *declaration = &peers->programs[role].declaration;
+        declaration->info = *options->absent[role];
+        snprintf(declaration->name, sizeof declaration->name, "%s", declaration->info.name);
+        declaration->info.name = declaration->name;
+        return true;
     }
+    if (!program_init(&peers->programs[role], role, options->commands[role], error)) {
+        return false;
+    }
+    peer->state = PEER_LOST;
+    peers_add_twin(peers, role);
     return true;
 }
 
@@ -112,13 +143,32 @@ bool peers_open(Peers *peers, const ClusterOptions *options, Error *error) {
            (!any_remote || gate_open(&peers->gate, peers->context, peers->socket, options, error));
 }
 
+static bool is_taken(const Peers *peers, int area) {
+    const Peer *peer = peers->all;
+    while (peer < peers->all + PEER_ROOM && !(peer->process.pid && peer->area == area)) {
+        peer++;
+    }
+    return peer < peers->all + PEER_ROOM;
+}
+
+static int free_area(const Peers *peers) {
+    for (int area = 0; peers->shared_memory.memory && area < SHARED_AREA_COUNT; area++) {
+        if (!is_taken(peers, area)) {
+            return area;
+        }
+    }
+    return NO_AREA;
+}
+
 static bool start_process(Peers *peers, Peer *peer, Error *error) {
+    const Program *program = peers_program(peers, peer);
+    peer->area = free_area(peers);
     peer->identity_size = (size_t)snprintf(peer->identity, sizeof peer->identity, "%016" PRIx64 "-%" PRIu64,
                                            peers->token, peer->first_serial);
     char *variables[] = {
         memory_format("DRAGNET_ENDPOINT=%s", peers->endpoint),
         memory_format("DRAGNET_IDENTITY=%s", peer->identity),
-        memory_format("DRAGNET_SHARED_AREA=%td", peer - peers->all),
+        memory_format("DRAGNET_SHARED_AREA=%d", peer->area),
         // Idle OpenMP threads would spin on the cores that the next service needs. They may spin just long
         // enough to bridge two loops of one tick, as waking a core costs more than that.
         "OMP_WAIT_POLICY=passive",
@@ -129,10 +179,11 @@ static bool start_process(Peers *peers, Peer *peer, Error *error) {
     };
     // A swapped service may have threads or processes of its own, of which --threads knows nothing.
     cpu_set_t claimed;
-    bool widened = peers->options.commands[peer->role] && cores_widen(&claimed);
-    bool started = process_start(&peer->process, peers->commands[peer->role], variables,
-                                 peers->shared_memory.memory ? peers->shared_memory.descriptor : -1,
+    bool widened = program->command && cores_widen(&claimed);
+    bool started = process_start(&peer->process, program->words, variables,
+                                 peer->area == NO_AREA ? -1 : peers->shared_memory.descriptor,
                                  peer->twin ? NULL : role_name(peer->role), error);
+    peer->process.print = peers->options.output;
     if (widened) {
         cores_narrow(&claimed);
     }
@@ -151,23 +202,40 @@ static void ask_for(const Peers *peers, const Peer *peer) {
     free(command);
 }
 
+bool peers_launch_one(Peers *peers, Peer *peer, Error *error) {
+    peer->state = PEER_GREETING;
+    peer->first_serial = ++peers->serial;
+    peer->sent = clock_nanoseconds();
+    peer->allowance = peer->waited = 0;
+    if (peer->remote) {
+        peer->identity_size = 0;
+        ask_for(peers, peer);
+    } else if (!start_process(peers, peer, error)) {
+        peers->blamed = peer;
+        peer->state = PEER_LOST;
+        return false;
+    }
+    return true;
+}
+
 bool peers_launch(Peers *peers, Error *error) {
     for (Peer *peer = peers->all; peer < peers->all + PEER_COUNT; peer++) {
-        if (peer->state != PEER_LOST) {
-            continue;
-        }
-        peer->state = PEER_GREETING;
-        peer->first_serial = ++peers->serial;
-        peer->sent = clock_nanoseconds();
-        peer->allowance = peer->waited = 0;
-        if (peer->remote) {
-            peer->identity_size = 0;
-            ask_for(peers, peer);
-        } else if (!start_process(peers, peer, error)) {
+        if (peer->state == PEER_LOST && !peers_launch_one(peers, peer, error)) {
             return false;
         }
     }
     return true;
+}
+
+void peers_end(Peer *peer, PeerState state) {
+    process_end(&peer->process);
+    peer->state = state;
+    peer->newcomer = false;
+}
+
+void peers_lose_extra(Peers *peers, Peer *peer, const Error *cause) {
+    peers->extra_faults[peer - peers->all - PEER_COUNT] = *cause;
+    peers_end(peer, PEER_LOST);
 }
 
 // A message to a peer that has gone is dropped, and the wait for its reply finds out why.
@@ -200,7 +268,7 @@ static void say_stop(Peers *peers) {
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_STOP;
     request.stop = &stop;
-    for (Peer *peer = peers->all; peer < peers->all + PEER_COUNT; peer++) {
+    for (Peer *peer = peers->all; peer < peers->all + PEER_ROOM; peer++) {
         Error unused;
         if (peer->remote && peer->identity_size) {
             int linger = FAREWELL_MS;
@@ -217,7 +285,7 @@ static void say_stop(Peers *peers) {
 void peers_close(Peers *peers) {
     say_stop(peers);
     double limit = clock_seconds() + STOPPING_SECONDS;
-    for (Peer *peer = peers->all; peer < peers->all + PEER_COUNT; peer++) {
+    for (Peer *peer = peers->all; peer < peers->all + PEER_ROOM; peer++) {
         while (peer->process.pid && !process_has_ended(&peer->process, peer->loss, sizeof peer->loss) &&
                clock_seconds() < limit) {
             process_listen(&peer->process);
@@ -226,9 +294,8 @@ void peers_close(Peers *peers) {
         process_end(&peer->process);
         envelope_free(&peer->envelope);
     }
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        declaration_free(&peers->declarations[role]);
-        free(peers->commands[role]);
+    for (size_t index = 0; index < COUNT_OF(peers->programs); index++) {
+        program_free(&peers->programs[index]);
     }
     envelope_free(&peers->incoming);
     if (peers->socket) {

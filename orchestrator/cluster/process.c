@@ -103,7 +103,9 @@ bool process_start(Process *process, const char *const *words, char *const *vari
 
 static void finish_line(Process *process) {
     process->line[process->line_length] = '\0';
-    if (process->label) {
+    if (process->label && process->print) {
+        process->print(process->label, process->line);
+    } else if (process->label) {
         fprintf(stderr, "[%s] %s\n", process->label, process->line);
     }
     char *words = process->last_words;

@@ -17,6 +17,7 @@ void world_log_tick(World *world) {
 void world_forget_log(World *world) {
     world->log_count = 0;
     world->past_inputs.count = 0;
+    live_trim(world);
 }
 
 static void hold_past_inputs(World *world, const LoggedTick *logged) {

@@ -16,25 +16,37 @@ static PeerSet peers_of(Role role) {
     return 1U << role | 1U << (ROLE_COUNT + role);
 }
 
+static PeerSet only(const Peers *peers, const Peer *peer) {
+    return 1U << (peer - peers->all);
+}
+
 static bool is_in(const Peers *peers, PeerSet set, size_t index) {
     return set >> index & 1 && peers->all[index].state != PEER_UNUSED;
 }
 
-static bool ask(Peers *peers, PeerSet set, Wire__Request *request, double extra_seconds, Error *error) {
-    for (size_t index = 0; index < PEER_COUNT; index++) {
+static bool send_to(Peers *peers, PeerSet set, Wire__Request *request, double extra_seconds, Error *error) {
+    for (size_t index = 0; index < PEER_ROOM; index++) {
         if (is_in(peers, set, index) &&
             !peers_send(peers, &peers->all[index], request, NULL, 0, extra_seconds, error)) {
             return false;
         }
     }
-    Wire__Reply__BodyCase kind = request->body_case == WIRE__REQUEST__BODY_SNAPSHOT
-                                     ? WIRE__REPLY__BODY_SNAPSHOT
-                                     : WIRE__REPLY__BODY_DONE;
+    return true;
+}
+
+static bool await_from(Peers *peers, PeerSet set, Wire__Reply__BodyCase kind, Error *error) {
     bool sound = peers_await(peers, error);
-    for (size_t index = 0; sound && index < PEER_COUNT; index++) {
+    for (size_t index = 0; sound && index < PEER_ROOM; index++) {
         sound = !is_in(peers, set, index) || peers_expect(peers, &peers->all[index], kind, error);
     }
     return sound;
+}
+
+static bool ask(Peers *peers, PeerSet set, Wire__Request *request, Error *error) {
+    Wire__Reply__BodyCase kind = request->body_case == WIRE__REQUEST__BODY_SNAPSHOT
+                                     ? WIRE__REPLY__BODY_SNAPSHOT
+                                     : WIRE__REPLY__BODY_DONE;
+    return send_to(peers, set, request, EXTRA_SECONDS, error) && await_from(peers, set, kind, error);
 }
 
 static bool send_city(Cluster *cluster, PeerSet set, Error *error) {
@@ -43,17 +55,25 @@ static bool send_city(Cluster *cluster, PeerSet set, Error *error) {
     request.city = bundle_of_city(cluster->city);
     double extra_seconds =
         EXTRA_SECONDS + (double)wire__tables__get_packed_size(request.city) / CITY_BYTES_A_SECOND;
-    bool sent = ask(&cluster->peers, set, &request, extra_seconds, error);
+    bool sent = send_to(&cluster->peers, set, &request, extra_seconds, error);
     bundle_free(request.city);
     return sent;
 }
 
-bool request_city(Cluster *cluster, Error *error) {
-    return send_city(cluster, ALL_PEERS, error);
+bool request_send_city(Cluster *cluster, Peer *peer, Error *error) {
+    return send_city(cluster, only(&cluster->peers, peer), error);
 }
 
-static bool welcome(Peers *peers, size_t index, Error *error) {
-    const Declaration *declaration = &peers->declarations[peers->all[index].role];
+static bool give_city(Cluster *cluster, PeerSet set, Error *error) {
+    return send_city(cluster, set, error) && await_from(&cluster->peers, set, WIRE__REPLY__BODY_DONE, error);
+}
+
+bool request_city(Cluster *cluster, Error *error) {
+    return give_city(cluster, ALL_PEERS, error);
+}
+
+bool request_send_welcome(Peers *peers, Peer *peer, Error *error) {
+    const Declaration *declaration = &peers_program(peers, peer)->declaration;
     Wire__Schema *reads[PUBLIC_COUNT];
     for (size_t read = 0; read < declaration->read_count; read++) {
         PublicTable table = declaration->reads[read];
@@ -66,24 +86,36 @@ static bool welcome(Peers *peers, size_t index, Error *error) {
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_WELCOME;
     request.welcome = &body;
-    bool sent = ask(peers, 1U << index, &request, EXTRA_SECONDS, error);
+    bool sent = peers_send(peers, peer, &request, NULL, 0, EXTRA_SECONDS, error);
     for (size_t read = 0; read < body.n_reads; read++) {
         wire__schema__free_unpacked(reads[read], NULL);
     }
     return sent;
 }
 
+static bool greet_all(Peers *peers, Error *error) {
+    if (!peers_launch(peers, error) || !peers_await(peers, error)) {
+        return false;
+    }
+    bool more = false;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        more |= peers_add_twin(peers, role);
+    }
+    return !more || (peers_launch(peers, error) && peers_await(peers, error));
+}
+
 bool request_newcomers(Cluster *cluster, Error *error) {
     Peers *peers = &cluster->peers;
     PeerSet newcomers = 0;
-    bool sound = peers_launch(peers, error) && peers_await(peers, error);
+    bool sound = greet_all(peers, error);
     for (size_t index = 0; sound && index < PEER_COUNT; index++) {
         if (peers->all[index].newcomer) {
             newcomers |= 1U << index;
-            sound = welcome(peers, index, error);
+            sound = request_send_welcome(peers, &peers->all[index], error) &&
+                    await_from(peers, 1U << index, WIRE__REPLY__BODY_DONE, error);
         }
     }
-    sound = sound && (!cluster->city || !newcomers || send_city(cluster, newcomers, error));
+    sound = sound && (!cluster->city || !newcomers || give_city(cluster, newcomers, error));
     for (size_t index = 0; sound && index < PEER_COUNT; index++) {
         peers->all[index].newcomer = false;
     }
@@ -111,28 +143,51 @@ static void empty_frame(World *world) {
     world->restored = 0;
 }
 
-bool request_load(Cluster *cluster, World *world, Error *error) {
+static bool load_in(Cluster *cluster, PeerSet set, const World *world, const Settings *settings,
+ Error *error) {
     Arena *arena = &cluster->outgoing.arena;
     arena_reset(arena);
     Wire__Load load = WIRE__LOAD__INIT;
     load.world = world->number;
     load.seed = world->frame.seed;
     load.setup = world->setup;
-    load.n_settings = world->settings.count;
+    load.n_settings = settings->count;
     load.settings = arena_take(arena, load.n_settings, sizeof(Wire__Value *));
     for (size_t index = 0; index < load.n_settings; index++) {
         Wire__Value *value = load.settings[index] = arena_take(arena, 1, sizeof *value);
         wire__value__init(value);
-        value->name = world->settings.items[index].name;
-        value->value = world->settings.items[index].value;
+        value->name = settings->items[index].name;
+        value->value = settings->items[index].value;
     }
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_LOAD;
     request.load = &load;
+    return ask(&cluster->peers, set, &request, error);
+}
+
+bool request_load_in(Cluster *cluster, Peer *peer, const World *world, const Settings *settings,
+                     Error *error) {
+    return load_in(cluster, only(&cluster->peers, peer), world, settings, error);
+}
+
+// A live service keeps its place, while the others go back.
+bool request_load(Cluster *cluster, World *world, Error *error) {
+    PeerSet set = 0;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        set |= live_is_loaded(cluster, world, role) ? 0 : peers_of(role);
+    }
     empty_frame(world);
-    bool sound = ask(&cluster->peers, ALL_PEERS, &request, EXTRA_SECONDS, error);
+    bool sound = load_in(cluster, set, world, &world->settings, error);
     for (Role role = 0; sound && role < ROLE_COUNT; role++) {
+        if (!is_in(&cluster->peers, set, role)) {
+            continue;
+        }
         sound = take_state_hash(cluster, world, role, error);
+        LiveLog *live = &world->live[role];
+        live->loaded_by = role_is_live(cluster, role) ? cluster->peers.all[role].first_serial : 0;
+        live->is_known = true;
+        live->next_tick = 0;
+        live->state_hash = world->hashes.state[role];
     }
     return sound;
 }
@@ -144,19 +199,24 @@ static bool ask_about(Peers *peers, PeerSet set, Wire__Request__BodyCase kind, c
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = kind;
     request.unload = &body; // the same member of the union as `snapshot`
-    return ask(peers, set, &request, EXTRA_SECONDS, error);
+    return ask(peers, set, &request, error);
 }
 
 bool request_unload(Cluster *cluster, const World *world, Error *error) {
     return ask_about(&cluster->peers, ALL_PEERS, WIRE__REQUEST__BODY_UNLOAD, world, error);
 }
 
+bool request_unload_in(Cluster *cluster, Peer *peer, const World *world, Error *error) {
+    return ask_about(&cluster->peers, only(&cluster->peers, peer), WIRE__REQUEST__BODY_UNLOAD, world, error);
+}
+
 const Bundle *request_snapshot(Cluster *cluster, Peer *peer, const World *world, Error *error) {
     Peers *peers = &cluster->peers;
-    if (!ask_about(peers, 1U << (peer - peers->all), WIRE__REQUEST__BODY_SNAPSHOT, world, error)) {
+    if (!ask_about(peers, only(peers, peer), WIRE__REQUEST__BODY_SNAPSHOT, world, error)) {
         return NULL;
     }
     if (!bundle_check(peer->reply->snapshot, error)) {
+        peers->blamed = peer;
         error_set(error, EXIT_SERVICE, "the %s sent a bad snapshot before %s: %s", peer->title,
                   PEERS_MOMENT(peers), error->message);
         return NULL;
@@ -164,9 +224,7 @@ const Bundle *request_snapshot(Cluster *cluster, Peer *peer, const World *world,
     return peer->reply->snapshot;
 }
 
-// Points the frame at the public tables in the checkpoint's snapshot for one role.
-static bool view_checkpoint(World *world, Role role, Error *error) {
-    const Bundle *snapshot = world->checkpoint.snapshots[role];
+bool world_view_snapshot(World *world, Role role, const Bundle *snapshot, Error *error) {
     for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
         const PublicSpec *spec = &PUBLIC_SPECS[table];
         size_t index = spec->writer == role ? bundle_find(snapshot, spec->slot.name) : snapshot->n_tables;
@@ -174,13 +232,13 @@ static bool view_checkpoint(World *world, Role role, Error *error) {
             BundleTable stored;
             bundle_table(snapshot, index, &stored);
             if (!schema_equal(&stored.schema, spec->slot.schema())) {
-                return fail(error, EXIT_USAGE, "the checkpoint is damaged: %s has the wrong columns",
+                return fail(error, EXIT_USAGE, "%s has the wrong columns",
                             public_table_title(table));
             }
             table_view(frame_table(&world->frame, table), spec->slot.schema(), stored.rows.table.count,
                        snapshot->tables[index]->block.data);
             if (!sanity_check(&world->frame, table, error)) {
-                return fail(error, EXIT_USAGE, "the checkpoint is damaged: in %s, %s",
+                return fail(error, EXIT_USAGE, "in %s, %s",
                             public_table_title(table), error->message);
             }
         }
@@ -189,23 +247,33 @@ static bool view_checkpoint(World *world, Role role, Error *error) {
     return true;
 }
 
+static bool view_checkpoint(World *world, Role role, Error *error) {
+    return world_view_snapshot(world, role, world->checkpoint.snapshots[role], error) ||
+           fail(error, EXIT_USAGE, "the checkpoint is damaged: %s", error->message);
+}
+
+static Bundle *checked_snapshot(Cluster *cluster, World *world, Role role, Error *error) {
+    Peer *peer = &cluster->peers.all[role];
+    const Bundle *snapshot = request_snapshot(cluster, peer, world, error);
+    if (snapshot && bundle_hash(snapshot) != world->hashes.state[role]) {
+        step_desync(cluster, (Desync){.kind = DESYNC_STRAY_WRITE, .world = world, .peer = peer},
+                    world->next_tick, error);
+        error_append(error, "its snapshot does not hash to what it reported for the tick before");
+        return NULL;
+    }
+    return snapshot ? bundle_copy(snapshot) : NULL;
+}
+
 bool request_checkpoint(Cluster *cluster, World *world, Error *error) {
     Checkpoint taken = {.next_tick = world->next_tick};
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        Peer *peer = &cluster->peers.all[role];
-        const Bundle *snapshot = request_snapshot(cluster, peer, world, error);
-        if (snapshot && bundle_hash(snapshot) != world->hashes.state[role]) {
-            step_desync(cluster, (Desync){.kind = DESYNC_STRAY_WRITE, .world = world, .peer = peer},
-                        world->next_tick, error);
-            error_append(error, "its snapshot does not hash to what it reported for the tick before");
-            snapshot = NULL;
-        }
-        if (!snapshot) {
+        taken.snapshots[role] = role_is_live(cluster, role) ? live_snapshot(cluster, world, role, error)
+                                                            : checked_snapshot(cluster, world, role, error);
+        if (!taken.snapshots[role]) {
             checkpoint_free(&taken);
             return false;
         }
-        taken.snapshots[role] = bundle_copy(snapshot);
-        taken.fingerprints[role] = cluster->peers.declarations[role].info.fingerprint;
+        taken.fingerprints[role] = cluster_service(cluster, role)->fingerprint;
     }
     checkpoint_free(&world->checkpoint);
     world->checkpoint = taken;
@@ -221,17 +289,31 @@ bool request_checkpoint(Cluster *cluster, World *world, Error *error) {
     return sound;
 }
 
-static bool send_restore(Peers *peers, PeerSet set, const World *world, const Bundle *snapshot, bool foreign,
-                         Error *error) {
+static bool send_restore(Peers *peers, PeerSet set, Role role, const World *world, const Bundle *snapshot,
+                         bool foreign, Error *error) {
+    Wire__Table *tables[MAX_TABLES];
+    Bundle sent = WIRE__TABLES__INIT;
+    sent.tables = tables;
+    for (size_t index = 0; index < snapshot->n_tables; index++) {
+        if (!foreign || public_table_named(role, snapshot->tables[index]->schema->name) != PUBLIC_COUNT) {
+            tables[sent.n_tables++] = snapshot->tables[index];
+        }
+    }
     Wire__Restore restore = WIRE__RESTORE__INIT;
     restore.world = world->number;
     restore.next_tick = world->next_tick;
-    restore.snapshot = (Bundle *)snapshot;
+    restore.snapshot = &sent;
     restore.foreign = foreign;
     Wire__Request request = WIRE__REQUEST__INIT;
     request.body_case = WIRE__REQUEST__BODY_RESTORE;
     request.restore = &restore;
-    return ask(peers, set, &request, EXTRA_SECONDS, error);
+    return ask(peers, set, &request, error);
+}
+
+bool request_restore_in(Cluster *cluster, Peer *peer, const World *world, const Bundle *snapshot,
+                        bool foreign, Error *error) {
+    return send_restore(&cluster->peers, only(&cluster->peers, peer), peer->role, world, snapshot, foreign,
+                        error);
 }
 
 static bool check_restored(Cluster *cluster, Peer *peer, World *world, uint64_t expected, Error *error) {
@@ -245,22 +327,14 @@ static bool check_restored(Cluster *cluster, Peer *peer, World *world, uint64_t 
 }
 
 static bool restore_foreign(Cluster *cluster, World *world, Role role, Error *error) {
-    const Bundle *snapshot = world->checkpoint.snapshots[role];
-    Wire__Table *tables[MAX_TABLES];
-    Bundle shared = WIRE__TABLES__INIT;
-    shared.tables = tables;
-    for (size_t index = 0; index < snapshot->n_tables; index++) {
-        if (public_table_named(role, snapshot->tables[index]->schema->name) != PUBLIC_COUNT) {
-            tables[shared.n_tables++] = snapshot->tables[index];
-        }
-    }
-    if (send_restore(&cluster->peers, peers_of(role), world, &shared, true, error)) {
+    if (send_restore(&cluster->peers, peers_of(role), role, world, world->checkpoint.snapshots[role], true,
+                     error)) {
         return take_state_hash(cluster, world, role, error);
     }
     const Peer *peer = &cluster->peers.all[role];
     if (peer->state == PEER_IDLE && peer->reply->body_case == WIRE__REPLY__BODY_FAILURE) {
         error_set(error, EXIT_USAGE, "the %s (%s) cannot take over from the one that made this run: %s",
-                  peer->title, cluster->peers.declarations[role].name, peer->reply->failure->message);
+                  peer->title, cluster->peers.programs[role].declaration.name, peer->reply->failure->message);
     }
     return false;
 }
@@ -270,10 +344,14 @@ static bool restore_role(Cluster *cluster, World *world, Role role, Error *error
     if (!view_checkpoint(world, role, error)) {
         return false;
     }
-    if (world->checkpoint.fingerprints[role] != cluster->peers.declarations[role].info.fingerprint) {
+    // It is restored only when it has a tick to run that is not logged.
+    if (role_is_live(cluster, role)) {
+        return true;
+    }
+    if (world->checkpoint.fingerprints[role] != cluster->peers.programs[role].declaration.info.fingerprint) {
         return restore_foreign(cluster, world, role, error);
     }
-    return send_restore(&cluster->peers, peers_of(role), world, snapshot, false, error) &&
+    return send_restore(&cluster->peers, peers_of(role), role, world, snapshot, false, error) &&
            check_restored(cluster, &cluster->peers.all[role], world, bundle_hash(snapshot), error) &&
            take_state_hash(cluster, world, role, error);
 }
@@ -293,5 +371,5 @@ bool request_restore(Cluster *cluster, World *world, Error *error) {
 bool request_twin_reset(Cluster *cluster, Role role, const World *world, Error *error) {
     const Bundle *snapshot = request_snapshot(cluster, &cluster->peers.all[role], world, error);
     return snapshot &&
-           send_restore(&cluster->peers, 1U << (ROLE_COUNT + role), world, snapshot, false, error);
+           request_restore_in(cluster, peers_twin(&cluster->peers, role), world, snapshot, false, error);
 }

@@ -1,10 +1,12 @@
 // One tick of a batch: the police and the players, then the NPCs, then the sim, with every reply checked.
 #include "common/base/clock.h"
+#include "common/memory.h"
 #include "common/model/sanity.h"
 #include "common/wire/schema.h"
 #include "orchestrator/cluster/state.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct {
     Cluster *cluster;
@@ -15,6 +17,7 @@ typedef struct {
 
 void step_desync(Cluster *cluster, Desync desync, uint32_t tick, Error *error) {
     cluster->desync = desync;
+    cluster->peers.blamed = desync.peer;
     error_set(error, EXIT_DESYNC, "desync at tick %" PRIu32 " in the %s", tick, desync.peer->title);
     if (cluster->world_count > 1) {
         error_append(error, ", with seed %" PRIu64, desync.world->frame.seed);
@@ -70,7 +73,7 @@ static void pack_part(Envelope *outgoing, Wire__Tick *tick, uint32_t read, World
 
 static void gather_parts(const BatchStep *batch, const Peer *peer, Wire__Tick *tick) {
     Cluster *cluster = batch->cluster;
-    const Declaration *declaration = &cluster->peers.declarations[peer->role];
+    const Declaration *declaration = &peers_program(&cluster->peers, peer)->declaration;
     tick->parts = arena_take(&cluster->outgoing.arena, declaration->read_count * (1 + batch->count),
                              sizeof(Wire__Part *));
     for (uint32_t read = 0; read < declaration->read_count; read++) {
@@ -94,7 +97,8 @@ static bool send_tick(const BatchStep *batch, Peer *peer, Error *error) {
     tick.n_worlds = tick.n_ticks = batch->count;
     tick.worlds = arena_take(&outgoing->arena, batch->count, sizeof(uint32_t));
     tick.ticks = arena_take(&outgoing->arena, batch->count, sizeof(uint32_t));
-    tick.with_snapshots = batch->kept && !peer->twin;
+    const ServiceInfo *info = &peers_program(&batch->cluster->peers, peer)->declaration.info;
+    tick.with_snapshots = info->live ? info->snapshots : batch->kept && !peer->twin;
     for (size_t index = 0; index < batch->count; index++) {
         tick.worlds[index] = batch->worlds[index]->number;
         tick.ticks[index] = batch->worlds[index]->next_tick;
@@ -126,7 +130,7 @@ static bool has_part(const Wire__Ticked *ticked, uint32_t table) {
 
 // Gives each public table that a reply left out a part with no rows, and an empty frame.
 static void add_empty_parts(const BatchStep *batch, Peer *peer) {
-    const Declaration *declaration = &batch->cluster->peers.declarations[peer->role];
+    const Declaration *declaration = &peers_program(&batch->cluster->peers, peer)->declaration;
     Wire__Ticked *ticked = peer->reply->ticked;
     Arena *arena = &peer->envelope.arena;
     Wire__Part empty = WIRE__PART__INIT;
@@ -154,7 +158,7 @@ static void add_empty_parts(const BatchStep *batch, Peer *peer) {
 
 // What is wrong with the form of a reply, or NULL.
 static const char *form_fault(const BatchStep *batch, Peer *peer) {
-    const Declaration *declaration = &batch->cluster->peers.declarations[peer->role];
+    const Declaration *declaration = &peers_program(&batch->cluster->peers, peer)->declaration;
     const Wire__Ticked *ticked = peer->reply->ticked;
     if (!lists_batch(batch, ticked->worlds, ticked->n_worlds) || ticked->n_ticks != batch->count ||
         ticked->n_entry_hashes != batch->count || ticked->n_state_hashes != batch->count) {
@@ -188,16 +192,21 @@ static const char *form_fault(const BatchStep *batch, Peer *peer) {
     return NULL;
 }
 
-// The chain: each tick starts from the state in which the last one ended.
-static bool check_chain(const BatchStep *batch, Peer *peer, Error *error) {
+static bool check_form(const BatchStep *batch, Peer *peer, Error *error) {
     Peers *peers = &batch->cluster->peers;
     if (!peers_expect(peers, peer, WIRE__REPLY__BODY_TICKED, error)) {
         return false;
     }
     const char *fault = form_fault(batch, peer);
-    if (fault) {
-        return fail(error, EXIT_SERVICE, "the %s sent a bad reply during %s: %s", peer->title,
-                    PEERS_MOMENT(peers), fault);
+    return !fault || fail(error, EXIT_SERVICE, "the %s sent a bad reply during %s: %s", peer->title,
+                          PEERS_MOMENT(peers), fault);
+}
+
+// The chain: each tick starts from the state in which the last one ended.
+static bool check_chain(const BatchStep *batch, Peer *peer, Error *error) {
+    batch->cluster->peers.blamed = peer;
+    if (!check_form(batch, peer, error)) {
+        return false;
     }
     const Wire__Ticked *ticked = peer->reply->ticked;
     for (size_t index = 0; index < batch->count; index++) {
@@ -255,7 +264,7 @@ static bool take_table(Cluster *cluster, Peer *peer, World *world, PublicTable t
 static bool take_outputs(const BatchStep *batch, Peer *peer, Error *error) {
     Cluster *cluster = batch->cluster;
     const Wire__Ticked *ticked = peer->reply->ticked;
-    const PublicTable *public_as = cluster->peers.declarations[peer->role].public_as;
+    const PublicTable *public_as = cluster->peers.programs[peer->role].declaration.public_as;
     Envelope *outputs = &cluster->outputs[peer->role], spare = *outputs;
     *outputs = peer->envelope;
     peer->envelope = spare;
@@ -317,12 +326,45 @@ static bool take_reply(const BatchStep *batch, Role role, Error *error) {
         return false;
     }
     const Wire__Ticked *ticked = peer->reply->ticked;
+    batch->cluster->peers.blamed = peer;
     if (batch->kept && ticked->n_snapshots && bundle_check(ticked->snapshots[0], error)) {
         batch->kept->snapshots[role] = bundle_copy(ticked->snapshots[0]);
     }
     note_timing(&batch->cluster->timing, peer);
     drop_restored(batch, role);
     return take_outputs(batch, peer, error);
+}
+
+// Makes a live service ready for the worlds whose tick is not logged, which are `asked`.
+static bool prepare_live(const BatchStep *batch, Role role, BatchStep *asked, Error *error) {
+    *asked = (BatchStep){batch->cluster, memory_zeroed(batch->count, sizeof(World *)), 0, NULL};
+    bool sound = true;
+    for (size_t index = 0; sound && index < batch->count; index++) {
+        World *world = batch->worlds[index];
+        if (!live_output(world, role, world->next_tick)) {
+            asked->worlds[asked->count++] = world;
+            sound = live_prepare(batch->cluster, world, role, error);
+        }
+    }
+    return sound;
+}
+
+static bool take_live_reply(const BatchStep *asked, Role role, Error *error) {
+    Peer *peer = &asked->cluster->peers.all[role];
+    if (!take_reply(asked, role, error)) {
+        return false;
+    }
+    const Wire__Ticked *ticked = peer->reply->ticked;
+    for (size_t index = 0; index < asked->count; index++) {
+        bool has_snapshot = index < ticked->n_snapshots;
+        if (has_snapshot && (!bundle_check(ticked->snapshots[index], error) ||
+                             bundle_hash(ticked->snapshots[index]) != ticked->state_hashes[index])) {
+            return fail(error, EXIT_SERVICE, "the %s sent a snapshot that is not of its state during %s",
+                        peer->title, PEERS_MOMENT(&asked->cluster->peers));
+        }
+        live_log(asked->worlds[index], role, has_snapshot ? ticked->snapshots[index] : NULL);
+    }
+    return true;
 }
 
 static bool reset_twin(const BatchStep *batch, Role role, Error *error) {
@@ -337,26 +379,103 @@ static bool reset_twin(const BatchStep *batch, Role role, Error *error) {
 static bool prepare_sync_test(const BatchStep *batch, Role role, Error *error) {
     Peers *peers = &batch->cluster->peers;
     Peer *twin = peers_twin(peers, role);
-    return !twin || !peers->declarations[role].info.snapshots ||
+    return !twin || !peers->programs[role].declaration.info.snapshots ||
            (send_tick(batch, twin, error) && peers_await(peers, error) && reset_twin(batch, role, error));
+}
+
+// One role in a phase. A live service may be asked about fewer worlds than the batch has, or none.
+typedef struct {
+    Role role;
+    bool is_live;
+    BatchStep asked;
+    Peer *shadow;
+} Turn;
+
+static bool prepare_turn(const BatchStep *batch, Turn *turn, Error *error) {
+    Cluster *cluster = batch->cluster;
+    if (turn->is_live) {
+        return prepare_live(batch, turn->role, &turn->asked, error);
+    }
+    turn->asked = *batch;
+    bool sound = (!cluster->peers.options.sync_test || prepare_sync_test(batch, turn->role, error)) &&
+                 (!shadow_of(cluster, turn->role) || shadow_prepare(cluster, batch->worlds, batch->count, error));
+    turn->shadow = shadow_of(cluster, turn->role);
+    return sound;
+}
+
+static bool send_turn(const Turn *turn, Error *error) {
+    const BatchStep *asked = &turn->asked;
+    Peers *peers = &asked->cluster->peers;
+    Peer *twin = peers_twin(peers, turn->role);
+    for (size_t index = 0; turn->is_live && index < asked->count; index++) {
+        asked->worlds[index]->live[turn->role].is_known = false;
+    }
+    return asked->count == 0 ||
+           (send_tick(asked, &peers->all[turn->role], error) && (!twin || send_tick(asked, twin, error)) &&
+            (!turn->shadow || send_tick(asked, turn->shadow, error)));
+}
+
+static void take_shadow_reply(const BatchStep *batch, Peer *shadow) {
+    Error cause;
+    if (check_form(batch, shadow, &cause)) {
+        shadow_compare(batch->cluster, batch->worlds, batch->count);
+    } else {
+        peers_lose_extra(&batch->cluster->peers, shadow, &cause);
+    }
+}
+
+static bool finish_turn(const BatchStep *batch, const Turn *turn, Error *error) {
+    if (!turn->is_live) {
+        bool sound = take_reply(batch, turn->role, error);
+        if (sound && turn->shadow) {
+            take_shadow_reply(batch, turn->shadow);
+        }
+        return sound;
+    }
+    bool sound = true;
+    for (size_t index = 0, asked = 0; sound && index < batch->count; index++) {
+        if (asked < turn->asked.count && turn->asked.worlds[asked] == batch->worlds[index]) {
+            asked++;
+        } else {
+            sound = live_play(batch->worlds[index], turn->role, error);
+        }
+    }
+    return sound;
+}
+
+// A live service cannot be asked again, so its reply is logged even if its partner has failed.
+static bool await_turns(Cluster *cluster, const Turn *turns, size_t count, Error *error) {
+    bool sound = peers_await(&cluster->peers, error);
+    for (const Turn *turn = turns; turn < turns + count; turn++) {
+        if (turn->is_live && turn->asked.count && cluster->peers.all[turn->role].state == PEER_IDLE) {
+            const Peer *blamed = cluster->peers.blamed;
+            Error later;
+            bool taken = take_live_reply(&turn->asked, turn->role, sound ? error : &later);
+            cluster->peers.blamed = sound ? cluster->peers.blamed : blamed;
+            sound &= taken;
+        }
+    }
+    return sound;
 }
 
 // The roles of a phase run side by side, and all have answered before the next phase hears of the tick.
 static bool run_phase(const BatchStep *batch, const Role *roles, size_t count, Error *error) {
-    Peers *peers = &batch->cluster->peers;
+    Turn turns[ROLE_COUNT];
     bool sound = true;
-    for (size_t index = 0; sound && peers->options.sync_test && index < count; index++) {
-        sound = prepare_sync_test(batch, roles[index], error);
+    for (size_t index = 0; index < count; index++) {
+        turns[index] = (Turn){.role = roles[index], .is_live = role_is_live(batch->cluster, roles[index])};
+        sound = sound && prepare_turn(batch, &turns[index], error);
     }
     for (size_t index = 0; sound && index < count; index++) {
-        Peer *twin = peers_twin(peers, roles[index]);
-        sound =
-            send_tick(batch, &peers->all[roles[index]], error) && (!twin || send_tick(batch, twin, error));
+        sound = send_turn(&turns[index], error);
     }
-    sound = sound && peers_await(peers, error);
+    sound = sound && await_turns(batch->cluster, turns, count, error);
     uint64_t started = clock_nanoseconds();
-    for (size_t index = 0; sound && index < count; index++) {
-        sound = take_reply(batch, roles[index], error);
+    for (size_t index = 0; index < count; index++) {
+        sound = sound && finish_turn(batch, &turns[index], error);
+        if (turns[index].is_live) {
+            free(turns[index].asked.worlds);
+        }
     }
     batch->cluster->timing.hashing += clock_nanoseconds() - started;
     return sound;
