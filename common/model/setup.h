@@ -25,6 +25,9 @@ typedef enum {
     X(u32, patrols)
 DECLARE_TABLE(SetupWorld, setup_world, SETUP_WORLD_COLUMNS);
 
+// The `join_tick` of a served match's seat. Its player is in the game for as long as `inputs` has their row.
+#define JOIN_BY_INPUT UINT32_MAX
+
 // A row for each player, by number.
 #define SETUP_PLAYER_COLUMNS(X)                                                           \
     X(u8, bot)                                                                            \

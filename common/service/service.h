@@ -34,8 +34,8 @@ typedef struct {
     // The frame has no tables. Without this, the service refuses such a fork.
     void (*adopt)(void *world, const Frame *frame);
 
-    // It takes input from outside the cluster, such as a game's clients or a clock. Its tables are then logged
-    // each tick, and it is never asked to run one again.
+    // It takes input from outside the cluster, such as a game's clients or a clock. Its tables are then
+    // logged each tick, and it is never asked to run one again.
     bool live;
 } Service;
 

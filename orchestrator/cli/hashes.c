@@ -9,7 +9,8 @@
 
 static bool list_hashes(Store *store, void *context, Error *error) {
     (void)context;
-    for (uint32_t tick = 0; tick < store_progress(store)->ticks && !ferror(stdout); tick++) {
+    for (uint32_t tick = store_facts(store)->first_tick;
+         tick < store_progress(store)->ticks && !ferror(stdout); tick++) {
         TickHashes hashes;
         if (!store_hashes(store, tick, &hashes, error)) {
             return false;

@@ -43,7 +43,7 @@ static Why *why_at(Store *store, const City *city, uint32_t tick, Error *error) 
 static bool find_tick(const Store *store, const WhyRequest *question, uint32_t *tick, Error *error) {
     uint32_t players = store_setup(store)->players.count, ticks = store_progress(store)->ticks;
     double rate = store_facts(store)->tick_rate;
-    if (players == 0 || ticks == 0) {
+    if (players == 0 || ticks == store_facts(store)->first_tick) {
         return fail(error, EXIT_USAGE, "%s has no %s", question->folder, players ? "ticks" : "players");
     }
     if (question->player >= players) {
@@ -54,6 +54,10 @@ static bool find_tick(const Store *store, const WhyRequest *question, uint32_t *
     if (wanted > ticks) {
         return fail(error, EXIT_USAGE, "--at %g: %s ends at %g s", question->at, question->folder,
                     ticks / rate);
+    }
+    if (wanted < store_facts(store)->first_tick) {
+        return fail(error, EXIT_USAGE, "--at %g: %s starts at %g s", question->at, question->folder,
+                    store_facts(store)->first_tick / rate);
     }
     *tick = (uint32_t)fmin(wanted, ticks - 1);
     return true;

@@ -29,7 +29,8 @@ static void give_settings(Cluster *cluster, const Settings *settings) {
         world->settings = (Settings){0};
         settings_add_all(&world->settings, settings);
         world->shadow_holds = false;
-        // A live service with no snapshots could not take the world back, so it keeps the settings that it has.
+        // A live service with no snapshots could not take the world back, so it keeps the settings that it
+        // has.
         for (Role role = 0; role < ROLE_COUNT; role++) {
             world->live[role].is_known &= !cluster_service(cluster, role)->snapshots;
         }
@@ -60,7 +61,8 @@ static void exchange(Peers *peers, Peer *a, Peer *b) {
     b->in_background = peers_is_extra(peers, b);
 }
 
-// The extra takes the place of its role's service, and that one its place. The worlds are at their checkpoints.
+// The extra takes the place of its role's service, and that one its place. The worlds are at their
+// checkpoints.
 static void change_places(Cluster *cluster, ExtraKind kind, const Settings *settings) {
     Peers *peers = &cluster->peers;
     Role role = peers->all[PEER_COUNT + kind].role;

@@ -96,7 +96,8 @@ Cluster *cluster_start(const ClusterOptions *options, Error *error) {
     if (options->placement == PLACE_AUTO && !memchr(options->remote, true, sizeof options->remote)) {
         cores_take_turns(&cluster->cores);
     }
-    if (!peers_open(&cluster->peers, options, error) || !cluster_persist(cluster, attempt_start, NULL, error)) {
+    if (!peers_open(&cluster->peers, options, error) ||
+        !cluster_persist(cluster, attempt_start, NULL, error)) {
         cluster_stop(cluster);
         return NULL;
     }

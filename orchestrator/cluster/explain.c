@@ -51,7 +51,8 @@ static Sides sides_of(Cluster *cluster, Desync desync) {
 
 void explain_desync(Cluster *cluster, Error *error) {
     Desync desync = cluster->desync;
-    if (desync.kind == DESYNC_NONE || !cluster->peers.programs[desync.peer->role].declaration.info.snapshots) {
+    if (desync.kind == DESYNC_NONE ||
+        !cluster->peers.programs[desync.peer->role].declaration.info.snapshots) {
         return;
     }
     Sides sides = sides_of(cluster, desync);

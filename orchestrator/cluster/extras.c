@@ -49,8 +49,12 @@ static bool check_role(const Cluster *cluster, ExtraKind kind, Role role, Error 
         return fail(error, EXIT_USAGE, "the %s service is remote, so it cannot be swapped from here",
                     role_name(role));
     }
+    if (!cluster_service(cluster, role)->snapshots) {
+        return fail(error, EXIT_USAGE, "the %s service has no snapshots to hand over", role_name(role));
+    }
     return kind != EXTRA_SHADOW || !role_is_live(cluster, role) ||
-           fail(error, EXIT_USAGE, "the %s service is live, so no shadow would have its input", role_name(role));
+           fail(error, EXIT_USAGE, "the %s service is live, so no shadow would have its input",
+                role_name(role));
 }
 
 bool cluster_start_extra(Cluster *cluster, ExtraKind kind, Role role, const char *command, Error *error) {
@@ -87,8 +91,10 @@ static bool go_on(Cluster *cluster, ExtraKind kind, Peer *peer, Error *error) {
     peer->newcomer = false;
     switch (cluster->extra_starts[kind]++) {
     case START_HELLO:
-        return (info->snapshots || fail(error, EXIT_SERVICE, "the %s (%s) has no snapshots, so it cannot take "
-                                        "over a world", peer->title, info->name)) &&
+        return (info->snapshots || fail(error, EXIT_SERVICE,
+                                        "the %s (%s) has no snapshots, so it cannot take "
+                                        "over a world",
+                                        peer->title, info->name)) &&
                request_send_welcome(peers, peer, error);
     case START_WELCOME:
         return peers_expect(peers, peer, WIRE__REPLY__BODY_DONE, error) &&

@@ -66,8 +66,8 @@ void program_free(Program *program) {
     *program = (Program){0};
 }
 
-// A service that is not the stock one may turn out to be live, and a second copy could then take its input. So
-// its twin waits for its hello.
+// A service that is not the stock one may turn out to be live, and a second copy could then take its input.
+// So its twin waits for its hello.
 bool peers_add_twin(Peers *peers, Role role) {
     const Program *program = &peers->programs[role];
     const ServiceInfo *info = &program->declaration.info;

@@ -20,7 +20,7 @@ typedef struct {
     bool twin, remote, shares_memory;
     bool in_background; // nothing waits for its replies
     int area;           // of the shared memory, or NO_AREA
-    char title[40]; // "police", or "police's twin"
+    char title[40];     // "police", or "police's twin"
     PeerState state;
     bool newcomer; // has said hello, but has had no welcome
     Process process;
@@ -56,7 +56,7 @@ typedef struct {
     Gate gate;
     SharedMemory shared_memory;
     Program programs[ROLE_COUNT + EXTRA_COUNT];
-    Peer all[PEER_ROOM];              // by role; then the twins, by role; then the extras, by kind
+    Peer all[PEER_ROOM];             // by role; then the twins, by role; then the extras, by kind
     Error extra_faults[EXTRA_COUNT]; // why each that is lost was
     const Peer *blamed;              // for the last failure
     Envelope incoming;

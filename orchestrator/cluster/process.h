@@ -13,7 +13,7 @@ typedef struct {
     int lifeline;      // when this closes, even by SIGKILL to us, the kernel kills its process group
     const char *label; // goes before each line that it prints; NULL keeps them quiet
     void (*print)(const char *label, const char *line); // takes those lines; NULL for standard error
-    char line[512];    // the line that it is in the middle of
+    char line[512];                                     // the line that it is in the middle of
     size_t line_length;
     char last_words[1024];
 } Process;

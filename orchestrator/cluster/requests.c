@@ -144,7 +144,7 @@ static void empty_frame(World *world) {
 }
 
 static bool load_in(Cluster *cluster, PeerSet set, const World *world, const Settings *settings,
- Error *error) {
+                    Error *error) {
     Arena *arena = &cluster->outgoing.arena;
     arena_reset(arena);
     Wire__Load load = WIRE__LOAD__INIT;
@@ -232,14 +232,12 @@ bool world_view_snapshot(World *world, Role role, const Bundle *snapshot, Error 
             BundleTable stored;
             bundle_table(snapshot, index, &stored);
             if (!schema_equal(&stored.schema, spec->slot.schema())) {
-                return fail(error, EXIT_USAGE, "%s has the wrong columns",
-                            public_table_title(table));
+                return fail(error, EXIT_USAGE, "%s has the wrong columns", public_table_title(table));
             }
             table_view(frame_table(&world->frame, table), spec->slot.schema(), stored.rows.table.count,
                        snapshot->tables[index]->block.data);
             if (!sanity_check(&world->frame, table, error)) {
-                return fail(error, EXIT_USAGE, "in %s, %s",
-                            public_table_title(table), error->message);
+                return fail(error, EXIT_USAGE, "in %s, %s", public_table_title(table), error->message);
             }
         }
     }

@@ -7,7 +7,8 @@ static Peer *shadow_peer(Cluster *cluster) {
 
 Peer *shadow_of(Cluster *cluster, Role role) {
     Peer *shadow = shadow_peer(cluster);
-    return cluster->shadow_runs && shadow->state == PEER_IDLE && !shadow->in_background && shadow->role == role
+    return cluster->shadow_runs && shadow->state == PEER_IDLE && !shadow->in_background &&
+                   shadow->role == role
                ? shadow
                : NULL;
 }
@@ -32,7 +33,8 @@ bool shadow_prepare(Cluster *cluster, World **worlds, size_t count, Error *error
     Peer *shadow = shadow_peer(cluster);
     for (size_t index = 0; index < count && shadow->state == PEER_IDLE; index++) {
         World *world = worlds[index];
-        bool is_in_step = world->shadow_holds && world->shadow_agrees && world->shadow_tick == world->next_tick;
+        bool is_in_step =
+            world->shadow_holds && world->shadow_agrees && world->shadow_tick == world->next_tick;
         world->shadow_agrees = false;
         if (is_in_step) {
             continue;
@@ -100,7 +102,8 @@ void shadow_compare(Cluster *cluster, World **worlds, size_t count) {
 void shadow_unload(Cluster *cluster, const World *world) {
     Peer *shadow = shadow_peer(cluster);
     Error cause;
-    if (world->shadow_holds && shadow->state == PEER_IDLE && !request_unload_in(cluster, shadow, world, &cause)) {
+    if (world->shadow_holds && shadow->state == PEER_IDLE &&
+        !request_unload_in(cluster, shadow, world, &cause)) {
         peers_lose_extra(&cluster->peers, shadow, &cause);
     }
 }

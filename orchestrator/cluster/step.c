@@ -397,8 +397,9 @@ static bool prepare_turn(const BatchStep *batch, Turn *turn, Error *error) {
         return prepare_live(batch, turn->role, &turn->asked, error);
     }
     turn->asked = *batch;
-    bool sound = (!cluster->peers.options.sync_test || prepare_sync_test(batch, turn->role, error)) &&
-                 (!shadow_of(cluster, turn->role) || shadow_prepare(cluster, batch->worlds, batch->count, error));
+    bool sound =
+        (!cluster->peers.options.sync_test || prepare_sync_test(batch, turn->role, error)) &&
+        (!shadow_of(cluster, turn->role) || shadow_prepare(cluster, batch->worlds, batch->count, error));
     turn->shadow = shadow_of(cluster, turn->role);
     return sound;
 }

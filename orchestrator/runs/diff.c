@@ -15,7 +15,13 @@ static bool states_compare(Store *runs[SIDES], Role role, uint32_t tick) {
 }
 
 static bool compare_hashes(Store *runs[SIDES], Diff *diff, Error *error) {
-    for (uint32_t tick = 0; tick < diff->shared_ticks && !diff->parted; tick++) {
+    uint32_t first_a = store_facts(runs[SIDE_A])->first_tick, first_b = store_facts(runs[SIDE_B])->first_tick;
+    uint32_t first = first_a > first_b ? first_a : first_b;
+    if (first > 0 && first >= diff->shared_ticks) {
+        return fail(error, EXIT_USAGE, "%s and %s have no tick in common", store_folder(runs[SIDE_A]),
+                    store_folder(runs[SIDE_B]));
+    }
+    for (uint32_t tick = first; tick < diff->shared_ticks && !diff->parted; tick++) {
         TickHashes a, b;
         if (!store_hashes(runs[SIDE_A], tick, &a, error) || !store_hashes(runs[SIDE_B], tick, &b, error)) {
             return false;

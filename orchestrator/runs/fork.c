@@ -14,6 +14,10 @@ static bool plan_facts(RunFacts *facts, const Store *parent, const ForkPlan *pla
         return fail(error, EXIT_USAGE, "--at %g is past the end of %s, which holds %g s", plan->at,
                     store_folder(parent), store_progress(parent)->ticks / rate);
     }
+    if (tick < facts->first_tick) {
+        return fail(error, EXIT_USAGE, "--at %g is before the start of %s, at %g s", plan->at,
+                    store_folder(parent), facts->first_tick / rate);
+    }
     if (tick >= end) {
         return fail(error, EXIT_USAGE,
                     "the run ends at %g s, so nothing follows --at %g; give a longer --duration, which "
@@ -71,6 +75,7 @@ bool fork_open(Fork *fork, Store *parent, const ForkPlan *plan, const ClusterOpt
     interrupt_catch();
     bool ok = plan_facts(&fork->facts, parent, plan, error) &&
               rerun_open(&fork->runner, parent, options, "--service", error) &&
+              rerun_require_services(&fork->runner, error) &&
               settings_assign(&fork->runner.settings, plan->sets.items, plan->sets.count, "--set", error);
     if (!ok || !find_moment(fork, plan, error)) {
         return false;

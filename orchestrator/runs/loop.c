@@ -95,7 +95,7 @@ static bool run_tick(Loop *loop, Display *display, Error *error) {
     }
     bool checkpoint_is_due =
         loop->facts.checkpoint_ticks > 0 && loop->progress.ticks % loop->facts.checkpoint_ticks == 0;
-    return writer_tick(loop->writer, world_frame(runner->world), world_hashes(runner->world), error) &&
+    return writer_step(loop->writer, runner->world, error) &&
            (!checkpoint_is_due || store_checkpoint_now(loop, error));
 }
 

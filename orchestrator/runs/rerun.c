@@ -47,11 +47,26 @@ static bool check_service(const Runner *runner, Role role, const char *flag, Err
     return true;
 }
 
+// ROLE_COUNT if it has none.
+static Role owner_of(const Setting *setting) {
+    char prefix[16];
+    snprintf(prefix, sizeof prefix, "%.*s", (int)strcspn(setting->name, "."), setting->name);
+    return role_named(prefix);
+}
+
+// The other services may borrow them.
+static void add_settings_of_absent(Runner *runner) {
+    const Settings *stored = store_settings(runner->source);
+    for (Setting *setting = stored->items; setting != stored->items + stored->count; setting++) {
+        if (owner_of(setting) != ROLE_COUNT && runner->options.absent[owner_of(setting)]) {
+            settings_add_all(&runner->settings, &(Settings){.items = setting, .count = 1});
+        }
+    }
+}
+
 // Another implementation keeps its own default for a setting that the run left alone.
 static bool keeps_own_default(const Runner *runner, const Setting *stored) {
-    char prefix[16];
-    snprintf(prefix, sizeof prefix, "%.*s", (int)strcspn(stored->name, "."), stored->name);
-    Role owner = role_named(prefix);
+    Role owner = owner_of(stored);
     return stored->value == stored->default_value && owner != ROLE_COUNT && !has_same_name(runner, owner);
 }
 
@@ -74,12 +89,34 @@ static bool take_settings(Runner *runner, Error *error) {
 
 bool rerun_open(Runner *runner, Store *store, const ClusterOptions *options, const char *flag, Error *error) {
     const City *city = store_city(store, error);
-    bool ok = city && runner_open(runner, options, city, error);
+    ClusterOptions own = *options;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const ServiceInfo *then = &store_facts(store)->services[role];
+        own.absent[role] = then->live && !own.commands[role] && !own.remote[role] ? then : NULL;
+    }
+    bool ok = city && runner_open(runner, &own, city, error);
     runner->source = store;
     for (Role role = 0; ok && role < ROLE_COUNT; role++) {
         ok = check_service(runner, role, flag, error);
     }
+    if (ok) {
+        add_settings_of_absent(runner);
+    }
     return ok && take_settings(runner, error);
+}
+
+bool rerun_require_services(const Runner *runner, Error *error) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (runner->options.absent[role]) {
+            return fail(
+                error, EXIT_USAGE,
+                "%s was made with the live %s service '%s', whose outputs end with it; to go on, give "
+                "one with --service %s=COMMAND",
+                store_folder(runner->source), role_name(role), runner->options.absent[role]->name,
+                role_name(role));
+        }
+    }
+    return true;
 }
 
 // Another implementation cannot take over the private tables, so it makes its own, from the earliest tick.

@@ -7,6 +7,9 @@
 // service that `options` does not give, the error is EXIT_USAGE, and asks for it by `flag`. It says on
 // standard error which services have changed their behaviour since.
 bool rerun_open(Runner *runner, Store *store, const ClusterOptions *options, const char *flag, Error *error);
+// A live service that is not given is not started, as its outputs are stored. This fails if there is one
+// such, for a caller that means to run ticks that are not.
+bool rerun_require_services(const Runner *runner, Error *error);
 // Loads the world, and brings it to just before `next_tick`, with every hash checked from then on.
 bool rerun_seek(Runner *runner, uint32_t next_tick, Error *error);
 

@@ -114,7 +114,8 @@ static bool catch_up(const Loop *loop, Error *error) {
 static bool resume_on(Loop *loop, Store *store, Error *error) {
     Runner *runner = loop->runner;
     if (!rerun_open(runner, store, &loop->options->cluster, "--service", error) ||
-        !require_same_services(runner, error) || !catch_up(loop, error)) {
+        !rerun_require_services(runner, error) || !require_same_services(runner, error) ||
+        !catch_up(loop, error)) {
         return false;
     }
     runner->source = NULL;
@@ -141,7 +142,8 @@ bool run_resume(Store *store, const RunOptions *options, Error *error) {
 
 static bool try_failed_tick(Runner *runner, Error *error) {
     const RunProgress *stored = store_progress(runner->source);
-    if (stored->state != RUN_FAILED) {
+    Error unused;
+    if (stored->state != RUN_FAILED || !rerun_require_services(runner, &unused)) {
         return true;
     }
     if (!runner_step(runner, NULL, error) || (cluster_has_snapshots(runner->cluster) &&

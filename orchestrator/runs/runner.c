@@ -130,11 +130,29 @@ static bool hold_keys(Runner *runner, const Inputs *keys, uint32_t tick, Error *
     return true;
 }
 
+static bool give_live_outputs(Runner *runner, uint32_t tick, Error *error) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!store_facts(runner->source)->services[role].live ||
+            !cluster_service(runner->cluster, role)->live) {
+            continue;
+        }
+        TickHashes stored;
+        Bundle *output = store_hashes(runner->source, tick, &stored, error)
+                             ? store_live_output(runner->source, role, tick, error)
+                             : NULL;
+        if (!output) {
+            return false;
+        }
+        world_give_output(runner->world, role, output, stored.state[role]);
+    }
+    return true;
+}
+
 bool runner_step(Runner *runner, const Inputs *keys, Error *error) {
     uint32_t tick = world_next_tick(runner->world);
     bool checked = runner->checked && tick < store_progress(runner->source)->ticks;
-    if (!hold_keys(runner, keys, tick, error) || !cluster_step(runner->cluster, error) ||
-        (checked && !check_against_source(runner, tick, error))) {
+    if (!hold_keys(runner, keys, tick, error) || (checked && !give_live_outputs(runner, tick, error)) ||
+        !cluster_step(runner->cluster, error) || (checked && !check_against_source(runner, tick, error))) {
         return false;
     }
     metrics_feed(runner->metrics, world_frame(runner->world));

@@ -43,14 +43,15 @@ static bool read_flag(json_t *object, const char *key, bool *value) {
 }
 
 static json_t *service_to_json(const ServiceInfo *service) {
-    return json_pack("{so sI so sb sb sI}", "name", text_json(service->name), "behaviour",
+    return json_pack("{so sI so sb sb sb sI}", "name", text_json(service->name), "behaviour",
                      (json_int_t)service->behaviour, "fingerprint", hash_json(service->fingerprint), "stock",
-                     service->stock, "snapshots", service->snapshots, "publishes",
+                     service->stock, "snapshots", service->snapshots, "live", service->live, "publishes",
                      (json_int_t)service->publishes);
 }
 
 static bool service_from_json(json_t *json, ServiceInfo *service) {
     const char *fingerprint;
+    service->live = json_is_true(json_object_get(json, "live"));
     return json_unpack(json, "{ss ss}", "name", &service->name, "fingerprint", &fingerprint) == 0 &&
            hash_from_text(fingerprint, &service->fingerprint) &&
            read_u32(json, "behaviour", &service->behaviour) && read_flag(json, "stock", &service->stock) &&
@@ -67,13 +68,13 @@ json_t *facts_to_json(const RunFacts *facts) {
         json_object_set_new(services, role_name(role), service_to_json(&facts->services[role]));
     }
     return json_pack(
-        "{so ss sI sI sI sb so sf sI ss sb so so? sI so*}", "scenario", text_json(facts->scenario), "version",
-        facts->version, "seed", (json_int_t)facts->seed, "tick_rate", (json_int_t)facts->tick_rate,
+        "{so ss sI sI sI sb so sf sI ss sb so so? sI sI so*}", "scenario", text_json(facts->scenario),
+        "version", facts->version, "seed", (json_int_t)facts->seed, "tick_rate", (json_int_t)facts->tick_rate,
         "planned_ticks", (json_int_t)facts->planned_ticks, "ends_with_chase", facts->ends_with_chase,
         "expectations", expectations, "frame_rate", facts->frame_rate, "checkpoint_ticks",
         (json_int_t)facts->checkpoint_ticks, "check", run_check_name(facts->check), "sync_test",
         facts->sync_test, "services", services, "parent", facts->parent ? text_json(facts->parent) : NULL,
-        "fork_tick", (json_int_t)facts->fork_tick, "other_map",
+        "fork_tick", (json_int_t)facts->fork_tick, "first_tick", (json_int_t)facts->first_tick, "other_map",
         facts->other_map ? text_json(facts->other_map) : NULL);
 }
 
@@ -108,8 +109,10 @@ bool facts_from_json(json_t *json, RunFacts *facts) {
     facts->check = strcmp(check, run_check_name(CHECK_TWIN)) == 0 ? CHECK_TWIN : CHECK_CHAIN;
     facts->other_map = json_string_value(json_object_get(json, "other_map"));
     facts->parent = json_string_value(json_object_get(json, "parent"));
-    return sound && facts->frame_rate >= 0 && facts->frame_rate <= facts->tick_rate &&
-           (facts->parent || facts->fork_tick == 0);
+    sound =
+        sound && (!json_object_get(json, "first_tick") || read_u32(json, "first_tick", &facts->first_tick));
+    return sound && facts->first_tick <= facts->fork_tick && facts->frame_rate >= 0 &&
+           facts->frame_rate <= facts->tick_rate && (facts->parent || facts->fork_tick == 0);
 }
 
 json_t *progress_to_json(const RunProgress *progress) {

@@ -55,6 +55,12 @@ static Bundle *read_bundle(Store *store, const char *name, Error *error) {
     return bundle;
 }
 
+Bundle *store_live_output(Store *store, Role role, uint32_t tick, Error *error) {
+    char name[32];
+    snprintf(name, sizeof name, LIVE_OUTPUT_NAME, role_name(role), tick);
+    return read_bundle(store, name, error);
+}
+
 static bool read_tables(Store *store, const char *name, void *owner, const TableSlot *slots, size_t count,
                         Error *error) {
     Bundle *bundle = read_bundle(store, name, error);
@@ -86,7 +92,7 @@ static bool check_counts(Store *store, Error *error) {
         store->metrics->ticks != progress->ticks) {
         return database_damaged(&store->database, error, "its parts disagree about its ticks");
     }
-    return progress->ticks == 0 || store_hashes(store, progress->ticks - 1, &last, error);
+    return progress->ticks == facts->first_tick || store_hashes(store, progress->ticks - 1, &last, error);
 }
 
 Store *store_open(const char *folder, Error *error) {
@@ -110,8 +116,9 @@ static bool verify(Store *store, Error *error) {
     const RunProgress *progress = &store->progress;
     uint64_t rows[STORED_TABLES];
     return database_verify(&store->database, rows, error) &&
-           ((rows[STORED_TICKS] == progress->ticks && rows[STORED_EVENTS] == progress->events &&
-             rows[STORED_FRAMES] == progress->frames && rows[STORED_NOTICES] == progress->notices) ||
+           ((rows[STORED_TICKS] == progress->ticks - store->facts.first_tick &&
+             rows[STORED_EVENTS] == progress->events && rows[STORED_FRAMES] == progress->frames &&
+             rows[STORED_NOTICES] == progress->notices) ||
             database_damaged(&store->database, error, "it does not hold as many rows as it says"));
 }
 

@@ -26,6 +26,9 @@ typedef struct {
     // made with the other run's settings and services. Otherwise NULL and 0.
     const char *parent;
     uint32_t fork_tick;
+    // The first tick that it holds, at most `fork_tick`. It is 0 but in a served match's later runs, which
+    // copy nothing of the run before, and in forks of those.
+    uint32_t first_tick;
 } RunFacts;
 
 #define RUN_STATES(X)                                            \
@@ -41,7 +44,7 @@ const char *run_check_name(Check check);
 // How far it got.
 typedef struct {
     RunState state;
-    uint32_t ticks; // it holds ticks 0 to ticks - 1
+    uint32_t ticks; // it holds those from first_tick to ticks - 1
     uint64_t digest;
     uint64_t hashes_checked;
     uint32_t restarts;
@@ -49,6 +52,9 @@ typedef struct {
     double wall_seconds;
     uint64_t events, frames, notices; // how many are stored
 } RunProgress;
+
+// Of a blob, by role and tick.
+#define LIVE_OUTPUT_NAME "live.%s.%u"
 
 typedef struct Store Store;
 
@@ -92,6 +98,8 @@ bool store_next_frame(Store *store, const Frame **frame, Error *error);
 bool store_hashes(Store *store, uint32_t tick, TickHashes *hashes, Error *error);
 // Makes `inputs` the keys that were held in `tick`, or in the one in which the run failed; later, none.
 bool store_inputs(Store *store, uint32_t tick, Inputs *inputs, Error *error);
+// What a live service made of a tick, from the run's fork_tick on. The caller frees it. NULL on failure.
+Bundle *store_live_output(Store *store, Role role, uint32_t tick, Error *error);
 
 // A checkpoint, with the run as it then stood. A zeroed one is the start of the run, and has no metrics.
 typedef struct {

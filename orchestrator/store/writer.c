@@ -226,6 +226,20 @@ bool writer_tick(Writer *writer, const Frame *frame, const TickHashes *hashes, E
            (!frame_is_due(writer->frame_rate, frame) || put_frame(writer, frame, error));
 }
 
+bool writer_step(Writer *writer, const World *world, Error *error) {
+    const Frame *frame = world_frame(world);
+    bool ok = writer_tick(writer, frame, world_hashes(world), error);
+    for (Role role = 0; ok && role < ROLE_COUNT; role++) {
+        const Bundle *output = world_live_output(world, role);
+        if (output) {
+            char name[32];
+            snprintf(name, sizeof name, LIVE_OUTPUT_NAME, role_name(role), frame->tick);
+            ok = put_blob(writer, name, packer_pack_bundle(&writer->packer, output), error);
+        }
+    }
+    return ok;
+}
+
 static Cell kept(Cell cell) {
     cell.bytes = memcpy(memory_resize(NULL, cell.size, 1), cell.bytes, cell.size);
     return cell;

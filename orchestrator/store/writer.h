@@ -21,6 +21,8 @@ void writer_close(Writer *writer);
 bool writer_copy(Writer *writer, Store *parent, uint32_t next_tick, Error *error);
 // Stores a tick's hashes, inputs and events, and its frame if one is due.
 bool writer_tick(Writer *writer, const Frame *frame, const TickHashes *hashes, Error *error);
+// The same for a world's last step, with what its live services made of it.
+bool writer_step(Writer *writer, const World *world, Error *error);
 bool writer_checkpoint(Writer *writer, const Checkpoint *checkpoint, const Metrics *metrics, uint64_t digest,
                        Error *error);
 bool writer_notice(Writer *writer, uint32_t tick, const char *text, Error *error);

@@ -83,13 +83,33 @@ static void note_events(PlayersWorld *world, const Frame *frame) {
     }
 }
 
+// Whoever takes a seat starts with nothing of the last one's but its car, which they remove.
+static bool follow_seat(Player *player) {
+    bool is_taken = table_find(&player->frame->inputs.table, player->number) != NO_ROW;
+    if (player->roster.presence == PRESENCE_AWAITED && player->body != NO_ROW) {
+        player->roster.presence = PRESENCE_JOINED; // by the service that this one took over from
+    }
+    if (is_taken && player->roster.presence == PRESENCE_LEFT && player->body == NO_ROW) {
+        start_afresh(player, false);
+        player->roster = (RosterRow){.id = player->roster.id, .own_car = player->roster.own_car};
+    } else if (!is_taken && player->roster.presence == PRESENCE_JOINED) {
+        joining_leave_game(player);
+        return false;
+    }
+    return is_taken || player->roster.presence == PRESENCE_LEFT;
+}
+
 static void take_turn(Player *player) {
+    bool is_seat = player->setup.join_tick == JOIN_BY_INPUT;
+    if (is_seat && !follow_seat(player)) {
+        return;
+    }
     if (player->roster.presence == PRESENCE_LEFT) {
         joining_leave_game(player);
         return;
     }
     if (player->body == NO_ROW) {
-        if (player->frame->tick < player->setup.join_tick) {
+        if (!is_seat && player->frame->tick < player->setup.join_tick) {
             return;
         }
         // Asked again each tick, should the sim refuse.

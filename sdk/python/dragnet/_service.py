@@ -38,6 +38,7 @@ class Service:
     """
     behaviour: ClassVar[int] = 1
     snapshots: ClassVar[bool] = True
+    live: ClassVar[bool] = False
     reads: ClassVar[Sequence[str]]
     _role: ClassVar[str]
     _settings: Mapping[str, float]

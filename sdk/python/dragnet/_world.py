@@ -89,7 +89,7 @@ def make_hello(service: type[Service], tables: list[ListTable]) -> wire.Hello:
                 for name, setting in inspect.getmembers_static(service) if isinstance(setting, Setting)]
     return wire.Hello(protocol=PROTOCOL, role=service._role, name=service.__name__, behaviour=service.behaviour,
                       settings=settings, tables=[table.layout.schema(table.name) for table in tables],
-                      reads=service.reads, no_snapshots=not service.snapshots)
+                      reads=service.reads, no_snapshots=not service.snapshots, live=service.live is True)
 
 
 class World:
