@@ -51,6 +51,14 @@ static float distance_from_scene(const Player *player) {
     return vec_distance(player->position, vec(player->mind.scene_x, player->mind.scene_y));
 }
 
+// To brake or turn off with the police close behind is worse than a puncture, so a good driver then runs a
+// strip.
+static bool minds_strips(const Player *player) {
+    bool is_pressed = player->mind.threat_tick != 0 && distance_from_scene(player) < CLEAR_OF_SCENE;
+    return thinks_of(player, KNOWS_STRIPS, STRIP_SENSE) &&
+           !(is_pressed && thinks_of(player, KNOWS_LEAD, LEAD_SENSE));
+}
+
 static bool is_in_garage(const Player *player) {
     return player->bodies->flags[player->car] & BODY_IN_GARAGE;
 }
@@ -103,7 +111,7 @@ static bool wants_corner(const Player *player, Standing standing) {
 static void plan_drive(Player *player, Standing standing) {
     Getaway getaway = {.threats = lookout_scan(player),
                        .scene_pull = player_talent(player, SCENE_PULL),
-                       .avoids_strips = thinks_of(player, KNOWS_STRIPS, STRIP_SENSE)};
+                       .avoids_strips = minds_strips(player)};
     bool is_failing = flight_car_is_failing(player);
     // To stop with the police just behind is to be run down.
     bool can_stop = lookout_gap(player) > AT_ITS_HEELS || player->mind.stuck > 0;
@@ -140,7 +148,7 @@ static ControlsRow drive_away(Player *player, Standing standing) {
     }
     bots_note_headway(player);
     DriveOrder order = getaway_order(player);
-    order.flags = thinks_of(player, KNOWS_STRIPS, STRIP_SENSE) ? 0 : ORDER_OVER_STRIPS;
+    order.flags = minds_strips(player) ? 0 : ORDER_OVER_STRIPS;
     order.arrive_speed = player->mind.goal_kind == GOAL_GETAWAY ? order.arrive_speed : 0;
     return moving_drive(player, order);
 }

@@ -8,9 +8,9 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 
 // Routes are grown this far, and are compared by metres of length with bends and wrong ways added.
 #define HORIZON 320.0F
-#define BEND_METRES 25.0F
+#define BEND_METRES 60.0F
 #define WRONG_WAY_FACTOR 1.4F
-#define TURN_ROUND_METRES 130.0F
+#define TURN_ROUND_METRES 400.0F
 #define TURN_ROUND_SECONDS 6.0F
 // The goal is far enough on that there is time to brake for whatever turn follows it.
 #define LEAST_LEAD 60.0F

@@ -10,7 +10,7 @@ enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3, HEAD_START_STEPS = 
 #define LONG_ROAD 120.0F
 // A player who starts wanted is between these two distances along the road from a patrol, or nearer if that
 // is out of its sight.
-#define SHORT_HEAD_START 55.0F
+#define SHORT_HEAD_START 50.0F
 #define LONG_HEAD_START 75.0F
 #define HEAD_START_STEP 5.0F
 #define FREE_REACH 7.0F
