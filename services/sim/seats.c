@@ -190,6 +190,14 @@ static void take_wheel_from_within(SimWorld *world, uint32_t person) {
     }
 }
 
+// With no door free, the driver ends up where the taker stood, and not within the car.
+static void pull_out(SimWorld *world, uint32_t driver, uint32_t taker) {
+    Vec2 place = body_position(&world->bodies, taker);
+    report_exit(world, driver);
+    find_door(world, driver, &place);
+    stand_at(world, driver, place);
+}
+
 void seats_enter(SimWorld *world, uint32_t person, Id target, bool as_driver) {
     const Bodies *bodies = &world->bodies;
     if (body_is_aboard(bodies, person)) {
@@ -205,7 +213,7 @@ void seats_enter(SimWorld *world, uint32_t person, Id target, bool as_driver) {
     bool hijacked = as_driver && seats_have_driver(world, car);
     Id ousted = hijacked ? bodies->link[car] : NO_ID;
     if (ousted != NO_ID) {
-        seats_throw_out(world, world_link_row(world, car));
+        pull_out(world, world_link_row(world, car), person);
     }
     seats_seat(world, person, car, as_driver);
     Id id = bodies->id[person];

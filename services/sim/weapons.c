@@ -88,6 +88,14 @@ static Vec2 aim(SimWorld *world, uint32_t person, uint32_t target) {
     return vec_rotate(direction, vec_from_angle(error * spread * RADIANS_PER_DEGREE));
 }
 
+// A person whom a car has pinned to a wall can end up within its outline, where it is no cover.
+static bool is_over(const SimWorld *world, uint32_t car, uint32_t target) {
+    const Bodies *bodies = &world->bodies;
+    return target != NO_ROW && body_is_car(bodies, car) && !body_is_car(bodies, target) &&
+           !body_is_aboard(bodies, target) &&
+           ray_to_box(body_position(bodies, target), vec(1, 0), world_box(world, car)) <= 0;
+}
+
 // Officers shoot past their colleagues, and past their cars unless a player is in one.
 static bool stops_bullet(const SimWorld *world, uint32_t person, uint32_t row, uint32_t target) {
     const Bodies *bodies = &world->bodies;
@@ -96,7 +104,7 @@ static bool stops_bullet(const SimWorld *world, uint32_t person, uint32_t row, u
     bool exposed = world_is_solid(world, row) ||
                    (row == target && !body_is_aboard(bodies, row) && bodies->health[row] > 0);
     return row != person && bodies->id[row] != bodies->link[person] &&
-           bodies->layer[row] == bodies->layer[person] && exposed && !spared;
+           bodies->layer[row] == bodies->layer[person] && exposed && !spared && !is_over(world, row, target);
 }
 
 typedef struct {

@@ -32,7 +32,9 @@ static void gather(Officer *officer, float reach, Crowd *crowd) {
     crowd->count = 0;
     for (uint32_t i = 0; i < found; i++) {
         uint32_t row = crowd->rows[i];
-        if (row != officer->body && row != car && bodies->id[row] != officer->brief.target &&
+        bool is_over_target = vec_distance(body_position(bodies, row), officer->target) < CAR_HALF_WIDTH;
+        if (row != officer->body && row != car && !is_over_target &&
+            bodies->id[row] != officer->brief.target &&
             (body_is_car(bodies, row) || !body_is_down(bodies, row))) {
             crowd->rows[crowd->count++] = row;
         }

@@ -238,7 +238,7 @@ Test(mayhem, the_golden_hash_holds) {
     for (int tick = 0; tick < 600; tick++) {
         stir(&mayhem);
     }
-    cr_assert_eq(hosted_hash(&mayhem.yard->hosted), 0x878ACCED5BC3DAC6U, "it is 0x%016llXU",
+    cr_assert_eq(hosted_hash(&mayhem.yard->hosted), 0xE7EA3B61C6DD0187U, "it is 0x%016llXU",
                  (unsigned long long)hosted_hash(&mayhem.yard->hosted));
     yard_close(mayhem.yard);
 }

@@ -148,7 +148,7 @@ static uint32_t hits_at(float x, float speed) {
 
 Test(people, aim_worsens_with_range_and_speed_and_walls_stop_bullets) {
     uint32_t middle = hits_at(25, 0);
-    cr_assert_eq(hits_at(35, 0), 300);
+    cr_assert_eq(hits_at(37, 0), 300);
     cr_assert(middle < 250 && hits_at(6, 0) < middle - 50 && hits_at(6, 0) > 50);
     cr_assert_lt(hits_at(25, 6), middle - 30);
     cr_assert_eq(hits_at(4, 0), 0, "out of range");

@@ -100,7 +100,7 @@ def judge(play: Play, failures: pathlib.Path) -> Outcome:
                                   "--no-report", "--json", "--out", run], stdout=subprocess.PIPE, check=True)
         check = subprocess.run(["dragnet", "check", "--json", run], capture_output=True, check=False)
     metrics, findings = json.loads(summary.stdout)["metrics"], json.loads(check.stdout)
-    outcome = Outcome(metrics["arrests"] == 1, metrics.get("stalemates", 0), findings["breaches"])
+    outcome = Outcome(metrics["arrests"] == 1, metrics["stalemates"], findings["breaches"])
     if outcome != Outcome(True, 0, 0):
         failures.mkdir(parents=True, exist_ok=True)
         kept = failures / f"{play.name}.yaml"

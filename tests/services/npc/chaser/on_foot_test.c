@@ -122,6 +122,17 @@ Test(on_foot, u10_a_car_in_a_gap_is_no_refuge) {
     scene_free(scene);
 }
 
+Test(on_foot, u10_a_player_with_no_door_free_is_not_left_within_the_car) {
+    Scene *scene = scene_from("map: {" ROAD
+                              ", buildings: [[[-40, 10], [-1.2, 10], [-1.2, 20.4], [1.2, 20.4], [1.2, 10], "
+                              "[40, 10], [40, 40], [-40, 40]]]}\n"
+                              "players: [{at: [0, 18], heading: 90, car: true, " WANTED "]}]",
+                              ONE_STAR);
+    cr_assert(scene_run_until(scene, EVENT_ENTERED, 60));
+    cr_assert_lt(position_of(scene, 0).y, 18 - CAR_HALF_LENGTH);
+    scene_free(scene);
+}
+
 Test(on_foot, u10_is_off_at_0) {
     Scene *scene = scene_from(
         STREET "police: {haul_time: 0, resist_time: 0}\nplayers: [{at: [0, -2], car: true, " WANTED "]}]",
