@@ -13,6 +13,7 @@ Serving serving;
 static struct {
     StockStep *step;
     StockSight *sight;
+    StockLook *look;
     PoliceSteps steps;
     uint64_t worlds;
     Schema schemas[MOST_OWN_TABLES];
@@ -39,7 +40,10 @@ static uint64_t world_number(Police *police) {
 STEPS(CALL_BACK)
 
 static bool call_sight(Police *police, const Frame *frame, uint32_t officer, uint32_t player) {
-    return own.sight(frame->bodies.id[officer], frame->bodies.id[player], world_number(police), frame->tick);
+    *own.look =
+        (StockLook){world_number(police), frame->tick, police_stock_sight(police, frame, officer, player),
+                    bodies_get(&frame->bodies, officer), bodies_get(&frame->bodies, player)};
+    return own.sight();
 }
 
 #define STOCK_STEP(index, name) [index] = police_stock_##name,
@@ -136,10 +140,11 @@ static int serve(Wire__Hello *hello) {
 }
 
 #define CHOOSE_STEP(index, name) .name = steps >> (index)&1 ? call_##name : NULL,
-int stock_serve_police(const uint8_t *hello, size_t size, uint32_t steps, StockStep *step,
-                       StockSight *sight) {
+int stock_serve_police(const uint8_t *hello, size_t size, uint32_t steps, StockStep *step, StockSight *sight,
+                       StockLook *look) {
     own.step = step;
     own.sight = sight;
+    own.look = look;
     own.steps = (PoliceSteps){STEPS(CHOOSE_STEP).sight = sight ? call_sight : NULL};
     Wire__Hello *decoded = wire__hello__unpack(NULL, size, hello);
     INVARIANT(decoded);

@@ -7,12 +7,19 @@
 
 // `step` is an index in STEPS, in police.c. `world` is a number that is new for each world and each restore.
 typedef void StockStep(uint32_t step, uint64_t world, uint32_t tick);
-// Both are bodies' ids.
-typedef bool StockSight(uint32_t officer, uint32_t player, uint64_t world, uint32_t tick);
+// Sight is asked many times a tick, so all that it needs is put in memory that Python has ready.
+typedef struct {
+    uint64_t world;
+    uint32_t tick, stock_answer;
+    BodiesRow officer, player;
+} StockLook;
+static_assert(sizeof(StockLook) == 88, "LOOK in _stock_world.py has the same fields");
+typedef bool StockSight(void);
 
 // `hello` is an encoded Hello, with the name, behaviour, tables and settings that are added to the stock
 // ones. `steps` has a bit for each step to call back for, and `sight` may be NULL. Returns the exit code.
-int stock_serve_police(const uint8_t *hello, size_t size, uint32_t steps, StockStep *step, StockSight *sight);
+int stock_serve_police(const uint8_t *hello, size_t size, uint32_t steps, StockStep *step, StockSight *sight,
+                       StockLook *look);
 
 // All of the following are for a callback, and concern the world whose tick it is.
 

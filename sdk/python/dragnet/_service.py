@@ -8,6 +8,7 @@ from ._layout import u32
 from ._public import Body, Brief, Control, Event, Request, Suspect, Unit
 
 Value = TypeVar("Value", bool, int, float)
+TYPES = {"flag": bool, "count": int}
 
 
 class Setting(Generic[Value]):
@@ -28,7 +29,7 @@ class Setting(Generic[Value]):
     def __get__(self, service: "Service | None", owner: type["Service"]) -> Value:
         settings = service._settings if service else {}
         value = settings.get(f"{owner._role}.{self._name}", self._default)
-        return cast(Value, {"flag": bool, "count": int}.get(self._unit, float)(value))
+        return cast(Value, TYPES.get(self._unit, float)(value))
 
 
 class Service:

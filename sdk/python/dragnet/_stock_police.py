@@ -3,7 +3,7 @@ import cmath
 import ctypes
 from collections.abc import Mapping, Sequence
 from ctypes import c_bool, c_float, c_uint32
-from typing import ClassVar
+from dataclasses import dataclass
 
 from ._codes import ArrestCause, BoxPlace, Crime, Task, player_of
 from ._frame import Frame, RowsById
@@ -16,6 +16,16 @@ from ._stock import public_block, stock_library
 STEPS = ("crimes", "arrests", "dispatch", "goals", "strips")
 NO_SUCH = -1
 SUBJECTS = {"sight": "pair of bodies", "send_unit": "wanted player", "leader": "unit", "order": "unit"}
+
+
+@dataclass(slots=True)
+class Running:
+    """The step that is running. For `sight`, also whom it asks about, and the stock answer."""
+    step: str = ""
+    look: tuple[int, int, int] = (0, 0, 0)
+
+
+RUNNING = Running()
 
 
 def finite(value: float) -> c_float:
@@ -47,8 +57,6 @@ class StockPolice(Service):
     """A `player` is a body's id, and a `unit` a unit's. An action is for the step under which it stands here."""
     _role = "police"
     reads = ("sim.bodies", "sim.pockets", "sim.strips", "sim.events")
-    # The step that is running.
-    _step: ClassVar[str] = ""
 
     @property
     def suspects(self) -> Mapping[int, Suspect]:
@@ -72,6 +80,9 @@ class StockPolice(Service):
 
     def sight(self, frame: Frame, officer: Body, player: Body) -> bool:
         """Whether the officer sees the player. It is asked of every officer on duty, however far off."""
+        asker, asked, answer = RUNNING.look
+        if RUNNING.step == "sight" and asker == officer.id and asked == player.id:
+            return bool(answer)
         return bool(self._act("sight", "sight", officer.id, c_uint32(player.id)))
 
     def arrests(self, frame: Frame) -> None:
@@ -126,7 +137,7 @@ class StockPolice(Service):
         self._act("strips", "lift_strip", player)
 
     def _library(self, step: str, action: str) -> ctypes.CDLL:
-        if StockPolice._step != step:
+        if RUNNING.step != step:
             raise RuntimeError(f"{action} may be called only during the step `{step}`")
         return stock_library()
 
