@@ -1,6 +1,7 @@
 """The benchmarks. Each part yields its figures, with a target where it has one."""
 
 import os
+import shlex
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -235,7 +236,21 @@ def gym(machine: Machine) -> Figures:
     yield Figure("different counts of steps among these runs", len(counts), at_most=1)
 
 
+def steps(machine: Machine) -> Figures:
+    """An A/B test of `chase`, with a step of the police in Python"""
+
+    def rate(*flags: str) -> float:
+        answer = machine.dragnet("ab", "chase", "--b-set=police.sight_reach=60", "--seeds=32", "--jobs=1", *flags)
+        return float(answer["ticks"] / answer["wall_seconds"])
+
+    police = shlex.join([str(machine.build / "dragnet-python"), str(Path(__file__).with_name("python_sight.py"))])
+    stock, python = machine.medians(rate, partial(rate, f"--service=police={police}"))
+    yield Figure("the stock police, world-ticks a second", stock)
+    yield Figure("with sight in Python, world-ticks a second", python)
+    yield Figure("Python over stock", python / stock, at_least=0.2)
+
+
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
-    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency, gym)
+    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency, gym, steps)
 }

@@ -12,6 +12,8 @@ dragnet replay chase >/dev/null
 test -s chase/report.html
 examples=/usr/share/doc/dragnet/sdk/examples
 dragnet run $examples/standstill.yaml --service "npc=python3 $examples/minimal_npc.py" >/dev/null
+echo 'import dragnet; dragnet.serve(dragnet.StockPolice)' >stock.py
+dragnet run chase --duration 1 --service "police=python3 stock.py" >/dev/null
 # shellcheck disable=SC2046
 c++ -o game_loop $examples/game_loop.cpp $(pkg-config --cflags --libs dragnet-engine)
 ./game_loop | grep -q "stars 1"

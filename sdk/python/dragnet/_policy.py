@@ -21,8 +21,8 @@ OBSERVATION_SIZE = OBSERVATION.itemsize // 4
 
 # The key of each choice in an action: none, up or down; none, left or right; none, handbrake, use, punch or shoot.
 CHOICES = ((0, 1, 2), (0, 4, 8), (0, 128, 16, 32, 64))
-KEYS = {action: sum(keys[choice] for keys, choice in zip(CHOICES, action))
-        for action in itertools.product(*[range(len(keys)) for keys in CHOICES])}
+KEYS: dict[tuple[int, ...], int] = {action: sum(keys[choice] for keys, choice in zip(CHOICES, action))
+                                    for action in itertools.product(*[range(len(keys)) for keys in CHOICES])}
 
 
 def named(observation: Observation) -> Any:
