@@ -18,6 +18,8 @@
     X(ab, "Compare two services or settings over paired seeds")              \
     X(sweep, "Run a grid of settings over many seeds")                       \
     X(load, "Measure tick times as the load grows")                          \
+    X(serve, "Hold matches in real time, for clients to join")               \
+    X(ctl, "Look at a running server, or change it")                         \
     X(conform, "Test a service against the protocol and the rules")          \
     X(map, "Say what a map holds, or draw it")                               \
     X(scenario, "Print a built-in scenario")                                 \

@@ -159,6 +159,10 @@ bool run_replay(Store *store, const RunOptions *options, RunProgress *progress, 
     interrupt_catch();
     Runner runner = {0};
     Loop loop = {.runner = &runner, .options = options, .facts = *store_facts(store)};
+    // A served match's run is finished early by a change or a stop.
+    if (store_progress(store)->state == RUN_FINISHED && !loop.facts.ends_with_chase) {
+        loop.facts.planned_ticks = store_progress(store)->ticks;
+    }
     bool ok = results_folder_check(options->out, error) &&
               rerun_open(&runner, store, &options->cluster, "--service", error) &&
               rerun_seek(&runner, loop.facts.fork_tick, error) &&

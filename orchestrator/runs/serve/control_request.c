@@ -1,0 +1,74 @@
+// Reads what a caller asks of a server.
+#include "common/memory.h"
+#include "orchestrator/runs/serve/control.h"
+#include "orchestrator/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_verb(const char *word, ControlRequest *request, Error *error) {
+#define CONTROL_VERB_WORD(constant, word) word,
+    static const char *const WORDS[] = {CONTROL_VERBS(CONTROL_VERB_WORD)};
+    Suggestion near = {.word = word};
+    for (request->verb = 0; request->verb < CONTROL_VERB_COUNT; request->verb++) {
+        if (strcmp(word, WORDS[request->verb]) == 0) {
+            return true;
+        }
+        suggestion_offer(&near, WORDS[request->verb]);
+    }
+    return fail(error, EXIT_USAGE, "'%.60s' is not status, set, swap, shadow or stop%s", word,
+                suggestion_text(&near));
+}
+
+static bool read_service(const char *verb, ControlRequest *request, Error *error) {
+    const char *text = request->arguments.count == 1 ? request->arguments.items[0] : "";
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        return fail(error, EXIT_USAGE, "%s takes one ROLE=COMMAND, such as 'police=./my-police --fast'",
+                    verb);
+    }
+    char *name = memory_format("%.*s", (int)(equals - text), text);
+    request->role = role_named(name);
+    request->command = equals + 1 + strspn(equals + 1, " \t");
+    bool known =
+        request->role != ROLE_COUNT ||
+        fail(error, EXIT_USAGE, "%s: '%.60s' is not a role (sim, police, npc or players)", verb, name);
+    free(name);
+    return known;
+}
+
+bool control_parse(const char *bytes, size_t size, ControlRequest *request, Error *error) {
+    *request = (ControlRequest){.json = size <= CONTROL_MOST_BYTES ? json_loadb(bytes, size, 0, NULL) : NULL};
+    const char *verb;
+    json_t *list;
+    bool sound = json_unpack(request->json, "{ss so s?s}", "do", &verb, "arguments", &list, "folder",
+                             &request->folder) == 0 &&
+                 json_is_array(list);
+    Texts *arguments = &request->arguments;
+    arguments->items = memory_zeroed(sound ? json_array_size(list) + 1 : 1, sizeof *arguments->items);
+    for (; sound && arguments->count < json_array_size(list); arguments->count++) {
+        sound =
+            (arguments->items[arguments->count] = json_string_value(json_array_get(list, arguments->count)));
+    }
+    if (!sound) {
+        return fail(error, EXIT_USAGE, "the request makes no sense, or is over %d bytes", CONTROL_MOST_BYTES);
+    }
+    if (!read_verb(verb, request, error)) {
+        return false;
+    }
+    switch (request->verb) {
+    case CONTROL_SET:
+        return arguments->count > 0 || fail(error, EXIT_USAGE, "set takes one KEY=VALUE or more");
+    case CONTROL_SWAP:
+    case CONTROL_SHADOW:
+        return read_service(verb, request, error);
+    default:
+        return arguments->count == 0 || fail(error, EXIT_USAGE, "%s takes no arguments", verb);
+    }
+}
+
+void control_request_free(ControlRequest *request) {
+    free((void *)request->arguments.items);
+    json_decref(request->json);
+    *request = (ControlRequest){0};
+}

@@ -1,0 +1,103 @@
+// One match's part in a tick, and its end and new start after a fault.
+#include "common/base/clock.h"
+#include "common/memory.h"
+#include "orchestrator/runs/serve/state.h"
+
+#include <stdlib.h>
+
+// The cluster recovers from the last checkpoint, so this bounds the stall.
+#define RECOVERY_SECONDS 0.5
+// A fault within this much of a match's start counts as a repeat.
+#define QUICK_FAULT_SECONDS 60
+#define LONGEST_PAUSE 60.0
+
+json_t *match_fields(const Match *match) {
+    return json_pack("{si sI}", "match", match->number, "tick", (json_int_t)match->next_tick);
+}
+
+bool match_load(MatchServer *server, Match *match, const StoredCheckpoint *from, Error *error) {
+    metrics_free(match->metrics);
+    match->metrics = from->metrics ? metrics_copy(from->metrics) : metrics_new();
+    match->digest = from->digest;
+    match->next_tick = from->checkpoint.next_tick;
+    match->world = cluster_load(server->cluster, &server->setup, &server->settings, match->seed, error);
+    return match->world && (match->next_tick == 0 ||
+                            cluster_restore(server->cluster, match->world, &from->checkpoint, error));
+}
+
+bool match_prepare(MatchServer *server, Match *match, Error *error) {
+    double now = clock_seconds();
+    seats_fill_inputs(server->served.seats, match->number, now, &match->inputs);
+    if (!match->world && now >= match->restart_at &&
+        !match_load(server, match, &(StoredCheckpoint){0}, error)) {
+        return false;
+    }
+    if (!match->world) {
+        return true;
+    }
+    world_set_inputs(match->world, &match->inputs);
+    return recording_begin(server, match, error);
+}
+
+// A full disk is told of by the recording.
+void match_save_seats(MatchServer *server, const Match *match) {
+    json_t *seats = seats_changes(server->served.seats, match->number);
+    if (seats) {
+        char *name = memory_format(SEATS_FILE, match->number);
+        Error unused;
+        archive_save(server->archive, name, seats, &unused);
+        free(name);
+    }
+}
+
+void match_take_step(MatchServer *server, Match *match) {
+    const ServedTick tick = {match->number, world_frame(match->world), world_hashes(match->world),
+                             cluster_timing(server->cluster), server->due};
+    match->next_tick++;
+    match->digest = digest_add(match->digest, tick.hashes);
+    metrics_feed(match->metrics, tick.frame);
+    // No client hears of an arrest that a kill could undo.
+    bool has_arrest = seats_note_frame(server->served.seats, match->number, tick.frame);
+    recording_step(server, match, has_arrest);
+    match_save_seats(server, match);
+    if (has_arrest) {
+        seats_announce(server->served.seats, match->number);
+    }
+    for (size_t index = 0; index < server->open_front_ends; index++) {
+        const FrontEnd *front_end = &server->options->front_ends[index];
+        front_end->publish(front_end->context, &tick);
+    }
+}
+
+bool match_checkpoint(MatchServer *server, Match *match, Error *error) {
+    // Each match has its own ticks for these, which spreads their cost.
+    uint32_t turn = match->next_tick + match->number;
+    uint32_t period = (uint32_t)ceil(RECOVERY_SECONDS * server->setup.world.tick_rate[0]);
+    bool is_stored = match->writer && (turn % match->facts.checkpoint_ticks == 0 || server->is_stopping);
+    if (match->next_tick == 0 ||
+        !(is_stored || turn % period == 0 || server->ticks < server->careful_until)) {
+        return true;
+    }
+    const Checkpoint *checkpoint = cluster_checkpoint(server->cluster, match->world, error);
+    if (checkpoint && is_stored) {
+        recording_checkpoint(server, match, checkpoint);
+    }
+    return checkpoint;
+}
+
+bool match_fail(MatchServer *server, Match *match, const char *cause, Error *error) {
+    bool is_quick = match->next_tick < QUICK_FAULT_SECONDS * server->setup.world.tick_rate[0];
+    match->quick_faults = is_quick ? match->quick_faults + 1 : 0;
+    double pause = match->quick_faults > 1 ? fmin(exp2(match->quick_faults - 2), LONGEST_PAUSE) : 0;
+    serve_log(LOG_ERROR, "match_failed", match_fields(match), "The match starts again in %g s, as %s", pause,
+              cause);
+    recording_notice(server, match, cause);
+    recording_end(server, match, RUN_FAILED);
+    server->figures.match_faults++;
+    match->restart_at = clock_seconds() + pause;
+    match->seed += MOST_MATCHES;
+    match->next_tick = 0;
+    World *world = match->world;
+    match->world = NULL;
+    return cluster_unload(server->cluster, world, error);
+}
