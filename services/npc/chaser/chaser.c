@@ -121,7 +121,7 @@ static ControlsRow drive(Officer *officer) {
         DriveOrder order = choose_order(officer);
         driver_think(driving, &officer->driver, officer->car, &order);
     }
-    if (officer->mind.move == MOVE_PULL_UP && officer->mind.halt_time > 0) {
+    if (officer->mind.move == MOVE_PULL_UP && officer->mind.halt_time > 0 && getting_out_is_safe(officer)) {
         return get_out(officer);
     }
     ControlsRow controls = driver_steer(driving, &officer->driver, officer->car);

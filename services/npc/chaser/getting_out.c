@@ -29,6 +29,7 @@
 #define ENTRANCE_SHIFT 15.0F
 #define AT_ENTRANCE 10.0F
 #define CAR_ROOM (CAR_HALF_WIDTH + 0.3F)
+#define PASSING_REACH 20.0F
 #define OUTRUN 60.0F // the lead that a player must gain before the car is worth fetching
 
 static bool target_circles(const Officer *officer) {
@@ -213,6 +214,21 @@ bool getting_out_still_holds(const Officer *officer) {
     }
     // Only its car can end this chase, once the target stands in the open.
     return mind->walks_in && !(mind->still_time > STALL_SECONDS && has_clear_run(officer));
+}
+
+bool getting_out_is_safe(Officer *officer) {
+    const Bodies *bodies = officer->bodies;
+    uint32_t rows[NEIGHBOUR_ROOM];
+    uint32_t count = driving_look(&officer->chase->driving, officer->position, bodies->layer[officer->body],
+                                  PASSING_REACH, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 toward = vec_unit(vec_sub(officer->position, body_position(bodies, rows[i])));
+        if (body_is_car(bodies, rows[i]) && rows[i] != officer->car &&
+            vec_dot(body_velocity(bodies, rows[i]), toward) > CRAWLING_SPEED) {
+            return officer->mind.halt_time > STALL_SECONDS;
+        }
+    }
+    return true;
 }
 
 bool getting_out_follows_driver(Officer *officer) {
