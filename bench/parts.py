@@ -252,5 +252,6 @@ def steps(machine: Machine) -> Figures:
 
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
-    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency, gym, steps)
+    for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency,
+                 gym, steps)
 }

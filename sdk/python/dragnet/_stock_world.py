@@ -93,8 +93,8 @@ class StockWorld:
 
 
 def serve_stock_police(kind: type[StockPolice]) -> None:
-    if kind.tick is not StockPolice.tick or kind.reads != StockPolice.reads or not kind.snapshots:
-        raise TypeError("a StockPolice has the stock `tick`, `reads` and `snapshots`. "
+    if kind.tick is not StockPolice.tick or kind.reads != StockPolice.reads or not kind.snapshots or kind.live:
+        raise TypeError("a StockPolice has the stock `tick`, `reads`, `snapshots` and `live`. "
                         f"Its steps are {', '.join(STEPS)} and sight")
     tables = declare_tables(kind)
     hello = make_hello(kind, tables).SerializeToString()
