@@ -9,6 +9,8 @@
 
 typedef struct Scenario Scenario;
 
+enum { MOST_LAPS = 1000 }; // of a script's `go`
+
 // What concerns the run rather than the world. The texts belong to the scenario.
 typedef struct {
     const char *name;

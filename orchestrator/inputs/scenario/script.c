@@ -6,6 +6,7 @@
 
 #define MIN_GO_SPEED 0.01
 #define MAX_SCRIPTED_HEAT 1e6
+enum { MOST_SCRIPT_POINTS = 4000000 };
 
 // In the order of StepAction.
 static const char *const ACTIONS[] = {"go",   "heat",  "teleport", "stop",  "enter",
@@ -41,15 +42,30 @@ static bool read_path(const Node *to, Setup *setup, SetupStepsRow *step, Error *
     return true;
 }
 
+static bool repeat_path(const Node *node, Setup *setup, SetupStepsRow *step, Error *error) {
+    int32_t laps = 1;
+    if (!read_integer(node, "laps", 1, MOST_LAPS, &laps, error)) {
+        return false;
+    }
+    if (laps > 1 && step->first_point + (uint64_t)step->point_count * (uint32_t)laps > MOST_SCRIPT_POINTS) {
+        return node_fail(node, "laps", error, "past the limit of 4,000,000 points in all scripts");
+    }
+    for (uint32_t i = 0; i < step->point_count * (uint32_t)(laps - 1); i++) {
+        setup_points_add(&setup->points, setup_points_get(&setup->points, step->first_point + i));
+    }
+    step->point_count *= (uint32_t)laps;
+    return true;
+}
+
 static bool expect_used(const Node *node, const char *key, bool used, int32_t action, Error *error) {
     return !node || used || node_fail(node, key, error, "`%s` takes no '%s'", ACTIONS[action], key);
 }
 
 // `seconds` comes in as the time of the step before, which is the default.
 static bool read_step(const Node *node, Setup *setup, double *seconds, SetupStepsRow *step, Error *error) {
-    const Node *time = NULL, *what = NULL, *to = NULL, *speed = NULL, *amount = NULL;
-    const Field fields[] = {{"time", &time},   {"do", &what},       {"to", &to},
-                            {"speed", &speed}, {"amount", &amount}, {0}};
+    const Node *time = NULL, *what = NULL, *to = NULL, *speed = NULL, *amount = NULL, *laps = NULL;
+    const Field fields[] = {{"time", &time},     {"do", &what},   {"to", &to}, {"speed", &speed},
+                            {"amount", &amount}, {"laps", &laps}, {0}};
     int32_t action = STEP_STOP;
     if (!read_fields(node, "a step", fields, error) || !expect_given(what, node, "a step", "do", error) ||
         !read_word(what, "do", ACTIONS, &action, error) ||
@@ -60,12 +76,13 @@ static bool read_step(const Node *node, Setup *setup, double *seconds, SetupStep
     bool moves = action == STEP_GO || action == STEP_TELEPORT;
     return expect_used(to, "to", moves, action, error) &&
            expect_used(speed, "speed", action == STEP_GO, action, error) &&
+           expect_used(laps, "laps", action == STEP_GO, action, error) &&
            expect_used(amount, "amount", action == STEP_HEAT, action, error) &&
            (action != STEP_HEAT || expect_given(amount, node, "`heat`", "amount", error)) &&
            read_float(speed, "speed", MIN_GO_SPEED, MAX_SPEED, &step->amount, error) &&
            read_float(amount, "amount", 0, MAX_SCRIPTED_HEAT, &step->amount, error) &&
-           (!moves ||
-            (expect_given(to, node, "this step", "to", error) && read_path(to, setup, step, error)));
+           (!moves || (expect_given(to, node, "this step", "to", error) &&
+                       read_path(to, setup, step, error) && repeat_path(laps, setup, step, error)));
 }
 
 static int compare_steps(const void *first, const void *second) {

@@ -170,6 +170,14 @@ json_t *record_sums(const Tally *tally) {
     return sums;
 }
 
+Tally sums_tally(const json_t *sums) {
+    Tally tally = {0};
+    for (Sum sum = 0; sum < SUM_COUNT; sum++) {
+        tally.sums[sum] = number_in(sums, name_of_sum(sum).text);
+    }
+    return tally;
+}
+
 RunId record_id(const json_t *record) {
     return (RunId){(uint32_t)json_integer_value(json_object_get(record, "number")),
                    (uint32_t)json_integer_value(json_object_get(record, "arm"))};
@@ -329,9 +337,7 @@ static RunId read_result(const Cell *cells, RunResult *result) {
     snprintf(result->outputs, sizeof result->outputs, "%s", (const char *)cells[RESULT_OUTPUTS].bytes);
     snprintf(result->purpose, sizeof result->purpose, "%s", (const char *)cells[RESULT_PURPOSE].bytes);
     json_t *sums = json_loads(cells[RESULT_SUMS].bytes, 0, NULL);
-    for (Sum sum = 0; sum < SUM_COUNT; sum++) {
-        result->tally.sums[sum] = number_in(sums, name_of_sum(sum).text);
-    }
+    result->tally = sums_tally(sums);
     json_decref(sums);
     return (RunId){(uint32_t)cells[RESULT_NUMBER].integer, (uint32_t)cells[RESULT_ARM].integer};
 }

@@ -33,9 +33,10 @@ void results_db_set_fact(ResultsDb *results, const char *name, json_t *value);
 #define PURPOSE_MAIN "main"
 #define PURPOSE_CONFIRMATION "confirmation"
 
-// A worker's record (batch.h): its `sums`, as a new object with those that are known by name; and whose it
-// is.
+// A worker's record (batch.h): its `sums`, as a new object with those that are known by name; the way back;
+// and whose it is.
 json_t *record_sums(const Tally *tally);
+Tally sums_tally(const json_t *sums);
 RunId record_id(const json_t *record);
 
 // Adds a worker's record, unless that run is there already. False if it is no record.
