@@ -114,7 +114,7 @@ void display_show(Display *display) {
     const Runner *runner = display->runner;
     const Frame *frame = world_frame(runner->world);
     if (display->live) {
-        live_publish(display->live, frame, world_hashes(runner->world), cluster_timing(runner->cluster));
+        live_publish(display->live, 0, frame, world_hashes(runner->world), cluster_timing(runner->cluster));
     }
     if (display->story) {
         story_feed_frame(display->story, frame);

@@ -3,6 +3,7 @@
 /**
  * What orchestrator/web/live/room.c answers.
  * @typedef {object} News
+ * @property {number} edition of the page's data, which a served match may change
  * @property {boolean} paused
  * @property {number} speed
  * @property {number} player the one that this browser plays, or -1
@@ -35,11 +36,22 @@ const MOST_UNANSWERED = 8;
 /** @type {Record<number, "ended" | "refused" | undefined>} by the codes of orchestrator/web/live/server.c */
 const CLOSINGS = { 1001: "ended", 1008: "refused", 1009: "refused" };
 
+const PAGE_NUMBER = "page";
+
+/** It outlasts a reload. It is in the tab's storage only meanwhile, so a copy of the tab has another. */
+function pageNumber() {
+    const page =
+        Number(sessionStorage.getItem(PAGE_NUMBER)) || crypto.getRandomValues(new Uint32Array(1))[0] || 1;
+    addEventListener("pagehide", () => sessionStorage.setItem(PAGE_NUMBER, String(page)));
+    sessionStorage.removeItem(PAGE_NUMBER);
+    return page;
+}
+
 export class Connection {
     /** @type {WebSocket | undefined} */
     #socket;
     #listening = new AbortController();
-    #page = crypto.getRandomValues(new Uint32Array(1))[0] || 1;
+    #page = pageNumber();
     #awaited = false;
     #unanswered = 0;
     #polledAt = 0;

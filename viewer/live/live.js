@@ -18,7 +18,10 @@ import { View, clamp } from "viewer/screen/view.js";
 const MOST_LAG = 2;
 const TIMELINE_GROWTH = 60;
 
-/** @type {{run: RunData, humans: number[], check: string, featured: number}} */
+/**
+ * `matches` is 0 for a run, and otherwise the count that the server holds.
+ * @type {{run: RunData, humans: number[], check: string, featured: number, matches: number, edition: number}}
+ */
 const data = pageData();
 const notes =
     data.run.players > data.featured
@@ -33,6 +36,7 @@ const remark = element("span", { class: "faint" });
 
 /** @type {Transport} */
 const transport = {
+    isFixed: data.matches > 0,
     playing: true,
     speed: 1,
     length: TIMELINE_GROWTH,
@@ -62,6 +66,10 @@ function showState(state, text) {
 
 /** @param {News} news */
 function hear(news) {
+    if (news.edition !== data.edition) {
+        data.edition = news.edition;
+        location.reload();
+    }
     transport.playing = !news.paused;
     transport.speed = news.speed;
     feed.run.published = news.published;
@@ -69,6 +77,24 @@ function hear(news) {
     seat?.hear(news);
     cluster.hear(news);
     showState(news.paused ? "paused" : "live", news.guests > 1 ? `${news.guests} browsers` : "");
+}
+
+function matchMenu() {
+    const query = new URLSearchParams(location.search);
+    const menu = element(
+        "select",
+        { "aria-label": "Match" },
+        ...Array.from({ length: data.matches }, (_, match) =>
+            element("option", { value: match }, `Match ${match}`),
+        ),
+    );
+    menu.value = query.get("match") ?? "0";
+    menu.addEventListener("change", () => {
+        connection.send("take", -1);
+        query.set("match", menu.value);
+        location.assign(`?${query}`);
+    });
+    return menu;
 }
 
 const connection = new Connection({
@@ -96,8 +122,8 @@ const panels = {
     cluster: [cluster],
 };
 const pause = { keys: [" "], meaning: "Play or pause", act: () => transport.play(!transport.playing) };
-const screen = new Screen(view, transport, panels, seat ? PLAYING_KEYS : [pause]);
-screen.status.append(badge, remark);
+const screen = new Screen(view, transport, panels, seat ? PLAYING_KEYS : transport.isFixed ? [] : [pause]);
+screen.status.append(...(data.matches > 1 ? [matchMenu()] : []), badge, remark);
 view.tab = view.firstTab = seat ? "play" : "why";
 view.read(new URLSearchParams(location.hash.slice(1)));
 setInterval(() => view.keepChoices(), 500);

@@ -82,14 +82,22 @@ export function rulesOf({ settings }) {
             {},
             "At any star: by being knocked down by a police car or bullet. You pay the fine, and start again at a spawn.",
         ),
-        ruleIfOn(settings, "haul_time", "An officer pulls you out of a car that has stood for {haul_time} s."),
+        ruleIfOn(
+            settings,
+            "haul_time",
+            "An officer pulls you out of a car that has stood for {haul_time} s.",
+        ),
         ruleIfOn(settings, "death_fine", "Going down in any other way while wanted is fined too."),
         element("h3", {}, "Escape"),
         rule(
             settings,
             "Stay unseen for the time in the table; being seen starts it again. Officers see {sight_reach} m, and not through buildings.",
         ),
-        ruleIfOn(settings, "response_time", "The time starts once the police come, or after {response_time} s."),
+        ruleIfOn(
+            settings,
+            "response_time",
+            "The time starts once the police come, or after {response_time} s.",
+        ),
         ruleIfOn(settings, "hearing_reach", "A shot within {hearing_reach} m of an officer gives you away."),
         rule(settings, "After {cool_delay} s unseen, Heat falls by {cool_rate} a second, down to one star."),
         element(

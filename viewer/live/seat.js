@@ -9,6 +9,8 @@ import { shortcutTable } from "viewer/screen/shortcuts.js";
 
 const NO_PLAYER = -1;
 const PLAYING_ZOOM = 150;
+// A seat that looks free may not be free just yet.
+const ASK_AGAIN_MILLISECONDS = 250;
 // In the tab's storage, so that a reload takes the same player.
 const LAST_PLAYER = "player";
 
@@ -49,6 +51,7 @@ export class Seat {
     /** @type {Set<string>} */
     #held = new Set();
     #state = element("p", { role: "status", class: "seat" });
+    #askedAt = -Infinity;
     #ending = endingPanel();
     #wantsPlayer = !new URLSearchParams(location.hash.slice(1)).has("watch");
 
@@ -135,7 +138,12 @@ export class Seat {
         const untaken = this.humans.filter((human) => !taken.includes(human));
         const free =
             untaken.find((human) => String(human) === sessionStorage.getItem(LAST_PLAYER)) ?? untaken.at(0);
-        if (this.#wantsPlayer && free !== undefined) {
+        if (
+            this.#wantsPlayer &&
+            free !== undefined &&
+            performance.now() - this.#askedAt > ASK_AGAIN_MILLISECONDS
+        ) {
+            this.#askedAt = performance.now();
             this.connection.send("take", free);
         }
         const watching =

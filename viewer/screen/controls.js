@@ -7,6 +7,7 @@ import { LAYERS, SPEEDS } from "viewer/screen/view.js";
 /**
  * What moves time on: a replay's clock, or the cluster.
  * @typedef {object} Transport
+ * @property {boolean} [isFixed] whether it goes on in real time, whatever a viewer wants
  * @property {boolean} playing
  * @property {number} speed
  * @property {number} length in seconds, of the timeline
@@ -100,9 +101,9 @@ export class Controls {
             element(
                 "div",
                 {},
-                this.play,
-                iconButton("step", "Step", () => transport.step()),
-                this.speed,
+                ...(transport.isFixed
+                    ? []
+                    : [this.play, iconButton("step", "Step", () => transport.step()), this.speed]),
                 this.#time,
             ),
             element(

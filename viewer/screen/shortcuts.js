@@ -44,10 +44,13 @@ export function commonShortcuts(view, transport, stage) {
         const { x, y } = view.centre ?? stage.pen.centre;
         view.centre = { x: x + (PANS[which].x * view.across) / 8, y: y + (PANS[which].y * view.across) / 8 };
     };
-    return [
+    const pacing = [
         { keys: ["p"], meaning: "Play or pause", act: () => transport.play(!transport.playing) },
         { keys: ["."], meaning: "Step", act: () => transport.step() },
         { keys: ["[", "]"], meaning: "Slower, faster", act: changeSpeed },
+    ];
+    return [
+        ...(transport.isFixed ? [] : pacing),
         { keys: ["-", "+", "="], meaning: "Zoom out, in", act: (which) => view.zoom(which ? 1 / 1.4 : 1.4) },
         { keys: ["i", "j", "k", "l"], meaning: "Move the picture", act: pan },
         { keys: ["m"], meaning: "Whole map", act: () => view.showWholeMap() },

@@ -4,13 +4,15 @@
 //         live_wait(live);
 //         world_set_inputs(world, live_inputs(live));
 //         cluster_step(cluster, error);
-//         live_publish(live, world_frame(world), world_hashes(world), cluster_timing(cluster));
+//         live_publish(live, 0, world_frame(world), world_hashes(world), cluster_timing(cluster));
 //     }
 //
-// No call waits for a browser, or writes to one.
+// A server of matches keeps its own pace, and calls only live_publish. No call waits for a browser, or writes
+// to one.
 #pragma once
 
 #include "orchestrator/cluster/cluster.h"
+#include "orchestrator/web/live/seating.h"
 
 // All is borrowed until live_stop.
 typedef struct {
@@ -21,6 +23,8 @@ typedef struct {
     uint64_t seed;
     uint32_t ticks; // at which the run ends
     Check check;
+    uint32_t match_count;    // of a server; 0 for a run
+    const Seating *seatings; // by match
 } LiveRun;
 
 typedef struct Live Live;
@@ -38,4 +42,5 @@ void live_wait(Live *live);
 // The keys that are held now. They last until the next call.
 const Inputs *live_inputs(Live *live);
 // Offers the browsers a tick that has passed its checks.
-void live_publish(Live *live, const Frame *frame, const TickHashes *hashes, const StepTiming *timing);
+void live_publish(Live *live, uint32_t match, const Frame *frame, const TickHashes *hashes,
+                  const StepTiming *timing);

@@ -28,6 +28,7 @@ typedef struct {
     bool paused;
     double speed;
     uint64_t frames;
+    uint32_t edition; // of the description
     TableSet published;
     TickHashes hashes;
     StepTiming timing;
@@ -36,6 +37,9 @@ typedef struct {
 
 struct Room {
     const Setup *setup;
+    const Seating *seating;
+    Inputs seated;
+    json_t *description;
     pthread_mutex_t lock;
     pthread_cond_t pace_changed;
     RoomStatus standing;
@@ -50,6 +54,7 @@ struct Room {
 Room *room_new(const Setup *setup) {
     Room *room = memory_zeroed(1, sizeof *room);
     room->setup = setup;
+    table_init(&room->seated.table, inputs_schema());
     room->standing.speed = 1;
     room->last_due = clock_seconds();
     pthread_mutex_init(&room->lock, NULL);
@@ -61,7 +66,28 @@ void room_free(Room *room) {
     pthread_cond_destroy(&room->pace_changed);
     pthread_mutex_destroy(&room->lock);
     free(room->frame.data);
+    table_free(&room->seated.table);
+    json_decref(room->description);
     free(room);
+}
+
+void room_use_seating(Room *room, const Seating *seating) {
+    room->seating = seating;
+}
+
+void room_describe(Room *room, json_t *data) {
+    pthread_mutex_lock(&room->lock);
+    json_decref(room->description);
+    room->description = data;
+    json_object_set_new(data, "edition", json_integer(++room->standing.edition));
+    pthread_mutex_unlock(&room->lock);
+}
+
+json_t *room_description(Room *room) {
+    pthread_mutex_lock(&room->lock);
+    json_t *copy = json_deep_copy(room->description);
+    pthread_mutex_unlock(&room->lock);
+    return copy;
 }
 
 static int count_guests(const RoomStatus *standing) {
@@ -70,6 +96,13 @@ static int count_guests(const RoomStatus *standing) {
         count += standing->guests[index].present;
     }
     return count;
+}
+
+bool room_has_guests(Room *room) {
+    pthread_mutex_lock(&room->lock);
+    bool has_guests = count_guests(&room->standing) > 0;
+    pthread_mutex_unlock(&room->lock);
+    return has_guests;
 }
 
 static void reset_pace_if_abandoned(Room *room, double now) {
@@ -154,6 +187,24 @@ static void obey(Room *room, Guest *guest, Message message) {
     pthread_cond_signal(&room->pace_changed);
 }
 
+static void obey_in_match(Room *room, Guest *guest, Message message) {
+    const Seating *seating = room->seating;
+    if (message.kind == MESSAGE_PAGE) {
+        take_over_page(room, guest, (uint32_t)message.value);
+        guest->player = seating->player_of(seating->context, guest->page, false);
+    } else if (message.kind == MESSAGE_TAKE && message.value != NO_PLAYER && guest->page) {
+        guest->player = seating->player_of(seating->context, guest->page, true);
+        guest->keys = 0;
+    } else if (message.kind == MESSAGE_TAKE && is_playing(guest)) {
+        seating->leave(seating->context, guest->page);
+    } else if (message.kind == MESSAGE_KEYS) {
+        guest->keys = (uint32_t)message.value;
+    }
+    if (is_playing(guest) && !seating->hold_keys(seating->context, guest->page, guest->keys)) {
+        guest->player = NO_PLAYER;
+    }
+}
+
 bool room_hear(Room *room, Guest *guest, Message message, double now) {
     pthread_mutex_lock(&room->lock);
     double earned = (now - guest->heard_at) * ROOM_MESSAGES_A_SECOND;
@@ -161,7 +212,7 @@ bool room_hear(Room *room, Guest *guest, Message message, double now) {
     guest->heard_at = now;
     bool allowed = guest->allowance >= 0;
     if (allowed) {
-        obey(room, guest, message);
+        (room->seating ? obey_in_match : obey)(room, guest, message);
     }
     pthread_mutex_unlock(&room->lock);
     return allowed;
@@ -177,18 +228,25 @@ static json_t *services_json(const RoomStatus *standing) {
     return services;
 }
 
-static json_t *standing_json(const RoomStatus *standing, int32_t player) {
+static json_t *taken_json(const Room *room) {
     json_t *taken = json_array();
-    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        if (is_playing(&standing->guests[index])) {
-            json_array_append_new(taken, json_integer(standing->guests[index].player));
+    for (uint32_t row = 0; row < room->seated.count; row++) {
+        json_array_append_new(taken, json_integer(room->seated.id[row]));
+    }
+    for (size_t index = 0; !room->seating && index < ROOM_MOST_GUESTS; index++) {
+        if (is_playing(&room->standing.guests[index])) {
+            json_array_append_new(taken, json_integer(room->standing.guests[index].player));
         }
     }
-    return json_pack("{sb sf si so si sI sf so so}", "paused", standing->paused, "speed", standing->speed,
-                     "player", player, "taken", taken, "guests", count_guests(standing), "hashesChecked",
-                     (json_int_t)standing->frames * ROLE_COUNT, "milliseconds",
-                     (double)(standing->timing.finished - standing->timing.started) / 1e6, "services",
-                     services_json(standing), "published", describe_tables(standing->published));
+    return taken;
+}
+
+static json_t *standing_json(const RoomStatus *standing, int32_t player, json_t *taken) {
+    return json_pack("{si sb sf si so si sI sf so so}", "edition", (int)standing->edition, "paused",
+                     standing->paused, "speed", standing->speed, "player", player, "taken", taken, "guests",
+                     count_guests(standing), "hashesChecked", (json_int_t)standing->frames * ROLE_COUNT,
+                     "milliseconds", (double)(standing->timing.finished - standing->timing.started) / 1e6,
+                     "services", services_json(standing), "published", describe_tables(standing->published));
 }
 
 // Moves `had` past what a ring no longer holds, and gives how many that was.
@@ -237,6 +295,7 @@ json_t *room_news(Room *room, Guest *guest, Bytes *frame) {
     pthread_mutex_lock(&room->lock);
     RoomStatus standing = room->standing;
     int32_t player = guest->player;
+    json_t *taken = taken_json(room);
     copy_history(room, guest, &history);
     if (guest->frames_had != standing.frames) {
         guest->frames_had = standing.frames;
@@ -244,7 +303,7 @@ json_t *room_news(Room *room, Guest *guest, Bytes *frame) {
     }
     pthread_mutex_unlock(&room->lock);
 
-    json_t *news = standing_json(&standing, player);
+    json_t *news = standing_json(&standing, player, taken);
     json_object_update_new(news, history_json(&history));
     return news;
 }
@@ -310,5 +369,20 @@ void room_post_event(Room *room, uint32_t tick, const EventsRow *event) {
 void room_post_heat(Room *room, HeatChange change) {
     pthread_mutex_lock(&room->lock);
     room->heat[room->heat_count++ % ROOM_KEPT_HEAT] = change;
+    pthread_mutex_unlock(&room->lock);
+}
+
+void room_forget_history(Room *room) {
+    pthread_mutex_lock(&room->lock);
+    room->event_count = room->heat_count = 0;
+    for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
+        room->standing.guests[index].events_had = room->standing.guests[index].heat_had = 0;
+    }
+    pthread_mutex_unlock(&room->lock);
+}
+
+void room_post_taken(Room *room, const Inputs *inputs) {
+    pthread_mutex_lock(&room->lock);
+    table_copy(&room->seated.table, &inputs->table);
     pthread_mutex_unlock(&room->lock);
 }

@@ -6,6 +6,7 @@
 
 #include "orchestrator/cluster/cluster.h"
 #include "orchestrator/web/live/message.h"
+#include "orchestrator/web/live/seating.h"
 #include "orchestrator/web/report/frame_packer.h"
 
 enum { ROOM_MOST_GUESTS = 16, ROOM_MESSAGES_A_SECOND = 200 };
@@ -28,10 +29,19 @@ typedef struct Guest Guest;
 // `setup` is borrowed.
 Room *room_new(const Setup *setup);
 void room_free(Room *room);
+// Makes it a served match's, whose pace no guest can change. `seating` is borrowed.
+void room_use_seating(Room *room, const Seating *seating);
+
+// Takes over the data for the page. A page that has earlier data loads itself again.
+void room_describe(Room *room, json_t *data);
+// A copy, which the caller owns.
+json_t *room_description(Room *room);
+bool room_has_guests(Room *room);
 
 // NULL if the room is full. Here and below, `now` is clock_seconds().
 Guest *room_enter(Room *room, double now);
-// Frees the guest's player. After ROOM_EMPTY_SECONDS with no guest, the run goes on in real time.
+// Frees the guest's player, unless they have a seat, which waits for their page. After ROOM_EMPTY_SECONDS
+// with no guest, the run goes on in real time.
 void room_leave(Room *room, Guest *guest, double now);
 // False, and no effect, if the guest is sending too many.
 bool room_hear(Room *room, Guest *guest, Message message, double now);
@@ -51,3 +61,6 @@ void room_post(Room *room, const Frame *frame, const Bytes *packed, const TickHa
 void room_post_event(Room *room, uint32_t tick, const EventsRow *event);
 // Adds to the Heat chart that is kept for guests.
 void room_post_heat(Room *room, HeatChange change);
+void room_forget_history(Room *room);
+// The seats that are taken, by any kind of client.
+void room_post_taken(Room *room, const Inputs *inputs);

@@ -17,16 +17,17 @@
 // How long the end of a run waits for browsers to be told of it.
 #define FAREWELL_SECONDS 1.0
 
-enum { TOKEN_LENGTH = 32, SPARE_THREADS = 8 };
+enum { TOKEN_LENGTH = 32, SPARE_THREADS = 8, MOST_SOCKETS = 4 * ROOM_MOST_GUESTS };
 enum { HTTP_OK = 200, HTTP_FORBIDDEN = 403, HTTP_NOT_FOUND = 404 };
 enum { CLOSE_NORMAL = 1000, CLOSE_RUN_OVER = 1001, CLOSE_POLICY = 1008, CLOSE_TOO_BIG = 1009 };
 
 struct Server {
     struct mg_context *context;
-    Room *room;
+    Room *const *rooms;
+    uint32_t room_count;
+    PageBlob city;
     char token[TOKEN_LENGTH + 1];
-    char *page, *address;
-    size_t page_size;
+    char *address;
     atomic_bool stopping;
     atomic_int open_sockets;
 };
@@ -75,6 +76,37 @@ static bool has_token(const Server *server, const char *query) {
     return differences == 0;
 }
 
+// NULL if the query names a match that there is not.
+static Room *room_named(const Server *server, const char *query) {
+    char digits[8], *end;
+    int length = mg_get_var(query, strlen(query), "match", digits, sizeof digits);
+    if (length == -1) {
+        return server->rooms[0];
+    }
+    unsigned long match = strtoul(digits, &end, 10);
+    return length > 0 && !*end && match < server->room_count ? server->rooms[match] : NULL;
+}
+
+static int send_page(struct mg_connection *connection, const Server *server, Room *room) {
+    json_t *data = room_description(room);
+    Page page = {.title = "Dragnet",
+                 .style = "viewer/screen/screen.css",
+                 .script = "viewer/live/live.js",
+                 .data = data,
+                 .blobs = &server->city,
+                 .blob_count = 1};
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    INVARIANT(out);
+    page_print(out, &page);
+    fclose(out);
+    int status = respond(connection, HTTP_OK, "text/html", text, size);
+    free(text);
+    json_decref(data);
+    return status;
+}
+
 // Sees every request first. Gives the status with which it answered, or 0 to let the WebSocket open.
 static int on_request(struct mg_connection *connection) {
     const struct mg_request_info *request = mg_get_request_info(connection);
@@ -90,12 +122,16 @@ static int on_request(struct mg_connection *connection) {
         return refuse(connection, HTTP_FORBIDDEN,
                       "The token is missing or wrong. Open the whole address that dragnet printed.\n");
     }
+    Room *room = room_named(server, request->query_string);
+    if (!room) {
+        return refuse(connection, HTTP_NOT_FOUND, "There is no such match.\n");
+    }
     bool gets = strcmp(request->request_method, "GET") == 0 && request->local_uri;
     if (gets && strcmp(request->local_uri, SOCKET_PATH) == 0) {
         return 0;
     }
     if (gets && strcmp(request->local_uri, "/") == 0) {
-        return respond(connection, HTTP_OK, "text/html", server->page, server->page_size);
+        return send_page(connection, server, room);
     }
     return refuse(connection, HTTP_NOT_FOUND, "There is no such page.\n");
 }
@@ -137,11 +173,12 @@ static bool answer_frame(struct mg_connection *connection, Room *room, Guest *gu
     return message.kind != MESSAGE_POLL || send_news(connection, room, guest);
 }
 
-static void serve_guest(struct mg_connection *connection, int descriptor, Server *server, Guest *guest) {
+static void serve_guest(struct mg_connection *connection, int descriptor, Server *server, Room *room,
+                        Guest *guest) {
     WebSocketFrame frame;
     WebSocketResult result;
     while ((result = websocket_read(descriptor, &server->stopping, &frame)) == WEBSOCKET_FRAME) {
-        if (!answer_frame(connection, server->room, guest, &frame)) {
+        if (!answer_frame(connection, room, guest, &frame)) {
             return;
         }
     }
@@ -149,7 +186,7 @@ static void serve_guest(struct mg_connection *connection, int descriptor, Server
         hang_up(connection, CLOSE_TOO_BIG, "A message was too long.");
     } else if (result == WEBSOCKET_UNMASKED) {
         hang_up(connection, CLOSE_POLICY, "A message made no sense.");
-    } else if (server->stopping && send_news(connection, server->room, guest)) {
+    } else if (server->stopping && send_news(connection, room, guest)) {
         hang_up(connection, CLOSE_RUN_OVER,
                 "The run is over. Its terminal says how it ended, and where its report is.");
     }
@@ -164,12 +201,13 @@ static int on_connect(const struct mg_connection *connection, void *context) {
 // Returns only when the connection is over.
 static void on_ready(struct mg_connection *connection, void *context) {
     Server *server = context;
-    server->open_sockets++;
+    bool has_thread = ++server->open_sockets <= MOST_SOCKETS;
+    Room *room = room_named(server, mg_get_request_info(connection)->query_string);
     int descriptor = websocket_descriptor(connection);
-    Guest *guest = descriptor < 0 ? NULL : room_enter(server->room, clock_seconds());
+    Guest *guest = descriptor < 0 || !has_thread ? NULL : room_enter(room, clock_seconds());
     if (guest) {
-        serve_guest(connection, descriptor, server, guest);
-        room_leave(server->room, guest, clock_seconds());
+        serve_guest(connection, descriptor, server, room, guest);
+        room_leave(room, guest, clock_seconds());
     } else {
         hang_up(connection, CLOSE_POLICY, "Too many browsers have joined.");
     }
@@ -190,7 +228,8 @@ static bool make_token(Server *server) {
 
 // With no document root, civetweb serves no file and runs no CGI.
 static bool listen_on_loopback(Server *server) {
-    char *threads = memory_format("%d", ROOM_MOST_GUESTS + SPARE_THREADS);
+    char *threads =
+        memory_format("%d", (server->room_count > 1 ? MOST_SOCKETS : ROOM_MOST_GUESTS) + SPARE_THREADS);
     // clang-format off
     const char *options[] = {
         "listening_ports", "127.0.0.1:0",
@@ -211,16 +250,14 @@ static bool listen_on_loopback(Server *server) {
     return true;
 }
 
-Server *server_start(const Page *page, Room *room, Error *error) {
+Server *server_start(PageBlob city, Room *const *rooms, uint32_t room_count, Error *error) {
     Server *server = memory_zeroed(1, sizeof *server);
-    server->room = room;
-    FILE *out = open_memstream(&server->page, &server->page_size);
-    INVARIANT(out);
-    page_print(out, page);
-    fclose(out);
+    server->rooms = rooms;
+    server->room_count = room_count;
+    server->city = city;
     mg_init_library(MG_FEATURES_WEBSOCKET);
     if (!make_token(server) || !listen_on_loopback(server)) {
-        error_set(error, EXIT_USAGE, "--serve: cannot start a server on 127.0.0.1");
+        error_set(error, EXIT_USAGE, "cannot start the live view's server on 127.0.0.1");
         server_stop(server);
         return NULL;
     }
@@ -242,7 +279,6 @@ void server_stop(Server *server) {
         mg_stop(server->context);
     }
     mg_exit_library();
-    free(server->page);
     free(server->address);
     free(server);
 }
