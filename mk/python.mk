@@ -1,9 +1,9 @@
 # The Python SDK (sdk/python.md), built into the same prefix as the C SDK, and the linters of all Python.
 PYTHON_HOME := lib/python3/dist-packages
 PYTHON_SDK := $(BUILD)/sdk/$(PYTHON_HOME)/dragnet
-PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/*.py)) py.typed _wire.desc _wire.pyi
+PYTHON_FILES := $(notdir $(wildcard sdk/python/dragnet/*.py)) py.typed _wire.desc _wire.pyi _client_wire.desc _client_wire.pyi
 STOCK_LIBRARY := lib/libdragnet-stock.so.0
-PYTHON_TYPED := $(filter-out _wire.py,$(filter %.py %.pyi,$(PYTHON_FILES)))
+PYTHON_TYPED := $(filter-out %_wire.py,$(filter %.py %.pyi,$(PYTHON_FILES)))
 
 .PHONY: python-sdk install-python uninstall-python test-examples lint-python
 all test-needs: python-sdk
@@ -26,6 +26,11 @@ $(PYTHON_SDK)/_wire.desc $(PYTHON_SDK)/_wire.pyi &: proto/dragnet.proto
 	@mkdir -p $(@D)
 	@protoc -Iproto --descriptor_set_out=$(@D)/_wire.desc --pyi_out=$(@D) $<
 	@mv $(@D)/dragnet_pb2.pyi $(@D)/_wire.pyi
+
+$(PYTHON_SDK)/_client_wire.desc $(PYTHON_SDK)/_client_wire.pyi &: proto/client.proto
+	@mkdir -p $(@D)
+	@protoc -Iproto --descriptor_set_out=$(@D)/_client_wire.desc --pyi_out=$(@D) $<
+	@mv $(@D)/client_pb2.pyi $(@D)/_client_wire.pyi
 
 $(PYTHON_SDK)/%: sdk/python/dragnet/%
 	@install -D -m 644 $< $@

@@ -1,9 +1,12 @@
 // `dragnet serve`: holds matches in real time until it is stopped.
 #include "orchestrator/runs/serve/serve.h"
 
+#include "common/memory.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/launch.h"
 #include "orchestrator/runs/run.h"
+#include "orchestrator/runs/serve/browsers.h"
+#include "orchestrator/runs/serve/clients/clients.h"
 
 enum { DEFAULT_SEATS = 32, DEFAULT_RUN_SECONDS = 300, DEFAULT_MEGABYTES = 4096, MOST_MEGABYTES = 1 << 30 };
 // Every match waits for a service that hangs.
@@ -13,6 +16,8 @@ typedef struct {
     const char *scenario;
     uint32_t megabytes;
     ServeOptions options;
+    Clients clients;
+    Browsers browsers;
     ScenarioFlags scenario_flags;
     ClusterFlags cluster_flags;
 } ServeRequest;
@@ -54,6 +59,11 @@ bool command_serve(int argc, char **argv, Error *error) {
                                         .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS,
                                         .run_seconds = DEFAULT_RUN_SECONDS}};
     ServeOptions *options = &request.options;
+    ClientAccess *access = &request.clients.access;
+    const FrontEnd front_ends[] = {clients_front_end(&request.clients),
+                                   browsers_front_end(&request.browsers)};
+    options->front_ends = front_ends;
+    options->front_end_count = COUNT_OF(front_ends);
     scenario_flags_init(&request.scenario_flags);
     cluster_flags_init(&request.cluster_flags);
     const Option own[] = {
@@ -65,6 +75,13 @@ bool command_serve(int argc, char **argv, Error *error) {
          .integer = &options->seats, .maximum = MAX_PLAYERS},
         {"port", "PORT", "The loopback port of /healthz, /readyz and /metrics (default: any)",
          .integer = &options->port, .maximum = UINT16_MAX},
+        {"client-listen", "HOST[:PORT]",
+         "Where clients connect (default: loopback, and the same port as last time)",
+         .text = &access->listen},
+        {"client-secret-key", "FILE", "The server's key, which is needed beyond loopback and for other users",
+         .text = &access->secret_key},
+        {"client-allowed-keys", "FILE", "The public keys of the clients who may join, one a line",
+         .text = &access->allowed_keys},
         {"max-disk", "MB", "The most that DIR may hold (default 4096); the oldest runs are deleted",
          .integer = &request.megabytes, .minimum = 1, .maximum = MOST_MEGABYTES},
         {"run-length", "SECONDS", "The most of a match in one stored run (default 300)",

@@ -67,8 +67,17 @@ Caller connection_caller(int connection) {
     return caller.uid == geteuid() ? CALLER_SAME_USER : CALLER_OTHER_USER;
 }
 
-uint64_t connection_bytes_moved(int connection) {
+static struct tcp_info tcp_info_of(int connection) {
     struct tcp_info info = {0};
     getsockopt(connection, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info;
+}
+
+uint64_t connection_bytes_received(int connection) {
+    return tcp_info_of(connection).tcpi_bytes_received;
+}
+
+uint64_t connection_bytes_moved(int connection) {
+    struct tcp_info info = tcp_info_of(connection);
     return info.tcpi_bytes_acked + info.tcpi_bytes_received;
 }

@@ -13,3 +13,5 @@ typedef enum {
 Caller connection_caller(int connection);
 // The bytes that have reached either end of a TCP connection; 0 for anything else.
 uint64_t connection_bytes_moved(int connection);
+// Those that have reached this end.
+uint64_t connection_bytes_received(int connection);

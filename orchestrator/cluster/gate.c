@@ -26,10 +26,25 @@ static void *side_socket(void *context, int type) {
     void *socket = zmq_socket(context, type);
     set_number(socket, ZMQ_RCVTIMEO, 0);
     set_number(socket, ZMQ_LINGER, 0);
+    // A full monitor would hold up every connection.
+    set_number(socket, ZMQ_RCVHWM, 0);
     return socket;
 }
 
-static bool resolve(const char *listen, struct sockaddr_in *address, Error *error) {
+void *gate_authority(void *context) {
+    void *authority = side_socket(context, ZMQ_REP);
+    if (zmq_bind(authority, "inproc://zeromq.zap.01") != 0) {
+        zmq_close(authority);
+        return NULL;
+    }
+    return authority;
+}
+
+static const char *prefix_of(const Gate *gate) {
+    return gate->flag_prefix ? gate->flag_prefix : "";
+}
+
+static bool resolve(const Gate *gate, const char *listen, struct sockaddr_in *address, Error *error) {
     char *host = memory_text(listen), *colon = strrchr(host, ':');
     const char *port = colon && strcmp(colon + 1, "*") != 0 ? colon + 1 : "0";
     if (colon) {
@@ -44,8 +59,8 @@ static bool resolve(const char *listen, struct sockaddr_in *address, Error *erro
                     : getaddrinfo(strcmp(host, "*") == 0 ? NULL : host, port, &hints, &found);
     free(host);
     if (fault) {
-        return fail(error, EXIT_USAGE, "--listen %s: expected HOST or HOST:PORT, for IPv4: %s", listen,
-                    gai_strerror(fault));
+        return fail(error, EXIT_USAGE, "--%slisten %s: expected HOST or HOST:PORT, for IPv4: %s",
+                    prefix_of(gate), listen, gai_strerror(fault));
     }
     memcpy(address, found->ai_addr, sizeof *address);
     freeaddrinfo(found);
@@ -57,8 +72,9 @@ static bool require_keys(Gate *gate, void *context, void *socket, const ClusterO
     Key secret;
     if (!options->secret_key || !options->allowed_keys) {
         return fail(error, EXIT_USAGE,
-                    "%s needs both --secret-key and --allowed-keys; `dragnet keygen` makes keys",
-                    options->secret_key || options->allowed_keys ? "CURVE" : "listening beyond loopback");
+                    "%s needs both --%ssecret-key and --%sallowed-keys; `dragnet keygen` makes keys",
+                    options->secret_key || options->allowed_keys ? "CURVE" : "listening beyond loopback",
+                    prefix_of(gate), prefix_of(gate));
     }
     if (!keys_read_pair(options->secret_key, &secret, &gate->public_key, error)) {
         return false;
@@ -68,8 +84,8 @@ static bool require_keys(Gate *gate, void *context, void *socket, const ClusterO
         return false;
     }
     // With no one at this address, ZeroMQ would let in any key at all.
-    gate->authority = side_socket(context, ZMQ_REP);
-    if (zmq_bind(gate->authority, "inproc://zeromq.zap.01") != 0 ||
+    gate->authority = gate_authority(context);
+    if (!gate->authority ||
         zmq_setsockopt(socket, ZMQ_CURVE_SECRETKEY, secret.text, sizeof secret.text) != 0) {
         return fail(error, EXIT_USAGE, "cannot turn CURVE on: %s", zmq_strerror(errno));
     }
@@ -99,7 +115,7 @@ static bool bind_port(Gate *gate, void *socket, const struct sockaddr_in *addres
 
 bool gate_open(Gate *gate, void *context, void *socket, const ClusterOptions *options, Error *error) {
     struct sockaddr_in address;
-    if (!resolve(options->listen ? options->listen : "127.0.0.1", &address, error)) {
+    if (!resolve(gate, options->listen ? options->listen : "127.0.0.1", &address, error)) {
         return false;
     }
     bool loopback = ntohl(address.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
@@ -107,13 +123,15 @@ bool gate_open(Gate *gate, void *context, void *socket, const ClusterOptions *op
         !require_keys(gate, context, socket, options, error)) {
         return false;
     }
-    zmq_socket_monitor(socket, MONITOR, ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL);
+    zmq_socket_monitor(socket, MONITOR,
+                       ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
+                           (gate->reports_openings ? ZMQ_EVENT_ACCEPTED : 0));
     gate->monitor = side_socket(context, ZMQ_PAIR);
     zmq_connect(gate->monitor, MONITOR);
     return bind_port(gate, socket, &address, error);
 }
 
-static bool is_allowed(const Gate *gate, Envelope *request) {
+static bool has_allowed_key(const Gate *gate, Envelope *request) {
     Key key;
     if (request->count != ZAP_FRAMES || zmq_msg_size(&request->frames[ZAP_KEY]) != KEY_BYTES) {
         return false;
@@ -127,21 +145,24 @@ static bool is_allowed(const Gate *gate, Envelope *request) {
     return false;
 }
 
-static bool judge_key(Gate *gate) {
-    Envelope *request = &gate->envelope;
-    bool allowed = is_allowed(gate, request);
-    zmq_send(gate->authority, "1.0", 3, ZMQ_SNDMORE);
-    zmq_msg_send(&request->frames[ZAP_ID], gate->authority, ZMQ_SNDMORE);
-    zmq_send(gate->authority, allowed ? "200" : "400", 3, ZMQ_SNDMORE);
+void gate_answer(void *authority, Envelope *question, bool is_allowed) {
+    zmq_send(authority, "1.0", 3, ZMQ_SNDMORE);
+    zmq_msg_send(&question->frames[ZAP_ID], authority, ZMQ_SNDMORE);
+    zmq_send(authority, is_allowed ? "200" : "400", 3, ZMQ_SNDMORE);
     // No status text, user id or metadata.
-    zmq_send(gate->authority, "", 0, ZMQ_SNDMORE);
-    zmq_send(gate->authority, "", 0, ZMQ_SNDMORE);
-    zmq_send(gate->authority, "", 0, 0);
+    zmq_send(authority, "", 0, ZMQ_SNDMORE);
+    zmq_send(authority, "", 0, ZMQ_SNDMORE);
+    zmq_send(authority, "", 0, 0);
+}
+
+static bool judge_key(Gate *gate) {
+    bool allowed = has_allowed_key(gate, &gate->envelope);
+    gate_answer(gate->authority, &gate->envelope, allowed);
     return allowed;
 }
 
 bool gate_tend(Gate *gate, GateNews *news) {
-    *news = (GateNews){.closed = -1};
+    *news = (GateNews){.opened = -1, .closed = -1};
     if (gate->authority && envelope_receive(&gate->envelope, gate->authority)) {
         news->refusal = judge_key(gate) ? NULL : "its key is not on the allowed list";
         return true;
@@ -155,6 +176,8 @@ bool gate_tend(Gate *gate, GateNews *news) {
     memcpy(&kind, event, sizeof kind);
     if (kind == ZMQ_EVENT_DISCONNECTED) {
         memcpy(&news->closed, event + sizeof kind, sizeof news->closed);
+    } else if (kind == ZMQ_EVENT_ACCEPTED) {
+        memcpy(&news->opened, event + sizeof kind, sizeof news->opened);
     } else {
         news->refusal = gate->authority ? "it has no key, or the wrong key for this orchestrator"
                                         : "its handshake is not that of a service without keys";

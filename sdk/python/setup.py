@@ -10,9 +10,10 @@ class BuildWithProtocol(build_py):
     def run(self) -> None:
         super().run()
         package = "dragnet" if self.editable_mode else f"{self.build_lib}/dragnet"
-        subprocess.run(["protoc", f"--descriptor_set_out={package}/_wire.desc", f"--pyi_out={package}",
-                        "dragnet.proto"], check=True)
-        os.replace(f"{package}/dragnet_pb2.pyi", f"{package}/_wire.pyi")
+        for proto, module in ("dragnet", "_wire"), ("client", "_client_wire"):
+            subprocess.run(["protoc", f"--descriptor_set_out={package}/{module}.desc", f"--pyi_out={package}",
+                            f"{proto}.proto"], check=True)
+            os.replace(f"{package}/{proto}_pb2.pyi", f"{package}/{module}.pyi")
 
 
 setup(cmdclass={"build_py": BuildWithProtocol})

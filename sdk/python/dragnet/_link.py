@@ -29,7 +29,7 @@ def read_secret_key(path: str) -> bytes:
     lines = [line.split() for line in Path(path).read_text("utf-8-sig", "replace").splitlines()]
     keys = [words[0] for words in lines if words and (len(words[0]) == KEY_LENGTH or words[0][0] != "#")]
     if [len(key) for key in keys] != [KEY_LENGTH]:
-        leave(EXIT_USAGE, f"{path}: expected one secret key of 40 characters, as `dragnet keygen` writes")
+        raise ValueError(f"{path}: expected one secret key of 40 characters, as `dragnet keygen` writes")
     return keys[0].encode()
 
 
@@ -63,6 +63,8 @@ def connect(socket: Socket, endpoint: str) -> Socket:
     try:
         use_keys(socket)
         socket.connect(endpoint)
+    except ValueError as error:
+        leave(EXIT_USAGE, str(error))
     except (OSError, zmq.ZMQError) as error:
         leave(EXIT_USAGE, f"cannot connect to {endpoint}: {error}")
     return refusals
