@@ -1,5 +1,5 @@
 #!/bin/sh
-# Follows the tutorial to its verdict, and runs `conform` on each Python example. Both take too long for the suite.
+# Follows the tutorial to its verdict, runs `conform` on each Python example, and learns. All take too long for the suite.
 set -eu
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
@@ -16,3 +16,12 @@ conform police short_police.py
 conform players evader.py
 conform sim minimal_sim.py
 conform npc minimal_npc.py
+
+if [ -z "${DRAGNET_GYM_PYTHON:-}" ]; then
+    echo "skipped learn_to_escape.py: it needs a Python with Gymnasium in DRAGNET_GYM_PYTHON"
+    exit
+fi
+PYTHONPATH="$DRAGNET_BUILD/sdk/lib/python3/dist-packages" "$DRAGNET_GYM_PYTHON" -B \
+    "$DRAGNET_SOURCE/sdk/examples/learn_to_escape.py" | tee learned
+tail -n 1 learned | awk '{ exit !($(NF - 1) > $(NF - 4) + 10) }'
+conform players "learn_to_escape.py $folder/weights.npy"
