@@ -1,4 +1,5 @@
-// The stock players or sim, made live by a clock that shakes a body. Each tick that it runs is a line of `asked`.
+// The stock players or sim, made live by a clock that shakes a body. Each tick that it runs is a line of
+// `asked`.
 #include "common/base/clock.h"
 #include "common/service/service.h"
 

@@ -20,7 +20,8 @@ static void changed_tick(void *world, const Frame *frame) {
     }
     for (size_t index = 0; index < POLICE_SERVICE.table_count; index++) {
         Suspects *suspects = (Suspects *)table_at(world, &POLICE_SERVICE.tables[index]);
-        if (strcmp(POLICE_SERVICE.tables[index].name, "suspects") == 0 && suspects->count && frame->tick % 10 == 0) {
+        if (strcmp(POLICE_SERVICE.tables[index].name, "suspects") == 0 && suspects->count &&
+            frame->tick % 10 == 0) {
             suspects->heat[0] += 1;
         }
     }

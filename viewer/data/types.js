@@ -50,6 +50,7 @@
  * @property {string} name
  * @property {string} [scenario] where the run is named after its map
  * @property {string} seed
+ * @property {number} [firstTick] above 0 in the later runs of a served match
  * @property {number} ticks
  * @property {number} tickRate
  * @property {number} players

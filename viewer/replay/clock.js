@@ -2,6 +2,7 @@
 /** @import {View} from "viewer/screen/view.js" */
 import { countWhile } from "viewer/data/frames.js";
 import { isNotable } from "viewer/screen/marks.js";
+import { startOf } from "viewer/screen/timeline.js";
 import { clamp } from "viewer/screen/view.js";
 
 export class Clock {
@@ -11,7 +12,10 @@ export class Clock {
     /** @param {View} view */
     constructor(view) {
         this.view = view;
-        this.length = Math.max(...view.runs.map((run) => Math.max(run.ticks - 1, 1) / run.tickRate));
+        this.start = startOf(view.runs);
+        this.length = Math.max(
+            ...view.runs.map((run) => Math.max(run.ticks - 1, (run.firstTick ?? 0) + 1) / run.tickRate),
+        );
     }
 
     get #atEnd() {
@@ -20,7 +24,7 @@ export class Clock {
 
     /** @param {number} seconds */
     seek(seconds) {
-        const tick = clamp(seconds, 0, this.length) * this.view.tickRate;
+        const tick = clamp(seconds, this.start, this.length) * this.view.tickRate;
         // A time in the address is rounded, and must still land on its tick.
         this.view.tick = Math.abs(tick - Math.round(tick)) < 0.02 ? Math.round(tick) : tick;
     }

@@ -73,12 +73,13 @@ function makeScrubber(node) {
     /** @param {PointerEvent} event */
     const scrub = (event) => {
         const { left, width } = node.getBoundingClientRect();
-        clock.seek(((event.clientX - left) / width) * clock.length);
+        clock.seek(clock.start + ((event.clientX - left) / width) * (clock.length - clock.start));
     };
     Object.assign(node, {
         tabIndex: 0,
         role: "slider",
         ariaLabel: "Timeline",
+        ariaValueMin: clock.start.toFixed(1),
         ariaValueMax: clock.length.toFixed(1),
     });
     node.addEventListener("pointerdown", (event) => {
@@ -119,7 +120,11 @@ const panels = {
 };
 const screen = new Screen(view, clock, panels, SHORTCUTS);
 screen.status.append(
-    element("span", { class: "faint" }, `${clockText(clock.length + 1 / view.tickRate).slice(0, -2)} long`),
+    element(
+        "span",
+        { class: "faint" },
+        `${clockText(clock.length - clock.start + 1 / view.tickRate).slice(0, -2)} long`,
+    ),
 );
 openAddress();
 addEventListener("hashchange", openAddress);

@@ -9,7 +9,15 @@ import { markOf } from "viewer/screen/marks.js";
 const [HEIGHT, TOP, FLOOR, MARK_ROW] = [104, 6, 70, 81];
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
 
-/** @typedef {{x: (seconds: number) => number, y: (heat: number) => number, seconds: number}} Axes */
+/** @typedef {{x: (seconds: number) => number, y: (heat: number) => number, start: number, seconds: number}} Axes */
+
+/**
+ * The time of the first tick that any of the runs holds.
+ * @param {Run[]} runs
+ */
+export function startOf(runs) {
+    return Math.min(...runs.map((run) => (run.firstTick ?? 0) / run.tickRate));
+}
 
 /**
  * @param {Run} run
@@ -29,9 +37,13 @@ function spells(run, player) {
  * @param {Axes} axes
  * @param {Run} run
  */
-function grid({ x, y, seconds }, run) {
-    const step = STEPS.find((length) => x(length) >= 70) ?? seconds / 4;
-    const times = Array.from({ length: Math.ceil(seconds / step) }, (_, index) => index * step);
+function grid({ x, y, start, seconds }, run) {
+    const step = STEPS.find((length) => x(start + length) >= 70) ?? (seconds - start) / 4;
+    const first = Math.ceil(start / step);
+    const times = Array.from(
+        { length: Math.ceil(seconds / step) - first },
+        (_, index) => (first + index) * step,
+    );
     const levels = ladderOf(run.settings).map(({ heat }) => y(heat));
     return [
         ...times.map((time) => svg("path", { class: "rule", d: `M${x(time)} ${TOP}V${HEIGHT}` })),
@@ -99,10 +111,11 @@ export class Timeline {
 
     /**
      * @param {View} view
-     * @param {number} seconds from end to end
+     * @param {number} seconds at the end
      */
     show(view, seconds) {
         const width = this.node.clientWidth;
+        const start = startOf(view.runs);
         const drawing = [
             width,
             view.player,
@@ -113,7 +126,7 @@ export class Timeline {
                 run.events.length,
             ]),
         ].join();
-        this.#now.style.left = `${(100 * view.seconds) / seconds}%`;
+        this.#now.style.left = `${(100 * (view.seconds - start)) / (seconds - start)}%`;
         if (drawing === this.#drawn) {
             return;
         }
@@ -123,8 +136,9 @@ export class Timeline {
             1.1 * heats.reduce((a, b) => Math.max(a, b), ladderOf(view.runs[0].settings).at(1)?.heat || 1);
         /** @type {Axes} */
         const axes = {
-            x: (time) => (time / seconds) * width,
+            x: (time) => ((time - start) / (seconds - start)) * width,
             y: (heat) => FLOOR - (heat / most) * (FLOOR - TOP),
+            start,
             seconds,
         };
         this.#chart.replaceChildren(

@@ -32,7 +32,8 @@ const char *rule_summary(Rule rule) {
 
 bool judge(Checker *checker, Rule rule, int32_t player, bool holds, const char *format, ...) {
     Findings *findings = &checker->findings;
-    if (checker->tick < checker->first_tick || (player != NO_PLAYER && checker->accounts[player].inherited)) {
+    if (checker->tick < checker->first_tick || checker->awaits_first_frame ||
+        (player != NO_PLAYER && checker->accounts[player].inherited)) {
         return holds;
     }
     findings->judged[rule]++;
@@ -111,7 +112,8 @@ static void note_inheritance(Checker *checker) {
     for (int32_t player = 0; player < checker->player_end; player++) {
         Account *account = &checker->accounts[player];
         bool is_open = account->heat > 0 || account->stars > 0 || account->units > 0;
-        account->inherited = is_open && (account->inherited || checker->tick < checker->first_tick);
+        account->inherited =
+            account->lacks_past || (is_open && (account->inherited || checker->tick < checker->first_tick));
     }
 }
 
@@ -157,10 +159,56 @@ static void judge_until(Checker *checker, uint32_t end_tick) {
     checker->reseated.count = 0;
 }
 
+void checker_start_late(Checker *checker, uint32_t tick) {
+    checker->tick = tick;
+    checker->awaits_first_frame = true;
+}
+
+static bool has_unit(const Units *units, int32_t player) {
+    uint32_t row = 0;
+    while (row < units->count && units->player[row] != player) {
+        row++;
+    }
+    return row < units->count;
+}
+
+static void note_units_on_duty(Checker *checker, const Units *units) {
+    UnitRecords *records = &checker->units;
+    for (uint32_t row = 0; row < units->count; row++) {
+        if (units->player[row] != NO_PLAYER && table_find(&records->table, units->id[row]) == NO_ROW) {
+            unit_records_insert(records, table_lower_bound(&records->table, units->id[row]),
+                                (UnitRecordsRow){.id = units->id[row], .player = units->player[row]});
+            checker->accounts[units->player[row]].units++;
+        }
+    }
+}
+
+// The account of a chase whose beginning is missing cannot be kept, so the frames say when it is over.
+static void follow_missing_pasts(Checker *checker, const Frame *frame) {
+    for (uint32_t row = 0; row < frame->suspects.count; row++) {
+        int32_t player = id_player(frame->suspects.id[row]);
+        Account *account = &checker->accounts[player];
+        if (checker->awaits_first_frame || account->lacks_past) {
+            account->inherited = account->lacks_past =
+                frame->suspects.heat[row] > 0 || has_unit(&frame->units, player);
+            account->heat = frame->suspects.heat[row];
+            account->stars = frame->suspects.stars[row];
+            account->seen = frame->suspects.seen[row];
+            checker->player_end = player < checker->player_end ? checker->player_end : player + 1;
+        }
+    }
+    if (checker->awaits_first_frame) {
+        note_units_on_duty(checker, &frame->units);
+        checker->first_tick = checker->first_tick > frame->tick ? checker->first_tick : frame->tick + 1;
+    }
+    checker->awaits_first_frame = false;
+}
+
 void checker_take_frame(Checker *checker, const Frame *frame) {
     checker->after = frame;
     judge_until(checker, frame->tick + 1);
     checker->after = NULL;
+    follow_missing_pasts(checker, frame);
     for (size_t i = 0; i < COUNT_OF(KEPT_TABLES); i++) {
         table_copy(frame_table(&checker->before, KEPT_TABLES[i]), frame_table(frame, KEPT_TABLES[i]));
     }

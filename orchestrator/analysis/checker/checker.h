@@ -91,6 +91,8 @@ typedef struct Checker Checker;
 
 // A chase that began before `first_tick` is followed but not judged: a fork's past had other settings.
 Checker *checker_open(const City *city, const Settings *settings, uint32_t tick_rate, uint32_t first_tick);
+// For a run that holds nothing from before `tick`: it is judged from its first frame on.
+void checker_start_late(Checker *checker, uint32_t tick);
 // In order of time, with a tick's events before its frame. A frame's own tables of events are not read.
 void checker_take_event(Checker *checker, uint32_t tick, const EventsRow *event);
 void checker_take_frame(Checker *checker, const Frame *frame);

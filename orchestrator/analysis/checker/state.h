@@ -13,8 +13,9 @@ enum { TICK_SLACK = 1 };
 #define NEVER INT32_MIN
 
 typedef struct {
-    Id body;        // NO_ID while not in the game
-    bool inherited; // the chase began before the first tick that is judged
+    Id body;         // NO_ID while not in the game
+    bool inherited;  // the chase began before the first tick that is judged
+    bool lacks_past; // and the run does not hold its beginning
     double heat, heat_slack;
     uint32_t stars, lose_stars;
     bool seen;
@@ -105,6 +106,7 @@ struct Checker {
     const City *city;
     Rulebook rules;
     uint32_t tick_rate, first_tick;
+    bool awaits_first_frame; // of a run that starts later than tick 0
     Findings findings;
 
     uint32_t tick;       // the one being judged

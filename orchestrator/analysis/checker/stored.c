@@ -34,6 +34,9 @@ bool checker_check_run(Store *store, Findings *findings, Error *error) {
         return false;
     }
     feed.checker = checker_open(city, store_settings(store), facts->tick_rate, facts->fork_tick);
+    if (facts->first_tick > 0) {
+        checker_start_late(feed.checker, facts->first_tick);
+    }
     bool ok = store_visit_events(store, 0, give_event, &feed, error) && give_frames_before(&feed, ticks);
     checker_close(feed.checker, ticks, findings);
     return ok;

@@ -69,7 +69,9 @@ static void chart_heat(const ReplayData *replay, Attempt *attempt, const Frame *
     if (frame->tick < attempt->next_chart_tick) {
         return;
     }
-    attempt->next_chart_tick = frame->tick + store_progress(replay->store)->ticks / MOST_HEAT_POINTS;
+    attempt->next_chart_tick =
+        frame->tick +
+        (store_progress(replay->store)->ticks - store_facts(replay->store)->first_tick) / MOST_HEAT_POINTS;
     SuspectsRow now[FEATURED_FIRST_PLAYERS] = {0};
     for (uint32_t row = 0; row < frame->suspects.count; row++) {
         int32_t player = id_player(frame->suspects.id[row]);
@@ -155,7 +157,8 @@ static bool pack_to_fit(ReplayData *replay, size_t budget, Bytes *frames, json_t
             }
             return true;
         }
-        double over = store_progress(replay->store)->ticks / (attempt.tick + 1.0);
+        double first = store_facts(replay->store)->first_tick;
+        double over = (store_progress(replay->store)->ticks - first) / (attempt.tick + 1.0 - first);
         attempt = (Attempt){.stride = (uint32_t)fmin(ceil(attempt.stride * over * margin), INT32_MAX),
                             .heat = heat};
         frames->size = 0;

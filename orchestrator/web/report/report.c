@@ -65,7 +65,8 @@ static json_t *stored_run_json(const Store *store) {
         json_array_append_new(notes, json_sprintf("This run is %s: it is shown as far as it went.",
                                                   run_state_name(progress->state)));
     }
-    if (facts->parent) {
+    json_object_set_new(run, "firstTick", json_integer(facts->first_tick));
+    if (facts->fork_tick > facts->first_tick) {
         json_array_append_new(notes, json_sprintf("A fork: before %g s it shows the run that it came from.",
                                                   (double)facts->fork_tick / facts->tick_rate));
     }

@@ -9,10 +9,11 @@
 TestSuite(seats, .timeout = 600);
 
 // A human who is wanted on joining, beside an officer.
-static const char SCENARIO[] = "map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-500, 8]]}\n"
-                               "duration: 120\n"
-                               "posts: [{at: [-12, -6], heading: 0}]\n"
-                               "players: [{bot: human, at: [0, -6], script: [{time: 0, do: heat, amount: 60}]}]\n";
+static const char SCENARIO[] =
+    "map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-500, 8]]}\n"
+    "duration: 120\n"
+    "posts: [{at: [-12, -6], heading: 0}]\n"
+    "players: [{bot: human, at: [0, -6], script: [{time: 0, do: heat, amount: 60}]}]\n";
 
 typedef struct Visit {
     Seats *seats;
@@ -76,7 +77,8 @@ static void stand_until_arrested(Visit *visit) {
     }
     SeatNews news;
     if (visit->ticks > 5) {
-        cr_assert(seats_acknowledge(visit->seats, &visit->ticket, 0) && seats_news(visit->seats, &visit->ticket, &news));
+        cr_assert(seats_acknowledge(visit->seats, &visit->ticket, 0) &&
+                  seats_news(visit->seats, &visit->ticket, &news));
         visit->is_done = news.arrest_count > 0;
     }
 }
@@ -87,7 +89,8 @@ static void hear_of_it_and_leave(Visit *visit) {
     if (visit->ticks == 0) {
         cr_assert_eq(visit->players, 1);
         cr_assert(news.arrest_count == 1 && news.arrests[0].number == 1 && news.arrests[0].fine > 0);
-        cr_assert(seats_acknowledge(visit->seats, &visit->ticket, 1) && seats_leave(visit->seats, &visit->ticket));
+        cr_assert(seats_acknowledge(visit->seats, &visit->ticket, 1) &&
+                  seats_leave(visit->seats, &visit->ticket));
     } else {
         cr_assert_eq(news.arrest_count, 0);
         visit->is_done = news.has_left;
@@ -99,8 +102,9 @@ Test(seats, an_arrest_waits_for_its_client_across_a_restart_of_the_server) {
     serve(&visit, stand_until_arrested);
     serve(&visit, hear_of_it_and_leave);
     cr_expect_eq(visit.players, 0);
-    EXPECT_JSON("for run in s/match-0/*; do dragnet replay $run >/dev/null && dragnet events $run; done",
-                "map(.type | select(IN(\"joined\", \"arrest\", \"left\"))) == [\"joined\", \"arrest\", \"left\"]");
+    EXPECT_JSON(
+        "for run in s/match-0/*; do dragnet replay $run >/dev/null && dragnet events $run; done",
+        "map(.type | select(IN(\"joined\", \"arrest\", \"left\"))) == [\"joined\", \"arrest\", \"left\"]");
 }
 
 Test(seats, a_tap_between_two_ticks_counts_and_silence_lets_go_of_the_keys_and_then_the_seat) {
