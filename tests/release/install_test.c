@@ -3,9 +3,9 @@
 
 #include <criterion/criterion.h>
 
-// The build is taken as it is, whatever flags it was made with.
-#define MAKE                                                                                         \
-    "make -s -C \"$DRAGNET_SOURCE\" BUILD=\"$DRAGNET_MAKE_BUILD\" -o \"$DRAGNET_MAKE_BUILD/flags\" " \
+// The build is taken as it is, whatever flags it was made with: other tests are using it.
+#define MAKE                                                                  \
+    "make -s -C \"$DRAGNET_SOURCE\" BUILD=\"$DRAGNET_MAKE_BUILD\" -o always " \
     "DESTDIR=\"$PWD/a root\" PREFIX=/opt/x "
 
 TestSuite(install, .timeout = 240);
