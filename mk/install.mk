@@ -16,6 +16,7 @@ uninstall: uninstall-sdk
 	rm -f "$(INSTALL_ROOT)/share/man/man1/dragnet.1" "$(INSTALL_ROOT)/$(COMPLETION)"
 	rm -rf "$(INSTALL_ROOT)/share/doc/dragnet"
 
+test-needs: $(BUILD)/dragnet.1
 $(BUILD)/dragnet.1: packaging/man-page.sh $(BUILD)/dragnet
 	@$^ >$@
 
