@@ -17,6 +17,8 @@
     X(fork, "Go on from a moment of a run, with other settings or services") \
     X(ab, "Compare two services or settings over paired seeds")              \
     X(sweep, "Run a grid of settings over many seeds")                       \
+    X(gate, "Judge every case of a suite, for CI")                           \
+    X(tune, "Search settings until a suite passes")                          \
     X(load, "Measure tick times as the load grows")                          \
     X(serve, "Hold matches in real time, for clients to join")               \
     X(ctl, "Look at a running server, or change it")                         \

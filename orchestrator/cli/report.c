@@ -4,6 +4,7 @@
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/studies/experiments/answer.h"
+#include "orchestrator/studies/tune/tune.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -18,7 +19,8 @@ bool command_report(int argc, char **argv, Error *error) {
         .operands = "RUN [RUN]",
         .about = "Writes " REPORT_FILE " in a run's folder, from the stored run alone. Given two runs, "
                  "writes " PAIR_FILE " in the second's folder: both side by side, on one timeline. Given "
-                 "the folder of an A/B test or a sweep, gives its answer and exit code, and writes its files "
+                 "the folder of a study, such as an A/B test or a gate, gives its answer and exit code, and "
+                 "writes its files "
                  "again.",
         .options = (const Option *const[]){NULL},
         .operand_values = folders,
@@ -29,6 +31,12 @@ bool command_report(int argc, char **argv, Error *error) {
         return false;
     }
     if (!folders[1] && results_db_exists(folders[0])) {
+        const SuiteStudy *const kinds[] = {&GATE_STUDY, &TUNE_STUDY};
+        for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+            if (suite_study_is_in(folders[0], kinds[index])) {
+                return suite_study_answer_again(folders[0], kinds[index], error);
+            }
+        }
         return answer_give_again(folders[0], error);
     }
     ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};

@@ -61,7 +61,10 @@
     X(screen, shortcuts, js) \
     X(screen, stage, js)     \
     X(screen, timeline, js)  \
-    X(screen, view, js)
+    X(screen, view, js)      \
+    X(suite, cases, js)      \
+    X(suite, gate, js)       \
+    X(suite, tune, js)
 
 #define ASSET_PATH(folder, name, ending) "viewer/" #folder "/" #name "." #ending
 #define EMBED_ASSET(folder, name, ending) \

@@ -1,0 +1,98 @@
+// Finds a check's metric, gathers its samples, and holds its interval against its bound.
+#include "orchestrator/studies/gate/check.h"
+
+#include "common/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static double quantile_of(const char *metric) {
+    static const char PREFIX[] = "chase_seconds_p";
+    return strncmp(metric, PREFIX, strlen(PREFIX)) == 0 ? strtod(metric + strlen(PREFIX), NULL) / 100 : 0;
+}
+
+bool check_read(SuiteCheck *check, const char *text, bool is_for_each_run, Error *error) {
+    Expectation expectation;
+    if (!expectation_parse(text, &expectation, error)) {
+        return false;
+    }
+    const MetricSpec *spec = &METRIC_SPECS[expectation.metric];
+    *check = (SuiteCheck){.text = text, .metric = spec->name, .is_for_each_run = is_for_each_run};
+    if (is_for_each_run) {
+        check->of_each_run = expectation;
+        check->wanted = (Expectation){.if_equal = true};
+        check->meaning = "Share of runs that break the scenario's own expectation";
+        check->is_share = true;
+        return true;
+    }
+    check->wanted = expectation;
+    check->meaning = spec->meaning;
+    check->is_share = strcmp(spec->unit, "share") == 0;
+    check->quantile = quantile_of(spec->name);
+    return !check->is_share || (expectation.bound >= 0 && expectation.bound <= 1) ||
+           fail(error, EXIT_USAGE, "'%s': %s is a share, from 0 to 1; write 40%% as 0.4", text, spec->name);
+}
+
+typedef struct {
+    SuiteCheck *check;
+    uint32_t first;
+    Sample *samples;
+    RunValue *lengths;
+    size_t length_count, length_capacity;
+} Gathered;
+
+static bool take_run(void *context, RunId id, const RunResult *run) {
+    Gathered *gathered = context;
+    SuiteCheck *check = gathered->check;
+    const double *sums = run->tally.sums;
+    Sample sample = {0, sums[SUM_CHASES]};
+    if (check->is_for_each_run) {
+        sample = (Sample){!expectation_holds(&check->of_each_run, &run->tally), 1};
+    } else if (check->quantile == 0) {
+        const MetricSpec *spec = &METRIC_SPECS[check->wanted.metric];
+        sample = (Sample){sums[spec->over], sums[spec->under]};
+    }
+    gathered->samples[id.number - gathered->first] = sample;
+    check->is_unpublished = check->is_unpublished || isnan(sample.over + sample.under);
+    return true;
+}
+
+static bool take_chase(void *context, RunId id, const ChaseResult *chase) {
+    Gathered *gathered = context;
+    gathered->lengths = memory_reserve(gathered->lengths, &gathered->length_capacity,
+                                       gathered->length_count + 1, sizeof(RunValue));
+    gathered->lengths[gathered->length_count++] = (RunValue){id.number - gathered->first, chase->seconds};
+    return true;
+}
+
+void check_judge(SuiteCheck *check, ResultsDb *results, Span span, Look look) {
+    Gathered gathered = {check, span.first, .samples = memory_zeroed(look.seeds, sizeof(Sample))};
+    check->is_unpublished = false;
+    results_db_visit_runs(results, span, take_run, &gathered);
+    if (check->quantile > 0 && !check->is_unpublished) {
+        results_db_visit_chases(results, span, take_chase, &gathered);
+        check->estimate = estimate_quantile(gathered.lengths, gathered.length_count, check->quantile, look);
+    } else {
+        check->estimate = estimate_ratio(gathered.samples, look.seeds, check->is_share, look);
+    }
+    check->verdict = check_verdict(&check->wanted, &check->estimate, look);
+    free(gathered.samples);
+    free(gathered.lengths);
+}
+
+CheckVerdict check_verdict(const Expectation *wanted, const Estimate *estimate, Look look) {
+    double low = estimate->low, high = estimate->high, bound = wanted->bound;
+    // No interval shrinks to a point, so "never" and "always" are claims about all of the case's seeds.
+    if (look.is_last && estimate->is_constant && estimate->value == bound) {
+        low = high = bound;
+    }
+    bool below = low < bound, equal = low <= bound && bound <= high, above = high > bound;
+    bool may_hold = (below && wanted->if_below) || (equal && wanted->if_equal) || (above && wanted->if_above);
+    bool may_break =
+        (below && !wanted->if_below) || (equal && !wanted->if_equal) || (above && !wanted->if_above);
+    return may_hold == may_break ? CHECK_UNDECIDED : may_hold ? CHECK_PASS : CHECK_FAIL;
+}
+
+const char *check_verdict_name(CheckVerdict verdict) {
+    return (const char *const[]){"undecided", "pass", "fail"}[verdict];
+}
