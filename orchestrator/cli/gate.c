@@ -8,7 +8,7 @@ static bool judge(SuiteCommand *command, Error *error) {
         !gate_judge(gate, &(GateTrial){.risk = GATE_RISK, .purpose = PURPOSE_MAIN}, error)) {
         return false;
     }
-    json_t *answer = gate_answer(gate);
+    json_t *answer = gate_verdicts_json(gate);
     json_object_set_new(answer, "pass", json_boolean(gate_passes(gate)));
     return suite_study_finish(gate->study, &GATE_STUDY, answer, command->form, error);
 }

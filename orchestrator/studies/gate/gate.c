@@ -204,7 +204,7 @@ static json_t *case_json(const Gate *gate, const GateCase *entry) {
                      "failed", entry->failed, "failure", failure, "checks", checks);
 }
 
-json_t *gate_answer(const Gate *gate) {
+json_t *gate_verdicts_json(const Gate *gate) {
     json_t *cases = json_array(), *seconds = results_db_fact(gate->study->results, "wall_seconds");
     for (size_t index = 0; index < gate->count; index++) {
         json_array_append_new(cases, case_json(gate, &gate->cases[index]));

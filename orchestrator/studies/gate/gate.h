@@ -52,4 +52,4 @@ bool gate_passes(const Gate *gate);
 bool gate_had_no_failure(const Gate *gate, Error *error);
 
 // A new object with what the answers of `gate` and `tune` share: `suite`, `cases` and the totals.
-json_t *gate_answer(const Gate *gate);
+json_t *gate_verdicts_json(const Gate *gate);

@@ -197,7 +197,7 @@ static json_t *value_json(const Varied *varied, double value) {
 
 static json_t *tuning_answer(Tuning *tuning) {
     Search *search = &tuning->search;
-    json_t *answer = gate_answer(tuning->gate), *settings = json_object(), *ranges = json_object();
+    json_t *answer = gate_verdicts_json(tuning->gate), *settings = json_object(), *ranges = json_object();
     for (size_t index = 0; index < search->varied->count; index++) {
         const Varied *varied = &search->varied->items[index];
         json_object_set_new(settings, varied->name,
