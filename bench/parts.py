@@ -1,5 +1,6 @@
 """The benchmarks. Each part yields its figures, with a target where it has one."""
 
+import json
 import os
 import shlex
 import signal
@@ -250,8 +251,42 @@ def steps(machine: Machine) -> Figures:
     yield Figure("Python over stock", python / stock, at_least=0.2)
 
 
+def served(machine: Machine, test: str, *words: str) -> Json:
+    scratch = machine.scratch / test
+    scratch.mkdir()
+    command = [machine.build / "dragnet-python", "-B", "-m", "bench.soak", test, machine.build, scratch, *words]
+    answer: Json = json.loads(machine.run(command, cores=None))
+    return answer
+
+
+def stalls(machine: Machine) -> Figures:
+    """The longest that a client waits for a view, with ten matches of `play` in real time"""
+    answer = served(machine, "stalls")
+    yield Figure("across a change of settings, seconds", answer["set"], at_most=1)
+    yield Figure("across a swap of any service, seconds", answer["swap"], at_most=1)
+    yield Figure("across the death of any service, seconds", answer["recovery"], at_most=1)
+
+
+def soak(machine: Machine) -> Figures:
+    """Two simulated hours of a server, with clients, changes, swaps and kills"""
+    answer = served(machine, "soak", "7200")
+    yield Figure("simulated seconds of each match", answer["seconds"], at_least=7200)
+    yield Figure("clients that came and went", answer["visits"], at_least=50)
+    yield Figure("services killed and restarted", answer["restarts"], at_least=40)
+    yield Figure("errors in the log", answer["errors"], at_most=0)
+    yield Figure("growth of memory, second sixth to last, percent", 100 * answer["memory_growth"], at_most=5)
+    yield Figure("the most on disk over the cap", answer["disk_share"], at_most=1)
+    yield Figure("runs deleted", answer["deleted"], at_least=1)
+    yield Figure("clients' arrests and fines", answer["arrests"], at_least=50)
+    yield Figure("those that never reached their client", answer["lost"], at_most=0)
+    yield Figure("those that came twice, or never happened", answer["doubled"], at_most=0)
+    yield Figure("runs stored, with those deleted", answer["runs"])
+    yield Figure("those that do not replay", answer["unsound"], at_most=0)
+
+
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
     for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency,
-                 gym, steps)
+                 gym, steps,
+                 stalls, soak)
 }
