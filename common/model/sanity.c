@@ -2,6 +2,7 @@
 #include "common/model/sanity.h"
 
 #include "common/base/vectors.h"
+#include "common/model/ladder.h"
 
 #include <string.h>
 
@@ -103,7 +104,8 @@ static const char *event_fault(const Frame *frame, const Events *events, uint32_
             return "kind";
         }
     }
-    if (event.type == EVENT_STARS && (event.a < 0 || event.a > 3 || event.b < 0 || event.b > 3)) {
+    if (event.type == EVENT_STARS &&
+        (event.a < 0 || event.a > MOST_STARS || event.b < 0 || event.b > MOST_STARS)) {
         return "count of stars";
     }
     return is_player_or_none(event.player, frame) ? NULL : "player";
@@ -157,7 +159,7 @@ static const char *row_fault(const Frame *frame, PublicTable table, uint32_t row
     case PUBLIC_NPC_REQUESTS:
         return request_fault((const Requests *)frame_table(frame, table), row);
     case PUBLIC_SUSPECTS:
-        if (frame->suspects.stars[row] > 3) {
+        if (frame->suspects.stars[row] > MOST_STARS) {
             return "stars";
         }
         return is_player(id_player(frame->suspects.id[row]), frame) ? NULL : "id";

@@ -53,13 +53,14 @@ Setting *settings_find(const Settings *settings, const char *name) {
     return NULL;
 }
 
-static void store_value(const SettingSpec *spec, double value, void *field) {
+void setting_store(const SettingSpec *spec, double value, void *field) {
     // A swapped owner may allow a wider range than the borrower can take.
     value = value >= spec->minimum ? value : spec->minimum;
     value = value <= spec->maximum ? value : spec->maximum;
     if (strcmp(spec->unit, UNIT_FLAG(SETTING_LABEL)) == 0) {
         *(bool *)field = value != 0;
-    } else if (strcmp(spec->unit, UNIT_COUNT(SETTING_LABEL)) == 0) {
+    } else if (strcmp(spec->unit, UNIT_COUNT(SETTING_LABEL)) == 0 ||
+               strcmp(spec->unit, UNIT_PROFILE(SETTING_LABEL)) == 0) {
         *(uint32_t *)field = (uint32_t)value;
     } else {
         *(float *)field = (float)value;
@@ -71,8 +72,8 @@ void settings_fill(const Settings *settings, const SettingGroup *group, void *ow
     for (const SettingSpec *spec = group->specs(); spec->name; spec++) {
         snprintf(name, sizeof name, "%s%s", group->prefix, spec->name);
         const Setting *given = settings_find(settings, name);
-        store_value(spec, given ? given->value : spec->default_value,
-                    (char *)owner + group->offset + spec->offset);
+        setting_store(spec, given ? given->value : spec->default_value,
+                      (char *)owner + group->offset + spec->offset);
     }
 }
 

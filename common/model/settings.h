@@ -13,7 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// A unit gives a setting's label and C type. COUNT is a uint32_t, FLAG a bool, and any other a float.
+// A unit gives a setting's label and C type. COUNT and PROFILE are uint32_t, FLAG a bool, and any other a
+// float.
 #define UNIT_METRES(use) use(float, "m")
 #define UNIT_SECONDS(use) use(float, "s")
 #define UNIT_SPEED(use) use(float, "m/s")
@@ -25,6 +26,7 @@
 #define UNIT_HEALTH(use) use(float, "health")
 #define UNIT_FACTOR(use) use(float, "factor")
 #define UNIT_COUNT(use) use(uint32_t, "count")
+#define UNIT_PROFILE(use) use(uint32_t, "profile")
 #define UNIT_FLAG(use) use(bool, "flag")
 
 typedef struct {
@@ -53,6 +55,10 @@ typedef struct {
     size_t count, capacity;
 } Settings;
 
+typedef struct {
+    char text[128];
+} SettingName;
+
 // Adds a copy, with its default as its value.
 Setting *settings_add(Settings *settings, const SettingSpec *spec);
 void settings_add_group(Settings *settings, const SettingGroup *group);
@@ -62,6 +68,8 @@ void settings_add_all(Settings *settings, const Settings *from);
 Setting *settings_find(const Settings *settings, const char *name);
 // Writes the group's struct in `owner`, with the default for each setting that `settings` lacks.
 void settings_fill(const Settings *settings, const SettingGroup *group, void *owner);
+// Writes one field, of the type of its unit, and within its range.
+void setting_store(const SettingSpec *spec, double value, void *field);
 void settings_free(Settings *settings);
 
 #define SETTING_TYPE(type, label) type

@@ -2,6 +2,7 @@
 #include "common/model/setup.h"
 
 #include "common/base/ids.h"
+#include "common/model/ladder.h"
 #include "common/model/sanity.h"
 
 enum { FASTEST_TICK_RATE = 1000 };
@@ -40,7 +41,7 @@ bool setup_check(const Setup *setup, Error *error) {
     }
     for (uint32_t row = 0; row < setup->players.count; row++) {
         SetupPlayersRow player = setup_players_get(&setup->players, row);
-        if (player.bot > BOT_SCRIPT || player.stars > 3 ||
+        if (player.bot > BOT_SCRIPT || player.stars > MOST_STARS ||
             !spans(player.first_step, player.step_count, setup->steps.count)) {
             return fail(error, EXIT_USAGE, "the setup's player %u has no such bot, stars or script", row);
         }

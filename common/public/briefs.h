@@ -3,7 +3,15 @@
 
 #include "common/base/table.h"
 
-typedef enum { PROFILE_TAIL, PROFILE_RAM, PROFILE_SHOOT, PROFILE_PATROL, PROFILE_LEAVE, PROFILES } Profile;
+typedef enum {
+    PROFILE_TAIL,
+    PROFILE_RAM,
+    PROFILE_SHOOT,
+    PROFILE_PATROL,
+    PROFILE_LEAVE,
+    FIRST_ADDED_PROFILE, // a scenario's own follow: see common/model/profiles.h
+    PROFILES = FIRST_ADDED_PROFILE + 8,
+} Profile;
 
 typedef enum {
     TASK_PARK,      // stay put, at a post

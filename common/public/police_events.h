@@ -43,4 +43,6 @@
     X(RAM, "ram", ID("unit", actor), PLACE)                                                               \
     X(RESPRAY, "respray", FLAG("cleared", a), ID("officer", actor), PLACE)                                \
     X(HEARD, "heard", ID("officer", actor), PLACE)                                                        \
-    X(ARRIVED, "arrived", ID("officer", actor), PLACE)
+    X(ARRIVED, "arrived", ID("officer", actor), PLACE)                                                    \
+    X(ROADBLOCK, "roadblock", ID("roadblock", actor), PLACE, NUMBER("heading", a), INTEGER("cars", b))    \
+    X(HELICOPTER, "helicopter", ID("helicopter", actor), PLACE)

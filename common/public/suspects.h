@@ -49,7 +49,7 @@ typedef enum {
     REASON_DISPATCH_IN_SIGHT,  // has waited a: all such road is in sight, some of it of the player `subject`
     REASON_DISPATCH_BLOCKED,   // has waited a: the spots that are out of sight are taken
 
-    // At three stars (N1).
+    // At stars that call for strips (N1).
     REASON_STRIP_LAID = 40,  // the strip `subject` lies a metres away
     REASON_STRIP_NO_CAR,     // is on foot, or a passenger
     REASON_STRIP_SLOW,       // drives at speed a, no faster than strip_speed

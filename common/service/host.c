@@ -63,6 +63,9 @@ void hosted_open(HostedWorld *world, const Host *host, const Setup *setup, const
     for (size_t index = 0; index < service->setting_count; index++) {
         settings_fill(settings, &service->settings[index], world->blank);
     }
+    if (service->read_settings) {
+        service->read_settings(world->blank, settings);
+    }
     frame_init(&world->frame, host->city, setup, seed);
     open_state(world);
 }

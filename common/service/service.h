@@ -37,6 +37,8 @@ typedef struct {
     // It takes input from outside the cluster, such as a game's clients or a clock. Its tables are then
     // logged each tick, and it is never asked to run one again.
     bool live;
+    // Reads the settings that no group can name, such as the rows that a scenario adds. It allocates nothing.
+    void (*read_settings)(void *world, const Settings *settings);
 } Service;
 
 // Serves the orchestrator named in the environment until told to stop. Returns the exit code.

@@ -22,11 +22,18 @@ static const struct {
     [SUM_ONE_STAR] = {"one_star_ticks", TABLE_BIT(SUSPECTS), true},
     [SUM_TWO_STARS] = {"two_star_ticks", TABLE_BIT(SUSPECTS), true},
     [SUM_THREE_STARS] = {"three_star_ticks", TABLE_BIT(SUSPECTS), true},
+    [SUM_FOUR_STARS] = {"four_star_ticks", TABLE_BIT(SUSPECTS), true},
+    [SUM_FIVE_STARS] = {"five_star_ticks", TABLE_BIT(SUSPECTS), true},
+    [SUM_SIX_STARS] = {"six_star_ticks", TABLE_BIT(SUSPECTS), true},
+    [SUM_SEVEN_STARS] = {"seven_star_ticks", TABLE_BIT(SUSPECTS), true},
+    [SUM_EIGHT_STARS] = {"eight_star_ticks", TABLE_BIT(SUSPECTS), true},
     [SUM_SEEN] = {"seen_ticks", TABLE_BIT(SUSPECTS), true},
     [SUM_STALEMATES] = {"stalemates", TABLE_BIT(BODIES) | TABLE_BIT(SUSPECTS), false},
     [SUM_CRIMES] = {"crimes", TABLE_BIT(POLICE_EVENTS), false},
     [SUM_DISPATCHES] = {"dispatches", TABLE_BIT(POLICE_EVENTS), false},
     [SUM_RAMS] = {"rams", TABLE_BIT(POLICE_EVENTS), false},
+    [SUM_ROADBLOCKS] = {"roadblocks", TABLE_BIT(POLICE_EVENTS), false},
+    [SUM_HELICOPTERS] = {"helicopters", TABLE_BIT(POLICE_EVENTS), false},
     [SUM_ARRESTS] = {"arrests", TABLE_BIT(SIM_EVENTS), false},
     [SUM_SHOTS] = {"shots", TABLE_BIT(SIM_EVENTS), false},
     [SUM_STRIPS] = {"strips", TABLE_BIT(SIM_EVENTS), false},
@@ -141,7 +148,7 @@ static void note_stars(Metrics *metrics, const Frame *frame, EventsRow event) {
         return;
     }
     if (event.b >= 1) {
-        keep_chase_on(metrics, frame, player, (uint8_t)float_min(event.b, COUNTED_STARS));
+        keep_chase_on(metrics, frame, player, (uint8_t)float_min(event.b, MOST_STARS));
     } else if (metrics_open_chase(metrics, player) != NO_ROW) {
         end_chase(metrics, metrics_open_chase(metrics, player), frame->tick, outcome_of(event.kind),
                   vec(event.x, event.y));
@@ -165,6 +172,8 @@ static void note_police_events(Metrics *metrics, const Frame *frame) {
         count(metrics, SUM_CRIMES, type == EVENT_CRIME);
         count(metrics, SUM_DISPATCHES, type == EVENT_DISPATCH);
         count(metrics, SUM_RAMS, type == EVENT_RAM);
+        count(metrics, SUM_ROADBLOCKS, type == EVENT_ROADBLOCK);
+        count(metrics, SUM_HELICOPTERS, type == EVENT_HELICOPTER);
         if (type == EVENT_STARS) {
             note_stars(metrics, frame, events_get(events, row));
         }
@@ -215,11 +224,11 @@ static void note_suspects(Metrics *metrics, const Frame *frame) {
     const Suspects *suspects = &frame->suspects;
     for (uint32_t row = 0; row < suspects->count; row++) {
         uint32_t player = (uint32_t)id_player(suspects->id[row]);
-        uint8_t stars = suspects->stars[row] < COUNTED_STARS ? suspects->stars[row] : COUNTED_STARS;
+        uint8_t stars = suspects->stars[row];
         if (stars == 0 || player >= MAX_PLAYERS) {
             continue;
         }
-        count(metrics, SUM_ONE_STAR + stars - 1, 1);
+        count(metrics, sum_at_stars(stars), 1);
         count(metrics, SUM_SEEN, suspects->seen[row] != 0);
         if (!just_ended(metrics, player, CHASE_ARREST, frame->tick)) {
             keep_chase_on(metrics, frame, player, stars);
@@ -301,9 +310,10 @@ Tally metrics_tally(const Metrics *metrics) {
     for (Sum sum = 0; sum < SUM_COUNT; sum++) {
         tally.sums[sum] = counted(metrics, sum) / (COUNTS[sum].in_ticks ? metrics->tick_rate : 1);
     }
-    double wanted_ticks = 0;
-    for (Sum sum = SUM_ONE_STAR; sum < SUM_ONE_STAR + COUNTED_STARS; sum++) {
-        wanted_ticks += counted(metrics, sum);
+    // A run that is older than a higher star's count had no such star.
+    double wanted_ticks = counted(metrics, SUM_ONE_STAR);
+    for (uint32_t stars = 2; stars <= MOST_STARS; stars++) {
+        wanted_ticks += fmax(counted(metrics, sum_at_stars(stars)), 0);
     }
     tally.sums[SUM_WANTED] = wanted_ticks / metrics->tick_rate;
     tally.sums[SUM_WORLDS] = 1;

@@ -28,9 +28,21 @@
     X(FINES)             \
     X(TICKS)             \
     X(BODY_TICKS)        \
-    X(STALEMATES)
+    X(STALEMATES)        \
+    X(FOUR_STARS)        \
+    X(FIVE_STARS)        \
+    X(SIX_STARS)         \
+    X(SEVEN_STARS)       \
+    X(EIGHT_STARS)       \
+    X(ROADBLOCKS)        \
+    X(HELICOPTERS)
 #define SUM_ENUM(name) SUM_##name,
 typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
+
+// The sum of the time at so many stars, from 1 to MOST_STARS.
+static inline Sum sum_at_stars(uint32_t stars) {
+    return stars <= STOCK_STARS ? SUM_ONE_STAR + stars - 1 : SUM_FOUR_STARS + stars - STOCK_STARS - 1;
+}
 
 // A sum is NAN if the services do not publish what it needs, or if its run is older than it. A zeroed tally
 // is empty.
@@ -63,7 +75,14 @@ typedef struct {
     X(PUNCTURES, "punctures", PUNCTURES, WORLDS, "count", "Cars punctured")                                 \
     X(FINES, "fines", FINES, WORLDS, "money", "Fines charged")                                              \
     X(RESPRAY_RATE, "respray_rate", RESPRAYS, CHASES, "share", "Share of chases that ended in a respray")   \
-    X(STALEMATES, "stalemates", STALEMATES, WORLDS, "count", "Chases with 90 s within 40 m of one place")
+    X(STALEMATES, "stalemates", STALEMATES, WORLDS, "count", "Chases with 90 s within 40 m of one place")   \
+    X(FOUR_STAR_SECONDS, "four_star_seconds", FOUR_STARS, WORLDS, "s", "Time at four stars")                \
+    X(FIVE_STAR_SECONDS, "five_star_seconds", FIVE_STARS, WORLDS, "s", "Time at five stars")                \
+    X(SIX_STAR_SECONDS, "six_star_seconds", SIX_STARS, WORLDS, "s", "Time at six stars")                    \
+    X(SEVEN_STAR_SECONDS, "seven_star_seconds", SEVEN_STARS, WORLDS, "s", "Time at seven stars")            \
+    X(EIGHT_STAR_SECONDS, "eight_star_seconds", EIGHT_STARS, WORLDS, "s", "Time at eight stars")            \
+    X(ROADBLOCKS, "roadblocks", ROADBLOCKS, WORLDS, "count", "Roadblocks set up")                           \
+    X(HELICOPTERS, "helicopters", HELICOPTERS, WORLDS, "count", "Helicopters sent")
 #define METRIC_ENUM(constant, ...) METRIC_##constant,
 typedef enum { METRICS(METRIC_ENUM) METRIC_COUNT } Metric;
 

@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+#include <string.h>
+
 json_t *summary_metrics_json(const Tally *tally) {
     json_t *metrics = json_object();
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -62,9 +64,14 @@ static void print_chases(FILE *out, const double *sums) {
                 sums[SUM_SECONDS_TO_ARREST] / sums[SUM_ARRESTED_CHASES], sums[SUM_FINES]);
     }
     if (sums[SUM_WANTED] > 0) {
-        fprintf(
-            out, "Wanted   %.0f s (%.0f at one star, %.0f at two, %.0f at three), %.0f s of it in sight\n",
-            sums[SUM_WANTED], sums[SUM_ONE_STAR], sums[SUM_TWO_STARS], sums[SUM_THREE_STARS], sums[SUM_SEEN]);
+        fprintf(out, "Wanted   %.0f s (%.0f at one star", sums[SUM_WANTED], sums[SUM_ONE_STAR]);
+        for (uint32_t stars = 2; stars <= MOST_STARS; stars++) {
+            const char *words = stars_in_words(stars);
+            if (stars <= STOCK_STARS || sums[sum_at_stars(stars)] > 0) {
+                fprintf(out, ", %.0f at %.*s", sums[sum_at_stars(stars)], (int)strcspn(words, " "), words);
+            }
+        }
+        fprintf(out, "), %.0f s of it in sight\n", sums[SUM_SEEN]);
     }
 }
 

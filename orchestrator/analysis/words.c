@@ -1,4 +1,5 @@
 // Puts one event into plain words.
+#include "common/model/ladder.h"
 #include "orchestrator/analysis/story.h"
 
 #include <stdarg.h>
@@ -20,7 +21,7 @@ Words story_clock(double seconds) {
 }
 
 const char *story_stars(float stars) {
-    return stars >= 3 ? "three stars" : stars >= 2 ? "two stars" : stars >= 1 ? "one star" : "no stars";
+    return stars_in_words(stars > 0 ? (uint32_t)fminf(stars, MOST_STARS) : 0);
 }
 
 static Words body_words(Id id) {
@@ -98,6 +99,10 @@ static Words police_words(const EventsRow *event, const char *who) {
         return words_of("an officer hears %s shoot", who);
     case EVENT_ARRIVED:
         return words_of("an officer reaches the place where %s was", who);
+    case EVENT_ROADBLOCK:
+        return words_of("the police block the road ahead of %s", who);
+    case EVENT_HELICOPTER:
+        return words_of("a helicopter is sent after %s", who);
     case EVENT_DISPATCH:
         return words_of("unit %u%s is sent after %s", event->actor,
                         event->c > 1 ? ", with a crew of two," : "", who);

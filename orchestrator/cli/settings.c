@@ -1,4 +1,5 @@
 // dragnet settings: lists what the services declare, as text, JSON or a page of the manual.
+#include "common/model/profiles.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/launch.h"
 #include "orchestrator/json.h"
@@ -22,6 +23,10 @@ static Values values_of(const Setting *setting) {
     Values values = {.range = "true or false"};
     if (is_flag(setting)) {
         snprintf(values.initial, sizeof values.initial, "%s", setting->default_value != 0 ? "true" : "false");
+    } else if (strcmp(setting->unit, "profile") == 0) {
+        SettingName name = profile_name(NULL, (uint32_t)fmin(fmax(setting->default_value, 0), PROFILES));
+        snprintf(values.initial, sizeof values.initial, "%.31s", name.text);
+        snprintf(values.range, sizeof values.range, "a name");
     } else {
         snprintf(values.initial, sizeof values.initial, "%.*g", SHOWN_DIGITS, setting->default_value);
         snprintf(values.range, sizeof values.range, "%.*g to %.*g", SHOWN_DIGITS, setting->minimum,

@@ -2,6 +2,7 @@
 //
 // A run has millions of these lines, and they hold only numbers and fixed words, so they are printed
 // directly.
+#include "common/model/profiles.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/listing.h"
 
@@ -12,11 +13,6 @@ static const char *const KIND_NAMES[BODY_KINDS] = {[BODY_PLAYER] = "player",
                                                    [BODY_PEDESTRIAN] = "pedestrian",
                                                    [BODY_CAR] = "car",
                                                    [BODY_POLICE_CAR] = "police_car"};
-static const char *const PROFILE_NAMES[PROFILES] = {[PROFILE_TAIL] = "tail",
-                                                    [PROFILE_RAM] = "ram",
-                                                    [PROFILE_SHOOT] = "shoot",
-                                                    [PROFILE_PATROL] = "patrol",
-                                                    [PROFILE_LEAVE] = "leave"};
 
 static void print_integer(const char *name, bool known, long long value) {
     if (known) {
@@ -48,14 +44,15 @@ static void print_unit(const Units *units, uint32_t row) {
     print_integer("player", unit.player != NO_PLAYER, unit.player);
 }
 
-static void print_officer(const Frame *frame, Id id) {
+static void print_officer(const Frame *frame, const Settings *settings, Id id) {
     uint32_t brief = table_find(&frame->briefs.table, id), pocket = table_find(&frame->pockets.table, id);
     print_unit(&frame->units,
                brief == NO_ROW ? NO_ROW : table_find(&frame->units.table, frame->briefs.unit[brief]));
     if (brief == NO_ROW) {
         fputs(", \"profile\": null", stdout);
     } else {
-        printf(", \"profile\": \"%s\"", PROFILE_NAMES[frame->briefs.profile[brief]]);
+        SettingName name = profile_name(settings, frame->briefs.profile[brief]);
+        printf(", \"profile\": \"%s\"", name.text);
     }
     print_integer("rounds", pocket != NO_ROW,
                   pocket == NO_ROW ? 0 : frame->pockets.loaded[pocket] + frame->pockets.spare[pocket]);
@@ -69,7 +66,7 @@ static uint32_t unit_with_car(const Units *units, Id car) {
     return row;
 }
 
-static void print_body(const Frame *frame, uint32_t row, const char *moment) {
+static void print_body(const Frame *frame, const Settings *settings, uint32_t row, const char *moment) {
     BodiesRow body = bodies_get(&frame->bodies, row);
     printf("{%s, \"id\": %u, \"kind\": \"%s\", \"x\": %.2f, \"y\": %.2f, \"heading\": %.2f, \"speed\": %.2f, "
            "\"layer\": %d",
@@ -81,19 +78,19 @@ static void print_body(const Frame *frame, uint32_t row, const char *moment) {
     if (body.kind == BODY_PLAYER) {
         print_player(frame, row);
     } else if (body.kind == BODY_OFFICER) {
-        print_officer(frame, body.id);
+        print_officer(frame, settings, body.id);
     } else if (body.kind == BODY_POLICE_CAR) {
         print_unit(&frame->units, unit_with_car(&frame->units, body.id));
     }
     puts("}");
 }
 
-static void print_frame(const Frame *frame) {
+static void print_frame(const Frame *frame, const Settings *settings) {
     char moment[64];
     snprintf(moment, sizeof moment, "\"tick\": %u, \"time\": %.12g", frame->tick,
              round(frame->tick * 1e6 / frame->tick_rate) / 1e6);
     for (uint32_t row = 0; row < frame->bodies.count; row++) {
-        print_body(frame, row, moment);
+        print_body(frame, settings, row, moment);
     }
 }
 
@@ -116,7 +113,7 @@ static bool list_frames(Store *store, void *context, Error *error) {
     while (ok && frame && !ferror(stdout)) {
         if (period_of(frame, every) > printed) {
             printed = period_of(frame, every);
-            print_frame(frame);
+            print_frame(frame, store_settings(store));
         }
         ok = store_next_frame(store, &frame, error);
     }

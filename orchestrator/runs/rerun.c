@@ -1,6 +1,7 @@
 // Starts the services that a stored run needs, and takes them to one of its ticks.
 #include "orchestrator/runs/rerun.h"
 
+#include "common/model/ladder.h"
 #include "orchestrator/interrupt.h"
 
 #include <stdio.h>
@@ -71,6 +72,7 @@ static bool keeps_own_default(const Runner *runner, const Setting *stored) {
 }
 
 static bool take_settings(Runner *runner, Error *error) {
+    ladder_add_like(&runner->settings, store_settings(runner->source));
     for (size_t index = 0; index < runner->settings.count; index++) {
         Setting *setting = &runner->settings.items[index];
         const Setting *stored = settings_find(store_settings(runner->source), setting->name);

@@ -151,9 +151,8 @@ static bool read_first_format(Metrics *metrics, const FirstHead *head, const uin
 static bool index_sound_chases(Metrics *metrics) {
     for (uint32_t row = 0; row < metrics->chases.count; row++) {
         ChasesRow chase = chases_get(&metrics->chases, row);
-        if (chase.player >= MAX_PLAYERS || chase.outcome >= CHASE_OUTCOME_COUNT ||
-            chase.stars > COUNTED_STARS || chase.first_tick > chase.last_tick ||
-            chase.last_tick >= metrics->ticks ||
+        if (chase.player >= MAX_PLAYERS || chase.outcome >= CHASE_OUTCOME_COUNT || chase.stars > MOST_STARS ||
+            chase.first_tick > chase.last_tick || chase.last_tick >= metrics->ticks ||
             !isfinite(chase.start_x + chase.start_y + chase.end_x + chase.end_y)) {
             return false;
         }

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "common/model/frame.h"
+#include "common/model/ladder.h"
 
 #include <jansson.h>
-
-enum { COUNTED_STARS = 3 };
 
 #define CHASE_OUTCOMES(X)             \
     X(CHASE_UNFINISHED, "unfinished") \

@@ -65,9 +65,11 @@ static void read_group(Settings *settings, const SettingGroup *group, const void
     settings_add_group(settings, group);
     for (const SettingSpec *spec = group->specs(); spec->name; spec++) {
         const void *place = (const char *)owner + group->offset + spec->offset;
-        settings->items[index++].value = strcmp(spec->unit, "flag") == 0    ? *(const bool *)place
-                                         : strcmp(spec->unit, "count") == 0 ? (double)*(const uint32_t *)place
-                                                                            : *(const float *)place;
+        settings->items[index++].value =
+            strcmp(spec->unit, "flag") == 0 ? *(const bool *)place
+            : strcmp(spec->unit, "count") == 0 || strcmp(spec->unit, "profile") == 0
+                ? (double)*(const uint32_t *)place
+                : *(const float *)place;
     }
 }
 

@@ -57,6 +57,10 @@ static void open_world(void *memory, void *shared) {
     crowd_open(&world->crowd);
 }
 
+static void read_settings(void *memory, const Settings *settings) {
+    chaser_read_profiles(&((NpcWorld *)memory)->chase, settings);
+}
+
 static void close_world(void *memory) {
     NpcWorld *world = memory;
     chaser_close(&world->chase);
@@ -121,5 +125,6 @@ const Service NPC_SERVICE = {
     .close_city = close_city,
     .open_world = open_world,
     .close_world = close_world,
+    .read_settings = read_settings,
     .adopt = adopt,
 };

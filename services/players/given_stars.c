@@ -16,7 +16,8 @@ bool given_stars_are_at_start(const Player *player) {
 }
 
 void given_stars_begin(Player *player, uint8_t stars) {
-    player->roster.stars_owed = stars;
+    uint32_t top = player->world->ladder.top;
+    player->roster.stars_owed = top > 0 && top < stars ? (uint8_t)top : stars;
     player->roster.heat_asked = 0;
 }
 
@@ -32,6 +33,12 @@ void given_stars_continue(Player *player) {
         return;
     }
     float step = float_max(LEAST_STEP, STEP_SHARE * standing.heat);
+    const Ladder *ladder = &player->world->ladder;
+    // Where the rows are close, a whole step would earn a star too many.
+    if (roster->stars_owed < ladder->top && standing.heat + step >= ladder->at[roster->stars_owed + 1].heat) {
+        float middle = (ladder->at[roster->stars_owed].heat + ladder->at[roster->stars_owed + 1].heat) / 2;
+        step = float_max(middle - standing.heat, 1);
+    }
     roster->heat_asked += step;
     player_request(player, (RequestsRow){.type = REQUEST_HEAT, .id = roster->id, .amount = step});
 }

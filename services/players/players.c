@@ -21,12 +21,16 @@ static void fit_to_setup(PlayersWorld *world, const Frame *frame) {
 }
 
 static Player player_numbered(PlayersWorld *world, const Frame *frame, uint32_t number) {
+    SetupPlayersRow setup = setup_players_get(&frame->setup->players, number);
+    if (world->ladder.top > 0 && setup.stars > world->ladder.top) {
+        setup.stars = (uint8_t)world->ladder.top;
+    }
     return (Player){.world = world,
                     .frame = frame,
                     .bodies = &frame->bodies,
                     .model = &world->driving.model,
                     .number = number,
-                    .setup = setup_players_get(&frame->setup->players, number),
+                    .setup = setup,
                     .roster = roster_get(&world->roster, number),
                     .mind = minds_get(&world->minds, number),
                     .body = NO_ROW,
@@ -176,6 +180,12 @@ static void close_world(void *state) {
     grid_free(&world->police);
 }
 
+static void read_settings(void *world, const Settings *settings) {
+    if (settings_find(settings, MAX_STARS_SETTING)) {
+        ((PlayersWorld *)world)->ladder = ladder_from(settings);
+    }
+}
+
 static const TableSlot TABLES[] = {
     TABLE_SLOT(PlayersWorld, controls, controls), TABLE_SLOT(PlayersWorld, requests, requests),
     TABLE_SLOT(PlayersWorld, roster, roster),     TABLE_SLOT(PlayersWorld, minds, minds),
@@ -202,5 +212,6 @@ const Service PLAYERS_SERVICE = {
     .close_city = close_city,
     .open_world = open_world,
     .close_world = close_world,
+    .read_settings = read_settings,
     .adopt = players_adopt,
 };

@@ -4,6 +4,7 @@
 #include "common/city/walls.h"
 #include "common/driving/driver.h"
 #include "common/driving/walker.h"
+#include "common/model/ladder.h"
 #include "common/random.h"
 
 typedef enum { PRESENCE_AWAITED, PRESENCE_JOINED, PRESENCE_LEFT } Presence;
@@ -85,6 +86,7 @@ typedef struct {
     Drivers drivers;
     Walkers walkers;
 
+    Ladder ladder; // with no row, if the police declare none
     Driving driving;
     Grid police; // their cars and officers, built when a bot first looks for them in a tick
     bool police_are_gridded;

@@ -1,4 +1,4 @@
-// The rampage bot, for load tests: keeps three stars up, and itself moving where the police can find it.
+// The rampage bot, for load tests: keeps the top star up, and itself moving where the police can find it.
 //
 // A load must not sag when rounds or cars run out, so unlike the outlaw it tops up its Heat as a script
 // would, and asks for a new car when there is none to take.
@@ -9,8 +9,6 @@
 #include "services/players/joining.h"
 #include "services/players/moving.h"
 #include "services/players/wander.h"
-
-enum { MOST_STARS = 3 };
 
 #define TOP_UP 1000.0F
 // Heat shows a few ticks after it is asked for. While it is unseen it cools, but slowly.
@@ -27,12 +25,18 @@ enum { MOST_STARS = 3 };
 #define LEAST_SKILL 0.8F
 #define CAR_ROOM 5.0F
 
+static bool lacks_stars(const Player *player, Standing standing) {
+    uint32_t top = player->world->ladder.top;
+    return standing.stars < (top > 0 ? top : STOCK_STARS);
+}
+
 static void keep_stars_up(const Player *player, Standing standing) {
-    bool is_due = standing.stars < MOST_STARS ? player_is_due(player, STARS_SECONDS)
-                                              : !standing.seen && player_is_due(player, COOLING_SECONDS);
+    bool is_due = lacks_stars(player, standing) ? player_is_due(player, STARS_SECONDS)
+                                                : !standing.seen && player_is_due(player, COOLING_SECONDS);
     if (is_due) {
+        float amount = float_max(TOP_UP, player->world->ladder.at[MOST_STARS].heat);
         player_request(player,
-                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = TOP_UP});
+                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = amount});
     }
 }
 
@@ -87,7 +91,7 @@ ControlsRow rampage_play(Player *player) {
     Standing standing = bots_standing(player);
     // An arrest sends its units home, so it drives well whatever its skill.
     player->setup.skill = float_max(player->setup.skill, LEAST_SKILL);
-    if (standing.seen || standing.stars < MOST_STARS) {
+    if (standing.seen || lacks_stars(player, standing)) {
         player->mind.scene_x = player->position.x;
         player->mind.scene_y = player->position.y;
     }

@@ -11,13 +11,14 @@ static void adopt_suspect(Book *book, const Frame *frame, uint32_t suspect) {
     uint32_t number = id_slot(suspects->id[suspect]);
     bool placed = number < players->count && players->placed[number];
     Vec2 start = placed ? vec(players->x[number], players->y[number]) : suspect_known_position(book, suspect);
-    suspects->stars[suspect] = suspects->stars[suspect] > MAX_STARS ? MAX_STARS : suspects->stars[suspect];
+    suspects->stars[suspect] =
+        suspects->stars[suspect] > book->ladder.top ? (uint8_t)book->ladder.top : suspects->stars[suspect];
 
     uint8_t lose_stars = suspects->stars[suspect];
-    if (suspects->lose_ticks[suspect] == frame_ticks(frame, book->settings.lose_three)) {
-        lose_stars = 3;
-    } else if (suspects->lose_ticks[suspect] == frame_ticks(frame, book->settings.lose_two)) {
-        lose_stars = 2;
+    for (uint32_t stars = 2; stars <= book->ladder.top; stars++) {
+        if (suspects->lose_ticks[suspect] == frame_ticks(frame, book->ladder.at[stars].lose)) {
+            lose_stars = (uint8_t)stars;
+        }
     }
     // The frame's tick is the next to be run, and the clocks were read on the one before.
     files_add(&book->files,

@@ -20,12 +20,6 @@ static Placing nearest_spawn(const Book *book, const Frame *frame, uint32_t susp
     return nearest;
 }
 
-static uint32_t fine_for(const Book *book, uint32_t suspect) {
-    const PoliceSettings *settings = &book->settings;
-    const uint32_t fines[] = {0, settings->fine_one, settings->fine_two, settings->fine_three};
-    return fines[book->suspects.stars[suspect]];
-}
-
 void police_arrest(Police *police, const Frame *frame, uint32_t suspect, ArrestCause cause) {
     Book *book = book_of(police);
     uint8_t stars = book->suspects.stars[suspect];
@@ -38,7 +32,7 @@ void police_arrest(Police *police, const Frame *frame, uint32_t suspect, ArrestC
                                   .id = book->suspects.id[suspect],
                                   .kind = cause,
                                   .flags = stars,
-                                  .amount = (float)fine_for(book, suspect)});
+                                  .amount = (float)suspect_ladder_row(book, suspect)->fine});
     wanted_clear(book, frame, suspect, STARS_ARREST);
 }
 
@@ -144,11 +138,11 @@ void arrests_respawn_the_rest(Book *book, const Frame *frame) {
         Id player = book->suspects.id[suspect];
         if (body_is_down(&frame->bodies, suspect_body(book, suspect)) &&
             !is_being_arrested(&book->requests, player)) {
-            book_request_at(
-                book, nearest_spawn(book, frame, suspect),
-                (RequestsRow){.type = REQUEST_RESPAWN,
-                              .id = player,
-                              .amount = roundf((float)fine_for(book, suspect) * book->settings.death_fine)});
+            book_request_at(book, nearest_spawn(book, frame, suspect),
+                            (RequestsRow){.type = REQUEST_RESPAWN,
+                                          .id = player,
+                                          .amount = roundf((float)suspect_ladder_row(book, suspect)->fine *
+                                                           book->settings.death_fine)});
             wanted_clear(book, frame, suspect, STARS_DEATH);
         }
     }

@@ -1,13 +1,14 @@
 // The book: all that the police remember.
 #pragma once
 
+#include "common/model/ladder.h"
 #include "common/random.h"
 #include "common/sight.h"
 #include "services/police/goals.h"
 #include "services/police/police.h"
 #include "services/police/settings.h"
 
-enum { MAX_STARS = 3, MAX_CREW = 2, NO_POST = -1, NO_STRIP = 0 };
+enum { NO_POST = -1, NO_STRIP = 0 };
 
 // A row for each player, beside their row in `suspects`.
 #define FILE_COLUMNS(X)                                                                                      \
@@ -116,7 +117,8 @@ typedef struct {
     CrimeSettings crimes;
     SightSettings sight;
     GoalSettings goals;
-    TailSettings tail;
+    Ladder ladder;
+    bool profile_rams[PROFILES]; // without it, a hit by a unit is an accident
 
     PoliceScratch *scratch; // shared by all worlds, and good for one tick
     Eyesight eyes;          // made from the settings at the first tick that needs them
@@ -134,6 +136,10 @@ static inline Book *book_of(const Police *police) {
     return (Book *)police;
 }
 
+// The row of the ladder for the player's stars.
+static inline const LadderRow *suspect_ladder_row(const Book *book, uint32_t suspect) {
+    return &book->ladder.at[book->suspects.stars[suspect]];
+}
 static inline Vec2 suspect_known_position(const Book *book, uint32_t suspect) {
     return vec(book->suspects.known_x[suspect], book->suspects.known_y[suspect]);
 }

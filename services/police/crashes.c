@@ -36,8 +36,7 @@ static bool was_in(const Frame *frame, Id player, Id car) {
 }
 
 static bool is_out_to_ram(const Book *book, const Frame *frame, uint32_t unit, Id car) {
-    return book->scratch->units.at[unit].suspect != NO_ROW &&
-           (book->units.profile[unit] != PROFILE_TAIL || book->tail.rams) &&
+    return book->scratch->units.at[unit].suspect != NO_ROW && book->profile_rams[book->units.profile[unit]] &&
            was_in(frame, book->duties.suspect[unit], car);
 }
 

@@ -1,6 +1,7 @@
 // The police's tick, and the service that runs it.
 #include "services/police/police.h"
 
+#include "common/model/profiles.h"
 #include "services/police/blame.h"
 #include "services/police/crashes.h"
 #include "services/police/scratch.h"
@@ -72,6 +73,14 @@ static void open_world(void *world, void *shared) {
     book->eyes.city = NULL;
 }
 
+static void read_settings(void *world, const Settings *settings) {
+    Book *book = world;
+    book->ladder = ladder_from(settings);
+    for (uint32_t profile = 0; profile < PROFILES; profile++) {
+        book->profile_rams[profile] = profile_may_ram(settings, profile);
+    }
+}
+
 static const TableSlot TABLES[] = {
     TABLE_SLOT(Book, suspects, suspects),     TABLE_SLOT(Book, units, units),
     TABLE_SLOT(Book, briefs, briefs),         TABLE_SLOT(Book, sightings, sightings),
@@ -85,10 +94,10 @@ static const TableSlot TABLES[] = {
 
 static const SettingGroup SETTINGS[] = {
     {"police.", police_settings_specs, offsetof(Book, settings)},
+    {"police.", ladder_specs, offsetof(Book, ladder)},
     {"police.", sight_settings_specs, offsetof(Book, sight)},
     {"police.", goal_settings_specs, offsetof(Book, goals)},
     {"police.crimes.", crime_settings_specs, offsetof(Book, crimes)},
-    {"npc.profiles.tail.", tail_settings_specs, offsetof(Book, tail)},
 };
 
 const Service POLICE_SERVICE = {
@@ -106,4 +115,5 @@ const Service POLICE_SERVICE = {
     .close_city = police_scratch_close,
     .open_world = open_world,
     .adopt = adopt_book,
+    .read_settings = read_settings,
 };

@@ -33,7 +33,7 @@ static bool whole_unit_passes(Book *book, const Frame *frame, uint32_t unit, Bod
     const Bodies *bodies = &frame->bodies;
     const UnitRows *rows = &book->scratch->units.at[unit];
     bool with_car = rows->car != NO_ROW && !is_occupied(bodies, rows->car);
-    for (int seat = 0; seat < MAX_CREW; seat++) {
+    for (int seat = 0; seat < MOST_CREW; seat++) {
         uint32_t officer = rows->crew[seat];
         if (officer != NO_ROW && !(with_car && bodies->link[officer] == book->units.car[unit]) &&
             !test(book, frame, officer)) {

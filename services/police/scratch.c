@@ -71,7 +71,7 @@ void police_scratch_muster(Book *book, const Frame *frame) {
         rows->crew[1] = find_next(&frame->bodies, book->duties.partner[unit], &next_officer);
         rows->suspect = unit_is_released(book, unit) ? NO_ROW : suspect_row(book, book->duties.suspect[unit]);
         scratch->bodies_in_units += rows->car != NO_ROW;
-        for (int seat = 0; seat < MAX_CREW; seat++) {
+        for (int seat = 0; seat < MOST_CREW; seat++) {
             if (rows->crew[seat] != NO_ROW) {
                 scratch->unit_of_officer.at[rows->crew[seat] - scratch->officers.first] = unit;
                 scratch->bodies_in_units++;

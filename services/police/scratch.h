@@ -17,7 +17,7 @@
 
 // A unit's rows in the bodies, each NO_ROW if it is not there, and its player's row in `suspects`.
 typedef struct {
-    uint32_t car, crew[MAX_CREW], suspect;
+    uint32_t car, crew[MOST_CREW], suspect;
 } UnitRows;
 
 // A length of lane on which a car might appear.

@@ -1,4 +1,5 @@
-// The police's settings. Those of sight are in common/sight.h, as other services borrow them.
+// The police's settings. Those of sight are in common/sight.h and the ladder is in
+// common/model/ladder.c, as other services borrow them.
 #pragma once
 
 #include "common/model/settings.h"
@@ -8,9 +9,6 @@
     X(crime_repeat, SECONDS, 10, 0, 1e6, "The same crime on the same victim counts once in this time")       \
     X(crime_reveals, FLAG, 0, 0, 1,                                                                          \
       "Every crime, seen or not, gives the player away and restarts the clocks")                             \
-    X(one_star, HEAT, 50, 0, 1e6, "Heat for one star")                                                       \
-    X(two_stars, HEAT, 180, 0, 1e6, "Heat for two stars")                                                    \
-    X(three_stars, HEAT, 550, 0, 1e6, "Heat for three stars")                                                \
     X(crash_speed, SPEED, 3, 0, 1000,                                                                        \
       "A collision is a crime, or a ram, only when closing faster than this")                                \
     X(ram_grace, SECONDS, 1, 0, 1e6,                                                                         \
@@ -25,12 +23,6 @@
       "The longest that the clocks wait for the first unit; 0 for no wait")                                  \
     X(cool_delay, SECONDS, 10, 0, 1e6, "Time unseen before Heat starts to fall")                             \
     X(cool_rate, HEAT_RATE, 20, 0, 1e6, "How fast Heat then falls, down to one star")                        \
-    X(lose_one, SECONDS, 30, 0, 1e6, "Time unseen for an escape at one star")                                \
-    X(lose_two, SECONDS, 37.5, 0, 1e6, "Time unseen for an escape at two stars")                             \
-    X(lose_three, SECONDS, 45, 0, 1e6, "Time unseen for an escape at three stars")                           \
-    X(units_one, COUNT, 1, 0, 1000, "Police cars sent at one star")                                          \
-    X(units_two, COUNT, 2, 0, 1000, "Police cars sent at two stars")                                         \
-    X(units_three, COUNT, 4, 0, 1000, "Police cars sent at three stars")                                     \
     X(dispatch_delay, SECONDS, 2, 0, 1e6, "Time from the first star to the first car")                       \
     X(dispatch_interval, SECONDS, 5, 0, 1e6, "Time from one car to the next")                                \
     X(spawn_min, METRES, 150, 0, 100000, "The nearest to its player that a car appears")                     \
@@ -55,24 +47,15 @@
     X(arrest_reach, METRES, 6, 0, 10000, "How near the arresting officer must be")                           \
     X(arrest_speed, SPEED, 0.5, 0, 1000, "A player slower than this is standing still")                      \
     X(arrest_in_car, FLAG, 0, 0, 1, "A player in a stopped car can be arrested too")                         \
-    X(fine_one, COUNT, 100, 0, 1e6, "The fine for an arrest at one star")                                    \
-    X(fine_two, COUNT, 200, 0, 1e6, "The fine for an arrest at two stars")                                   \
-    X(fine_three, COUNT, 400, 0, 1e6, "The fine for an arrest at three stars")                               \
     X(death_fine, FACTOR, 1, 0, 1000,                                                                        \
       "The share of the fine that a wanted player pays on going down with no arrest")
 DECLARE_SETTINGS(PoliceSettings, police_settings, POLICE_SETTINGS);
 
 // The first of each pair may not be over the second.
 #define POLICE_SETTING_ORDER(X)   \
-    X(one_star, two_stars)        \
-    X(two_stars, three_stars)     \
     X(spawn_min, spawn_max)       \
     X(leave_time, leave_time_max) \
     X(strip_nearest, strip_farthest)
-
-// Borrowed from the NPC service: without it, a hit by a unit that is tailing is an accident and no ram.
-#define BORROWED_TAIL_SETTINGS(X) X(rams, FLAG, 0, 0, 1, "Whether the profile rams")
-DECLARE_SETTINGS(TailSettings, tail_settings, BORROWED_TAIL_SETTINGS);
 
 #define CRIME_SETTINGS(X)                                                        \
     X(hit_car, HEAT, 2, 0, 1e6, "Heat for driving into a car")                   \

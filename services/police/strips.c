@@ -75,7 +75,7 @@ static bool has_turned_away(Book *book, const Frame *frame, uint32_t suspect, Ve
 
 static void tend_strip(Book *book, const Frame *frame, uint32_t suspect) {
     uint32_t row = table_find(&frame->strips.table, book->files.strip[suspect]);
-    if (row == NO_ROW || book->suspects.stars[suspect] < MAX_STARS) {
+    if (row == NO_ROW || !suspect_ladder_row(book, suspect)->strips) {
         police_lift_strip(&book->police, suspect);
         return;
     }
@@ -181,7 +181,7 @@ void police_stock_strips(Police *police, const Frame *frame) {
         if (book->files.strip[suspect] != NO_STRIP) {
             tend_strip(book, frame, suspect);
         }
-        if (book->files.strip[suspect] == NO_STRIP && book->suspects.stars[suspect] == MAX_STARS) {
+        if (book->files.strip[suspect] == NO_STRIP && suspect_ladder_row(book, suspect)->strips) {
             consider_strip(book, frame, suspect);
         }
     }

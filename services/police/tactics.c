@@ -138,7 +138,8 @@ static void share_out(Book *book, const Frame *frame, uint32_t suspect, Squad sq
         }
     }
     if (huddle.count > 1 && !book->files.known_on_foot[suspect]) {
-        bool has_tail = huddle.speed >= SLOW || book->suspects.stars[suspect] > 1;
+        bool has_tail =
+            huddle.speed >= SLOW || book->profile_rams[suspect_ladder_row(book, suspect)->profile];
         if (has_tail) {
             give_tail(&huddle);
         }

@@ -9,21 +9,16 @@
 #define AT_THE_SCENE 40.0F
 // A patrol may have to queue in traffic, and so has this many times stuck_time.
 enum { PATROL_PATIENCE = 6 };
-// Each unit takes one slot for its car and MAX_CREW for its officers.
-enum { UNIT_SLOTS = ID_SLOTS / MAX_CREW };
-
-uint32_t units_for_stars(const Book *book, uint32_t stars) {
-    const PoliceSettings *settings = &book->settings;
-    const uint32_t counts[] = {0, settings->units_one, settings->units_two, settings->units_three};
-    return counts[stars];
-}
+// Each unit takes one slot for its car and MOST_CREW for its officers.
+enum { UNIT_SLOTS = ID_SLOTS / MOST_CREW };
 
 uint32_t units_called_for(const Book *book, uint32_t suspect) {
-    return units_for_stars(book, book->suspects.stars[suspect]);
+    return suspect_ladder_row(book, suspect)->units;
 }
 
-static Profile profile_for(uint32_t stars) {
-    return stars == 3 ? PROFILE_SHOOT : stars == 2 ? PROFILE_RAM : PROFILE_TAIL;
+// A step of a user's own may send a unit after a player with no stars.
+static uint8_t profile_for(const Book *book, uint32_t stars) {
+    return (uint8_t)book->ladder.at[stars > 0 ? stars : 1].profile;
 }
 
 static Id car_of_number(uint32_t number) {
@@ -31,7 +26,7 @@ static Id car_of_number(uint32_t number) {
 }
 
 static Id officer_of_number(uint32_t number, uint32_t seat) {
-    return person_id(ROLE_POLICE, number % UNIT_SLOTS * MAX_CREW + seat, number / UNIT_SLOTS);
+    return person_id(ROLE_POLICE, number % UNIT_SLOTS * MOST_CREW + seat, number / UNIT_SLOTS);
 }
 
 // Bodies taken over from another police may hold any id.
@@ -48,13 +43,13 @@ static uint32_t next_free_number(Book *book, const Bodies *bodies) {
 uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float speed, uint32_t stars) {
     uint32_t number = next_free_number(book, &frame->bodies);
     Id car = car_of_number(number);
-    uint8_t crew = stars == MAX_STARS ? MAX_CREW : 1;
+    uint8_t crew = (uint8_t)book->ladder.at[stars].crew;
     book_request_at(book, placing,
                     (RequestsRow){.type = REQUEST_ADD,
                                   .id = car,
                                   .kind = BODY_POLICE_CAR,
                                   .amount = speed,
-                                  .flags = stars == MAX_STARS ? BODY_TUNED : 0});
+                                  .flags = book->ladder.at[stars].pursuit_tune ? BODY_TUNED : 0});
     for (uint32_t seat = 0; seat < crew; seat++) {
         book_request_at(book, placing,
                         (RequestsRow){.type = REQUEST_ADD,
@@ -102,7 +97,7 @@ void police_order(Police *police, const Frame *frame, uint32_t unit, Order order
 void units_assign(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
     Id player = book->suspects.id[suspect];
     book->units.player[unit] = id_player(player);
-    book->units.profile[unit] = profile_for(book->suspects.stars[suspect]);
+    book->units.profile[unit] = profile_for(book, book->suspects.stars[suspect]);
     book->duties.suspect[unit] = player;
     book->duties.since_tick[unit] = frame->tick;
     book->duties.anchor_tick[unit] = frame->tick;
@@ -196,7 +191,7 @@ static bool is_stuck_for_good(Book *book, const Frame *frame, uint32_t unit) {
 // Where officers are issued no rounds, a fresh crew would be no better.
 static bool has_spent_its_rounds(Book *book, const Frame *frame, uint32_t unit) {
     const Pockets *pockets = &frame->pockets;
-    for (int seat = 0; seat < MAX_CREW; seat++) {
+    for (int seat = 0; seat < MOST_CREW; seat++) {
         uint32_t officer = book->scratch->units.at[unit].crew[seat];
         uint32_t row = is_alive(&frame->bodies, officer)
                            ? table_find(&pockets->table, frame->bodies.id[officer])
@@ -234,9 +229,9 @@ static void follow_the_stars(Book *book, const Frame *frame, uint32_t unit) {
     const UnitRows *rows = &book->scratch->units.at[unit];
     uint32_t stars = rows->suspect == NO_ROW ? 0 : book->suspects.stars[rows->suspect];
     if (stars > 0) {
-        book->units.profile[unit] = profile_for(stars);
+        book->units.profile[unit] = profile_for(book, stars);
     }
-    uint8_t tune = stars == MAX_STARS ? BODY_TUNED : 0;
+    uint8_t tune = book->ladder.at[stars].pursuit_tune ? BODY_TUNED : 0;
     if (rows->car != NO_ROW && (frame->bodies.flags[rows->car] & BODY_TUNED) != tune) {
         requests_add(&book->requests,
                      (RequestsRow){.type = REQUEST_TUNE, .id = book->units.car[unit], .flags = tune});

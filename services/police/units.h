@@ -3,8 +3,7 @@
 
 #include "services/police/book.h"
 
-// How many units these stars, or the player's, call for (U1).
-uint32_t units_for_stars(const Book *book, uint32_t stars);
+// How many units the player's stars call for (U1).
 uint32_t units_called_for(const Book *book, uint32_t suspect);
 // Asks the sim for a car and its crew, and books them as a patrol. Returns the unit's row.
 uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float speed, uint32_t stars);

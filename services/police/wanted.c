@@ -3,17 +3,16 @@
 
 #include "services/police/scratch.h"
 #include "services/police/sight.h"
-#include "services/police/units.h"
 
 // An officer this near the last known position has reached it.
 #define AT_THE_PLACE 12.0F
 
 uint32_t wanted_stars_for(const Book *book, float heat) {
-    const PoliceSettings *settings = &book->settings;
-    if (heat <= 0 || heat < settings->one_star) {
-        return 0;
+    uint32_t stars = 0;
+    while (heat > 0 && stars < book->ladder.top && heat >= book->ladder.at[stars + 1].heat) {
+        stars++;
     }
-    return heat >= settings->three_stars ? 3 : heat >= settings->two_stars ? 2 : 1;
+    return stars;
 }
 
 static void set_heat(Book *book, uint32_t suspect, float heat) {
@@ -106,7 +105,7 @@ static void raise_heat(Book *book, const Frame *frame, uint32_t suspect, EventsR
 void wanted_add_heat(Book *book, const Frame *frame, uint32_t suspect, EventsRow crime) {
     float heat = book->suspects.heat[suspect] + crime.a;
     if (crime.c != 0 && crime.kind != CRIME_HIT_CAR) {
-        heat = float_max(heat, book->settings.one_star);
+        heat = float_max(heat, book->ladder.at[1].heat);
     }
     raise_heat(book, frame, suspect, crime, float_min(heat, book->settings.heat_max));
 }
@@ -115,7 +114,8 @@ static void note_resisting(Book *book, const Frame *frame, uint32_t suspect) {
     const PoliceSettings *settings = &book->settings;
     uint32_t stars = book->suspects.stars[suspect];
     float heat = book->suspects.heat[suspect];
-    float next = float_min(stars == 1 ? settings->two_stars : settings->three_stars, settings->heat_max);
+    float next =
+        float_min(book->ladder.at[stars < book->ladder.top ? stars + 1 : stars].heat, settings->heat_max);
     if (stars == 0 || stars != wanted_stars_for(book, heat) || heat >= next) {
         return;
     }
@@ -149,11 +149,6 @@ static void let_heat_fall(Book *book, const Frame *frame, uint32_t suspect, floa
     book->suspects.heat[suspect] = float_max((float)(book->files.peak_heat[suspect] - fallen), floor);
 }
 
-static float lose_time(const Book *book, uint32_t stars) {
-    const PoliceSettings *settings = &book->settings;
-    return stars == 3 ? settings->lose_three : stars == 2 ? settings->lose_two : settings->lose_one;
-}
-
 // Whether the clocks wait for the police in this tick (S5).
 static bool awaits_the_police(Book *book, const Frame *frame, uint32_t suspect, uint32_t stars) {
     uint32_t *end = &book->files.response_end[suspect];
@@ -173,7 +168,7 @@ static bool awaits_the_police(Book *book, const Frame *frame, uint32_t suspect, 
         *end = 0;
         return false;
     }
-    return units_for_stars(book, stars) > 0 && frame->city->roads.count > 0;
+    return book->ladder.at[stars].units > 0 && frame->city->roads.count > 0;
 }
 
 static void run_clocks_of_wanted(Book *book, const Frame *frame, uint32_t suspect, uint32_t stars) {
@@ -191,14 +186,14 @@ static void run_clocks_of_wanted(Book *book, const Frame *frame, uint32_t suspec
     }
     suspects->unseen_ticks[suspect] = unseen;
     suspects->cool_ticks[suspect] = frame_ticks(frame, book->settings.cool_delay);
-    suspects->lose_ticks[suspect] = frame_ticks(frame, lose_time(book, book->files.lose_stars[suspect]));
+    suspects->lose_ticks[suspect] = frame_ticks(frame, book->ladder.at[book->files.lose_stars[suspect]].lose);
 
     if (unseen > 0 && unseen >= suspects->lose_ticks[suspect]) {
         wanted_clear(book, frame, suspect, STARS_ESCAPE);
         return;
     }
     if (unseen > suspects->cool_ticks[suspect]) {
-        let_heat_fall(book, frame, suspect, book->settings.cool_rate, book->settings.one_star);
+        let_heat_fall(book, frame, suspect, book->settings.cool_rate, book->ladder.at[1].heat);
     } else {
         set_heat(book, suspect, suspects->heat[suspect]);
     }

@@ -9,7 +9,7 @@ export const ROAD_PAVEMENT = 2;
 export const PAVEMENT_WIDTH = 1.5;
 export const CAR_HALF_LENGTH = 2.25;
 export const CAR_HALF_WIDTH = 0.9;
-export const MOST_STARS = 3;
+export const MOST_STARS = 8;
 
 /**
  * For a player's body, their number.

@@ -1,5 +1,6 @@
 // What each star means in a run. All that the pages know of the ladder's settings is here.
 /** @import {RunData} from "viewer/data/types.js" */
+import { MOST_STARS } from "viewer/data/game.js";
 
 /**
  * A swapped police may leave out any number but `heat`.
@@ -11,8 +12,11 @@
  * @property {number} [fine]
  * @property {string} profile how its units drive, under `npc.profiles`
  * @property {boolean} strips
+ * @property {number} roadblocks
+ * @property {number} helicopters
  */
 
+// The first rows have names of their own, and these values with a police that declares no others.
 const STOCK_RUNGS = [
     { number: "one", threshold: "one_star", profile: "tail", strips: false },
     { number: "two", threshold: "two_stars", profile: "ram", strips: false },
@@ -21,16 +25,51 @@ const STOCK_RUNGS = [
 
 /**
  * @param {RunData["settings"]} settings
+ * @param {number} number
+ */
+function profileName(settings, number) {
+    const added = Object.keys(settings).find(
+        (name) => /^npc\.profiles\.\w+\.number$/.test(name) && settings[name] === number,
+    );
+    return added?.split(".")[2] ?? STOCK_RUNGS[number]?.profile ?? "tail";
+}
+
+/**
+ * @param {RunData["settings"]} settings
+ * @param {number} row from 0
+ * @returns {Rung[]} none if the police do not declare its Heat
+ */
+function rungOf(settings, row) {
+    const stock = STOCK_RUNGS.at(row);
+    /** @param {string} key */
+    const listed = (key) => settings[`police.ladder.${row}.${key}`];
+    const [units, lose, fine] = ["units", "lose", "fine"].map((key) =>
+        stock ? settings[`police.${key}_${stock.number}`] : listed(key),
+    );
+    const heat = stock ? settings[`police.${stock.threshold}`] : listed("heat");
+    const rung = {
+        stars: row + 1,
+        heat,
+        units,
+        lose,
+        fine,
+        profile: profileName(settings, listed("profile") ?? row),
+        strips: Boolean(listed("strips") ?? stock?.strips),
+        roadblocks: listed("roadblocks") ?? 0,
+        helicopters: listed("helicopters") ?? 0,
+    };
+    return heat === undefined ? [] : [rung];
+}
+
+/** @param {RunData["settings"]} settings */
+export function topStar(settings) {
+    return Math.min(settings["police.max_stars"] ?? STOCK_RUNGS.length, MOST_STARS);
+}
+
+/**
+ * @param {RunData["settings"]} settings
  * @returns {Rung[]} the stars that the police declare, from the first
  */
 export function ladderOf(settings) {
-    return STOCK_RUNGS.flatMap(({ number, threshold, profile, strips }, index) => {
-        const [heat, units, lose, fine] = [
-            threshold,
-            `units_${number}`,
-            `lose_${number}`,
-            `fine_${number}`,
-        ].map((name) => settings[`police.${name}`]);
-        return heat === undefined ? [] : [{ stars: index + 1, heat, units, lose, fine, profile, strips }];
-    });
+    return Array.from({ length: topStar(settings) }, (_, row) => rungOf(settings, row)).flat();
 }

@@ -14,7 +14,7 @@ const LIST = new Intl.ListFormat("en-GB");
  * @param {Settings} settings
  * @param {Rung} rung
  */
-function responseText(settings, { units, profile, strips }) {
+function responseText(settings, { units, profile, strips, roadblocks, helicopters }) {
     if (!units) {
         return units === 0 ? "No car is sent" : "";
     }
@@ -23,7 +23,12 @@ function responseText(settings, { units, profile, strips }) {
         ...(settings[`npc.profiles.${profile}.runs_down`] ? ["run you down"] : []),
         ...(settings[`npc.profiles.${profile}.shoots`] ? ["shoot"] : []),
     ];
-    return `${units} ${units === 1 ? "car" : "cars"} to ${LIST.format(deeds)}${strips ? "; nail strips" : ""}`;
+    return [
+        `${units} ${units === 1 ? "car" : "cars"} to ${LIST.format(deeds)}`,
+        ...(strips ? ["nail strips"] : []),
+        ...(roadblocks ? ["roadblocks"] : []),
+        ...(helicopters ? [helicopters === 1 ? "a helicopter" : `${helicopters} helicopters`] : []),
+    ].join("; ");
 }
 
 /** @param {Settings} settings */

@@ -1,7 +1,7 @@
 // The followed player's stars, Heat and clocks, over the picture.
 /** @import {Row} from "viewer/data/types.js" */
 /** @import {Scene} from "viewer/data/scene.js" */
-import { MOST_STARS } from "viewer/data/game.js";
+import { topStar } from "viewer/data/ladder.js";
 import { starsText } from "viewer/data/words.js";
 import { element, setText } from "viewer/page/dom.js";
 import { clamp } from "viewer/screen/view.js";
@@ -66,7 +66,7 @@ export class Hud {
         this.node.hidden = scene.run.players === 0 || scene.index < 0;
         setText(this.#name, `Player ${player}`);
         setText(this.#lit, starsText(stars));
-        setText(this.#unlit, starsText(Math.max(MOST_STARS - stars, 0)));
+        setText(this.#unlit, starsText(Math.max(topStar(scene.run.settings) - stars, 0)));
         const known = scene.run.published.includes("police.suspects");
         const state = !body
             ? "absent"

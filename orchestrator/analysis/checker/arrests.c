@@ -122,9 +122,10 @@ static void judge_arrest(Checker *checker, const EventsRow *arrest) {
         return;
     }
     judge_grounds(checker, arrest, stars);
-    judge(checker, RULE_A3, player, arrest->c == (float)stars && arrest->d == checker->rules.fine[stars],
+    judge(checker, RULE_A3, player,
+          arrest->c == (float)stars && arrest->d == (float)checker->rules.ladder.at[stars].fine,
           "a fine of %g for %g stars, where %u stars cost %g", arrest->d, arrest->c, stars,
-          checker->rules.fine[stars]);
+          (float)checker->rules.ladder.at[stars].fine);
     judge_spawn(checker, arrest);
 }
 
@@ -143,7 +144,7 @@ static void judge_fall(Checker *checker, int32_t player) {
 
 static void judge_death_fine(Checker *checker, const EventsRow *respawn) {
     uint32_t stars = stars_taken(checker, respawn->player, STARS_DEATH);
-    float due = checker->rules.fine[stars] * checker->rules.death_fine;
+    float due = (float)checker->rules.ladder.at[stars].fine * checker->rules.death_fine;
     checker->accounts[respawn->player].fines += respawn->d;
     judge(checker, RULE_A5, respawn->player, fabsf(respawn->d - due) < 1,
           "a fine of %g for going down at %u stars, not %g", respawn->d, stars, due);

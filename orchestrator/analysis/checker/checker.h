@@ -24,8 +24,8 @@
     X(S5, "S5", "the clocks wait for the police to come")                        \
     X(U1, "U1", "the stars give the count of units and their crews")             \
     X(U2, "U2", "cars come on time, on a road in the ring, and out of sight")    \
-    X(U3, "U3", "officers ram from two stars and shoot at three")                \
-    X(U4, "U4", "the tune is for three stars, and a shot spends a round")        \
+    X(U3, "U3", "officers ram and shoot only with a profile that does")          \
+    X(U4, "U4", "the tune goes by the stars, and a shot spends a round")         \
     X(U5, "U5", "a search is for an unseen player, and ends")                    \
     X(U6, "U6", "the newest are released, for good, and removed on time")        \
     X(U7, "U7", "a lost unit is let go, and a car with a player stays")          \

@@ -12,7 +12,7 @@
 #define HEAT_ROUNDING 0.01F
 
 static float next_star_heat(const Rulebook *rules, uint32_t stars) {
-    return float_min(stars == 1 ? rules->two_stars : rules->three_stars, rules->heat_max);
+    return float_min(rules->ladder.at[stars < rules->ladder.top ? stars + 1 : stars].heat, rules->heat_max);
 }
 
 // The time seen has not counted this tick yet.
@@ -20,7 +20,7 @@ void judge_resisting(Checker *checker, const EventsRow *crime) {
     const Rulebook *rules = &checker->rules;
     Account *account = &checker->accounts[crime->player];
     judge(checker, RULE_H8, crime->player,
-          rules->resist_time > 0 && account->stars > 0 && account->stars < MOST_STARS &&
+          rules->resist_time > 0 && account->stars > 0 && account->stars < rules->ladder.top &&
               account->seen_ticks + 1 + TICK_SLACK >= ticks_in(checker, rules->resist_time),
           "resisting is charged after %.2f s seen at %u stars",
           (double)account->seen_ticks / checker->tick_rate, account->stars);
@@ -99,7 +99,7 @@ bool judge_response(Checker *checker, int32_t player, uint32_t stars) {
     if (account->seen || arrival != NO_ROW) {
         account->response_end = NEVER;
     }
-    return checker->tick <= account->response_end && rules->units[stars] > 0 &&
+    return checker->tick <= account->response_end && rules->ladder.at[stars].units > 0 &&
            checker->city->roads.count > 0;
 }
 

@@ -131,7 +131,7 @@ void judge_turn(Checker *checker, const EventsRow *event) {
         judge_recruit(checker, event);
         return;
     }
-    judge(checker, RULE_U1, player, event->c == (account->stars == MOST_STARS ? 2 : 1),
+    judge(checker, RULE_U1, player, event->c == (float)rules->ladder.at[account->stars].crew,
           "a crew of %g at %u stars", event->c, account->stars);
     judge_spot(checker, event);
     judge_first_goal(checker, event);
@@ -141,7 +141,7 @@ static void judge_lateness(Checker *checker, int32_t player) {
     const Rulebook *rules = &checker->rules;
     Account *account = &checker->accounts[player];
     bool is_due =
-        (float)account->units < rules->units[account->stars] &&
+        account->units < rules->ladder.at[account->stars].units &&
         !(account->turn_tick == NEVER ? is_within(checker, account->chase_tick, rules->dispatch_delay)
                                       : is_within(checker, account->turn_tick, rules->dispatch_interval));
     if (!is_due || !has_plain_spot(checker, pose_for_police(checker, account->body), rules->spawn_max)) {

@@ -21,7 +21,7 @@ static void judge_added_heat(Checker *checker, const EventsRow *crime) {
     Account *account = &checker->accounts[crime->player];
     double plain = fmin(account->heat + crime->a, rules->heat_max);
     double lifted =
-        crime->kind == CRIME_HIT_CAR ? plain : fmin(fmax(plain, rules->one_star), rules->heat_max);
+        crime->kind == CRIME_HIT_CAR ? plain : fmin(fmax(plain, rules->ladder.at[1].heat), rules->heat_max);
     if (judge(checker, RULE_H1, crime->player,
               is_about(account, crime->b, plain) || is_about(account, crime->b, lifted),
               "a crime of %g takes Heat from %.1f to %.1f", crime->a, account->heat, crime->b) &&
@@ -133,7 +133,7 @@ static void run_clocks(Checker *checker, int32_t player) {
         account->clock_tick = checker->tick;
         account->lose_stars = stars;
     } else if (checker->tick - clock_start(account) > ticks_in(checker, rules->cool_delay)) {
-        let_fall(checker, account, rules->cool_rate, rules->one_star);
+        let_fall(checker, account, rules->cool_rate, rules->ladder.at[1].heat);
     } else if (has_waited(checker, clock_start(account), rules->cool_delay)) {
         account->heat_slack = rules->cool_rate / (float)checker->tick_rate;
     }
@@ -142,7 +142,7 @@ static void run_clocks(Checker *checker, int32_t player) {
 static void judge_cause(Checker *checker, const EventsRow *change) {
     int32_t player = change->player;
     const Account *account = &checker->accounts[player];
-    float lose = checker->rules.lose[account->lose_stars];
+    float lose = checker->rules.ladder.at[account->lose_stars].lose;
     if (change->kind == STARS_ESCAPE) {
         judge(checker, RULE_S3, player, !account->seen && has_waited(checker, clock_start(account), lose),
               "an escape after %.2f s unseen, not %g", seconds_since(checker, clock_start(account)), lose);
@@ -188,9 +188,9 @@ static void judge_standing(Checker *checker, int32_t player) {
           "%u stars at %.1f Heat", account->stars, account->heat);
     if (account->stars > 0) {
         judge(checker, RULE_S3, player,
-              is_within(checker, clock_start(account), rules->lose[account->lose_stars]),
+              is_within(checker, clock_start(account), rules->ladder.at[account->lose_stars].lose),
               "no escape after %.2f s unseen, where %g is enough",
-              seconds_since(checker, clock_start(account)), rules->lose[account->lose_stars]);
+              seconds_since(checker, clock_start(account)), rules->ladder.at[account->lose_stars].lose);
     }
     account->ram_stars_tick = rules->may_ram[account->stars] ? checker->tick : account->ram_stars_tick;
 }

@@ -1,6 +1,8 @@
 // Reads the numbers of the rules.
 #include "orchestrator/analysis/checker/rulebook.h"
 
+#include "common/model/profiles.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -11,30 +13,12 @@ static float number(const Settings *settings, const char *group, const char *nam
     return setting ? (float)setting->value : initial;
 }
 
-static void read_by_stars(const Settings *settings, Rulebook *rules) {
-    static const struct {
-        const char *word;
-        float lose, units, fine;
-    } BY_STARS[MOST_STARS] = {{"one", 30, 1, 100}, {"two", 37.5F, 2, 200}, {"three", 45, 4, 400}};
-    for (int row = 0; row < MOST_STARS; row++) {
-        rules->lose[row + 1] = number(settings, "lose_", BY_STARS[row].word, BY_STARS[row].lose);
-        rules->units[row + 1] = number(settings, "units_", BY_STARS[row].word, BY_STARS[row].units);
-        rules->fine[row + 1] = number(settings, "fine_", BY_STARS[row].word, BY_STARS[row].fine);
+static void read_ladder(const Settings *settings, Rulebook *rules) {
+    rules->ladder = ladder_from(settings);
+    for (uint32_t stars = 1; stars <= MOST_STARS; stars++) {
+        rules->may_ram[stars] = profile_may_ram(settings, rules->ladder.at[stars].profile);
+        rules->may_shoot[stars] = profile_may_shoot(settings, rules->ladder.at[stars].profile);
     }
-}
-
-static bool is_on(const Settings *settings, const char *name) {
-    const Setting *setting = settings_find(settings, name);
-    return setting && setting->value != 0;
-}
-
-// A profile may be given what belongs to a higher one.
-static void read_profiles(const Settings *settings, Rulebook *rules) {
-    rules->may_ram[1] = is_on(settings, "npc.profiles.tail.rams");
-    rules->may_ram[2] = rules->may_ram[3] = true;
-    rules->may_shoot[1] = is_on(settings, "npc.profiles.tail.shoots");
-    rules->may_shoot[2] = is_on(settings, "npc.profiles.ram.shoots");
-    rules->may_shoot[3] = true;
 }
 
 static void read_crimes(const Settings *settings, Rulebook *rules) {
@@ -53,18 +37,15 @@ static void read_crimes(const Settings *settings, Rulebook *rules) {
 Rulebook rulebook_from(const Settings *settings) {
 #define RULEBOOK_READ(name, initial) .name = number(settings, "", #name, initial),
     Rulebook rules = {RULEBOOK_NUMBERS(RULEBOOK_READ)};
-    read_by_stars(settings, &rules);
-    read_profiles(settings, &rules);
+    read_ladder(settings, &rules);
     read_crimes(settings, &rules);
     return rules;
 }
 
 uint32_t rulebook_stars(const Rulebook *rules, double heat) {
-    if (heat <= 0 || heat < rules->one_star) {
-        return 0;
+    uint32_t stars = heat > 0 ? rules->ladder.top : 0;
+    while (stars > 0 && heat < rules->ladder.at[stars].heat) {
+        stars--;
     }
-    if (heat >= rules->three_stars) {
-        return 3;
-    }
-    return heat >= rules->two_stars ? 2 : 1;
+    return stars;
 }

@@ -1,16 +1,13 @@
 // The numbers of the rules, as the checker reads them from a run's settings.
 #pragma once
 
-#include "common/model/settings.h"
+#include "common/model/ladder.h"
 #include "common/public/events.h"
 
 #define RULEBOOK_NUMBERS(X)                                                               \
     X(heat_max, 875)                                                                      \
     X(crime_repeat, 10)                                                                   \
     X(crime_reveals, 0)                                                                   \
-    X(one_star, 50)                                                                       \
-    X(two_stars, 180)                                                                     \
-    X(three_stars, 550)                                                                   \
     X(crash_speed, 3)                                                                     \
     X(ram_grace, 1)                                                                       \
     X(speeding_margin, 9)                                                                 \
@@ -46,13 +43,11 @@
     X(arrest_speed, 0.5F)                                                                 \
     X(arrest_in_car, 0)
 
-enum { MOST_STARS = 3 };
-
 // A number that each police may tune for itself defaults to one that allows anything.
 typedef struct {
 #define RULEBOOK_FIELD(name, initial) float name;
     RULEBOOK_NUMBERS(RULEBOOK_FIELD)
-    float lose[MOST_STARS + 1], units[MOST_STARS + 1], fine[MOST_STARS + 1]; // by stars
+    Ladder ladder;
     bool may_ram[MOST_STARS + 1], may_shoot[MOST_STARS + 1];
     float crimes[CRIME_KIND_COUNT];
 } Rulebook;

@@ -60,8 +60,8 @@ static void note_laid(Checker *checker, const EventsRow *laid) {
     int32_t player = laid->player;
     Account *account = &checker->accounts[player];
     Vec2 heading = vec_from_angle(laid->a * RADIANS_PER_DEGREE);
-    judge(checker, RULE_N1, player, account->stars == MOST_STARS, "a strip is laid at %u stars",
-          account->stars);
+    judge(checker, RULE_N1, player, checker->rules.ladder.at[account->stars].strips,
+          "a strip is laid at %u stars", account->stars);
     judge(checker, RULE_N1, player, has_waited(checker, account->strip_tick, rules->strip_interval),
           "a strip is laid %.1f s after the last", seconds_since(checker, account->strip_tick));
     judge(checker, RULE_N1, player, lies_square(checker->city, event_place(laid), heading),
@@ -113,8 +113,8 @@ void judge_strips(Checker *checker) {
         int32_t player = checker->strips.player[record];
         const Account *account = &checker->accounts[player];
         judge(checker, RULE_N1, player, account->strips == 1, "%u strips at once", account->strips);
-        judge(checker, RULE_N2, player, account->stars == MOST_STARS, "a strip stays at %u stars",
-              account->stars);
+        judge(checker, RULE_N2, player, checker->rules.ladder.at[account->stars].strips,
+              "a strip stays at %u stars", account->stars);
     }
 }
 

@@ -1,7 +1,7 @@
 // Follows each unit from its turn to its removal: U1 and U3 to U7.
 #include "orchestrator/analysis/checker/evidence.h"
 
-// A ram that was begun at two stars cannot be called off at once.
+// A ram that was begun at stars that allow it cannot be called off at once.
 #define BRAKING_TIME 3.0F
 // A car that has changed its velocity no faster than this for BRAKING_TIME leaves no excuse for hitting it.
 #define STEADY_ACCELERATION 1.0F
@@ -156,7 +156,7 @@ static void judge_hit(Checker *checker, int32_t player, Impact impact) {
     bool is_accident = is_within(checker, account->swerve_tick, BRAKING_TIME);
     checker->findings.accidents += is_accident;
     judge(checker, RULE_U3, player, is_accident,
-          "at one star, a unit runs into a car that keeps its course, at %.1f m/s",
+          "a unit that may not ram runs into a car that keeps its course, at %.1f m/s",
           impact.closing + impact.other_closing);
 }
 
@@ -193,23 +193,24 @@ void judge_units(Checker *checker) {
     for (int32_t player = 0; player < checker->player_end; player++) {
         const Account *account = &checker->accounts[player];
         if (account->units > 0) {
-            judge(checker, RULE_U1, player, (float)account->units <= checker->rules.units[account->stars],
+            judge(checker, RULE_U1, player, account->units <= checker->rules.ladder.at[account->stars].units,
                   "%u units at %u stars", account->units, account->stars);
         }
     }
 }
 
 static void judge_unit_on_duty(Checker *checker, uint32_t record, UnitsRow unit, uint32_t car) {
-    static const Profile PROFILE_AT[] = {PROFILE_LEAVE, PROFILE_TAIL, PROFILE_RAM, PROFILE_SHOOT};
     UnitRecords *records = &checker->units;
     const Bodies *bodies = &checker->after->bodies;
     int32_t player = records->player[record];
     uint32_t stars = checker->accounts[player].stars;
-    judge(checker, RULE_U3, player, unit.player == player && unit.profile == PROFILE_AT[stars],
+    judge(checker, RULE_U3, player,
+          unit.player == player && stars > 0 && unit.profile == checker->rules.ladder.at[stars].profile,
           "unit %u has not the profile for %u stars", unit.id, stars);
     bool is_lost = body_is_down(bodies, car) || id_player(bodies->link[car]) != NO_PLAYER;
     if (!is_lost) {
-        judge(checker, RULE_U4, player, (stars == MOST_STARS) == ((bodies->flags[car] & BODY_TUNED) != 0),
+        judge(checker, RULE_U4, player,
+              checker->rules.ladder.at[stars].pursuit_tune == ((bodies->flags[car] & BODY_TUNED) != 0),
               "unit %u has the wrong tune for %u stars", unit.id, stars);
     }
     judge(checker, RULE_U7, player, !is_lost || !records->was_lost[record],

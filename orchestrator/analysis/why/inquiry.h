@@ -1,10 +1,9 @@
 // What the parts of `why` share: what is remembered of each player, and the question in hand.
 #pragma once
 
+#include "common/model/ladder.h"
 #include "common/sight.h"
 #include "orchestrator/analysis/why/why.h"
-
-enum { MOST_STARS = 3 };
 
 typedef struct {
     bool happened;

@@ -6,14 +6,22 @@
 // Topic, code, the settings behind it (under `police.`), and its sentence. Each {name} or {name:kind} takes
 // the line's next value. A plain value is in tenths; a `count` is whole; an `id` is a body, shown by its
 // slot; and any other kind is one of the lists of words in wording.c.
+//
+// The lines from `no_stars` to `eight_stars` are in order, and have behind them the Heat of their star and of
+// the next.
 #define WHY_LINES(X)                                                                                         \
     X(stars, absent, "", "The player is not in the game.")                                                   \
     X(stars, frame_unavailable, "", "Heat, sight, clocks and units are unavailable: no frame is stored.")    \
     X(stars, stars_unavailable, "", "Heat, stars and clocks are unavailable: the police publish none.")      \
-    X(stars, no_stars, "one_star", "No stars, because Heat is {heat}.")                                      \
-    X(stars, one_star, "one_star two_stars", "One star, because Heat is {heat}.")                            \
-    X(stars, two_stars, "two_stars three_stars", "Two stars, because Heat is {heat}.")                       \
-    X(stars, three_stars, "three_stars", "Three stars, because Heat is {heat}.")                             \
+    X(stars, no_stars, "", "No stars, because Heat is {heat}.")                                              \
+    X(stars, one_star, "", "One star, because Heat is {heat}.")                                              \
+    X(stars, two_stars, "", "Two stars, because Heat is {heat}.")                                            \
+    X(stars, three_stars, "", "Three stars, because Heat is {heat}.")                                        \
+    X(stars, four_stars, "", "Four stars, because Heat is {heat}.")                                          \
+    X(stars, five_stars, "", "Five stars, because Heat is {heat}.")                                          \
+    X(stars, six_stars, "", "Six stars, because Heat is {heat}.")                                            \
+    X(stars, seven_stars, "", "Seven stars, because Heat is {heat}.")                                        \
+    X(stars, eight_stars, "", "Eight stars, because Heat is {heat}.")                                        \
     X(stars, crime, "", "+{amount} Heat for {kind:crime}, at {time} s.")                                     \
     X(stars, crimes, "", "+{amount} Heat for {kind:crime}, {times:count} times, last at {time} s.")          \
     X(stars, lifted, "one_star", "An officer saw {kind:crime} at {time} s, which lifted Heat to one star.")  \

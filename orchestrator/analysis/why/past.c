@@ -20,10 +20,11 @@ static float setting_value(const Settings *settings, const char *name) {
     return index == NO_SETTING ? NAN : (float)settings->items[index].value;
 }
 
-static void find_by_stars(const Settings *settings, const char *prefix, SettingByStars found) {
-    static const char *const NUMBERS[] = {"none", "one", "two", "three"};
-    for (int stars = 0; stars <= MOST_STARS; stars++) {
-        found[stars] = setting_index(settings, prefix, NUMBERS[stars]);
+static void find_by_stars(const Settings *settings, LadderField field, SettingByStars found) {
+    uint32_t top = ladder_from(settings).top;
+    for (uint32_t stars = 0; stars <= MOST_STARS; stars++) {
+        const Setting *setting = stars > 0 && stars <= top ? ladder_setting(settings, stars, field) : NULL;
+        found[stars] = setting ? (int32_t)(setting - settings->items) : NO_SETTING;
     }
 }
 
@@ -51,9 +52,9 @@ Why *why_new(const City *city, const Setup *setup, const Settings *settings) {
         const char *name = event_word(&(EventsRow){.type = EVENT_CRIME, .kind = kind});
         why->crime_settings[kind] = setting_index(settings, "crimes.", name);
     }
-    find_by_stars(settings, "lose_", why->lose_settings);
-    find_by_stars(settings, "units_", why->unit_settings);
-    find_by_stars(settings, "fine_", why->fine_settings);
+    find_by_stars(settings, LADDER_lose, why->lose_settings);
+    find_by_stars(settings, LADDER_units, why->unit_settings);
+    find_by_stars(settings, LADDER_fine, why->fine_settings);
     return why;
 }
 

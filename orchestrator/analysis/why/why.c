@@ -38,19 +38,10 @@ static void explain_loss(const Inquiry *inquiry, const PlayerPast *past) {
 
 static void explain_heat(const Inquiry *inquiry, const PlayerPast *past) {
     float heat = inquiry->suspect.heat;
-    switch (inquiry->suspect.stars) {
-    case 0:
-        SAY(inquiry, no_stars, tenths(heat));
-        break;
-    case 1:
-        SAY(inquiry, one_star, tenths(heat));
-        break;
-    case 2:
-        SAY(inquiry, two_stars, tenths(heat));
-        break;
-    default:
-        SAY(inquiry, three_stars, tenths(heat));
-    }
+    why_lines_add(inquiry->lines, (WhyLinesRow){.a = tenths(heat),
+                                                .code = WHY_no_stars + inquiry->suspect.stars,
+                                                .setting = NO_SETTING,
+                                                .player = inquiry->player});
     if (heat <= 0) {
         return;
     }

@@ -4,6 +4,8 @@
 #include "common/base/error.h"
 #include "common/base/ids.h"
 #include "common/memory.h"
+#include "common/model/ladder.h"
+#include "common/model/profiles.h"
 #include "common/public/briefs.h"
 #include "common/public/events.h"
 #include "orchestrator/json.h"
@@ -45,7 +47,6 @@ static const char *const CAUSES[] = {
 static const char *const ARRESTS[] = {[ARREST_STANDING] = "standing still",
                                       [ARREST_SHOT] = "shot down",
                                       [ARREST_CAR] = "brought down by a car"};
-static const char *const PROFILE_WORDS[PROFILES] = {"tail", "ram", "shoot", "patrol", "leave"};
 static const char *const TASK_WORDS[TASKS] = {
     [TASK_PARK] = "parked",           [TASK_PATROL] = "patrolling", [TASK_PURSUE] = "pursuing",
     [TASK_INTERCEPT] = "cutting off", [TASK_BOX] = "boxing in",     [TASK_RESPOND] = "responding",
@@ -60,7 +61,6 @@ static const struct {
     {"crime", CRIMES, COUNT_OF(CRIMES)},
     {"cause", CAUSES, COUNT_OF(CAUSES)},
     {"arrest", ARRESTS, COUNT_OF(ARRESTS)},
-    {"profile", PROFILE_WORDS, PROFILES},
     {"task", TASK_WORDS, TASKS},
 };
 
@@ -74,7 +74,7 @@ static const char *word_of(const char *kind, int32_t value) {
 }
 
 // Writes the value as the sentence has it, and gives it as JSON has it.
-static json_t *word_value(FILE *sentence, const char *kind, int32_t value) {
+static json_t *word_value(FILE *sentence, const char *kind, int32_t value, const Settings *settings) {
     if (*kind == '\0') {
         fprintf(sentence, "%.10g", value / 10.0);
         return json_real(value / 10.0);
@@ -87,12 +87,18 @@ static json_t *word_value(FILE *sentence, const char *kind, int32_t value) {
         fprintf(sentence, "%u", id_slot((Id)value));
         return json_integer((Id)value);
     }
+    if (strcmp(kind, "profile") == 0) {
+        SettingName name = profile_name(settings, (uint32_t)value);
+        fputs(name.text, sentence);
+        return text_json(name.text);
+    }
     fputs(word_of(kind, value), sentence);
     return json_string(word_of(kind, value));
 }
 
 // Gives the sentence, which the caller frees, and sets each of its values in `named`.
-static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], json_t *named) {
+static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], json_t *named,
+                     const Settings *settings) {
     char *filled = NULL;
     size_t size = 0;
     FILE *sentence = open_memstream(&filled, &size);
@@ -102,7 +108,7 @@ static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], js
         char name[32] = "", kind[32] = "";
         INVARIANT(next < WHY_VALUE_COUNT && sscanf(brace, "{%31[a-z]:%31[a-z]", name, kind) >= 1);
         fwrite(text, 1, (size_t)(brace - text), sentence);
-        json_object_set_new(named, name, word_value(sentence, kind, values[next]));
+        json_object_set_new(named, name, word_value(sentence, kind, values[next], settings));
         text = strchr(brace, '}') + 1;
     }
     fputs(text, sentence);
@@ -126,6 +132,14 @@ static json_t *settings_behind(const LineSpec *spec, const Settings *settings) {
         free(full);
         name += length;
     }
+    ptrdiff_t stars = spec - &LINE_SPECS[WHY_no_stars];
+    if (stars >= 0 && stars <= MOST_STARS) {
+        uint32_t top = ladder_from(settings).top;
+        for (uint32_t row = stars > 0 ? (uint32_t)stars : 1; row <= stars + 1 && row <= top; row++) {
+            SettingName name = ladder_setting_name(row, LADDER_heat);
+            json_object_set_new(behind, name.text, value_of(settings_find(settings, name.text)));
+        }
+    }
     return behind;
 }
 
@@ -136,7 +150,7 @@ json_t *why_line_json(WhyLinesRow line, const Settings *settings) {
         const Setting *setting = &settings->items[line.setting];
         json_object_set_new(behind, setting->name, value_of(setting));
     }
-    char *text = fill_in(spec->text, (int32_t[]){line.a, line.b, line.c, line.d}, values);
+    char *text = fill_in(spec->text, (int32_t[]){line.a, line.b, line.c, line.d}, values, settings);
     json_t *object = json_pack("{ss ss ss so so}", "topic", spec->topic, "code", spec->code, "text", text,
                                "values", values, "settings", behind);
     free(text);
@@ -190,5 +204,11 @@ json_t *why_phrasebook(const Settings *settings) {
         append_setting_text(texts, settings, settings->items[index].name);
     }
     json_object_set_new(words, "setting", texts);
+    json_t *profiles = json_array();
+    for (uint32_t profile = 0; profile < PROFILES; profile++) {
+        SettingName name = profile_name(settings, profile);
+        json_array_append_new(profiles, text_json(name.text));
+    }
+    json_object_set_new(words, "profile", profiles);
     return json_pack("{so so}", "lines", lines, "words", words);
 }

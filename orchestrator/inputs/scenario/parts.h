@@ -77,20 +77,6 @@ bool scenario_assign(Scenario *scenario, const char *name, Node value, Error *er
 bool read_assignment(Document *document, const char *assignment, const char *origin, uint32_t rank,
                      Override *override, Error *error);
 
-// Where each of a list's settings was last given. One that was not has no place, and turn 0.
-typedef struct {
-    const Node *place;
-    uint32_t turn;
-} Given;
-
-typedef struct {
-    Given *items;
-    uint32_t turns;
-} Givens;
-
-// Of a pair that is out of order, blames the one that was given last.
-bool check_setting_order(const Settings *settings, const Givens *givens, Error *error);
-
 // Refuses `node`, a key that `decider` leaves with no effect, unless `decider` came in a later layer of
 // flags and so replaces it: `--map` does that to a file's `city`. `node` may be NULL.
 bool expect_replaced(const Node *node, const char *key, const Node *decider, const char *reason,

@@ -3,6 +3,7 @@
 #include "common/base/ids.h"
 #include "common/city/walls.h"
 #include "common/model/capacity.h"
+#include "common/model/ladder.h"
 #include "orchestrator/inputs/scenario/parts.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@
 #include <string.h>
 
 // Under the least rate drivers react too late, and it is another game: docs/scenarios.md has the figures.
-enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 5, MAX_TICK_RATE = 240, MOST_STARS = 3 };
+enum { DEFAULT_TICK_RATE = 30, MIN_TICK_RATE = 5, MAX_TICK_RATE = 240, DEFAULT_STARS = 3 };
 #define DEFAULT_SKILL 0.5F
 #define MAX_HEADING 3600
 // Between those who share one `at`, and so line up behind it.
@@ -59,7 +60,7 @@ static bool read_start(const PlayerKeys *keys, const City *city, uint32_t tick_r
 }
 
 static bool read_behaviour(const PlayerKeys *keys, Setup *setup, SetupPlayersRow *player, Error *error) {
-    int32_t bot = keys->script ? BOT_SCRIPT : BOT_IDLE, stars = MOST_STARS;
+    int32_t bot = keys->script ? BOT_SCRIPT : BOT_IDLE, stars = DEFAULT_STARS;
     bool wanted = false;
     player->skill = DEFAULT_SKILL;
     player->first_step = setup->steps.count;
@@ -94,7 +95,7 @@ static void warn_of_idle_keys(const PlayerKeys *keys, const Setup *setup, SetupP
         }
     }
     bool is_outlaw = player.bot == BOT_OUTLAW, is_rampage = player.bot == BOT_RAMPAGE;
-    if (keys->stars && !keys->wanted && !is_outlaw && !(is_rampage && player.stars == MOST_STARS)) {
+    if (keys->stars && !keys->wanted && !is_outlaw && !(is_rampage && player.stars == DEFAULT_STARS)) {
         node_warn(keys->stars,
                   "`stars` is only what an outlaw aims for; `wanted: true` starts anyone with them");
     }

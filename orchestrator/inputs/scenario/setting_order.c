@@ -1,7 +1,7 @@
 // Refuses settings that are each in range but make no sense together, such as a least over its greatest.
 #include "common/car_model.h"
 #include "common/memory.h"
-#include "orchestrator/inputs/scenario/parts.h"
+#include "orchestrator/inputs/scenario/assigner.h"
 #include "services/police/settings.h"
 
 // They go by name, and so hold for a swapped service that declares both.
@@ -24,21 +24,28 @@ static bool refuse(const Setting *blamed, const Node *place, const Setting *othe
     return false;
 }
 
-bool check_setting_order(const Settings *settings, const Givens *givens, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
-        const Setting *low = settings_find(settings, PAIRS[i].low),
-                      *high = settings_find(settings, PAIRS[i].high);
-        if (!low || !high || low->value <= high->value) {
-            continue;
-        }
-        Given of_low = givens->items[low - settings->items], of_high = givens->items[high - settings->items];
-        // A pair that a stored run brought along stays as it was.
-        if (of_low.turn > of_high.turn) {
-            return refuse(low, of_low.place, high, of_high.place, error);
-        }
-        if (of_high.place) {
-            return refuse(high, of_high.place, low, of_low.place, error);
-        }
+static bool check_pair(Assigner *assigner, const Setting *low, const Setting *high) {
+    if (!low || !high || low->value <= high->value) {
+        return true;
     }
-    return true;
+    Given of_low = *assigner_given(assigner, low), of_high = *assigner_given(assigner, high);
+    if (of_low.turn > of_high.turn) {
+        return refuse(low, of_low.place, high, of_high.place, assigner->error);
+    }
+    // A pair that a stored run brought along stays as it was.
+    return !of_high.place || refuse(high, of_high.place, low, of_low.place, assigner->error);
+}
+
+bool check_setting_order(Assigner *assigner) {
+    const Settings *settings = assigner->settings;
+    bool ok = true;
+    for (uint32_t stars = 1, top = ladder_from(settings).top; ok && stars < top; stars++) {
+        ok = check_pair(assigner, ladder_setting(settings, stars, LADDER_heat),
+                        ladder_setting(settings, stars + 1, LADDER_heat));
+    }
+    for (size_t i = 0; ok && i < COUNT_OF(PAIRS); i++) {
+        ok = check_pair(assigner, settings_find(settings, PAIRS[i].low),
+                        settings_find(settings, PAIRS[i].high));
+    }
+    return ok;
 }

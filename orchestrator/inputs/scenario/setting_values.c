@@ -1,7 +1,7 @@
 // Puts a scenario's settings, nested or dotted, into the list of those that the services declare.
 #include "common/base/guard.h"
 #include "common/memory.h"
-#include "orchestrator/inputs/scenario/parts.h"
+#include "orchestrator/inputs/scenario/assigner.h"
 #include "orchestrator/suggest.h"
 
 #include <inttypes.h>
@@ -31,13 +31,19 @@ static const char *const WORLD_KEYS[] = {"map",
                                          "players.0.stars",
                                          "players.0.skill"};
 
-typedef struct {
-    Settings *settings;
-    Givens *givens;
-    bool is_file; // which may give a setting once; of flags, the last wins
-    Error *error;
-    bool skips_unknown; // in a built-in scenario, which the user cannot fit to a swapped service
-} Assigner;
+Given *assigner_given(Assigner *assigner, const Setting *setting) {
+    size_t count = assigner->settings->count;
+    if (assigner->given_count < count) {
+        Given *more = memory_zeroed(count, sizeof *more);
+        for (size_t i = 0; i < assigner->given_count; i++) {
+            more[i] = assigner->givens[i];
+        }
+        free(assigner->givens);
+        assigner->givens = more;
+        assigner->given_count = count;
+    }
+    return &assigner->givens[setting - assigner->settings->items];
+}
 
 // A name that lacks its prefix, or has the wrong one, is nearer than any misspelling.
 static void offer(Suggestion *suggestion, const char *candidate, const char **same_ending) {
@@ -78,7 +84,25 @@ static bool read_setting(const Node *node, Setting *setting, Error *error) {
     return ok;
 }
 
-static bool assign_one(const Assigner *assigner, const char *name, const Node *place, const Node *value) {
+static bool keep_profile_word(Assigner *assigner, const Setting *setting, const Node *value) {
+    const char *text = NULL;
+    if (!read_text(value, setting->name, &text, assigner->error)) {
+        return false;
+    }
+    assigner_given(assigner, setting)->word = value;
+    assigner->profile_words = memory_reserve(assigner->profile_words, &assigner->profile_word_capacity,
+                                             assigner->profile_word_count + 1, sizeof(const Node *));
+    assigner->profile_words[assigner->profile_word_count++] = value;
+    return true;
+}
+
+bool assign_setting(Assigner *assigner, const char *name, const Node *place, const Node *value) {
+    if (!add_profile_for(assigner, name, place)) {
+        return false;
+    }
+    if (take_profile_base(assigner, name, value)) {
+        return true;
+    }
     size_t index = 0, count = assigner->settings->count;
     while (index < count && strcasecmp(assigner->settings->items[index].name, name) != 0) {
         index++;
@@ -90,13 +114,15 @@ static bool assign_one(const Assigner *assigner, const char *name, const Node *p
     if (index == count) {
         return refuse_name(assigner, name, place);
     }
-    Given *given = &assigner->givens->items[index];
+    Setting *setting = &assigner->settings->items[index];
+    Given *given = assigner_given(assigner, setting);
     if (assigner->is_file && given->place) {
         return node_fail(place, NULL, assigner->error, "the key '%s' is given twice, first on line %" PRIu32,
                          name, given->place->line);
     }
-    *given = (Given){place, ++assigner->givens->turns};
-    return read_setting(value, &assigner->settings->items[index], assigner->error);
+    *given = (Given){.place = place, .turn = ++assigner->turns};
+    return strcmp(setting->unit, "profile") == 0 ? keep_profile_word(assigner, setting, value)
+                                                 : read_setting(value, setting, assigner->error);
 }
 
 static const char *without_any_role(const char *name) {
@@ -117,14 +143,17 @@ static bool is_group(const Settings *settings, const char *name) {
 }
 
 // `place` is the node that holds the name.
-static bool assign(const Assigner *assigner, const char *name, const Node *place, const Node *value) {
+static bool assign(Assigner *assigner, const char *name, const Node *place, const Node *value) {
+    if (is_ladder_key(without_any_role(name))) {
+        return assign_ladder(assigner, without_any_role(name), place, value);
+    }
     bool is_section = is_settings_key(name) && !strchr(name, '.');
     if (value->kind != NODE_MAPPING) {
         return is_section ? expect_mapping(value, name, assigner->error)
-                          : assign_one(assigner, without_any_role(name), place, value);
+                          : assign_setting(assigner, without_any_role(name), place, value);
     }
     if (value->count == 0 && !is_section && !is_group(assigner->settings, without_any_role(name))) {
-        return assign_one(assigner, without_any_role(name), place, value);
+        return assign_setting(assigner, without_any_role(name), place, value);
     }
     for (uint32_t i = 0; i < value->count; i += 2) {
         char inner[NAME_LETTERS];
@@ -137,35 +166,39 @@ static bool assign(const Assigner *assigner, const char *name, const Node *place
     return true;
 }
 
-static bool assign_from_file(const Node *root, Settings *settings, Givens *givens, Error *error) {
-    Assigner assigner = {settings, givens, true, error, root->source->is_builtin};
+static bool assign_from_file(Assigner *assigner, const Node *root) {
+    assigner->is_file = true;
+    assigner->skips_unknown = root->source->is_builtin;
     bool ok = true;
     for (uint32_t i = 0; ok && i < root->count; i += 2) {
         const Node *key = &root->items[i];
-        ok = !is_settings_key(key->text) || assign(&assigner, key->text, key, key + 1);
+        ok = !is_settings_key(key->text) || assign(assigner, key->text, key, key + 1);
     }
+    assigner->is_file = assigner->skips_unknown = false;
     return ok;
 }
 
-static bool assign_from_flags(const Override *override, Settings *settings, Givens *givens, Error *error) {
-    Assigner assigner = {settings, givens, false, error, false};
-    return !override || (assign_from_flags(override->earlier, settings, givens, error) &&
-                         assign(&assigner, override->name, &override->value, &override->value));
+static bool assign_from_flags(Assigner *assigner, const Override *override) {
+    return !override || (assign_from_flags(assigner, override->earlier) &&
+                         assign(assigner, override->name, &override->value, &override->value));
 }
 
 static bool assign_all(const Node *root, const Override *overrides, Settings *settings, Error *error) {
-    Givens givens = {.items = memory_zeroed(settings->count + 1, sizeof(Given))};
-    bool ok = (!root || assign_from_file(root, settings, &givens, error)) &&
-              assign_from_flags(overrides, settings, &givens, error) &&
-              check_setting_order(settings, &givens, error);
-    free(givens.items);
+    Assigner assigner = {.settings = settings, .error = error};
+    bool cap_follows = cap_follows_ladder(settings);
+    bool ok = (!root || assign_from_file(&assigner, root)) && assign_from_flags(&assigner, overrides) &&
+              finish_profiles(&assigner) && finish_ladder(&assigner, cap_follows) &&
+              check_setting_order(&assigner);
+    free(assigner.givens);
+    free(assigner.profile_words);
     return ok;
 }
 
 bool scenario_settings(Scenario *scenario, Settings *settings, Error *error) {
     Sections sections;
     return scenario_sections(scenario, &sections, error) &&
-           assign_all(&scenario->root, scenario->overrides, settings, error);
+           assign_all(&scenario->root, scenario->overrides, settings, error) &&
+           check_players_stars(sections.players, settings, error);
 }
 
 bool settings_assign(Settings *settings, const char *const *assignments, size_t count, const char *origin,

@@ -14,6 +14,12 @@ static void print_metric(const char *name, const json_t *metric, const char *mar
            signed_figure(number_in(metric, "low")).text, signed_figure(number_in(metric, "high")).text, mark);
 }
 
+// What lies further up a ladder is listed only if some run got there.
+static bool is_out_of_play(const MetricSpec *spec, const json_t *metric) {
+    return spec->over >= SUM_FOUR_STARS && spec->over <= SUM_HELICOPTERS && !(number_in(metric, "a") > 0) &&
+           !(number_in(metric, "b") > 0);
+}
+
 static void print_metrics(const json_t *answer) {
     const json_t *metrics = json_object_get(answer, "metrics");
     const char *primary = text_in(answer, "metric");
@@ -22,7 +28,7 @@ static void print_metrics(const json_t *answer) {
     print_metric(primary, json_object_get(metrics, primary), "primary");
     for (const MetricSpec *spec = METRIC_SPECS; spec < METRIC_SPECS + METRIC_COUNT; spec++) {
         const json_t *metric = json_object_get(metrics, spec->name);
-        if (strcmp(spec->name, primary) != 0) {
+        if (strcmp(spec->name, primary) != 0 && !is_out_of_play(spec, metric)) {
             print_metric(spec->name, metric, json_is_true(json_object_get(metric, "differs")) ? "*" : "");
         }
     }

@@ -202,7 +202,7 @@ static json_t *shortage_of(const LevelSetup *level_setup, const Sums *sums) {
     }
     return json_sprintf("dispatch is starved, with %.0f of %.0f units out after %.0f s of warm-up: %s", units,
                         due, (double)sums->warm_up_ticks / level_setup->tick_rate,
-                        units_shortage_cause(world_frame(level_setup->world)));
+                        units_shortage_cause(world_frame(level_setup->world), &level_setup->settings));
 }
 
 static json_t *measurement_of(const LevelSetup *level_setup, const Sums *sums, Level level, uint32_t repeat) {

@@ -1,6 +1,8 @@
 // Counts from the public tables, at a cost that follows the players and the police, not the traffic.
 #include "orchestrator/studies/load/world_counts.h"
 
+#include "common/model/ladder.h"
+
 // Units are lost and replaced all the time, and an arrested bot takes a while to earn its stars again.
 #define FULL_SHARE 0.8
 
@@ -43,7 +45,8 @@ size_t world_table_bytes(const Frame *frame) {
 }
 
 double units_due_for(const LevelSetup *level_setup) {
-    const Setting *each = settings_find(&level_setup->settings, "police.units_three");
+    const Setting *each =
+        ladder_setting(&level_setup->settings, ladder_from(&level_setup->settings).top, LADDER_units);
     uint32_t bots = 0;
     for (uint32_t player = 0; player < level_setup->setup.players.count; player++) {
         bots += level_setup->setup.players.bot[player] == BOT_RAMPAGE;
@@ -63,7 +66,7 @@ static uint32_t count_reasons(const Reasons *reasons, ReasonCode code) {
     return count;
 }
 
-const char *units_shortage_cause(const Frame *frame) {
+const char *units_shortage_cause(const Frame *frame, const Settings *settings) {
     const struct {
         uint32_t players;
         const char *cause;
@@ -74,8 +77,8 @@ const char *units_shortage_cause(const Frame *frame) {
          "the road on which units could appear is in sight of players"},
         {count_reasons(&frame->reasons, REASON_DISPATCH_BLOCKED),
          "the spots on which units could appear are taken"},
-        {frame->setup->players.count - count_with_stars(&frame->suspects, 3),
-         "the players are below three stars"},
+        {frame->setup->players.count - count_with_stars(&frame->suspects, ladder_from(settings).top),
+         "the players are below the top star"},
         {count_reasons(&frame->reasons, REASON_DISPATCH_DELAY) +
              count_reasons(&frame->reasons, REASON_DISPATCH_INTERVAL),
          "units come no faster than police.dispatch_interval allows"},

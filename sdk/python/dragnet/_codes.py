@@ -47,7 +47,7 @@ class EventType(IntEnum):
     SCRIPTED_HEAT, TELEPORTED, GARAGE_ENTERED, REPAINTED, STRIP_LAID, STRIP_REMOVED = range(10, 16)
     PUNCTURE, ARREST, RESPAWNED = range(16, 19)
     CRIME, STARS, SEEN, UNSEEN, DISPATCH, RECRUIT, SEARCH, RELEASE, UNIT_REMOVED, RAM, RESPRAY = range(64, 75)
-    HEARD, ARRIVED = range(75, 77)
+    HEARD, ARRIVED, ROADBLOCK, HELICOPTER = range(75, 79)
 
 
 class Refusal(IntEnum):
@@ -77,6 +77,7 @@ class Task(IntEnum):
 
 
 class Profile(IntEnum):
+    """A scenario's own follow these: each has its number in the setting `npc.profiles.NAME.number`."""
     TAIL, RAM, SHOOT, PATROL, LEAVE = range(5)
 
 

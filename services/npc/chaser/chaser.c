@@ -1,6 +1,7 @@
 // The chaser's tick: a turn for each briefed officer, at the wheel, as a passenger or on foot.
 #include "services/npc/chaser/chaser.h"
 
+#include "common/model/profiles.h"
 #include "services/npc/chaser/errands.h"
 #include "services/npc/chaser/getting_out.h"
 #include "services/npc/chaser/on_foot.h"
@@ -13,6 +14,17 @@
 #define AMBUSH_SECONDS 2.0F
 #define RESTING_SPEED 0.5F
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
+
+void chaser_read_profiles(Chase *chase, const Settings *settings) {
+    for (uint32_t profile = PROFILE_SHOOT + 1; profile < PROFILES; profile++) {
+        SettingName name = profile_name(settings, profile), prefix = profile_prefix(settings, profile);
+        chase->profiles[profile] = chase->profiles[PROFILE_TAIL];
+        if (profile >= FIRST_ADDED_PROFILE && *name.text) {
+            settings_fill(settings, &(SettingGroup){prefix.text, tail_profile_specs, 0},
+                          &chase->profiles[profile]);
+        }
+    }
+}
 
 void chaser_open(Chase *chase, Router *router) {
     chase->driving.router = router;
@@ -47,8 +59,7 @@ static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32
     return (Officer){.chase = chase,
                      .frame = frame,
                      .bodies = &frame->bodies,
-                     .profile =
-                         &chase->profiles[brief.profile <= PROFILE_SHOOT ? brief.profile : PROFILE_TAIL],
+                     .profile = &chase->profiles[brief.profile],
                      .brief = brief,
                      .mind = chasers_get(&chase->chasers, row),
                      .driver = drivers_get(&chase->drivers, row),

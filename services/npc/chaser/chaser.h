@@ -68,7 +68,7 @@ typedef struct {
     Drivers drivers;
     Walkers walkers;
     RoutePoints routes;
-    ChaserProfile profiles[PROFILE_SHOOT + 1];
+    ChaserProfile profiles[PROFILES];
     ChaserRules rules;
     Driving driving;
 } Chase;
@@ -91,6 +91,8 @@ typedef struct {
         "sim.", car_model_specs, offsetof(World, member.driving.model)                                 \
     }
 
+// Fills in the profiles that are no stock ones. Each is as `tail`, unless the scenario has added it.
+void chaser_read_profiles(Chase *chase, const Settings *settings);
 // `router` is the city's, from router_open.
 void chaser_open(Chase *chase, Router *router);
 void chaser_close(Chase *chase);
