@@ -115,7 +115,7 @@ static bool take_after_base(Assigner *assigner, uint32_t profile) {
     return true;
 }
 
-// A file may keep a profile for flags to choose. But one that a flag adds, or that is nearly another's name,
+// A file may keep a profile for flags to choose. But one that a flag adds, or that is one letter from another's name,
 // is a slip unless a row calls for it.
 static bool expect_use(const Assigner *assigner, uint32_t profile) {
     SettingName own = profile_name(assigner->settings, profile), others[PROFILES];
@@ -130,7 +130,7 @@ static bool expect_use(const Assigner *assigner, uint32_t profile) {
         suggestion_offer(&suggestion, others[other].text);
     }
     const Node *place = assigner->added[profile];
-    return (!suggestion.best && place->source->rank == 0) ||
+    return ((!suggestion.best || suggestion.distance > 1) && place->source->rank == 0) ||
            node_fail(place, "npc.profiles", assigner->error,
                      "unknown profile '%s', which no row of police.ladder calls for%s", own.text,
                      suggestion_text(&suggestion));

@@ -104,7 +104,7 @@ Test(ladder, a_bad_one_is_refused_with_its_file_line_and_key) {
         {FOUR_ROWS "    - {heat: 1100}\n", "test.yaml:7", "police.ladder.4.heat", "must be over"},
         {FOUR_ROWS "    - {units: 2}\n", "test.yaml:7", "police.ladder.4", "heat"},
         {FOUR_ROWS "    - {heat: 2000, unit: 2}\n", "test.yaml:7", "unit", "did you mean 'units'"},
-        {FOUR_ROWS "    - {heat: 2000, crew: 3}\n", "test.yaml:7", "police.ladder.4.crew", "1 to 2"},
+        {FOUR_ROWS "    - {heat: 2000, crew: 3}\n", "test.yaml:7", "police.ladder.4.crew", "1 and 2"},
         {FOUR_ROWS "    - {heat: 2000, profile: shot}\n", "test.yaml:7", "police.ladder.4.profile", "shoot"},
         {FOUR_ROWS "    - {heat: 2000, profile: patrol}\n", "test.yaml:7", "police.ladder.4.profile",
          "patrol"},
