@@ -1,7 +1,7 @@
 # libFuzzer under the sanitizers (tests/fuzz). `make fuzz` gives each target FUZZ_SECONDS, `make fuzz-stored` runs
 # one, and `make test-fuzz` is a short, seeded pass. They need the packages of `scripts/setup clang fuzz`.
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS := scenario osm-xml osm-pbf request reply stored browser client
+FUZZ_TARGETS := scenario osm-xml osm-pbf request reply stored control browser client
 FUZZERS := $(patsubst tests/fuzz/%_fuzzer.c,%-fuzzer,$(wildcard tests/fuzz/*_fuzzer.c))
 
 .PHONY: fuzz fuzzers deep-fuzzers test-fuzz $(FUZZ_TARGETS:%=fuzz-%)

@@ -20,8 +20,9 @@ static double ticks_per_second(const RunProgress *progress) {
     return progress->wall_seconds > 0 ? progress->timed_ticks / progress->wall_seconds : 0;
 }
 
-static double mean_bodies(const Tally *tally) {
-    return tally->sums[SUM_TICKS] > 0 ? tally->sums[SUM_BODY_TICKS] / tally->sums[SUM_TICKS] : 0;
+static double mean_bodies(const RunFacts *facts, const Tally *tally) {
+    double ticks = tally->sums[SUM_TICKS] - facts->first_tick;
+    return ticks > 0 ? tally->sums[SUM_BODY_TICKS] / ticks : 0;
 }
 
 json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const Tally *tally,
@@ -32,7 +33,7 @@ json_t *summary_json(const RunFacts *facts, const RunProgress *progress, const T
     json_object_set_new(summary, "ticks", json_integer(progress->ticks));
     json_object_set_new(summary, "wall_seconds", rounded_json(progress->wall_seconds, 1e6));
     json_object_set_new(summary, "ticks_per_second", rounded_json(ticks_per_second(progress), 100));
-    json_object_set_new(summary, "bodies", rounded_json(mean_bodies(tally), 100));
+    json_object_set_new(summary, "bodies", rounded_json(mean_bodies(facts, tally), 100));
     json_object_set_new(summary, "check", json_string(run_check_name(facts->check)));
     json_object_set_new(summary, "hashes_checked", json_integer((json_int_t)progress->hashes_checked));
     json_object_set_new(summary, "restarts", json_integer(progress->restarts));
@@ -85,11 +86,12 @@ void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress
             counted(sums[SUM_PUNCTURES], "puncture", "punctures").text);
     fprintf(out, "Run      %s of seed %" PRIu64 ", %s: %u ticks in %.2f s, %.0f a second\n",
             story_clock((double)progress->ticks / facts->tick_rate).text, facts->seed,
-            counted(round(mean_bodies(tally)), "body", "bodies").text, progress->timed_ticks,
+            counted(round(mean_bodies(facts, tally)), "body", "bodies").text, progress->timed_ticks,
             progress->wall_seconds, ticks_per_second(progress));
     if (facts->parent) {
-        fprintf(out, "Forked   from %s at %s\n", facts->parent,
-                story_clock((double)facts->fork_tick / facts->tick_rate).text);
+        fprintf(out, "%s from %s at %s\n",
+                facts->first_tick == facts->fork_tick && facts->first_tick ? "Goes on " : "Forked  ",
+                facts->parent, story_clock((double)facts->fork_tick / facts->tick_rate).text);
     }
     fprintf(out, "Hashes   %" PRIu64 " checked (%s), %s; digest %016" PRIx64 "\n", progress->hashes_checked,
             run_check_name(facts->check), counted(progress->restarts, "restart", "restarts").text,

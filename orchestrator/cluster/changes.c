@@ -167,7 +167,8 @@ bool cluster_swap_back(Cluster *cluster, Settings *settings, Error *error) {
 // Gives the seconds that its tick took, or sets its fault.
 static double try_alone(Cluster *cluster, World *world) {
     Error fault;
-    bool sound = recovery_rewind(cluster, &world, 1, NULL, &fault);
+    bool sound = recovery_rewind(cluster, &world, 1, NULL, &fault) &&
+                 (world->log_count == 0 || request_checkpoint(cluster, world, &fault));
     double started = clock_seconds();
     if (sound && try_tick(cluster, &world, 1, &fault)) {
         return clock_seconds() - started;

@@ -21,6 +21,12 @@ osm-pbf)
     done
     ;;
 browser) for verb in poll take keys pause step speed; do echo "{\"do\": \"$verb\", \"value\": 1}" >"corpus/$verb"; done ;;
+control)
+    for words in '"status", "arguments": []' '"set", "arguments": ["police.sight_reach=40", "police.crimes.punch=1"]' \
+        '"swap", "arguments": ["police=./mine --fast"], "folder": "/"' '"shadow", "arguments": ["npc="]'; do
+        echo "{\"do\": $words}" >"corpus/$(echo "$words" | cut -d '"' -f 2)"
+    done
+    ;;
 stored)
     rm -rf run
     "$build/dragnet" run scene.yaml --frame-rate 2 --no-report --out run >/dev/null 2>&1

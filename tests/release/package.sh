@@ -10,6 +10,9 @@ dragnet --version
 dragnet run chase --json --out chase | jq -e '.metrics | .chases > 0 and .dispatches > 0' >/dev/null
 dragnet replay chase >/dev/null
 test -s chase/report.html
+unit=$(sed -n 's|^ExecStart=||p' /usr/lib/systemd/system/dragnet.service | sed 's|/var/lib/dragnet|served|; s|9470|0|')
+DRAGNET_ARGUMENTS='chase --duration 1' sh -c "$unit" >/dev/null 2>&1
+dragnet replay served/match-0/run-00000001 >/dev/null
 examples=/usr/share/doc/dragnet/sdk/examples
 dragnet run $examples/standstill.yaml --service "npc=python3 $examples/minimal_npc.py" >/dev/null
 echo 'import dragnet; dragnet.serve(dragnet.StockPolice)' >stock.py

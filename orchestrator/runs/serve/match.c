@@ -25,11 +25,22 @@ bool match_load(MatchServer *server, Match *match, const StoredCheckpoint *from,
                             cluster_restore(server->cluster, match->world, &from->checkpoint, error));
 }
 
+// Gives the seconds until then.
+static double plan_restart(const MatchServer *server, Match *match) {
+    bool is_quick = match->next_tick < QUICK_FAULT_SECONDS * server->setup.world.tick_rate[0];
+    match->quick_faults = is_quick ? match->quick_faults + 1 : 0;
+    double pause = match->quick_faults > 1 ? fmin(exp2(match->quick_faults - 2), LONGEST_PAUSE) : 0;
+    match->restart_at = clock_seconds() + pause;
+    match->seed += MOST_MATCHES;
+    return pause;
+}
+
 bool match_prepare(MatchServer *server, Match *match, Error *error) {
     double now = clock_seconds();
     seats_fill_inputs(server->served.seats, match->number, now, &match->inputs);
     if (!match->world && now >= match->restart_at &&
         !match_load(server, match, &(StoredCheckpoint){0}, error)) {
+        plan_restart(server, match);
         return false;
     }
     if (!match->world) {
@@ -86,16 +97,12 @@ bool match_checkpoint(MatchServer *server, Match *match, Error *error) {
 }
 
 bool match_fail(MatchServer *server, Match *match, const char *cause, Error *error) {
-    bool is_quick = match->next_tick < QUICK_FAULT_SECONDS * server->setup.world.tick_rate[0];
-    match->quick_faults = is_quick ? match->quick_faults + 1 : 0;
-    double pause = match->quick_faults > 1 ? fmin(exp2(match->quick_faults - 2), LONGEST_PAUSE) : 0;
+    double pause = plan_restart(server, match);
     serve_log(LOG_ERROR, "match_failed", match_fields(match), "The match starts again in %g s, as %s", pause,
               cause);
     recording_notice(server, match, cause);
     recording_end(server, match, RUN_FAILED);
     server->figures.match_faults++;
-    match->restart_at = clock_seconds() + pause;
-    match->seed += MOST_MATCHES;
     match->next_tick = 0;
     World *world = match->world;
     match->world = NULL;

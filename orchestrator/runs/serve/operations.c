@@ -131,7 +131,7 @@ static char *command_of(const ControlRequest *request) {
     return command;
 }
 
-static void end_shadow(MatchServer *server, LogLevel level, const char *cause) {
+void operations_end_shadow(MatchServer *server, LogLevel level, const char *cause) {
     if (server->has_shadow) {
         server->has_shadow = false;
         serve_log(level, "shadow_ended", json_pack("{so}", "shadow", status_shadow_json(server)),
@@ -148,14 +148,14 @@ static void start_extra(MatchServer *server, uint32_t caller, const ControlReque
                   kind == EXTRA_SHADOW ? "shadow" : "swap");
         control_refuse(server->control, caller, &cause);
     } else if (kind == EXTRA_SHADOW && !command) {
-        end_shadow(server, LOG_INFO, "it was asked to");
+        operations_end_shadow(server, LOG_INFO, "it was asked to");
         cluster_end_extra(server->cluster, kind);
         control_answer(
             server->control, caller,
             json_pack("{ss so}", "message", "No shadow is running.", "shadow", status_shadow_json(server)));
     } else {
         if (kind == EXTRA_SHADOW) {
-            end_shadow(server, LOG_INFO, "another is to run");
+            operations_end_shadow(server, LOG_INFO, "another is to run");
             cluster_end_extra(server->cluster, kind);
         }
         server->extra_roles[kind] = request->role;
@@ -205,13 +205,13 @@ static bool tend_successor(MatchServer *server, ExtraState *state, Error *error)
 }
 
 // Its caller is answered once it has run a tick.
-static void tend_shadow(MatchServer *server) {
+static void toperations_end_shadow(MatchServer *server) {
     Error cause;
     uint32_t *caller = &server->waiting[EXTRA_SHADOW];
     ExtraState state = cluster_tend_extra(server->cluster, EXTRA_SHADOW, &cause);
     const ShadowReport *report = cluster_shadow_report(server->cluster);
     if (state == EXTRA_FAILED) {
-        end_shadow(server, LOG_WARNING, cause.message);
+        operations_end_shadow(server, LOG_WARNING, cause.message);
         control_refuse(server->control, *caller, &cause);
         *caller = 0;
     } else if (state == EXTRA_READY && *caller && report->ticks > 0) {
@@ -223,7 +223,13 @@ static void tend_shadow(MatchServer *server) {
         control_answer(server->control, *caller, json_pack("{ss}", "message", text));
         free(text);
         server->has_shadow = true;
+        server->shadow_has_differed = false;
         *caller = 0;
+    }
+    if (server->has_shadow && report->differing_ticks > 0 && !server->shadow_has_differed) {
+        server->shadow_has_differed = true;
+        serve_log(LOG_INFO, "shadow_differs", json_pack("{so}", "shadow", status_shadow_json(server)),
+                  "The shadow has decided differently for the first time.");
     }
 }
 
@@ -252,7 +258,7 @@ bool operations_tend(MatchServer *server, Error *error) {
     if (caller) {
         control_request_free(&request);
     }
-    tend_shadow(server);
+    toperations_end_shadow(server);
     ExtraState state;
     return ok && tend_successor(server, &state, error);
 }

@@ -286,6 +286,7 @@ static bool run_ticks(MatchServer *server, Error *error) {
 // With a last checkpoint, the next server need run no tick again, and so may have other services.
 static void drain(MatchServer *server, bool is_sound) {
     server->is_stopping = true;
+    operations_end_shadow(server, LOG_INFO, "the server is stopping");
     if (server->served.seats) {
         monitor_update(server->monitor, &server->figures, false);
         seats_close(server->served.seats);

@@ -52,7 +52,7 @@ typedef struct {
     uint64_t careful_until;        // up to this tick, each has a checkpoint
     uint32_t waiting[EXTRA_COUNT]; // the caller on the control socket who awaits each extra, or 0
     Role extra_roles[EXTRA_COUNT];
-    bool has_shadow, is_stopping;
+    bool has_shadow, shadow_has_differed, is_stopping;
     uint32_t stopper; // the caller who asked for that, or 0
     Figures figures;
 } MatchServer;
@@ -89,6 +89,8 @@ bool resume_matches(MatchServer *server, Error *error);
 // Makes again the changes that an earlier server on this folder had.
 bool operations_restore(MatchServer *server, Error *error);
 bool operations_tend(MatchServer *server, Error *error);
+// Logs its report, if one is running.
+void operations_end_shadow(MatchServer *server, LogLevel level, const char *cause);
 // The standby takes over from a successor that has failed for this cause.
 bool operations_swap_back(MatchServer *server, Role role, const char *cause, Error *error);
 
