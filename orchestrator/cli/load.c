@@ -18,15 +18,22 @@
 #include <string.h>
 
 #define DEFAULT_SCENARIO "rush"
+#define DEFAULT_SERVED_SCENARIO "play"
 #define DEFAULT_PLAYERS "25,100,250"
 #define DEFAULT_HOLD 10.0
 #define DEFAULT_WARM_UP 60.0
 #define PAGE_FILE "report.html"
-enum { LONGEST_HOLD = 604800, MOST_REPEATS = 100 };
+enum {
+    LONGEST_HOLD = 604800,
+    MOST_REPEATS = 100,
+    DEFAULT_CLIENTS_A_MATCH = 20,
+    DEFAULT_TOLERANCE = 25,
+    INPUT_TICKS = 3
+};
 
 typedef struct {
-    const char *scenario, *lists[LOAD_KINDS], *find_max, *profile, *out;
-    double hold, warm_up;
+    const char *scenario, *lists[LOAD_KINDS], *find_max, *profile, *out, *baseline;
+    double hold, warm_up, tolerance;
     uint32_t repeats;
     bool realtime, json;
     Texts thresholds;
@@ -34,7 +41,7 @@ typedef struct {
     ClusterFlags cluster_flags;
     TaskFlags task_flags;
     TaskOptions task_options;
-    char one_tick[32]; // the threshold when none is given
+    char usual_thresholds[2][32]; // for when none is given
 } LoadRequest;
 
 static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
@@ -43,6 +50,11 @@ static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
          .text = &request->lists[LOAD_PLAYERS]},
         {"cars", "A,B,...", "Cars in the traffic at each level", .text = &request->lists[LOAD_CARS]},
         {"pedestrians", "A,B,...", "Pedestrians at each level", .text = &request->lists[LOAD_PEDESTRIANS]},
+        {"clients", "A,B,...",
+         "Connect this many clients to a real server at each level (default: 20 a match)",
+         .text = &request->lists[LOAD_CLIENTS]},
+        {"matches", "A,B,...", "The server's matches at each level (default 1)",
+         .text = &request->lists[LOAD_MATCHES]},
         {"hold", "SECONDS", "Simulated time measured at each level (default: --duration, or 10)",
          .number = &request->hold, .minimum = 0.001, .maximum = LONGEST_HOLD},
         {"warm-up", "SECONDS", "The longest wait, in simulated time, for the units to be out (default 60)",
@@ -52,8 +64,12 @@ static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
         {"realtime", NULL, "Pace the ticks, and time each from when it was due", .flag = &request->realtime},
         {"threshold", "RULE", "Such as 'p99<33ms' or 'rss_mb<400'; exit 1 if a level breaks it; repeatable",
          .texts = &request->thresholds},
-        {"find-max", "KIND", "Search for the most players, cars or pedestrians that pass",
+        {"find-max", "KIND", "Search for the most players, cars, pedestrians, matches or clients that pass",
          .text = &request->find_max},
+        {"baseline", "DIR", "An earlier load test; exit 1 if a level has become worse",
+         .text = &request->baseline},
+        {"tolerance", "PERCENT", "How much worse than the baseline is no regression (default 25)",
+         .number = &request->tolerance, .maximum = 10000},
         {"profile", "FILE", "Write a timeline that Perfetto opens", .text = &request->profile},
         {"out", "DIR", "Where the page, the JSON and the CSV go: a new or empty folder",
          .text = &request->out},
@@ -69,12 +85,14 @@ static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
         .examples = "dragnet load --players 25,100,250\n"
                     "dragnet load --players 0 --cars 1000,10000,100000 --pedestrians 0\n"
                     "dragnet load --players 100 --realtime --threshold 'p99<33ms'\n"
+                    "dragnet load --clients 200 --matches 10\n"
                     "dragnet load --find-max players --map london.osm.pbf",
         .operands = "[SCENARIO]",
         .about =
             "Steps through levels of load, and measures the ticks at each: their times, where the time goes, "
             "and the memory. The generated city grows to fit. SCENARIO is a YAML file or a built-in name; "
-            "the default is " DEFAULT_SCENARIO ", with " DEFAULT_PLAYERS " players unless a level is given.",
+            "the default is " DEFAULT_SCENARIO ", with " DEFAULT_PLAYERS
+            " players unless a level is given, or " DEFAULT_SERVED_SCENARIO " for clients and matches.",
         .options = lists,
         .operand_values = &request->scenario,
         .most = 1,
@@ -82,18 +100,59 @@ static bool parse(LoadRequest *request, int argc, char **argv, Error *error) {
     return arguments_parse(&usage, argc, argv, error);
 }
 
+static bool is_served(const LoadRequest *request) {
+    const char *sought = request->find_max ? request->find_max : "";
+    return request->lists[LOAD_CLIENTS] || request->lists[LOAD_MATCHES] ||
+           strcmp(sought, load_kind_name(LOAD_MATCHES)) == 0 ||
+           strcmp(sought, load_kind_name(LOAD_CLIENTS)) == 0;
+}
+
 static bool read_thresholds(LoadRequest *request, LoadStudy *study, Error *error) {
     const Texts *texts = &request->thresholds;
-    snprintf(request->one_tick, sizeof request->one_tick, "p99<=%.4gms",
-             1000.0 / study->level_setup.tick_rate);
-    study->threshold_count = texts->count ? texts->count : 1;
+    char(*usual)[32] = request->usual_thresholds;
+    double tick = 1000.0 / study->level_setup.tick_rate;
+    snprintf(usual[0], sizeof *usual, "p99<=%.4gms", tick);
+    snprintf(usual[1], sizeof *usual, "input_p99<%.4gms", INPUT_TICKS * tick);
+    study->threshold_count = texts->count ? texts->count : is_served(request) ? 2 : 1;
     study->thresholds = memory_zeroed(study->threshold_count, sizeof(Threshold));
     bool ok = true;
     for (size_t row = 0; ok && row < study->threshold_count; row++) {
-        ok = threshold_read(texts->count ? texts->items[row] : request->one_tick, &study->thresholds[row],
-                            error);
+        ok = threshold_read(texts->count ? texts->items[row] : usual[row], &study->thresholds[row], error);
     }
     return ok;
+}
+
+// The scenario's humans are the clients' seats, and not a load of their own.
+static Level usual_level(const LoadRequest *request, const LevelSetup *level_setup) {
+    Level usual = level_setup->usual;
+    if (is_served(request)) {
+        usual.counts[LOAD_MATCHES] = 1;
+        usual.counts[LOAD_CLIENTS] = DEFAULT_CLIENTS_A_MATCH;
+        const SetupPlayers *players = &level_setup->setup.players;
+        for (uint32_t player = 0; player < players->count && usual.counts[LOAD_PLAYERS] > 0; player++) {
+            usual.counts[LOAD_PLAYERS] -= players->bot[player] == BOT_HUMAN;
+        }
+    }
+    return usual;
+}
+
+static bool open_baseline(const LoadRequest *request, LoadStudy *study, Error *error) {
+    if (!request->baseline) {
+        return true;
+    }
+    study->baseline = (Baseline){request->baseline, measurements_db_read(request->baseline, error),
+                                 request->tolerance / 100};
+    if (!study->baseline.measurements) {
+        error_prefix(error, "--baseline: ");
+        return false;
+    }
+    bool shares_a_level = false;
+    for (size_t row = 0; row < study->levels.count; row++) {
+        shares_a_level |= baseline_has(&study->baseline, study->levels.items[row]);
+    }
+    return shares_a_level ||
+           fail(error, EXIT_USAGE, "--baseline %s has none of these levels; give the same as it had",
+                request->baseline);
 }
 
 static bool aim_search(Levels *levels, LoadKind kind, Error *error) {
@@ -111,7 +170,7 @@ static bool aim_search(Levels *levels, LoadKind kind, Error *error) {
 static bool has_default_levels(const LoadRequest *request) {
     const char *const *lists = request->lists;
     return !lists[LOAD_PLAYERS] && !lists[LOAD_CARS] && !lists[LOAD_PEDESTRIANS] && !request->find_max &&
-           !request->scenario;
+           !request->scenario && !is_served(request);
 }
 
 // They rise, so the first that the map has no room for is lowered, and is the last.
@@ -138,12 +197,16 @@ static bool plan_levels(LoadRequest *request, LoadStudy *study, Error *error) {
         lists[LOAD_PLAYERS] = DEFAULT_PLAYERS;
     }
     study->level_setup.sends_bots = lists[LOAD_PLAYERS] || sought == LOAD_PLAYERS;
-    bool ok = levels_read(lists, study->level_setup.usual, &study->levels, error) &&
+    bool ok = levels_read(lists, usual_level(request, &study->level_setup), &study->levels, error) &&
               (!request->find_max || aim_search(&study->levels, sought, error));
     if (ok && has_default_levels(request) && study->level_setup.least_size == 0) {
         fit_default_levels(&study->levels, &study->level_setup.city);
     }
     for (size_t row = 0; ok && row < study->levels.count; row++) {
+        uint32_t *counts = study->levels.items[row].counts;
+        if (!lists[LOAD_CLIENTS]) {
+            counts[LOAD_CLIENTS] = counts[LOAD_MATCHES] * DEFAULT_CLIENTS_A_MATCH;
+        }
         ok = level_setup_check(&study->level_setup, study->levels.items[row], error);
     }
     return ok;
@@ -154,6 +217,10 @@ static bool choose_venue(const LoadRequest *request, LoadStudy *study, Error *er
     if (on && strcmp(on, "slurm") == 0 && (request->profile || request->cluster_flags.remotes.count)) {
         return fail(error, EXIT_USAGE,
                     "--profile and --remote need the cluster to run here, so not --on slurm");
+    }
+    if (is_served(request) && request->cluster_flags.remotes.count) {
+        return fail(error, EXIT_USAGE,
+                    "each level of clients starts a server with its own services, so not --remote");
     }
     bool on_slurm = false;
     bool ok = task_flags_check(&request->task_flags, &on_slurm, error);
@@ -171,8 +238,11 @@ static bool prepare(LoadRequest *request, LoadStudy *study, Error *error) {
         level_setup->is_listed[kind] =
             request->lists[kind] || (kind == LOAD_PLAYERS && has_default_levels(request));
     }
-    level_setup->scenario = scenario_flags_open(
-        &request->scenario_flags, request->scenario ? request->scenario : DEFAULT_SCENARIO, error);
+    level_setup->scenario = scenario_flags_open(&request->scenario_flags,
+                                                request->scenario    ? request->scenario
+                                                : is_served(request) ? DEFAULT_SERVED_SCENARIO
+                                                                     : DEFAULT_SCENARIO,
+                                                error);
     if (!level_setup->scenario ||
         !cluster_flags_options(&request->cluster_flags, CHECK_CHAIN, &level_setup->options, error) ||
         !level_setup_open(level_setup, error)) {
@@ -183,10 +253,10 @@ static bool prepare(LoadRequest *request, LoadStudy *study, Error *error) {
                             : DEFAULT_HOLD;
     study->method = (LoadMethod){.hold = request->hold > 0 ? request->hold : usual_hold,
                                  .longest_warm_up = request->warm_up,
-                                 .realtime = request->realtime};
+                                 .realtime = request->realtime || is_served(request)};
     study->repeats = request->repeats;
     return read_thresholds(request, study, error) && plan_levels(request, study, error) &&
-           choose_venue(request, study, error);
+           open_baseline(request, study, error) && choose_venue(request, study, error);
 }
 
 static bool measure(const LoadRequest *request, LoadStudy *study, Error *error) {
@@ -195,7 +265,9 @@ static bool measure(const LoadRequest *request, LoadStudy *study, Error *error) 
         return false;
     }
     study->method.profiler = profiler;
+    study->method.folder = study->db.folder;
     bool ok = request->find_max ? load_study_find_max(study, error) : load_study_measure(study, error);
+    ok = ok && load_study_confirm_regressions(study, error);
     Error later;
     return (!profiler || profiler_close(profiler, ok ? error : &later)) && ok;
 }
@@ -220,6 +292,9 @@ static json_t *make_answer(const LoadStudy *study) {
     json_object_set_new(answer, "stock_players",
                         json_boolean(!level_setup->options.commands[ROLE_PLAYERS] &&
                                      !level_setup->options.remote[ROLE_PLAYERS]));
+    if (study->baseline.folder) {
+        json_object_set_new(answer, "baseline", text_json(study->baseline.folder));
+    }
     json_object_set_new(answer, "map",
                         level_setup->plan.other_map ? text_json(level_setup->plan.other_map) : json_null());
     return answer;
@@ -243,6 +318,22 @@ static bool store_answer(const MeasurementsDb *db, const json_t *answer, Error *
     free(csv);
     free(json);
     return ok;
+}
+
+static bool judge_by_baseline(const json_t *answer, Error *error) {
+    const json_t *level;
+    const char *kind = text_in(answer, "capacity_of");
+    size_t row;
+    json_array_foreach(json_object_get(answer, "levels"), row, level) {
+        const json_t *regression = baseline_regression(json_object_get(level, "baseline"));
+        if (regression) {
+            return fail(error, EXIT_UNMET, "a regression at %.0f %s: %s is %.4g, and was %.4g in %s",
+                        number_in(level, kind), kind, text_in(regression, "figure"),
+                        number_in(regression, "now"), number_in(regression, "before"),
+                        text_in(answer, "baseline"));
+        }
+    }
+    return true;
 }
 
 // A search is meant to meet levels that fail, so it fails only if it finds no capacity.
@@ -299,14 +390,17 @@ static bool run_study(const LoadRequest *request, LoadStudy *study, Error *error
         Error later;
         ok = store_answer(db, answer, ok ? error : &later) && ok && measurements_db_finish(db, error);
         show(request, answer);
+        if (study->baseline.folder) {
+            baseline_warn_of_differences(&study->baseline, answer);
+        }
     }
-    ok = ok && judge(request, answer, error);
+    ok = ok && judge(request, answer, error) && judge_by_baseline(answer, error);
     json_decref(answer);
     return ok;
 }
 
 bool command_load(int argc, char **argv, Error *error) {
-    LoadRequest request = {.warm_up = DEFAULT_WARM_UP, .repeats = 1};
+    LoadRequest request = {.warm_up = DEFAULT_WARM_UP, .repeats = 1, .tolerance = DEFAULT_TOLERANCE};
     LoadStudy study = {.argc = argc, .argv = argv};
     scenario_flags_init(&request.scenario_flags);
     cluster_flags_init(&request.cluster_flags);
@@ -318,6 +412,7 @@ bool command_load(int argc, char **argv, Error *error) {
     measurements_db_close(&study.db);
     scenario_free(study.level_setup.scenario);
     free(study.thresholds);
+    json_decref(study.baseline.measurements);
     free((void *)request.thresholds.items);
     scenario_flags_free(&request.scenario_flags);
     cluster_flags_free(&request.cluster_flags);

@@ -8,7 +8,7 @@
 #include "orchestrator/runs/serve/browsers.h"
 #include "orchestrator/runs/serve/clients/clients.h"
 
-enum { DEFAULT_SEATS = 32, DEFAULT_RUN_SECONDS = 300, DEFAULT_MEGABYTES = 4096, MOST_MEGABYTES = 1 << 30 };
+enum { DEFAULT_SEATS = 32, MOST_MEGABYTES = 1 << 30 };
 // Every match waits for a service that hangs.
 #define SERVED_DEADLINE 2.0
 

@@ -12,7 +12,7 @@ const kind = answer.capacity_of;
 /** @type {Level[]} */
 const levels = [...answer.levels].sort((a, b) => a[kind] - b[kind]);
 const budget = 1000 / answer.tick_rate;
-const KINDS = ["players", "cars", "pedestrians"];
+const KINDS = ["matches", "clients", "players", "cars", "pedestrians"].filter((key) => key in levels[0]);
 const PLAYERS = answer.stock_players ? "bots" : "players";
 const COSTS = ["sim", "police", "npc", "transport", "hashing", PLAYERS];
 
@@ -105,8 +105,45 @@ function timesCard() {
             rows,
         ),
         aside(
-            "The first three columns are what was asked for, and the next three what was there, on average.",
+            "The first columns are what was asked for; bodies, wanted and units are what was there, on average.",
         ),
+    );
+}
+
+function delaysCard() {
+    const keys = ["mean", "p50", "p99", "max"];
+    const rows = levels
+        .filter((level) => level.input_to_frame_ms)
+        .map((level) => [
+            count(level.matches),
+            count(level.clients),
+            ...keys.map((key) => figure(level.input_to_frame_ms[key])),
+        ]);
+    return (
+        rows.length > 0 &&
+        card(
+            "From when a control was due to the view that shows it, in ms",
+            table(["matches", "clients", ...keys], rows),
+        )
+    );
+}
+
+function baselineCard() {
+    const rows = levels.flatMap((level) =>
+        (level.baseline ?? []).map((/** @type {Level} */ compared) => [
+            count(level[kind]),
+            compared.figure,
+            ...[compared.now, compared.before, compared.allowed].map(figure),
+            element(
+                "span",
+                { class: `badge ${compared.regressed ? "bad" : "good"}` },
+                compared.regressed ? "regressed" : "holds",
+            ),
+        ]),
+    );
+    return (
+        rows.length > 0 &&
+        card(`Against ${answer.baseline}`, table([kind, "figure", "is", "was", "may be", ""], rows))
     );
 }
 
@@ -211,6 +248,8 @@ document.body.append(
         element("h1", {}, `Load test of ${answer.scenario}${answer.map ? ` on ${answer.map}` : ""}`),
         capacityCard(),
         timesCard(),
+        delaysCard(),
+        baselineCard(),
         grid,
         costsCard(),
         originCard(),

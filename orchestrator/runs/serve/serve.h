@@ -5,6 +5,7 @@
 #include "orchestrator/runs/serve/front_end.h"
 
 enum { MOST_MATCHES = 256, LEAST_MEGABYTES_A_MATCH = 16 };
+enum { DEFAULT_RUN_SECONDS = 300, DEFAULT_MEGABYTES = 4096 };
 
 typedef struct {
     ClusterOptions cluster; // its notices and output are logged

@@ -45,7 +45,12 @@ static const char *const COLUMNS[] = {"players",
                                       "warm_up_seconds",
                                       "starved",
                                       "slowest",
-                                      "pass"};
+                                      "pass",
+                                      "core_wait_ms",
+                                      "matches",
+                                      "clients",
+                                      "input_to_frame_ms.p50",
+                                      "input_to_frame_ms.p99"};
 
 static void write_cell(const json_t *value, const char *path, CsvRow *out) {
     for (const char *step = path; *step; step += strspn(step, ".")) {

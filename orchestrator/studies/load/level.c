@@ -2,6 +2,7 @@
 #include "orchestrator/studies/load/level.h"
 
 #include "common/base/ids.h"
+#include "orchestrator/runs/serve/serve.h"
 #include "orchestrator/suggest.h"
 
 #include <ctype.h>
@@ -9,7 +10,7 @@
 #include <string.h>
 
 const char *load_kind_name(LoadKind kind) {
-    static const char *const NAMES[] = {"players", "cars", "pedestrians"};
+    static const char *const NAMES[] = {"players", "cars", "pedestrians", "matches", "clients"};
     return NAMES[kind];
 }
 
@@ -21,8 +22,8 @@ bool load_kind_read(const char *name, const char *flag, LoadKind *kind, Error *e
         }
         suggestion_offer(&near, load_kind_name(*kind));
     }
-    return fail(error, EXIT_USAGE, "%s: '%s' is not players, cars or pedestrians%s", flag, name,
-                suggestion_text(&near));
+    return fail(error, EXIT_USAGE, "%s: '%s' is not players, cars, pedestrians, matches or clients%s", flag,
+                name, suggestion_text(&near));
 }
 
 // Moves `*at` to the comma or the end that follows the count.
@@ -41,9 +42,19 @@ static bool read_count(const char **at, LoadKind kind, const char *list, uint32_
                     load_kind_name(kind), list);
     }
     *count = (uint32_t)number;
-    return number <= (kind == LOAD_PLAYERS ? MAX_PLAYERS : MAX_BODIES) ||
-           fail(error, EXIT_USAGE, "--%s %s: past the limit of %s", load_kind_name(kind), list,
-                kind == LOAD_PLAYERS ? "4,096 players" : "1,000,000 bodies");
+    static const struct {
+        uint32_t least, most;
+        const char *words;
+    } LIMITS[LOAD_KINDS] = {{0, MAX_PLAYERS, "4,096 players"},
+                            {0, MAX_BODIES, "1,000,000 bodies"},
+                            {0, MAX_BODIES, "1,000,000 bodies"},
+                            {1, MOST_MATCHES, "256 matches"},
+                            {1, MOST_CLIENTS, "16,384 clients"}};
+    if (number < LIMITS[kind].least) {
+        return fail(error, EXIT_USAGE, "--%s %s: a level needs at least one", load_kind_name(kind), list);
+    }
+    return number <= LIMITS[kind].most || fail(error, EXIT_USAGE, "--%s %s: past the limit of %s",
+                                               load_kind_name(kind), list, LIMITS[kind].words);
 }
 
 static bool read_list(const char *list, LoadKind kind, Levels *levels, size_t *length, Error *error) {
@@ -71,6 +82,9 @@ static LoadKind find_varied(const char *const lists[LOAD_KINDS], const Levels *l
             }
         }
     }
+    if (levels->items[0].counts[LOAD_MATCHES] > 0) {
+        return lists[LOAD_CLIENTS] ? LOAD_CLIENTS : LOAD_MATCHES;
+    }
     for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
         if (lists[kind] && levels->items[0].counts[kind] > 0) {
             return kind;
@@ -80,7 +94,7 @@ static LoadKind find_varied(const char *const lists[LOAD_KINDS], const Levels *l
 }
 
 bool levels_read(const char *const lists[LOAD_KINDS], Level usual, Levels *levels, Error *error) {
-    size_t lengths[LOAD_KINDS] = {1, 1, 1};
+    size_t lengths[LOAD_KINDS] = {1, 1, 1, 1, 1};
     LoadKind longest = 0;
     *levels = (Levels){.items = {usual}};
     for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
@@ -104,9 +118,18 @@ bool levels_read(const char *const lists[LOAD_KINDS], Level usual, Levels *level
     return true;
 }
 
+uint32_t level_seats(Level level) {
+    uint32_t matches = level.counts[LOAD_MATCHES];
+    return matches ? (level.counts[LOAD_CLIENTS] + matches - 1) / matches : 0;
+}
+
+bool level_has(Level level, LoadKind kind) {
+    return kind < (level.counts[LOAD_MATCHES] ? LOAD_KINDS : LOAD_MATCHES);
+}
+
 json_t *level_json(Level level) {
     json_t *object = json_object();
-    for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
+    for (LoadKind kind = 0; level_has(level, kind); kind++) {
         json_object_set_new(object, load_kind_name(kind), json_integer(level.counts[kind]));
     }
     return object;

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "common/model/capacity.h"
+#include "orchestrator/runs/serve/serve.h"
 #include "orchestrator/studies/fingerprint.h"
 
 #include <malloc.h>
@@ -126,25 +127,33 @@ static bool set_traffic(const LevelSetup *level_setup, Scenario *scenario, Level
 }
 
 // Patrols cruise with the traffic, so a level that takes the cars away takes them too.
+static bool apply_level(const LevelSetup *level_setup, Level level, Scenario *scenario, Error *error) {
+    const uint32_t *counts = level.counts;
+    bool has_patrols = counts[LOAD_CARS] > 0 || level_setup->usual.counts[LOAD_CARS] == 0;
+    return set_traffic(level_setup, scenario, level, LOAD_CARS, error) &&
+           set_traffic(level_setup, scenario, level, LOAD_PEDESTRIANS, error) &&
+           (has_patrols || set_key(scenario, "--cars", error, "traffic.patrols=0")) &&
+           (!level_setup->sends_bots ||
+            set_key(scenario, "--players", error, "players=[{bot: rampage, count: %u, car: %s, skill: %.9g}]",
+                    counts[LOAD_PLAYERS], level_setup->bot.car ? "true" : "false", level_setup->bot.skill));
+}
+
 static bool make_setup(const LevelSetup *level_setup, Level level, const City *city, Setup *setup,
                        Error *error) {
     Scenario *scenario = scenario_copy(level_setup->scenario);
-    const uint32_t *counts = level.counts;
-    bool has_patrols = counts[LOAD_CARS] > 0 || level_setup->usual.counts[LOAD_CARS] == 0;
     setup_init(setup);
     bool ok =
-        set_traffic(level_setup, scenario, level, LOAD_CARS, error) &&
-        set_traffic(level_setup, scenario, level, LOAD_PEDESTRIANS, error) &&
-        (has_patrols || set_key(scenario, "--cars", error, "traffic.patrols=0")) &&
-        (!level_setup->sends_bots ||
-         set_key(scenario, "--players", error, "players=[{bot: rampage, count: %u, car: %s, skill: %.9g}]",
-                 counts[LOAD_PLAYERS], level_setup->bot.car ? "true" : "false", level_setup->bot.skill)) &&
-        scenario_setup(scenario, city, setup, error);
+        apply_level(level_setup, level, scenario, error) && scenario_setup(scenario, city, setup, error);
     scenario_free(scenario);
     return ok;
 }
 
 bool level_setup_check(const LevelSetup *level_setup, Level level, Error *error) {
+    if (level.counts[LOAD_PLAYERS] + level_seats(level) > MAX_PLAYERS && level_has(level, LOAD_CLIENTS)) {
+        return fail(error, EXIT_USAGE,
+                    "%u clients in a match, with its bots, are past the limit of 4,096 players",
+                    level_seats(level));
+    }
     Setup setup;
     bool ok = make_setup(level_setup, level, level_setup->least_size > 0 ? NULL : &level_setup->city, &setup,
                          error);
@@ -158,7 +167,10 @@ bool level_setup_check(const LevelSetup *level_setup, Level level, Error *error)
 }
 
 uint32_t level_setup_ceiling(const LevelSetup *level_setup, Level level, LoadKind kind) {
-    uint32_t fits = level.counts[kind], too_many = MAX_BODIES + 1;
+    if (kind == LOAD_MATCHES) {
+        return (uint32_t)fmin(MOST_MATCHES, floor((double)MOST_CLIENTS / level_seats(level)));
+    }
+    uint32_t fits = level.counts[kind], too_many = (kind == LOAD_CLIENTS ? MOST_CLIENTS : MAX_BODIES) + 1;
     while (too_many - fits > 1) {
         Error refusal;
         level.counts[kind] = fits + (too_many - fits) / 2;
@@ -230,4 +242,27 @@ bool level_setup_load(LevelSetup *level_setup, Level level, Error *error) {
     level_setup->world = cluster_load(level_setup->cluster, &level_setup->setup, &level_setup->settings,
                                       level_setup->plan.seed, error);
     return level_setup->world != NULL;
+}
+
+Scenario *level_setup_scenario(LevelSetup *level_setup, Level level, Error *error) {
+    // The fingerprint and the settings need the services, and the server starts its own.
+    if (!level_setup->fingerprint && !level_setup_start(level_setup, error)) {
+        return NULL;
+    }
+    level_setup_stop(level_setup);
+    malloc_trim(0);
+    Scenario *scenario = scenario_copy(level_setup->scenario);
+    float size = level_setup->size = size_for(level_setup, level);
+    if (level_setup->least_size > 0) {
+        city_free(&level_setup->city);
+        city_init(&level_setup->city);
+    }
+    setup_free(&level_setup->setup);
+    if (!make_setup(level_setup, level, size > 0 ? NULL : &level_setup->city, &level_setup->setup, error) ||
+        !apply_level(level_setup, level, scenario, error) ||
+        (size > 0 && !set_key(scenario, "load", error, "city.size=%.9g", size))) {
+        scenario_free(scenario);
+        return NULL;
+    }
+    return scenario;
 }

@@ -46,3 +46,6 @@ void level_setup_stop(LevelSetup *level_setup);
 bool level_setup_has_swapped(const LevelSetup *level_setup);
 // Starts the services afresh, so that no level inherits another's memory, and loads the world.
 bool level_setup_load(LevelSetup *level_setup, Level level, Error *error);
+// In place of that, for a server: stops the services, and gives the level's scenario, which the caller frees.
+// NULL on failure.
+Scenario *level_setup_scenario(LevelSetup *level_setup, Level level, Error *error);

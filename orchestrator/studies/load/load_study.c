@@ -6,6 +6,7 @@
 #include "orchestrator/studies/load/search.h"
 #include "orchestrator/terminal.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -33,6 +34,10 @@ static json_t *carry_out(LoadStudy *study, const json_t *order, Error *error) {
     uint32_t repeat = (uint32_t)json_integer_value(json_object_get(order, "repeat"));
     fprintf(stderr, "Measuring %u players, %u cars, %u pedestrians", level.counts[LOAD_PLAYERS],
             level.counts[LOAD_CARS], level.counts[LOAD_PEDESTRIANS]);
+    if (level_has(level, LOAD_MATCHES)) {
+        fprintf(stderr, " in each match; matches: %u, clients: %u", level.counts[LOAD_MATCHES],
+                level.counts[LOAD_CLIENTS]);
+    }
     if (study->repeats > 1) {
         fprintf(stderr, " (%u of %u)", repeat + 1, study->repeats);
     }
@@ -88,7 +93,8 @@ static bool measure_on_slurm(LoadStudy *study, Error *error) {
 // service loads is unknown, and an edit to it may show at any level.
 bool load_study_confirm(LoadStudy *study, Error *error) {
     const MeasurementsDb *db = &study->db;
-    size_t count = json_array_size(db->measurements);
+    // What clients do depends on when their controls arrive, so only the fingerprint speaks for those levels.
+    size_t count = level_has(study->levels.items[0], LOAD_CLIENTS) ? 0 : json_array_size(db->measurements);
     bool replays_all = level_setup_has_swapped(&study->level_setup) || !db->fingerprint;
     if (count > 0) {
         fprintf(stderr, "Going on from the %zu measurements in %s, after a replay.\n", count, db->folder);
@@ -128,7 +134,31 @@ static json_t *result_of(const LoadStudy *study, Level level) {
                          ? result_make(measurements, study->thresholds, study->threshold_count)
                          : NULL;
     json_decref(measurements);
+    if (result && study->baseline.measurements) {
+        json_object_set_new(result, "baseline",
+                            baseline_compare(&study->baseline, study->db.measurements, level));
+    }
     return result;
+}
+
+static bool seems_worse(const LoadStudy *study) {
+    bool is_worse = false;
+    for (size_t row = 0; !is_worse && row < study->levels.count; row++) {
+        json_t *result = result_of(study, study->levels.items[row]);
+        is_worse = baseline_regression(json_object_get(result, "baseline"));
+        json_decref(result);
+    }
+    return is_worse;
+}
+
+bool load_study_confirm_regressions(LoadStudy *study, Error *error) {
+    bool ok = true;
+    while (ok && study->repeats < MEASUREMENTS_TO_CONFIRM && seems_worse(study)) {
+        fputs("A level seems worse than the baseline. Measuring again, in case that was noise.\n", stderr);
+        study->repeats++;
+        ok = load_study_measure(study, error);
+    }
+    return ok;
 }
 
 json_t *load_study_results(const LoadStudy *study) {
@@ -160,9 +190,13 @@ bool load_study_find_max(LoadStudy *study, Error *error) {
         .next = *count ? *count : 1,
         .ceiling = levels->count > 1 ? levels->items[1].counts[levels->varied]
                                      : level_setup_ceiling(&study->level_setup, level, levels->varied)};
+    uint32_t seats = level_seats(level);
     levels->count = 0;
     while (search.next) {
         *count = search.next;
+        if (levels->varied == LOAD_MATCHES) {
+            level.counts[LOAD_CLIENTS] = (uint32_t)fmin(MOST_CLIENTS, (double)seats * *count);
+        }
         insert_in_order(levels, level);
         if (!load_study_measure(study, error)) {
             return false;

@@ -1,6 +1,7 @@
 // All the measurements of one load test, taken here or by Slurm.
 #pragma once
 
+#include "orchestrator/studies/load/baseline.h"
 #include "orchestrator/studies/load/measurement.h"
 #include "orchestrator/studies/load/measurements_db.h"
 #include "orchestrator/studies/load/threshold.h"
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t repeats;
     Threshold *thresholds;
     size_t threshold_count;
+    Baseline baseline;      // zeroed if there is none
     const TaskFlags *slurm; // NULL to take the measurements here
     Progress progress;
     int argc;
@@ -27,6 +29,8 @@ bool load_study_confirm(LoadStudy *study, Error *error);
 bool load_study_measure(LoadStudy *study, Error *error);
 // Searches along `levels.varied`, from the first level up to the second, or to what the setup allows.
 bool load_study_find_max(LoadStudy *study, Error *error);
+// Repeats the levels while one seems worse than the baseline, until that is confirmed.
+bool load_study_confirm_regressions(LoadStudy *study, Error *error);
 // An array with the result of each level that has measurements.
 json_t *load_study_results(const LoadStudy *study);
 

@@ -108,6 +108,15 @@ static json_t *read_format_1(const char *folder, Error *error) {
     return test;
 }
 
+static bool are_sound(const json_t *measurements, const char *folder, Error *error) {
+    for (size_t row = 0; row < json_array_size(measurements); row++) {
+        if (!measurement_is_sound(json_array_get(measurements, row))) {
+            return fail(error, EXIT_USAGE, "a measurement in %s is damaged", folder);
+        }
+    }
+    return true;
+}
+
 // Takes over the stored measurements, if this very command left them, and of the very same things.
 static bool adopt(MeasurementsDb *db, const json_t *test, bool takes_finished, Error *error) {
     bool is_finished = json_is_true(json_object_get(test, "finished"));
@@ -134,12 +143,7 @@ static bool adopt(MeasurementsDb *db, const json_t *test, bool takes_finished, E
         db->fingerprint = NULL;
     }
     json_array_extend(db->measurements, json_object_get(test, "readings"));
-    for (size_t row = 0; row < json_array_size(db->measurements); row++) {
-        if (!measurement_is_sound(json_array_get(db->measurements, row))) {
-            return fail(error, EXIT_USAGE, "a measurement in %s is damaged", db->folder);
-        }
-    }
-    return true;
+    return are_sound(db->measurements, db->folder, error);
 }
 
 static bool holds(const char *folder, const char *name) {
@@ -147,6 +151,22 @@ static bool holds(const char *folder, const char *name) {
     bool is_there = access(path, F_OK) == 0;
     free(path);
     return is_there;
+}
+
+json_t *measurements_db_read(const char *folder, Error *error) {
+    if (!holds(folder, DATABASE_FILE) && !holds(folder, FORMAT_1_FILE)) {
+        error_set(error, EXIT_USAGE, "%s holds no load test", folder);
+        return NULL;
+    }
+    json_t *test = (holds(folder, DATABASE_FILE) ? read_database : read_format_1)(folder, error);
+    json_t *measurements = test ? json_array() : NULL;
+    json_array_extend(measurements, json_object_get(test, "readings"));
+    json_decref(test);
+    if (!are_sound(measurements, folder, error)) {
+        json_decref(measurements);
+        return NULL;
+    }
+    return measurements;
 }
 
 bool measurements_db_open(MeasurementsDb *db, const MeasurementsDbRequest *request, Error *error) {

@@ -25,6 +25,9 @@ bool measurements_db_open(MeasurementsDb *db, const MeasurementsDbRequest *reque
 // A new folder in which nothing was measured is removed.
 void measurements_db_close(MeasurementsDb *db);
 
+// Those of any stored test, in an array that the caller owns; NULL on failure.
+json_t *measurements_db_read(const char *folder, Error *error);
+
 // NULL if it has not been taken.
 json_t *measurements_db_find(const MeasurementsDb *db, Level level, uint32_t repeat);
 // Stores a measurement, unless it has that level's repeat already. One with another fingerprint is refused.

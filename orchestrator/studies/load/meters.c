@@ -58,6 +58,15 @@ CpuTimes meters_lap(Meters *meters) {
     return times;
 }
 
+double meters_core_wait(const Meters *meters) {
+    double wait = process_tree_core_wait(&meters->orchestrator);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        wait += process_tree_core_wait(&meters->services[role][0]) +
+                process_tree_core_wait(&meters->services[role][1]);
+    }
+    return wait;
+}
+
 void meters_free(Meters *meters) {
     process_tree_free(&meters->orchestrator);
     for (Role role = 0; role < ROLE_COUNT; role++) {

@@ -27,6 +27,8 @@ typedef struct {
 Footprint meters_survey(Meters *meters);
 // The processor time since the last lap, of the processes that the last survey found.
 CpuTimes meters_lap(Meters *meters);
+// In nanoseconds: how long their threads have been ready to run while others had the core.
+double meters_core_wait(const Meters *meters);
 void meters_free(Meters *meters);
 
 // The processor, its cores, the memory and the system.

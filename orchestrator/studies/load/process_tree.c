@@ -2,6 +2,7 @@
 #include "orchestrator/studies/load/process_tree.h"
 
 #include "common/memory.h"
+#include "orchestrator/cluster/process.h"
 
 #include <dirent.h>
 #include <stdbool.h>
@@ -127,4 +128,20 @@ double process_tree_memory(const ProcessTree *tree) {
         kibibytes += share > 0 ? share : kibibytes_in(tree->members[member], "status", "\nVmRSS:");
     }
     return kibibytes * 1024 / 1e6;
+}
+
+double process_tree_core_wait(const ProcessTree *tree) {
+    double seconds = 0;
+    for (size_t member = 0; member < tree->count; member++) {
+        char path[64];
+        snprintf(path, sizeof path, "/proc/%d/task", tree->members[member]);
+        DIR *threads = opendir(path);
+        for (const struct dirent *thread; threads && (thread = readdir(threads));) {
+            seconds += process_starved_seconds(&(Process){.pid = (pid_t)strtol(thread->d_name, NULL, 10)});
+        }
+        if (threads) {
+            closedir(threads);
+        }
+    }
+    return seconds * 1e9;
 }

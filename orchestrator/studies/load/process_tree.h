@@ -21,5 +21,7 @@ void process_tree_free(ProcessTree *tree);
 uint64_t process_tree_cpu(const ProcessTree *tree);
 // The same for the children that they have waited for, in the kernel's steps of 10 ms.
 uint64_t process_tree_cpu_of_ended(const ProcessTree *tree);
+// In nanoseconds: how long their threads have waited for a core.
+double process_tree_core_wait(const ProcessTree *tree);
 // Resident, in megabytes of a million bytes. A page that several processes share is divided among them.
 double process_tree_memory(const ProcessTree *tree);

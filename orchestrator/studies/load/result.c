@@ -74,18 +74,20 @@ static json_t *spread_of_repeats(const json_t *measurements) {
 }
 
 static json_t *pool_ticks(const json_t *measurements) {
-    Histogram wall = {0}, cpu = {0};
+    Histogram wall = {0}, cpu = {0}, input = {0};
     double seconds = 0, restarts = 0;
     for (size_t row = 0; row < json_array_size(measurements); row++) {
         const json_t *measurement = json_array_get(measurements, row);
         histogram_merge(&wall, json_object_get(measurement, "wall"));
         histogram_merge(&cpu, json_object_get(measurement, "cpu"));
+        histogram_merge(&input, json_object_get(measurement, "input_to_frame"));
         seconds += number_in(measurement, "wall_seconds");
         restarts += number_in(measurement, "restarts");
     }
-    return json_pack("{sI so so so so sI so*}", "ticks", (json_int_t)wall.count, "ticks_per_second",
-                     rounded((double)wall.count / seconds), "tick_ms", times_of(&wall), "cpu_ms",
-                     times_of(&cpu), "restarts", rounded(restarts), "repeats",
+    return json_pack("{so* sI so so so so sI so*}", "input_to_frame_ms",
+                     input.count ? times_of(&input) : NULL, "ticks", (json_int_t)wall.count,
+                     "ticks_per_second", rounded((double)wall.count / seconds), "tick_ms", times_of(&wall),
+                     "cpu_ms", times_of(&cpu), "restarts", rounded(restarts), "repeats",
                      (json_int_t)json_array_size(measurements), "spread",
                      json_array_size(measurements) > 1 ? spread_of_repeats(measurements) : NULL);
 }

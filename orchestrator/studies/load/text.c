@@ -51,6 +51,29 @@ static void print_costs(const json_t *level, FILE *out) {
     fprintf(out, "%9.1f%8.0f", number_in(level, "bytes_per_tick") / 1000, number_in(level, "rss_mb"));
 }
 
+static void print_delays(const json_t *level, FILE *out) {
+    static const char *const FIGURES[] = {"mean", "p50", "p99", "max"};
+    for (size_t row = 0; row < 4; row++) {
+        print_figure(json_object_get(level, "input_to_frame_ms"), FIGURES[row], 8, out);
+    }
+}
+
+static void print_comparison(const json_t *level, const char *kind, FILE *out) {
+    const json_t *comparison = json_object_get(level, "baseline"), *compared;
+    if (!comparison) {
+        return;
+    }
+    fprintf(out, "At %.0f %s, against the baseline%s\n", number_in(level, kind), kind,
+            json_array_size(comparison) ? ":" : ", which lacks this level, nothing is known.");
+    size_t row;
+    json_array_foreach(comparison, row, compared) {
+        fprintf(out, "  %-22s %8s, was %8s, may be %8s%s\n", text_in(compared, "figure"),
+                figure(number_in(compared, "now")).text, figure(number_in(compared, "before")).text,
+                figure(number_in(compared, "allowed")).text,
+                json_is_true(json_object_get(compared, "regressed")) ? "  REGRESSED" : "");
+    }
+}
+
 static void print_spread(const json_t *level, FILE *out) {
     static const char *const FIGURES[] = {"ticks_per_second", "p99_ms"};
     for (size_t row = 0; row < 2; row++) {
@@ -63,9 +86,14 @@ static void print_spread(const json_t *level, FILE *out) {
 
 static void print_table(const json_t *levels, const char *title, const char *headings, RowPrinter *print_row,
                         FILE *out) {
-    fprintf(out, "%s\nplayers    cars  pedestrians%s\n", title, headings);
+    bool is_served = level_has(level_in(json_array_get(levels, 0)), LOAD_MATCHES);
+    fprintf(out, "%s\n%splayers    cars  pedestrians%s\n", title, is_served ? "matches clients " : "",
+            headings);
     for (size_t row = 0; row < json_array_size(levels); row++) {
         Level level = level_in(json_array_get(levels, row));
+        if (is_served) {
+            fprintf(out, "%7u %7u ", level.counts[LOAD_MATCHES], level.counts[LOAD_CLIENTS]);
+        }
         fprintf(out, "%7u %7u %12u", level.counts[LOAD_PLAYERS], level.counts[LOAD_CARS],
                 level.counts[LOAD_PEDESTRIANS]);
         print_row(json_array_get(levels, row), out);
@@ -134,6 +162,10 @@ void load_print_table(const json_t *answer, FILE *out) {
                     ? "Tick times in ms, paced, from when each tick was due"
                     : "Tick times in ms, flat out",
                 "  bodies wanted units  ticks/s    mean     p50     p99     max   late", print_times, out);
+    if (json_object_get(json_array_get(levels, 0), "input_to_frame_ms")) {
+        print_table(levels, "From when a control was due to the view that shows it, in ms",
+                    "    mean     p50     p99     max", print_delays, out);
+    }
     print_table(levels, "Where a tick goes, in ms; `server` is all but the bots",
                 "     sim  police     npc transport hashing  server    bots  kB/tick  RSS MB", print_costs,
                 out);
@@ -143,6 +175,7 @@ void load_print_table(const json_t *answer, FILE *out) {
     }
     for (size_t row = 0; row < json_array_size(levels); row++) {
         print_notes(json_array_get(levels, row), text_in(answer, "capacity_of"), out);
+        print_comparison(json_array_get(levels, row), text_in(answer, "capacity_of"), out);
     }
     print_capacity(answer, out);
 }

@@ -17,12 +17,20 @@ static const struct {
     const char *name, *group, *field;
     Quantity quantity;
 } FIGURES[] = {
-    {"mean", "tick_ms", "mean", TIME},      {"p50", "tick_ms", "p50", TIME},
-    {"p99", "tick_ms", "p99", TIME},        {"max", "tick_ms", "max", TIME},
-    {"cpu_p50", "cpu_ms", "p50", TIME},     {"cpu_p99", "cpu_ms", "p99", TIME},
-    {"server_ms", NULL, "server_ms", TIME}, {"late_share", NULL, "late_share", SHARE},
-    {"rss_mb", NULL, "rss_mb", MEMORY},     {"ticks_per_second", NULL, "ticks_per_second", COUNT},
-    {"bodies", NULL, "bodies", COUNT},      {"wanted", NULL, "wanted", COUNT},
+    {"mean", "tick_ms", "mean", TIME},
+    {"p50", "tick_ms", "p50", TIME},
+    {"p99", "tick_ms", "p99", TIME},
+    {"max", "tick_ms", "max", TIME},
+    {"cpu_p50", "cpu_ms", "p50", TIME},
+    {"cpu_p99", "cpu_ms", "p99", TIME},
+    {"server_ms", NULL, "server_ms", TIME},
+    {"late_share", NULL, "late_share", SHARE},
+    {"rss_mb", NULL, "rss_mb", MEMORY},
+    {"ticks_per_second", NULL, "ticks_per_second", COUNT},
+    {"bodies", NULL, "bodies", COUNT},
+    {"wanted", NULL, "wanted", COUNT},
+    {"input_p50", "input_to_frame_ms", "p50", TIME},
+    {"input_p99", "input_to_frame_ms", "p99", TIME},
     {"units", NULL, "units", COUNT},
 };
 
