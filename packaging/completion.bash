@@ -13,7 +13,7 @@ _dragnet_words() {
     --remote | conform) echo sim police npc players ;;
     --service | --[ab]-service) echo sim= police= npc= players= ;;
     --set | --[ab]-set | --vary) "$program" settings | grep -oE '^ *(sim|police|npc|players)\.[a-z0-9_.]+' | sed 's/$/=/' ;;
-    run | ab | sweep | load | scenario) [[ $current == -* ]] || echo downtown chase rush play ;;
+    run | ab | sweep | probe | load | scenario) [[ $current == -* ]] || echo downtown chase rush play ;;
     esac
     if [[ $current == -* ]]; then
         "$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^ \{2,6\}\(-h, \)\?\(--[a-z-]*\).*/\2/p'

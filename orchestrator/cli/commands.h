@@ -19,6 +19,7 @@
     X(sweep, "Run a grid of settings over many seeds")                       \
     X(gate, "Judge every case of a suite, for CI")                           \
     X(tune, "Search settings until a suite passes")                          \
+    X(probe, "Search a map for cheap ways to beat the police")               \
     X(load, "Measure tick times as the load grows")                          \
     X(serve, "Hold matches in real time, for clients to join")               \
     X(ctl, "Look at a running server, or change it")                         \

@@ -4,6 +4,7 @@
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/studies/experiments/answer.h"
+#include "orchestrator/studies/probe/answer.h"
 #include "orchestrator/studies/tune/tune.h"
 
 #include <math.h>
@@ -37,7 +38,7 @@ bool command_report(int argc, char **argv, Error *error) {
                 return suite_study_answer_again(folders[0], kinds[index], error);
             }
         }
-        return answer_give_again(folders[0], error);
+        return (probe_is_in(folders[0]) ? probe_give_again : answer_give_again)(folders[0], error);
     }
     ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};
     char *path = folders[1] ? memory_format("%s/%s", folders[1], PAIR_FILE)

@@ -43,6 +43,8 @@
     X(page, dom, js)         \
     X(page, page, css)       \
     X(page, theme, js)       \
+    X(probe, main, js)       \
+    X(probe, map, js)        \
     X(replay, clock, js)     \
     X(replay, replay, js)    \
     X(replay, results, js)   \
