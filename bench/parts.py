@@ -284,9 +284,19 @@ def soak(machine: Machine) -> Figures:
     yield Figure("those that do not replay", answer["unsound"], at_most=0)
 
 
+def clients(machine: Machine) -> Figures:
+    """200 clients in 10 served matches, for a minute, on two cores that the clients share"""
+    level = machine.dragnet("load", "--clients=200", "--matches=10", "--hold=60", cores=2)["levels"][0]
+    yield Figure("ticks a second", level["ticks_per_second"], at_least=29.9)
+    yield Figure("from a control to its frame, p50 in ms", level["input_to_frame_ms"]["p50"])
+    yield Figure("from a control to its frame, p99 in ticks", level["input_to_frame_ms"]["p99"] * 30 / 1e3, at_most=3)
+    yield Figure("processor time of a tick, with the clients', ms", level["cpu_ms"]["mean"])
+    yield Figure("wanted players", level["wanted"])
+
+
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
     for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency,
                  gym, steps,
-                 stalls, soak)
+                 clients, stalls, soak)
 }
