@@ -3,6 +3,7 @@
 #include "orchestrator/analysis/interval.h"
 
 #include "common/memory.h"
+#include "orchestrator/analysis/metrics.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -151,7 +152,7 @@ Estimate estimate_quantile(RunValue *values, size_t count, double share, Look lo
     }
     qsort(values, count, sizeof *values, by_value);
     Ranking ranking = {values, count, memory_zeroed(look.seeds, sizeof(Sample)), look};
-    Estimate estimate = {.value = values[(size_t)ceil(share * (double)count) - 1].value,
+    Estimate estimate = {.value = values[quantile_index(share, count)].value,
                          .low = first_to_reach(&ranking, share, false),
                          .high = first_to_reach(&ranking, share, true),
                          .is_constant = values[0].value == values[count - 1].value};
@@ -166,4 +167,28 @@ Estimate estimate_quantile(RunValue *values, size_t count, double share, Look lo
     estimate.variance = QUANTILE_NOISE * mean.variance;
     free(ranking.samples);
     return estimate;
+}
+
+// Woodruff's method: a run moves a quantile by how many more of its values lie above it than is usual.
+bool quantile_as_samples(RunValue *values, size_t count, double share, Sample *samples, uint32_t runs) {
+    const double risk = FALSE_ALARM_RATE / 2;
+    Estimate quantile = estimate_quantile(values, count, share, (Look){runs, risk, true});
+    double mean = 0, squares = 0;
+    for (size_t index = 0; index < count; index++) {
+        double side = (values[index].value > quantile.value) - (values[index].value < quantile.value);
+        samples[values[index].run].over += side;
+        samples[values[index].run].under++;
+        mean += side / (double)count;
+    }
+    for (Sample *sample = samples; sample < samples + runs; sample++) {
+        sample->over -= mean * sample->under;
+        squares += sample->over * sample->over;
+    }
+    double error =
+        fmax(quantile.high - quantile.value, quantile.value - quantile.low) / gsl_cdf_ugaussian_Qinv(risk);
+    double scale = isfinite(error) && squares > 0 ? error * (double)count / sqrt(squares) : 0;
+    for (Sample *sample = samples; count > 0 && sample < samples + runs; sample++) {
+        sample->over = quantile.value * sample->under + scale * sample->over;
+    }
+    return isfinite(error);
 }

@@ -34,3 +34,6 @@ typedef struct {
 
 // Of the least value that this share of the values do not exceed. They are not negative, and it sorts them.
 Estimate estimate_quantile(RunValue *values, size_t count, double share, Look look);
+// Fills a zeroed sample for each run, so that their ratio is the quantile, and its usual interval is as wide
+// as the longer side of the quantile's own. False if there are too few runs for that to have an end.
+bool quantile_as_samples(RunValue *values, size_t count, double share, Sample *samples, uint32_t runs);

@@ -5,6 +5,7 @@
 #include "orchestrator/analysis/stalemate.h"
 #include "orchestrator/suggest.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,10 +59,16 @@ double metric_value(const Tally *tally, Metric metric) {
     return under > 0 ? tally->sums[METRIC_SPECS[metric].over] / under : NAN;
 }
 
+size_t quantile_index(double share, size_t count) {
+    const double rounding = 1e-9;
+    return (size_t)ceil(share * (double)count - rounding) - 1;
+}
+
 void tally_add(Tally *total, const Tally *tally) {
     for (Sum sum = 0; sum < SUM_COUNT; sum++) {
         total->sums[sum] += tally->sums[sum];
     }
+    total->sums[SUM_CHASE_SECONDS_P50] = total->sums[SUM_CHASE_SECONDS_P90] = NAN;
 }
 
 Metrics *metrics_new(void) {
@@ -276,6 +283,21 @@ static double given(const Metrics *metrics, TableSet tables, double value) {
     return metrics->missing & tables ? NAN : value;
 }
 
+static double length_quantile(const Metrics *metrics, Metric metric) {
+    const Chases *chases = &metrics->chases;
+    if (chases->count == 0) {
+        return NAN;
+    }
+    double *ticks = memory_zeroed(chases->count, sizeof *ticks);
+    for (uint32_t row = 0; row < chases->count; row++) {
+        ticks[row] = chases->last_tick[row] - chases->first_tick[row];
+    }
+    double quantile =
+        gsl_stats_select(ticks, 1, chases->count, quantile_index(metric_quantile(metric), chases->count));
+    free(ticks);
+    return quantile / metrics->tick_rate;
+}
+
 static void tally_chases(Tally *tally, const Metrics *metrics) {
     const Chases *chases = &metrics->chases;
     uint32_t outcomes[CHASE_OUTCOME_COUNT] = {0};
@@ -292,6 +314,8 @@ static void tally_chases(Tally *tally, const Metrics *metrics) {
     TableSet arrests = stars | TABLE_BIT(SIM_EVENTS);
     double *sums = tally->sums;
     sums[SUM_CHASES] = given(metrics, stars, chases->count);
+    sums[SUM_CHASE_SECONDS_P50] = given(metrics, stars, length_quantile(metrics, METRIC_CHASE_SECONDS_P50));
+    sums[SUM_CHASE_SECONDS_P90] = given(metrics, stars, length_quantile(metrics, METRIC_CHASE_SECONDS_P90));
     sums[SUM_UNFINISHED] = given(metrics, stars, outcomes[CHASE_UNFINISHED]);
     sums[SUM_ESCAPES] = given(metrics, endings, outcomes[CHASE_ESCAPE]);
     sums[SUM_RESPRAYS] = given(metrics, endings, outcomes[CHASE_RESPRAY]);

@@ -3,7 +3,7 @@
 
 #include "orchestrator/store/counts.h"
 
-// What is added up. Tallies of several worlds merge by adding.
+// What is added up. Tallies of several worlds merge by adding, but for the two quantiles.
 #define SUM_NAMES(X)     \
     X(WORLDS)            \
     X(CRIMES)            \
@@ -26,6 +26,8 @@
     X(STRIPS)            \
     X(PUNCTURES)         \
     X(FINES)             \
+    X(CHASE_SECONDS_P50) \
+    X(CHASE_SECONDS_P90) \
     X(TICKS)             \
     X(BODY_TICKS)        \
     X(STALEMATES)        \
@@ -50,7 +52,8 @@ typedef struct {
     double sums[SUM_COUNT];
 } Tally;
 
-// Every metric is one sum over another, so over many seeds it is a ratio of sums, or a mean a world.
+// A metric is one sum over another, so over many seeds it is a ratio of sums, or a mean a world. The
+// quantiles are those of one world; studies/chase_lengths.h has those of many.
 #define METRICS(X)                                                                                          \
     X(CRIMES, "crimes", CRIMES, WORLDS, "count", "Crimes by players")                                       \
     X(CHASES, "chases", CHASES, WORLDS, "count", "Spells from a player's first star until they have none")  \
@@ -82,7 +85,11 @@ typedef struct {
     X(SEVEN_STAR_SECONDS, "seven_star_seconds", SEVEN_STARS, WORLDS, "s", "Time at seven stars")            \
     X(EIGHT_STAR_SECONDS, "eight_star_seconds", EIGHT_STARS, WORLDS, "s", "Time at eight stars")            \
     X(ROADBLOCKS, "roadblocks", ROADBLOCKS, WORLDS, "count", "Roadblocks set up")                           \
-    X(HELICOPTERS, "helicopters", HELICOPTERS, WORLDS, "count", "Helicopters sent")
+    X(HELICOPTERS, "helicopters", HELICOPTERS, WORLDS, "count", "Helicopters sent")                         \
+    X(CHASE_SECONDS_P50, "chase_seconds_p50", CHASE_SECONDS_P50, WORLDS, "s",                               \
+      "Half of all chases are over within this")                                                            \
+    X(CHASE_SECONDS_P90, "chase_seconds_p90", CHASE_SECONDS_P90, WORLDS, "s",                               \
+      "Nine chases in ten are over within this")
 #define METRIC_ENUM(constant, ...) METRIC_##constant,
 typedef enum { METRICS(METRIC_ENUM) METRIC_COUNT } Metric;
 
@@ -98,6 +105,12 @@ extern const MetricSpec METRIC_SPECS[METRIC_COUNT];
 bool metric_named(const char *name, Metric *metric, Error *error);
 // NAN if it is unavailable, or a rate over nothing.
 double metric_value(const Tally *tally, Metric metric);
+// The share of chases that are no longer than the metric, or 0 if it is no quantile.
+static inline double metric_quantile(Metric metric) {
+    return metric == METRIC_CHASE_SECONDS_P50 ? 0.5 : metric == METRIC_CHASE_SECONDS_P90 ? 0.9 : 0;
+}
+// Of `count` values in order, the first that has this share at or below it.
+size_t quantile_index(double share, size_t count);
 void tally_add(Tally *total, const Tally *tally);
 
 Metrics *metrics_new(void);

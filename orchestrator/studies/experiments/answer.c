@@ -73,7 +73,8 @@ static json_t *chase_ends(const Question *question, ResultsDb *results, uint32_t
 }
 
 static json_t *comparison_plots(const Question *question, ResultsDb *results, Span counted) {
-    IntervalHistory course = {.comparison.question = question, .points = json_array()};
+    IntervalHistory course = {.comparison = {.question = question, .results = results},
+                              .points = json_array()};
     Span left = counted;
     results_db_visit(results, &left, follow_course, &course);
     comparison_free(&course.comparison);

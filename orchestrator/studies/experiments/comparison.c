@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/studies/chase_lengths.h"
 
 #include <math.h>
 #include <string.h>
@@ -83,9 +84,29 @@ static Verdict extreme_verdict(const Question *question, const Extreme *extreme,
 
 static bool could_be_overturned(const Comparison *comparison) {
     Verdict given = verdict(comparison);
+    if (metric_quantile(comparison->question->metric) > 0) {
+        return given != VERDICT_UNDECIDED && comparison->failures.failed.seeds > 0;
+    }
     return given != VERDICT_UNDECIDED &&
            (extreme_verdict(comparison->question, &comparison->lowest, VERDICT_LOWER) != given ||
             extreme_verdict(comparison->question, &comparison->highest, VERDICT_HIGHER) != given);
+}
+
+static void work_out_quantile(Comparison *comparison, Metric metric) {
+    if (metric_quantile(metric) > 0) {
+        comparison->metrics[metric] = chase_lengths_pairs(
+            comparison->results, (Span){0, comparison->seeds, 0, 2}, metric_quantile(metric));
+    }
+}
+
+// It takes all the chases so far, so it is done only as often as the seeds grow by a part.
+static void follow_primary_quantile(Comparison *comparison) {
+    const double growth = 1.2;
+    if (comparison->seeds >= growth * comparison->quantile_seeds ||
+        comparison->seeds == comparison->question->seeds) {
+        comparison->quantile_seeds = comparison->seeds;
+        work_out_quantile(comparison, comparison->question->metric);
+    }
 }
 
 bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
@@ -96,9 +117,12 @@ bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
         return true;
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        pairs_add(&comparison->metrics[metric], metric_sample(&arms[0].tally, metric),
-                  metric_sample(&arms[1].tally, metric));
+        if (metric_quantile(metric) == 0) {
+            pairs_add(&comparison->metrics[metric], metric_sample(&arms[0].tally, metric),
+                      metric_sample(&arms[1].tally, metric));
+        }
     }
+    follow_primary_quantile(comparison);
     tally_add(&comparison->totals[0], &arms[0].tally);
     tally_add(&comparison->totals[1], &arms[1].tally);
     comparison->identical += strcmp(arms[0].outputs, arms[1].outputs) == 0;
@@ -146,9 +170,12 @@ static json_t *more_seeds_json(const Comparison *comparison) {
 }
 
 json_t *comparison_answer(const Question *question, ResultsDb *results) {
-    Comparison comparison = {.question = question};
+    Comparison comparison = {.question = question, .results = results};
     Span span = question_span(question);
     results_db_visit(results, &span, comparison_take, &comparison);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        work_out_quantile(&comparison, metric);
+    }
     bool withheld = could_be_overturned(&comparison);
     json_t *answer = json_pack(
         "{sI ss si si ss sb so si so so so so so si so}", "pairs",

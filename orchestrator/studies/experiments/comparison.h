@@ -9,9 +9,11 @@ typedef struct {
     bool has_no_limit;
 } Extreme;
 
-// Start it zeroed, but for the question, and end it with comparison_free.
+// Start it zeroed, but for the question and the results, and end it with comparison_free.
 typedef struct {
     const Question *question;
+    ResultsDb *results;
+    uint32_t quantile_seeds; // that a primary metric which is a quantile was last worked out from
     Pairs metrics[METRIC_COUNT];
     Extreme lowest, highest; // for B - A
     double most_under;       // in one run, of the primary metric

@@ -128,7 +128,7 @@ static bool open_study(Study *study, const Question *question, bool *asks_for_pa
 }
 
 static bool play_comparison(Study *study, const Question *question, Error *error) {
-    Comparison so_far = {.question = question};
+    Comparison so_far = {.question = question, .results = study->results};
     bool ok = study_play_until(study, question_span(question), PURPOSE_MAIN, comparison_take, &so_far, error);
     comparison_free(&so_far);
     return ok;

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/studies/chase_lengths.h"
 #include "orchestrator/studies/experiments/failures.h"
 
 #include <math.h>
@@ -10,6 +11,8 @@
 
 typedef struct {
     Pairs metrics[METRIC_COUNT]; // a run is paired with itself
+    ResultsDb *results;
+    Span runs;
 } GridCell;
 
 typedef struct {
@@ -54,10 +57,19 @@ static GridSums survey_of(const Question *question, ResultsDb *results, Span spa
     GridSums survey = {question, span, memory_zeroed(span.end_arm - span.first_arm, sizeof(GridCell)),
                        .failures = failures};
     results_db_visit(results, &span, take_seed, &survey);
+    for (uint32_t arm = span.first_arm; arm < span.end_arm; arm++) {
+        survey.cells[arm - span.first_arm].results = results;
+        survey.cells[arm - span.first_arm].runs = (Span){survey.span.first, span.first, arm, arm + 1};
+    }
     return survey;
 }
 
 static ArmEstimate level_in(const GridCell *cell, Metric metric) {
+    if (metric_quantile(metric) > 0) {
+        Estimate quantile =
+            chase_lengths_quantile(cell->results, cell->runs, metric_quantile(metric), FALSE_ALARM_RATE / 2);
+        return (ArmEstimate){quantile.value, quantile.low, quantile.high};
+    }
     return pairs_level(&cell->metrics[metric], metric_method(metric, false));
 }
 

@@ -2,14 +2,10 @@
 #include "orchestrator/studies/gate/check.h"
 
 #include "common/memory.h"
+#include "orchestrator/studies/chase_lengths.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static double quantile_of(const char *metric) {
-    static const char PREFIX[] = "chase_seconds_p";
-    return strncmp(metric, PREFIX, strlen(PREFIX)) == 0 ? strtod(metric + strlen(PREFIX), NULL) / 100 : 0;
-}
 
 bool check_read(SuiteCheck *check, const char *text, bool is_for_each_run, Error *error) {
     Expectation expectation;
@@ -28,7 +24,7 @@ bool check_read(SuiteCheck *check, const char *text, bool is_for_each_run, Error
     check->wanted = expectation;
     check->meaning = spec->meaning;
     check->is_share = strcmp(spec->unit, "share") == 0;
-    check->quantile = quantile_of(spec->name);
+    check->quantile = metric_quantile(expectation.metric);
     return !check->is_share || (expectation.bound >= 0 && expectation.bound <= 1) ||
            fail(error, EXIT_USAGE, "'%s': %s is a share, from 0 to 1; write 40%% as 0.4", text, spec->name);
 }
@@ -37,8 +33,6 @@ typedef struct {
     SuiteCheck *check;
     uint32_t first;
     Sample *samples;
-    RunValue *lengths;
-    size_t length_count, length_capacity;
 } Gathered;
 
 static bool take_run(void *context, RunId id, const RunResult *run) {
@@ -57,27 +51,17 @@ static bool take_run(void *context, RunId id, const RunResult *run) {
     return true;
 }
 
-static bool take_chase(void *context, RunId id, const ChaseResult *chase) {
-    Gathered *gathered = context;
-    gathered->lengths = memory_reserve(gathered->lengths, &gathered->length_capacity,
-                                       gathered->length_count + 1, sizeof(RunValue));
-    gathered->lengths[gathered->length_count++] = (RunValue){id.number - gathered->first, chase->seconds};
-    return true;
-}
-
 void check_judge(SuiteCheck *check, ResultsDb *results, Span span, Look look) {
     Gathered gathered = {check, span.first, .samples = memory_zeroed(look.seeds, sizeof(Sample))};
     check->is_unpublished = false;
     results_db_visit_runs(results, span, take_run, &gathered);
     if (check->quantile > 0 && !check->is_unpublished) {
-        results_db_visit_chases(results, span, take_chase, &gathered);
-        check->estimate = estimate_quantile(gathered.lengths, gathered.length_count, check->quantile, look);
+        check->estimate = chase_lengths_quantile(results, span, check->quantile, look.risk);
     } else {
         check->estimate = estimate_ratio(gathered.samples, look.seeds, check->is_share, look);
     }
     check->verdict = check_verdict(&check->wanted, &check->estimate, look);
     free(gathered.samples);
-    free(gathered.lengths);
 }
 
 CheckVerdict check_verdict(const Expectation *wanted, const Estimate *estimate, Look look) {

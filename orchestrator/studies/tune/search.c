@@ -19,6 +19,7 @@ static const double REACH[SEARCH_ROUNDS] = {1, 0.45, 0.35, 0.3, 0.25, 0.2, 0.2, 
 #define UNSEEN_RUNS 4.2     // an interval allows for this many at the far extreme, even if all its runs agree
 #define MOST_UNSEEN 2.0     // in level, as are the next two
 #define LEAST_ERROR 0.01
+#define WORTHWHILE_CHANCE 0.25
 #define AMPLE_ROOM 100.0
 
 Search search_start(const VariedList *varied) {
@@ -141,12 +142,21 @@ static double aim_cost(const Aim *aim, const Point *point) {
     return cost < HOPELESS_COST ? cost : 2 * sqrt(cost * HOPELESS_COST) - HOPELESS_COST;
 }
 
-static double cost_at(const void *context, const Point *point) {
-    const Search *search = context;
+static double cost_of_aims(const Search *search, const Point *point) {
     double cost = 0;
     for (const Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
         cost += aim->surface.is_flat ? 0 : aim_cost(aim, point);
     }
+    return cost;
+}
+
+bool search_may_pass(const Search *search) {
+    return cost_of_aims(search, &search->centre) < -log(WORTHWHILE_CHANCE);
+}
+
+static double cost_at(const void *context, const Point *point) {
+    const Search *search = context;
+    double cost = cost_of_aims(search, point);
     for (size_t index = 0; index < search->varied->count; index++) {
         cost += COST_OF_A_RANGE * fabs(point->at[index] - search->present.at[index]);
     }

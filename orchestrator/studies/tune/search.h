@@ -45,5 +45,8 @@ void search_fit(Search *search);
 // Ends a round: gives the best point within its reach, for the caller to make the centre.
 Point search_choose(Search *search);
 
+// Whether the surfaces give the centre a chance of passing that is worth a trial's runs.
+bool search_may_pass(const Search *search);
+
 // By how much the surface's level lies on the right side of the bound; negative on the wrong side.
 double aim_room(const Aim *aim, const Point *point);

@@ -162,14 +162,6 @@ static bool try_centre(Tuning *tuning, bool is_last, Error *error) {
     return true;
 }
 
-static bool centre_is_worth_a_trial(const Search *search) {
-    bool is_worth = true;
-    for (const Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
-        is_worth = is_worth && (aim->surface.is_flat || aim_room(aim, &search->centre) > 0);
-    }
-    return is_worth;
-}
-
 static bool follow_plan(Tuning *tuning, Error *error) {
     if (!move_centre(tuning, tuning->search.present, error) || !try_centre(tuning, false, error)) {
         return false;
@@ -180,7 +172,7 @@ static bool follow_plan(Tuning *tuning, Error *error) {
     if (!search_until(tuning, FIRST_ROUNDS, error)) {
         return false;
     }
-    if (centre_is_worth_a_trial(&tuning->search)) {
+    if (search_may_pass(&tuning->search)) {
         if (!try_centre(tuning, false, error)) {
             return false;
         }

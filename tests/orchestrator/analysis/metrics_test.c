@@ -94,6 +94,8 @@ Test(metrics, chases_are_counted_by_how_they_end_and_time_by_stars) {
                                            [METRIC_WANTED_SECONDS] = 17,
                                            [METRIC_SEEN_SECONDS] = 4,
                                            [METRIC_RESPRAY_RATE] = 0.25,
+                                           [METRIC_CHASE_SECONDS_P50] = 2,
+                                           [METRIC_CHASE_SECONDS_P90] = 7.9,
                                            [METRIC_FINES] = 500};
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         cr_expect_eq(value_of(metric), expected[metric], "%s is %g", METRIC_SPECS[metric].name,

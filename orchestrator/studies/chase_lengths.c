@@ -1,0 +1,87 @@
+// Reads the lengths of an arm's chases, by seed.
+#include "orchestrator/studies/chase_lengths.h"
+
+#include "common/memory.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Span span;
+    bool *is_left_out; // by seed, from the span's first
+    bool is_unpublished;
+} CountedSeeds;
+
+static bool note_run(void *context, RunId id, const RunResult *run) {
+    CountedSeeds *seeds = context;
+    seeds->is_left_out[id.number - seeds->span.first] |= run->code != EXIT_DONE;
+    seeds->is_unpublished |= run->code == EXIT_DONE && isnan(run->tally.sums[SUM_CHASES]);
+    return true;
+}
+
+static CountedSeeds count_seeds(ResultsDb *results, Span span) {
+    CountedSeeds seeds = {span, memory_zeroed(span.end - span.first + 1, sizeof(bool)), false};
+    results_db_visit_runs(results, span, note_run, &seeds);
+    return seeds;
+}
+
+typedef struct {
+    const CountedSeeds *seeds;
+    RunValue *values;
+    size_t count, capacity;
+} Lengths;
+
+static bool take_chase(void *context, RunId id, const ChaseResult *chase) {
+    Lengths *lengths = context;
+    uint32_t run = id.number - lengths->seeds->span.first;
+    if (!lengths->seeds->is_left_out[run]) {
+        lengths->values =
+            memory_reserve(lengths->values, &lengths->capacity, lengths->count + 1, sizeof(RunValue));
+        lengths->values[lengths->count++] = (RunValue){run, chase->seconds};
+    }
+    return true;
+}
+
+static Lengths read_lengths(ResultsDb *results, const CountedSeeds *seeds, uint32_t arm) {
+    Lengths lengths = {.seeds = seeds};
+    if (!seeds->is_unpublished) {
+        results_db_visit_chases(results, (Span){seeds->span.first, seeds->span.end, arm, arm + 1}, take_chase,
+                                &lengths);
+    }
+    return lengths;
+}
+
+Estimate chase_lengths_quantile(ResultsDb *results, Span span, double share, double risk) {
+    CountedSeeds seeds = count_seeds(results, span);
+    Lengths lengths = read_lengths(results, &seeds, span.first_arm);
+    Estimate estimate =
+        estimate_quantile(lengths.values, lengths.count, share, (Look){span.end - span.first, risk, true});
+    free(lengths.values);
+    free(seeds.is_left_out);
+    return estimate;
+}
+
+Pairs chase_lengths_pairs(ResultsDb *results, Span span, double share) {
+    uint32_t runs = span.end - span.first;
+    CountedSeeds seeds = count_seeds(results, span);
+    Sample *samples[2];
+    bool is_bounded = true;
+    for (uint32_t arm = 0; arm < 2; arm++) {
+        Lengths lengths = read_lengths(results, &seeds, span.first_arm + arm);
+        samples[arm] = memory_zeroed(runs + 1, sizeof(Sample));
+        is_bounded &= quantile_as_samples(lengths.values, lengths.count, share, samples[arm], runs);
+        free(lengths.values);
+    }
+    Pairs pairs = {0};
+    for (uint32_t run = 0; run < runs; run++) {
+        if (!seeds.is_left_out[run]) {
+            pairs_add(&pairs, samples[0][run], samples[1][run]);
+        }
+    }
+    if (!is_bounded) {
+        pairs.defined[0] = pairs.defined[1] = 0;
+    }
+    free(samples[0]);
+    free(samples[1]);
+    free(seeds.is_left_out);
+    return pairs;
+}
