@@ -1,7 +1,9 @@
 """Plays against a real `dragnet serve`. The argument names the check to make."""
 import contextlib
+import functools
 import json
 import os
+import socket as tcp
 import subprocess
 import sys
 import time
@@ -104,7 +106,7 @@ def offend(client: Client) -> None:
 
 def stored_arrests() -> list[tuple[int, int]]:
     lines = [line for run in sorted(Path("out").glob("**/run.db"))
-             for line in subprocess.check_output(["dragnet", "events", run.parent], stderr=subprocess.DEVNULL).splitlines()]
+             for line in subprocess.run(["dragnet", "events", run.parent], capture_output=True).stdout.splitlines()]
     return sorted({(event["tick"], event["fine"]) for event in map(json.loads, lines) if event["type"] == "arrest"})
 
 
@@ -165,6 +167,25 @@ def nuisances() -> None:
         assert 0 < views <= 8, views
 
 
+def endless() -> None:
+    """ZeroMQ keeps a message's frames until its last, and has no limit on their number."""
+    greeting = b"\xff" + bytes(8) + b"\x7f\x03\x00NULL".ljust(55, b"\0")
+    ready = b"\x04\x1c\x05READY\x0bSocket-Type\0\0\0\x06DEALER"
+    with server() as (endpoint, _), tcp.create_connection(("127.0.0.1", int(endpoint.split(":")[2]))) as link:
+        link.sendall(greeting)
+        heard = b""
+        while b"READY" not in heard:
+            heard += link.recv(4096) or sys.exit("no handshake")
+        link.sendall(ready)
+
+        def send_frames() -> None:
+            for _ in range(PATIENCE * 100):
+                link.sendall((b"\x01\xfe" + bytes(254)) * 64)
+                time.sleep(0.01)
+        refusal(ConnectionError, send_frames)
+        await_log("it sent too much")
+
+
 def keys() -> None:
     public = {}
     for name in "server", "friend", "stranger":
@@ -176,8 +197,8 @@ def keys() -> None:
     with server("--client-secret-key", "server.key", "--client-allowed-keys", "friend.pub") as (endpoint, _):
         with join(endpoint, server_key=public["server"], secret_key="friend.key") as friend:
             until(friend, lambda view: view.me)
-        await_log("not on the allowed list", lambda: refusal(
-            TimeoutError, lambda: Client(endpoint, server_key=public["server"], secret_key="stranger.key", timeout=0.3)))
+        stranger = functools.partial(Client, endpoint, server_key=public["server"], secret_key="stranger.key")
+        await_log("not on the allowed list", lambda: refusal(TimeoutError, lambda: stranger(timeout=0.3)))
         assert "key" in refusal(TimeoutError, lambda: Client(endpoint, timeout=0.3))
     assert Path("log").read_text().count('"join"') == 1
 

@@ -18,6 +18,10 @@ Test(client, plays_on_while_others_are_silent_wrong_or_flooding) {
     shell_ok(CHECK "nuisances");
 }
 
+Test(client, whose_message_never_ends_is_cut_off) {
+    shell_ok(CHECK "endless");
+}
+
 Test(client, needs_an_allowed_key_where_there_are_keys) {
     shell_ok(CHECK "keys");
 }

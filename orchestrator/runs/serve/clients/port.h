@@ -21,4 +21,4 @@ const char *client_port_endpoint(const ClientPort *port);
 // Waits a short while, for a client or for `wake` to be readable, and gives the sessions what has come.
 void client_port_attend(ClientPort *port, Sessions *sessions, int wake);
 // A ClientSender, whose context is the port.
-void client_port_send(void *port, const ClientAddress *to, const ProtobufCMessage *reply);
+void client_port_send(void *context, const ClientAddress *to, const ProtobufCMessage *reply);
