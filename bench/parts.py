@@ -254,7 +254,8 @@ def steps(machine: Machine) -> Figures:
 def served(machine: Machine, test: str, *words: str) -> Json:
     scratch = machine.scratch / test
     scratch.mkdir()
-    command = [machine.build / "dragnet-python", "-B", "-m", "bench.soak", test, machine.build, scratch, *words]
+    python = machine.build / "dragnet-python"
+    command: list[str | Path] = [python, "-B", "-m", "bench.soak", test, machine.build, scratch, *words]
     answer: Json = json.loads(machine.run(command, cores=None))
     return answer
 

@@ -181,7 +181,8 @@ class Client:
         """An empty reply if none comes soon, and it is time to send again."""
         left = deadline - time.monotonic()
         if self._socket.poll(round(1000 * max(0, min(left, RETRY_SECONDS)))):
-            return wire.Reply.FromString(self._socket.recv())
+            reply: wire.Reply = wire.Reply.FromString(self._socket.recv())
+            return reply
         if left <= RETRY_SECONDS:
             raise TimeoutError(f"no answer from {self.endpoint}: the server is not running, or it wants a key "
                                "that this client lacks, as it does from another host or user")
