@@ -178,7 +178,7 @@ static const char *reason_for_doubt(const GateCase *entry, const SuiteCheck *che
         return "the services do not publish what this metric needs";
     }
     return isnan(check->estimate.value) ? "the metric has no value in any run"
-                                        : "the bound lies within the interval; more seeds would narrow it";
+                                        : "too near its bound for these seeds";
 }
 
 static json_t *check_json(const GateCase *entry, const SuiteCheck *check) {

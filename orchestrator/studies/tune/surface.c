@@ -21,7 +21,8 @@ enum { PASSES = 5, STEPS = 12 };
 #define LEAST_SHARE_DISPERSION 0.1 // a share that jumps from 0 to 1 would otherwise seem to have no noise
 // Far from the centre the parabolas are wrong, by about this times the square of the change in level.
 #define MISFIT 0.12
-#define CLEAR_EFFECT 2.5 // standard errors
+#define CLEAR_EFFECT 2.5   // standard errors
+#define SLIGHT_EFFECT 0.05 // of the largest
 
 typedef struct {
     Surface surface;
@@ -139,10 +140,25 @@ static void fit_widths(Fit *fit) {
     }
 }
 
+static double span_of_effect(const Surface *surface, size_t setting) {
+    Point low = {0}, high = {0};
+    high.at[setting] = 1;
+    return fmax(fabs(effect_of(surface, setting, &low)), fabs(effect_of(surface, setting, &high)));
+}
+
+// Where runs have little noise, what the parabolas miss of one setting can pass for a slight effect of
+// another.
 static void note_what_matters(Fit *fit) {
+    Surface *surface = &fit->surface;
+    double largest = 0;
+    for (size_t setting = 0; setting < surface->settings; setting++) {
+        largest = fmax(largest, span_of_effect(surface, setting));
+    }
     for (size_t term = 1; term < fit->terms; term++) {
-        fit->surface.matters[(term - 1) / 2] |=
-            fabs(fit->surface.terms[term]) > CLEAR_EFFECT * sqrt(variance_of(fit, term));
+        size_t setting = (term - 1) / 2;
+        surface->matters[setting] |=
+            fabs(surface->terms[term]) > CLEAR_EFFECT * sqrt(variance_of(fit, term)) &&
+            span_of_effect(surface, setting) > SLIGHT_EFFECT * largest;
     }
 }
 
