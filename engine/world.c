@@ -140,7 +140,7 @@ static void name_events(dragnet_world *world) {
         memory_reserve(world->events, &world->event_capacity, engine->event_count, sizeof *world->events);
     for (size_t index = 0; index < engine->event_count; index++) {
         const EventsRow *row = &engine->events[index].row;
-        const char *kind = event_word(row);
+        const char *kind = event_kind_name(engine->setup.own, row);
         world->events[index] = (dragnet_event){event_spec(row->type)->name,
                                                kind ? kind : "",
                                                engine->events[index].tick,

@@ -93,16 +93,24 @@ static bool is_player_or_none(int64_t player, const Frame *frame) {
     return player == NO_PLAYER || is_player(player, frame);
 }
 
+static bool is_plain_heat_or_crime(uint8_t kind, const Frame *frame) {
+    return kind < SCENARIO_CRIMES || own_crime(frame->setup->own, kind);
+}
+
 static const char *event_fault(const Frame *frame, const Events *events, uint32_t row, Role writer) {
     EventsRow event = events_get(events, row);
-    const EventSpec *spec = event_spec(event.type);
-    if (!spec || (event.type > POLICE_EVENTS_BASE) != (writer == ROLE_POLICE)) {
+    const OwnRules *own = frame->setup->own;
+    if (!event_type_name(own, event.type) || event_writer(event.type) != writer) {
         return "type";
     }
-    for (const EventField *field = spec->fields; field->name; field++) {
-        if (field->kind == FIELD_WORD && !event_word(&event)) {
+    const EventSpec *spec = event_spec(event.type);
+    for (const EventField *field = spec ? spec->fields : NULL; field && field->name; field++) {
+        if (field->kind == FIELD_WORD && !event_kind_name(own, &event)) {
             return "kind";
         }
+    }
+    if (event.type == EVENT_SCRIPTED_HEAT && !is_plain_heat_or_crime(event.kind, frame)) {
+        return "kind";
     }
     if (event.type == EVENT_STARS &&
         (event.a < 0 || event.a > MOST_STARS || event.b < 0 || event.b > MOST_STARS)) {
@@ -119,9 +127,12 @@ static const char *body_fault(const Frame *frame, uint32_t row) {
     return kinds_fit(&id, &frame->bodies.kind[row], 1) ? NULL : "kind";
 }
 
-static const char *request_fault(const Requests *requests, uint32_t row) {
+static const char *request_fault(const Frame *frame, const Requests *requests, uint32_t row) {
     if (requests->type[row] >= REQUEST_TYPES) {
         return "type";
+    }
+    if (requests->type[row] == REQUEST_HEAT && !is_plain_heat_or_crime(requests->kind[row], frame)) {
+        return "kind";
     }
     return requests->type[row] == REQUEST_ADD && !kinds_fit(&requests->id[row], &requests->kind[row], 1)
                ? "kind"
@@ -157,7 +168,7 @@ static const char *row_fault(const Frame *frame, PublicTable table, uint32_t row
     case PUBLIC_PLAYER_REQUESTS:
     case PUBLIC_POLICE_REQUESTS:
     case PUBLIC_NPC_REQUESTS:
-        return request_fault((const Requests *)frame_table(frame, table), row);
+        return request_fault(frame, (const Requests *)frame_table(frame, table), row);
     case PUBLIC_SUSPECTS:
         if (frame->suspects.stars[row] > MOST_STARS) {
             return "stars";

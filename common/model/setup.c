@@ -5,20 +5,25 @@
 #include "common/model/ladder.h"
 #include "common/model/sanity.h"
 
+#include <stdlib.h>
+
 enum { FASTEST_TICK_RATE = 1000 };
 
 const TableSlot SETUP_TABLES[SETUP_TABLE_COUNT] = {
     TABLE_SLOT(Setup, world, setup_world), TABLE_SLOT(Setup, players, setup_players),
     TABLE_SLOT(Setup, steps, setup_steps), TABLE_SLOT(Setup, points, setup_points),
-    TABLE_SLOT(Setup, posts, setup_posts),
+    TABLE_SLOT(Setup, posts, setup_posts), TABLE_SLOT(Setup, crimes, setup_crimes),
 };
 
 void setup_init(Setup *setup) {
     tables_init(setup, SETUP_TABLES, SETUP_TABLE_COUNT);
+    setup->own = NULL;
 }
 
 void setup_free(Setup *setup) {
     tables_free(setup, SETUP_TABLES, SETUP_TABLE_COUNT);
+    free(setup->own);
+    setup->own = NULL;
 }
 
 static bool spans(uint32_t first, uint32_t count, uint32_t rows) {

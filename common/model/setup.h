@@ -3,6 +3,7 @@
 
 #include "common/base/error.h"
 #include "common/base/table.h"
+#include "common/model/own_rules.h"
 
 typedef enum { BOT_IDLE, BOT_CITIZEN, BOT_OUTLAW, BOT_RAMPAGE, BOT_HUMAN, BOT_SCRIPT } Bot;
 typedef enum {
@@ -64,15 +65,23 @@ DECLARE_TABLE(SetupPoints, setup_points, SETUP_POINT_COLUMNS);
     X(f32, heading) /* degrees */
 DECLARE_TABLE(SetupPosts, setup_posts, SETUP_POST_COLUMNS);
 
+// The steps of STEP_HEAT that commit one of the scenario's crimes, in order.
+#define SETUP_CRIME_COLUMNS(X) \
+    X(u32, step)               \
+    X(u8, kind)
+DECLARE_TABLE(SetupCrimes, setup_crimes, SETUP_CRIME_COLUMNS);
+
 typedef struct {
     SetupWorld world;
     SetupPlayers players;
     SetupSteps steps;
     SetupPoints points;
     SetupPosts posts;
+    SetupCrimes crimes;
+    OwnRules *own; // what is declared, or NULL. It is not sent to services.
 } Setup;
 
-enum { SETUP_TABLE_COUNT = 5 };
+enum { SETUP_TABLE_COUNT = 6 };
 extern const TableSlot SETUP_TABLES[SETUP_TABLE_COUNT];
 
 void setup_init(Setup *setup);

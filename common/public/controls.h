@@ -34,7 +34,8 @@ typedef enum {
     REQUEST_ADD,
     REQUEST_REMOVE,   // body `id`; refused for a car with a player in it
     REQUEST_TELEPORT, // players: `id`, with their car, to (x, y)
-    REQUEST_HEAT,     // players: comes back as an event that gives `id` `amount` of Heat
+    REQUEST_HEAT,     // players: comes back as an event that gives `id` `amount` of Heat, for
+                      // the declared crime `kind` if that is not 0
     REQUEST_ARREST, // police: player `id`, for the ArrestCause `kind`, with `flags` stars, fined `amount`, to
                     // (x, y)
     REQUEST_RESPAWN,    // police: player `id`, who is down, to (x, y)

@@ -3,7 +3,8 @@
 
 #include "common/memory.h"
 
-#define WORD_TEXT(constant, word) word,
+#define FIRST_OF(first, ...) first
+#define WORD_TEXT(constant, ...) FIRST_OF(__VA_ARGS__, 0),
 #define ID(name, column) \
     { name, FIELD_ID, offsetof(EventsRow, column), NULL }
 #define NUMBER(name, column) \

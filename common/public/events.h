@@ -15,7 +15,7 @@ typedef enum {
     POLICE_EVENTS(EVENT_ENUM) POLICE_EVENTS_END,
 } EventType;
 
-#define WORD_ENUM(constant, word) constant,
+#define WORD_ENUM(constant, ...) constant,
 typedef enum { ARREST_CAUSES(WORD_ENUM) } ArrestCause;
 typedef enum { HARM_CAUSES(WORD_ENUM) } HarmCause;
 typedef enum { REFUSAL_CAUSES(WORD_ENUM) } RefusalCause;

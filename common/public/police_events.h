@@ -1,23 +1,34 @@
 // The police's events: what they made of the step. See events.h for the notation.
 #pragma once
 
-#define CRIME_KINDS(X)                            \
-    X(CRIME_HIT_CAR, "hit_car")                   \
-    X(CRIME_PUNCH, "punch")                       \
-    X(CRIME_STEAL_CAR, "steal_car")               \
-    X(CRIME_SPEEDING, "speeding")                 \
-    X(CRIME_RUN_OVER, "run_over")                 \
-    X(CRIME_SHOOT, "shoot")                       \
-    X(CRIME_PUNCH_OFFICER, "punch_officer")       \
-    X(CRIME_RAM_POLICE, "ram_police")             \
-    X(CRIME_KILL, "kill")                         \
-    X(CRIME_WRECK_CAR, "wreck_car")               \
-    X(CRIME_SHOOT_OFFICER, "shoot_officer")       \
-    X(CRIME_RUN_OVER_OFFICER, "run_over_officer") \
-    X(CRIME_STEAL_POLICE_CAR, "steal_police_car") \
-    X(CRIME_KILL_OFFICER, "kill_officer")         \
-    X(CRIME_SCRIPTED, "scripted")                 \
-    X(CRIME_RESISTING, "resisting")
+// Constant; name; its words in the story, and in `why`; and its Heat. That is SET by police.crimes.NAME,
+// whose default and meaning follow, or VARIES. A new one goes at the end, as runs store the numbers.
+#define CRIME_KINDS(X)                                                                                     \
+    X(CRIME_HIT_CAR, "hit_car", "hits a car", "hitting a car", SET, 2, "Heat for driving into a car")      \
+    X(CRIME_PUNCH, "punch", "punches someone", "a punch", SET, 5, "Heat for a punch")                      \
+    X(CRIME_STEAL_CAR, "steal_car", "steals a car", "stealing a car", SET, 15, "Heat for stealing a car")  \
+    X(CRIME_SPEEDING, "speeding", "is caught speeding", "speeding", SET, 15,                               \
+      "Heat for speeding past an officer")                                                                 \
+    X(CRIME_RUN_OVER, "run_over", "runs someone over", "running someone over", SET, 18,                    \
+      "Heat for driving into a person")                                                                    \
+    X(CRIME_SHOOT, "shoot", "opens fire", "shooting", SET, 30, "Heat for each shot")                       \
+    X(CRIME_PUNCH_OFFICER, "punch_officer", "punches an officer", "punching an officer", SET, 45,          \
+      "Heat for punching an officer")                                                                      \
+    X(CRIME_RAM_POLICE, "ram_police", "rams a police car", "ramming the police", SET, 45,                  \
+      "Heat for driving into a police car")                                                                \
+    X(CRIME_KILL, "kill", "kills someone", "a killing", SET, 50, "Heat for a kill, on top of the act")     \
+    X(CRIME_WRECK_CAR, "wreck_car", "wrecks a car", "wrecking a car", SET, 70,                             \
+      "Heat for wrecking a car, on top of the act")                                                        \
+    X(CRIME_SHOOT_OFFICER, "shoot_officer", "shoots an officer", "shooting an officer", SET, 80,           \
+      "Heat for each shot that hits an officer, or the car that one drives")                               \
+    X(CRIME_RUN_OVER_OFFICER, "run_over_officer", "runs an officer over", "running an officer over", SET,  \
+      80, "Heat for driving into an officer")                                                              \
+    X(CRIME_STEAL_POLICE_CAR, "steal_police_car", "steals a police car", "stealing a police car", SET, 80, \
+      "Heat for stealing a police car")                                                                    \
+    X(CRIME_KILL_OFFICER, "kill_officer", "kills an officer", "killing an officer", SET, 200,              \
+      "Heat for killing an officer, on top of the act")                                                    \
+    X(CRIME_SCRIPTED, "scripted", "commits a scripted crime", "a scripted crime", VARIES, 0, "")           \
+    X(CRIME_RESISTING, "resisting", "resists arrest", "resisting arrest", VARIES, 0, "")
 
 #define STARS_CAUSES(X)         \
     X(STARS_CRIME, "crime")     \

@@ -1,6 +1,7 @@
 // What a service is: its tables, its settings and its tick. The shell does the protocol and the hashes.
 #pragma once
 
+#include "common/model/declarations.h"
 #include "common/model/frame.h"
 #include "common/model/settings.h"
 
@@ -39,6 +40,8 @@ typedef struct {
     bool live;
     // Reads the settings that no group can name, such as the rows that a scenario adds. It allocates nothing.
     void (*read_settings)(void *world, const Settings *settings);
+
+    Declarations declares; // crimes, events and metrics of its own
 } Service;
 
 // Serves the orchestrator named in the environment until told to stop. Returns the exit code.

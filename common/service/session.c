@@ -2,6 +2,7 @@
 #include "common/service/session.h"
 
 #include "common/memory.h"
+#include "common/wire/declarations.h"
 #include "common/wire/schema.h"
 
 #include <stdlib.h>
@@ -116,6 +117,7 @@ void session_hello(const Session *session, Envelope *reply) {
     hello.tables = tables;
     hello.n_reads = session->read_count;
     hello.reads = reads;
+    declarations_to_wire(&service->declares, &hello, &reply->arena);
     Wire__Reply header = WIRE__REPLY__INIT;
     header.body_case = WIRE__REPLY__BODY_HELLO;
     header.hello = &hello;

@@ -27,7 +27,7 @@ static bool parse_bound(const char *text, double *bound) {
     return end != text && end[strspn(end, " \t\r\n")] == '\0' && isfinite(*bound);
 }
 
-bool expectation_parse(const char *text, Expectation *expectation, Error *error) {
+bool expectation_parse(const MetricNames *own, const char *text, Expectation *expectation, Error *error) {
     char name[64], sign[4];
     int used = 0;
     if (sscanf(text, " %63[^<>=! \t] %3[<>=!]%n", name, sign, &used) != 2 ||
@@ -37,7 +37,19 @@ bool expectation_parse(const char *text, Expectation *expectation, Error *error)
                     "'arrests >= 1'",
                     text);
     }
-    return metric_named(name, &expectation->metric, error);
+    return metric_named(own, name, &expectation->metric, error);
+}
+
+bool expectations_check(const MetricNames *own, const char *const *texts, const char *const *places,
+                        size_t count, Error *error) {
+    for (size_t index = 0; index < count; index++) {
+        Expectation expectation;
+        if (!expectation_parse(own, texts[index], &expectation, error)) {
+            error_prefix(error, "%s: expect: ", places[index]);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool expectation_holds(const Expectation *expectation, const Tally *tally) {
@@ -51,14 +63,14 @@ bool expectations_judge(const char *const *texts, size_t count, const Tally *tal
     Error unmet = {.code = EXIT_DONE};
     for (size_t index = 0; index < count; index++) {
         Expectation expectation;
-        if (!expectation_parse(texts[index], &expectation, error)) {
+        if (!expectation_parse(&tally->own, texts[index], &expectation, error)) {
             return false;
         }
         if (expectation_holds(&expectation, tally)) {
             continue;
         }
         error_append(&unmet, "%sexpected %s, but %s ", unmet.code ? "\n" : "", texts[index],
-                     METRIC_SPECS[expectation.metric].name);
+                     metric_spec(&tally->own, expectation.metric).name);
         double value = metric_value(tally, expectation.metric);
         if (isnan(value)) {
             error_append(&unmet, "has no value");

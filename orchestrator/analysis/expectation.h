@@ -10,7 +10,10 @@ typedef struct {
 } Expectation;
 
 // A text that is not METRIC COMPARISON NUMBER is EXIT_USAGE.
-bool expectation_parse(const char *text, Expectation *expectation, Error *error);
+bool expectation_parse(const MetricNames *own, const char *text, Expectation *expectation, Error *error);
+// The same for each. `places` say where they were written.
+bool expectations_check(const MetricNames *own, const char *const *texts, const char *const *places,
+                        size_t count, Error *error);
 // A metric with no value meets none.
 bool expectation_holds(const Expectation *expectation, const Tally *tally);
 // EXIT_UNMET, with a line for each that fails, unless all hold.

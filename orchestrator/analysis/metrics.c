@@ -2,10 +2,12 @@
 #include "orchestrator/analysis/metrics.h"
 
 #include "common/memory.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/analysis/stalemate.h"
 #include "orchestrator/suggest.h"
 
 #include <gsl/gsl_statistics_double.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,21 +44,42 @@ static const struct {
     [SUM_FINES] = {"fines", TABLE_BIT(SIM_EVENTS), false},
 };
 
-bool metric_named(const char *name, Metric *metric, Error *error) {
+bool metric_names_add(MetricNames *own, const char *name) {
+    if (own->count == MOST_OWN) {
+        return false;
+    }
+    snprintf(own->names[own->count++], OWN_NAME_SIZE, "%s", name);
+    return true;
+}
+
+MetricSpec metric_spec(const MetricNames *own, Metric metric) {
+    if (metric < METRIC_COUNT) {
+        return METRIC_SPECS[metric];
+    }
+    uint32_t index = metric - METRIC_COUNT;
+    return (MetricSpec){.name = own->names[index],
+                        .over = SUM_COUNT + index,
+                        .under = SUM_WORLDS,
+                        .unit = "count",
+                        .meaning = ""};
+}
+
+bool metric_named(const MetricNames *own, const char *name, Metric *metric, Error *error) {
     Suggestion suggestion = {.word = name};
-    for (Metric candidate = 0; candidate < METRIC_COUNT; candidate++) {
-        if (strcasecmp(name, METRIC_SPECS[candidate].name) == 0) {
+    for (Metric candidate = 0; candidate < metric_count(own); candidate++) {
+        if (strcasecmp(name, metric_spec(own, candidate).name) == 0) {
             *metric = candidate;
             return true;
         }
-        suggestion_offer(&suggestion, METRIC_SPECS[candidate].name);
+        suggestion_offer(&suggestion, metric_spec(own, candidate).name);
     }
     return fail(error, EXIT_USAGE, "there is no metric '%s'%s", name, suggestion_text(&suggestion));
 }
 
 double metric_value(const Tally *tally, Metric metric) {
-    double under = tally->sums[METRIC_SPECS[metric].under];
-    return under > 0 ? tally->sums[METRIC_SPECS[metric].over] / under : NAN;
+    MetricSpec spec = metric_spec(&tally->own, metric);
+    double under = tally->sums[spec.under];
+    return under > 0 ? tally->sums[spec.over] / under : NAN;
 }
 
 size_t quantile_index(double share, size_t count) {
@@ -64,8 +87,17 @@ size_t quantile_index(double share, size_t count) {
     return (size_t)ceil(share * (double)count - rounding) - 1;
 }
 
+void tally_put_own(Tally *tally, const char *name, double sum) {
+    if (metric_names_add(&tally->own, name)) {
+        tally->sums[SUM_COUNT + tally->own.count - 1] = sum;
+    }
+}
+
 void tally_add(Tally *total, const Tally *tally) {
-    for (Sum sum = 0; sum < SUM_COUNT; sum++) {
+    if (tally->own.count > total->own.count) {
+        total->own = tally->own;
+    }
+    for (Sum sum = 0; sum < SUM_COUNT + tally->own.count; sum++) {
         total->sums[sum] += tally->sums[sum];
     }
     total->sums[SUM_CHASE_SECONDS_P50] = total->sums[SUM_CHASE_SECONDS_P90] = NAN;
@@ -276,6 +308,7 @@ void metrics_feed(Metrics *metrics, const Frame *frame) {
     note_suspects(metrics, frame);
     note_sim_events(metrics, frame);
     settle_open_chases(metrics, frame);
+    own_metrics_feed(metrics, frame);
 }
 
 // `value`, unless some frame lacked any of the tables.
@@ -330,7 +363,7 @@ static double counted(const Metrics *metrics, Sum sum) {
 }
 
 Tally metrics_tally(const Metrics *metrics) {
-    Tally tally;
+    Tally tally = {0};
     for (Sum sum = 0; sum < SUM_COUNT; sum++) {
         tally.sums[sum] = counted(metrics, sum) / (COUNTS[sum].in_ticks ? metrics->tick_rate : 1);
     }
@@ -343,6 +376,7 @@ Tally metrics_tally(const Metrics *metrics) {
     tally.sums[SUM_WORLDS] = 1;
     tally.sums[SUM_TICKS] = metrics->ticks;
     tally_chases(&tally, metrics);
+    own_metrics_tally(metrics, &tally);
     return tally;
 }
 

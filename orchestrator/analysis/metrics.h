@@ -39,7 +39,17 @@
     X(ROADBLOCKS)        \
     X(HELICOPTERS)
 #define SUM_ENUM(name) SUM_##name,
-typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT } Sum;
+typedef enum { SUM_NAMES(SUM_ENUM) SUM_COUNT, MOST_SUMS = SUM_COUNT + MOST_OWN } Sum;
+
+// The metrics that a scenario or a service declares. The nth is the metric METRIC_COUNT + n, and has the sum
+// SUM_COUNT + n.
+typedef struct {
+    uint32_t count;
+    char names[MOST_OWN][OWN_NAME_SIZE];
+} MetricNames;
+
+// False if the list is full.
+bool metric_names_add(MetricNames *own, const char *name);
 
 // The sum of the time at so many stars, from 1 to MOST_STARS.
 static inline Sum sum_at_stars(uint32_t stars) {
@@ -49,7 +59,8 @@ static inline Sum sum_at_stars(uint32_t stars) {
 // A sum is NAN if the services do not publish what it needs, or if its run is older than it. A zeroed tally
 // is empty.
 typedef struct {
-    double sums[SUM_COUNT];
+    double sums[MOST_SUMS];
+    MetricNames own;
 } Tally;
 
 // A metric is one sum over another, so over many seeds it is a ratio of sums, or a mean a world. The
@@ -91,7 +102,7 @@ typedef struct {
     X(CHASE_SECONDS_P90, "chase_seconds_p90", CHASE_SECONDS_P90, WORLDS, "s",                               \
       "Nine chases in ten are over within this")
 #define METRIC_ENUM(constant, ...) METRIC_##constant,
-typedef enum { METRICS(METRIC_ENUM) METRIC_COUNT } Metric;
+typedef enum { METRICS(METRIC_ENUM) METRIC_COUNT, MOST_METRICS = METRIC_COUNT + MOST_OWN } Metric;
 
 typedef struct {
     const char *name;
@@ -101,8 +112,14 @@ typedef struct {
 
 extern const MetricSpec METRIC_SPECS[METRIC_COUNT];
 
+// The built-in metrics and these.
+static inline Metric metric_count(const MetricNames *own) {
+    return METRIC_COUNT + own->count;
+}
+// A declared one's name is borrowed from the list, and its meaning is left to metric_meaning.
+MetricSpec metric_spec(const MetricNames *own, Metric metric);
 // An unknown name is EXIT_USAGE, with the near miss.
-bool metric_named(const char *name, Metric *metric, Error *error);
+bool metric_named(const MetricNames *own, const char *name, Metric *metric, Error *error);
 // NAN if it is unavailable, or a rate over nothing.
 double metric_value(const Tally *tally, Metric metric);
 // The share of chases that are no longer than the metric, or 0 if it is no quantile.
@@ -111,8 +128,11 @@ static inline double metric_quantile(Metric metric) {
 }
 // Of `count` values in order, the first that has this share at or below it.
 size_t quantile_index(double share, size_t count);
+void tally_put_own(Tally *tally, const char *name, double sum);
+// Both must have the same declared metrics, unless one has none.
 void tally_add(Tally *total, const Tally *tally);
 
+// It counts the built-in metrics; own_metrics_start adds the others.
 Metrics *metrics_new(void);
 // Takes each tick's frame, in order.
 void metrics_feed(Metrics *metrics, const Frame *frame);

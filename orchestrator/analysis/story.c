@@ -14,12 +14,13 @@ enum {
 
 // What is told only once in a while. A crime's topic is its kind.
 typedef enum {
-    TOPIC_RAM = CRIME_KIND_COUNT,
+    TOPIC_RAM = CRIMES_END,
     TOPIC_SHOT,
     TOPIC_SEARCH,
     TOPIC_STRIP,
     TOPIC_HEARD,
-    TOPIC_COUNT
+    TOPIC_OWN_EVENTS,
+    TOPIC_COUNT = TOPIC_OWN_EVENTS + OWN_EVENTS_END - POLICE_OWN_EVENTS
 } Topic;
 
 typedef struct {
@@ -33,14 +34,17 @@ typedef struct {
 struct Story {
     StoryListener *listener;
     void *context;
+    const Setup *setup;
     uint32_t tick_rate, player_count, tick;
     Thread threads[FOLLOWED_PLAYERS];
+    Thread of_no_player;
 };
 
 Story *story_new(const Setup *setup, StoryListener *listener, void *context) {
     Story *story = memory_zeroed(1, sizeof *story);
     story->listener = listener;
     story->context = context;
+    story->setup = setup;
     story->tick_rate = setup->world.tick_rate[0];
     story->player_count = setup->players.count;
     return story;
@@ -51,7 +55,7 @@ void story_free(Story *story) {
 }
 
 static void tell(const Story *story, const EventsRow *event) {
-    story->listener(story->context, story->tick, event, story_words(event).text);
+    story->listener(story->context, story->tick, event, story_words(story->setup->own, event).text);
 }
 
 static bool is_news(const Story *story, Thread *thread, uint32_t topic) {
@@ -79,7 +83,8 @@ static void tell_stars(const Story *story, Thread *thread, const EventsRow *even
         hide(story, thread);
     }
     if (event->kind == STARS_CRIME && thread->has_crime) {
-        Words line = words_of("%s: %s", story_words(&thread->crime).text, story_stars(event->b));
+        Words line =
+            words_of("%s: %s", story_words(story->setup->own, &thread->crime).text, story_stars(event->b));
         story->listener(story->context, story->tick, event, line.text);
         is_news(story, thread, thread->crime.kind);
         thread->has_crime = false;
@@ -104,7 +109,7 @@ static bool follow_sight(const Story *story, Thread *thread, const EventsRow *ev
 static bool follow(const Story *story, Thread *thread, const EventsRow *event) {
     switch (event->type) {
     case EVENT_CRIME:
-        if (event->kind < CRIME_KIND_COUNT && (!thread->has_crime || event->a > thread->crime.a)) {
+        if (event->kind < CRIMES_END && (!thread->has_crime || event->a > thread->crime.a)) {
             thread->crime = *event;
             thread->has_crime = true;
         }
@@ -159,6 +164,13 @@ static void feed(Story *story, uint32_t tick, const EventsRow *event) {
     if (tick != story->tick) {
         flush(story);
         story->tick = tick;
+    }
+    if (own_event(story->setup->own, event->type) && event->player < FOLLOWED_PLAYERS) {
+        Thread *thread = event->player < 0 ? &story->of_no_player : &story->threads[event->player];
+        if (is_news(story, thread, TOPIC_OWN_EVENTS + event->type - POLICE_OWN_EVENTS)) {
+            tell(story, event);
+        }
+        return;
     }
     if (event->player < 0) {
         return;

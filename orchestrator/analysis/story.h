@@ -13,7 +13,7 @@ const char *story_stars(float stars);
 // Such as "0:31" or "1:02:03".
 Words story_clock(double seconds);
 // Any event, such as "player 0 rams a police car".
-Words story_words(const EventsRow *event);
+Words story_words(const OwnRules *own, const EventsRow *event);
 
 // One line of the story, without its time: "player 0 rams a police car: two stars". `event` is the one
 // that it tells of.

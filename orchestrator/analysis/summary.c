@@ -10,8 +10,9 @@
 
 json_t *summary_metrics_json(const Tally *tally) {
     json_t *metrics = json_object();
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        json_object_set_new(metrics, METRIC_SPECS[metric].name, number_json(metric_value(tally, metric)));
+    for (Metric metric = 0; metric < metric_count(&tally->own); metric++) {
+        json_object_set_new(metrics, metric_spec(&tally->own, metric).name,
+                            number_json(metric_value(tally, metric)));
     }
     return metrics;
 }
@@ -76,6 +77,15 @@ static void print_chases(FILE *out, const double *sums) {
     }
 }
 
+static void print_own(FILE *out, const Tally *tally) {
+    for (uint32_t index = 0; index < tally->own.count; index++) {
+        double value = metric_value(tally, METRIC_COUNT + index);
+        fprintf(out, "%s%s %s", index ? ", " : "Own      ", tally->own.names[index],
+                isnan(value) ? "unavailable" : words_of("%.7g", value).text);
+    }
+    fputs(tally->own.count ? "\n" : "", out);
+}
+
 void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress, const Tally *tally) {
     const double *sums = tally->sums;
     print_chases(out, sums);
@@ -84,6 +94,7 @@ void summary_print(FILE *out, const RunFacts *facts, const RunProgress *progress
             counted(sums[SUM_RAMS], "ram", "rams").text, counted(sums[SUM_SHOTS], "shot", "shots").text,
             counted(sums[SUM_STRIPS], "nail strip", "nail strips").text,
             counted(sums[SUM_PUNCTURES], "puncture", "punctures").text);
+    print_own(out, tally);
     fprintf(out, "Run      %s of seed %" PRIu64 ", %s: %u ticks in %.2f s, %.0f a second\n",
             story_clock((double)progress->ticks / facts->tick_rate).text, facts->seed,
             counted(round(mean_bodies(facts, tally)), "body", "bodies").text, progress->timed_ticks,

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 Words words_of(const char *format, ...) {
     Words words;
@@ -38,25 +39,9 @@ static Words body_words(Id id) {
 }
 
 static const char *crime_words(uint8_t kind) {
-    static const char *const deeds[CRIME_KIND_COUNT] = {
-        [CRIME_HIT_CAR] = "hits a car",
-        [CRIME_PUNCH] = "punches someone",
-        [CRIME_STEAL_CAR] = "steals a car",
-        [CRIME_SPEEDING] = "is caught speeding",
-        [CRIME_RUN_OVER] = "runs someone over",
-        [CRIME_SHOOT] = "opens fire",
-        [CRIME_PUNCH_OFFICER] = "punches an officer",
-        [CRIME_RAM_POLICE] = "rams a police car",
-        [CRIME_KILL] = "kills someone",
-        [CRIME_WRECK_CAR] = "wrecks a car",
-        [CRIME_SHOOT_OFFICER] = "shoots an officer",
-        [CRIME_RUN_OVER_OFFICER] = "runs an officer over",
-        [CRIME_STEAL_POLICE_CAR] = "steals a police car",
-        [CRIME_KILL_OFFICER] = "kills an officer",
-        [CRIME_SCRIPTED] = "commits a scripted crime",
-        [CRIME_RESISTING] = "resists arrest",
-    };
-    return kind < CRIME_KIND_COUNT && deeds[kind] ? deeds[kind] : "commits a crime";
+#define CRIME_DEED(constant, word, deed, ...) deed,
+    static const char *const deeds[] = {CRIME_KINDS(CRIME_DEED)};
+    return kind < CRIME_KIND_COUNT ? deeds[kind] : "commits a crime";
 }
 
 static Words stars_words(const EventsRow *event, const char *who) {
@@ -173,7 +158,26 @@ static Words sim_words(const EventsRow *event, const char *who) {
     }
 }
 
-Words story_words(const EventsRow *event) {
+static Words own_event_words(const OwnEvent *event, const char *who) {
+    static const char PLAYER[] = "{player}";
+    if (!event->words[0]) {
+        return words_of("%s: %s", who, event->name);
+    }
+    Words words = {""};
+    const char *rest = event->words;
+    for (const char *mark; (mark = strstr(rest, PLAYER)); rest = mark + strlen(PLAYER)) {
+        words = words_of("%s%.*s%s", words.text, (int)(mark - rest), rest, who);
+    }
+    return words_of("%s%s", words.text, rest);
+}
+
+Words story_words(const OwnRules *own, const EventsRow *event) {
     Words who = event->player >= 0 ? words_of("player %d", event->player) : words_of("someone");
-    return sim_words(event, who.text);
+    const OwnCrime *crime = event->type == EVENT_CRIME ? own_crime(own, event->kind) : NULL;
+    if (crime) {
+        return crime->words[0] ? words_of("%s %s", who.text, crime->words)
+                               : words_of("%s commits %s", who.text, crime->name);
+    }
+    return own_event(own, event->type) ? own_event_words(own_event(own, event->type), who.text)
+                                       : sim_words(event, who.text);
 }

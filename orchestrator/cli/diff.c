@@ -53,7 +53,8 @@ static json_t *changes_json(Store *runs[SIDES]) {
 
 static json_t *side_event_json(Store *runs[SIDES], const Diff *diff, int side) {
     const DiffEvent *event = &diff->events[side];
-    return event->exists ? event_json(event->tick, store_facts(runs[side])->tick_rate, &event->row)
+    return event->exists ? event_json(store_setup(runs[side])->own, event->tick,
+                                      store_facts(runs[side])->tick_rate, &event->row)
                          : json_null();
 }
 
@@ -116,7 +117,7 @@ static void print_events(Store *runs[SIDES], const Diff *diff) {
         }
         printf("  %c %s %s\n", "AB"[side],
                story_clock((double)event->tick / store_facts(runs[side])->tick_rate).text,
-               story_words(&event->row).text);
+               story_words(store_setup(runs[side])->own, &event->row).text);
         json_t *json = side_event_json(runs, diff, side);
         print_value("    ", json, "\n");
         json_decref(json);

@@ -6,7 +6,7 @@
 #include "orchestrator/store/store.h"
 
 static bool print_event(void *context, uint32_t tick, const EventsRow *event) {
-    print_json_line(event_json(tick, store_facts(context)->tick_rate, event));
+    print_json_line(event_json(store_setup(context)->own, tick, store_facts(context)->tick_rate, event));
     return !ferror(stdout);
 }
 

@@ -3,7 +3,7 @@
 
 bool experiment_command_parse(ExperimentCommand *command, Usage usage, const Option *own, int argc,
                               char **argv, Error *error) {
-    *command = (ExperimentCommand){.question.metric = METRIC_ARREST_RATE};
+    *command = (ExperimentCommand){0};
     const Option options[] = {
         {"seeds", "N", "How many seeds to play, counting up from --seed (default 200)",
          .integer = &command->question.seeds, .minimum = 1, .maximum = MOST_SEEDS},
@@ -14,8 +14,7 @@ bool experiment_command_parse(ExperimentCommand *command, Usage usage, const Opt
     usage.operands = "[SCENARIO]";
     usage.operand_values = &name;
     usage.most = 1;
-    if (!study_flags_parse(&command->flags, usage, argc, argv, error) ||
-        (command->metric && !metric_named(command->metric, &command->question.metric, error))) {
+    if (!study_flags_parse(&command->flags, usage, argc, argv, error)) {
         return false;
     }
     command->scenario = scenario_flags_open(&command->flags.scenario_flags, name, error);
@@ -25,6 +24,7 @@ bool experiment_command_parse(ExperimentCommand *command, Usage usage, const Opt
 bool experiment_command_run(ExperimentCommand *command, json_t **answer, Error *error) {
     Study *study = &command->flags.study;
     return study_flags_prepare(&command->flags, error) &&
+           question_find_metrics(&command->question, &study->design, command->metric, error) &&
            (study_is_task(study)
                 ? study_run_task(study, error)
                 : experiment_run(study, &command->question, command->flags.json, answer, error));

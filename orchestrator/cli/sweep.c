@@ -84,10 +84,10 @@ static bool read_target(const char *text, Target *target, Error *error) {
     }
     bool is_range = dots && read_bound(equals + 1, &target->low) && read_bound(dots + 2, &target->high) &&
                     target->low < target->high;
+    snprintf(target->name, sizeof target->name, "%s", name);
     bool ok =
-        (is_range || fail(error, EXIT_USAGE,
-                          "--target %s: expected METRIC=LOW..HIGH, such as arrest_rate=0.35..0.45", text)) &&
-        metric_named(name, &target->metric, error);
+        is_range || fail(error, EXIT_USAGE,
+                         "--target %s: expected METRIC=LOW..HIGH, such as arrest_rate=0.35..0.45", text);
     free(name);
     return ok;
 }
@@ -98,9 +98,6 @@ static bool read_targets(ExperimentCommand *command, const Texts *texts, Error *
         texts->count <= MOST_TARGETS || fail(error, EXIT_USAGE, "--target: the limit is %d", MOST_TARGETS);
     for (size_t index = 0; ok && index < texts->count; index++) {
         ok = read_target(texts->items[index], &question->targets[question->target_count++], error);
-    }
-    if (question->target_count && !command->metric) {
-        question->metric = question->targets[0].metric;
     }
     return ok;
 }

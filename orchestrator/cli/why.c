@@ -85,7 +85,8 @@ static void print_answer(const Store *store, const WhyRequest *question, uint32_
     double time = (double)tick / store_facts(store)->tick_rate;
     json_t *worded = json_array();
     for (uint32_t row = 0; row < lines->count; row++) {
-        json_array_append_new(worded, why_line_json(why_lines_get(lines, row), store_settings(store)));
+        json_array_append_new(
+            worded, why_line_json(why_lines_get(lines, row), store_settings(store), store_setup(store)->own));
     }
     if (question->json) {
         print_json_line(json_pack("{si sI sf so}", "player", (int)question->player, "tick", (json_int_t)tick,

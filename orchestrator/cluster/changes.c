@@ -74,7 +74,13 @@ static void change_places(Cluster *cluster, ExtraKind kind, const Settings *sett
     for (size_t index = 0; index < cluster->world_count; index++) {
         live_forget(cluster->worlds[index], role);
         world_note_tables(cluster, cluster->worlds[index]);
+        Error unused; // the caller of a swap has seen that they fit
+        world_note_rules(cluster, cluster->worlds[index], &unused);
     }
+}
+
+const OwnRules *cluster_extra_rules(Cluster *cluster, ExtraKind kind) {
+    return peers_program(&cluster->peers, &cluster->peers.all[PEER_COUNT + kind])->declaration.own;
 }
 
 static bool try_tick(Cluster *cluster, World **worlds, size_t count, Error *error) {

@@ -58,3 +58,6 @@ bool cluster_swap_back(Cluster *cluster, Settings *settings, Error *error);
 bool cluster_find_faults(Cluster *cluster, bool must_blame, Error *error);
 // What went wrong in it, or NULL.
 const char *world_fault(const World *world);
+
+// The crimes, events and metrics that an extra which is ready declares.
+const OwnRules *cluster_extra_rules(Cluster *cluster, ExtraKind kind);

@@ -116,6 +116,7 @@ Cluster *cluster_start(const ClusterOptions *options, Error *error) {
 static void world_free(World *world) {
     settings_free(&world->settings);
     bundle_free(world->setup);
+    free(world->frame_setup.own);
     table_free(&world->inputs.table);
     table_free(&world->past_inputs.table);
     checkpoint_free(&world->checkpoint);
@@ -184,6 +185,22 @@ bool cluster_set_city(Cluster *cluster, const City *city, Error *error) {
     return cluster_persist(cluster, attempt_city, NULL, error);
 }
 
+bool cluster_add_rules(const Cluster *cluster, OwnRules **own, Error *error) {
+    bool fits = true;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        fits &= own_rules_add(own, cluster->peers.programs[role].declaration.own);
+    }
+    return fits ||
+           fail(error, EXIT_USAGE, "the scenario and the services declare more than %d metrics", MOST_OWN);
+}
+
+bool world_note_rules(const Cluster *cluster, World *world, Error *error) {
+    free(world->frame_setup.own);
+    world->frame_setup.own = NULL;
+    own_rules_add(&world->frame_setup.own, world->given_rules);
+    return cluster_add_rules(cluster, &world->frame_setup.own, error);
+}
+
 void world_note_tables(const Cluster *cluster, World *world) {
     world->frame.present = TABLE_BIT(INPUTS);
     for (Role role = 0; role < ROLE_COUNT; role++) {
@@ -200,9 +217,12 @@ World *cluster_load(Cluster *cluster, const Setup *setup, const Settings *settin
     settings_add_all(&world->settings, settings);
     table_init(&world->inputs.table, inputs_schema());
     table_init(&world->past_inputs.table, inputs_schema());
-    frame_init(&world->frame, cluster->city, setup, seed);
+    world->given_rules = setup->own;
+    world->frame_setup = *setup;
+    world->frame_setup.own = NULL;
+    frame_init(&world->frame, cluster->city, &world->frame_setup, seed);
     world_note_tables(cluster, world);
-    if (!cluster_persist(cluster, request_load, world, error)) {
+    if (!world_note_rules(cluster, world, error) || !cluster_persist(cluster, request_load, world, error)) {
         world_free(world);
         return NULL;
     }

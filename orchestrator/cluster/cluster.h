@@ -79,6 +79,8 @@ const ServiceInfo *cluster_service(const Cluster *cluster, Role role);
 bool cluster_has_snapshots(const Cluster *cluster);
 // All that the services declare, at their defaults.
 const Settings *cluster_settings(const Cluster *cluster);
+// Lays the crimes, events and metrics that they declare over `*own`. A world's frame has them already.
+bool cluster_add_rules(const Cluster *cluster, OwnRules **own, Error *error);
 uint32_t cluster_restarts(const Cluster *cluster);
 // The process of a service, or of its twin, as it is now; 0 if there is none on this machine.
 int cluster_pid(const Cluster *cluster, Role role, bool twin);

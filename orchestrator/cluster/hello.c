@@ -6,6 +6,7 @@
 #include "orchestrator/suggest.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SETTINGS = 1024 };
@@ -145,15 +146,18 @@ bool declaration_read(Declaration *declaration, const Wire__Hello *hello, Role r
     if (sound && role == ROLE_SIM && !(declaration->info.publishes & TABLE_BIT(BODIES))) {
         return fail(error, EXIT_SERVICE, "it does not declare the table bodies, which a sim must publish");
     }
-    return sound;
+    return sound && declaration_read_rules(declaration, hello, role, error);
 }
 
 bool declarations_agree(const Declaration *a, const Declaration *b) {
     return a->info.fingerprint == b->info.fingerprint && a->info.behaviour == b->info.behaviour &&
-           a->info.live == b->info.live && a->read_count == b->read_count &&
+           a->info.live == b->info.live && own_rules_hash(a->own) == own_rules_hash(b->own) &&
+           a->read_count == b->read_count &&
            memcmp(a->reads, b->reads, a->read_count * sizeof a->reads[0]) == 0;
 }
 
 void declaration_free(Declaration *declaration) {
     settings_free(&declaration->settings);
+    free(declaration->own);
+    declaration->own = NULL;
 }

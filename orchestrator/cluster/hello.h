@@ -8,6 +8,7 @@ typedef struct {
     ServiceInfo info;
     char name[64];
     Settings settings;
+    OwnRules *own;
     size_t table_count, public_count;
     PublicTable public_as[MAX_TABLES]; // PUBLIC_COUNT for a private table
     PublicTable reads[PUBLIC_COUNT];
@@ -16,6 +17,8 @@ typedef struct {
 
 // Fails with EXIT_SERVICE, and a cause that starts with "it". Free the declaration either way.
 bool declaration_read(Declaration *declaration, const Wire__Hello *hello, Role role, Error *error);
+// The part of it that reads crimes, events and metrics.
+bool declaration_read_rules(Declaration *declaration, const Wire__Hello *hello, Role role, Error *error);
 // Whether two services can stand in for each other.
 bool declarations_agree(const Declaration *a, const Declaration *b);
 void declaration_free(Declaration *declaration);

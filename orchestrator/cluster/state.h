@@ -30,6 +30,8 @@ struct World {
     uint32_t number; // never used again, so that no old part can be taken for this world's
     Settings settings;
     Bundle *setup;
+    const OwnRules *given_rules;
+    Setup frame_setup; // the caller's tables, with those rules and the services' together
     uint32_t next_tick;
     TickHashes hashes;
     Frame frame; // views of the services' last replies or, for the tables in `restored`, of the checkpoint
@@ -90,6 +92,8 @@ typedef bool Attempt(Cluster *cluster, World *world, Error *error);
 bool cluster_persist(Cluster *cluster, Attempt *attempt, World *world, Error *error);
 // Notes what the services publish now.
 void world_note_tables(const Cluster *cluster, World *world);
+// The same for what they declare of crimes, events and metrics.
+bool world_note_rules(const Cluster *cluster, World *world, Error *error);
 // Puts the keys that are held in its frame.
 void world_hold_inputs(World *world);
 

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/analysis/expectation.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/runs/advice.h"
 #include "orchestrator/runs/loop.h"
@@ -12,15 +13,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool check_expectations(const ScenarioPlan *plan, Error *error) {
-    for (size_t index = 0; index < plan->expectation_count; index++) {
-        Expectation expectation;
-        if (!expectation_parse(plan->expectations[index], &expectation, error)) {
-            error_prefix(error, "%s: expect: ", plan->expectation_places[index]);
-            return false;
+static bool check_expectations(const ScenarioPlan *plan, const Runner *runner, Error *error) {
+    MetricNames own = own_metric_names(world_frame(runner->world)->setup->own);
+    return expectations_check(&own, plan->expectations, plan->expectation_places, plan->expectation_count,
+                              error);
+}
+
+// They were checked with the other arms' declarations at hand, and so lose their places.
+static void take_rules_of_arm(Setup *setup, const OwnRules *of_arm) {
+    if (of_arm) {
+        *own_rules_made(&setup->own) = *of_arm;
+        for (uint32_t index = 0; index < of_arm->metric_count; index++) {
+            setup->own->metrics[index].places.name[0] = '\0';
         }
     }
-    return true;
 }
 
 static void warn_of_absent_humans(const Setup *setup, const RunOptions *options) {
@@ -33,7 +39,8 @@ static void warn_of_absent_humans(const Setup *setup, const RunOptions *options)
     }
 }
 
-static bool run_world(Scenario *scenario, const City *city, const Setup *setup, Loop *loop, Error *error) {
+static bool run_world(Scenario *scenario, const ScenarioPlan *plan, const City *city, Setup *setup,
+                      Loop *loop, Error *error) {
     interrupt_catch();
     Runner *runner = loop->runner;
     if (!runner_open(runner, &loop->options->cluster, city, error) ||
@@ -42,16 +49,17 @@ static bool run_world(Scenario *scenario, const City *city, const Setup *setup, 
     }
     scenario_warn(city, setup, &runner->settings);
     warn_of_absent_humans(setup, loop->options);
+    take_rules_of_arm(setup, loop->options->rules_of_arm);
     loop->facts.tick_rate = setup->world.tick_rate[0];
     return runner_load(runner, setup, loop->facts.seed, &(StoredCheckpoint){0}, error) &&
-           loop_record(loop, error) && loop_run(loop, loop->facts.planned_ticks, error);
+           check_expectations(plan, runner, error) && loop_record(loop, error) &&
+           loop_run(loop, loop->facts.planned_ticks, error);
 }
 
 bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, Error *error) {
     *folder = NULL;
     ScenarioPlan plan;
-    if (!results_folder_check(options->out, error) || !scenario_plan(scenario, &plan, error) ||
-        !check_expectations(&plan, error)) {
+    if (!results_folder_check(options->out, error) || !scenario_plan(scenario, &plan, error)) {
         return false;
     }
     City city;
@@ -69,7 +77,7 @@ bool run_scenario(Scenario *scenario, const RunOptions *options, char **folder, 
                            .expectations = plan.expectations,
                            .expectation_count = plan.expectation_count}};
     bool ok = scenario_city(scenario, &city, error) && scenario_setup(scenario, &city, &setup, error) &&
-              run_world(scenario, &city, &setup, &loop, error);
+              run_world(scenario, &plan, &city, &setup, &loop, error);
     runner_close(&runner);
     setup_free(&setup);
     city_free(&city);

@@ -18,6 +18,7 @@ typedef struct {
     bool progress; // shows a line on standard error, if that is a terminal
     bool realtime;
     bool serve;
+    const OwnRules *rules_of_arm; // if it is one seed of a study; they replace the scenario's
 } RunOptions;
 
 // Gives the run's folder in `*folder`, which the caller frees; read the result with store_open. After a

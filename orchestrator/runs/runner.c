@@ -2,6 +2,7 @@
 #include "orchestrator/runs/runner.h"
 
 #include "common/memory.h"
+#include "orchestrator/runs/own_rules.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,8 +51,9 @@ bool runner_load(Runner *runner, const Setup *setup, uint64_t seed, const Stored
     runner->metrics = from->metrics ? metrics_copy(from->metrics) : metrics_new();
     runner->digest = from->digest;
     runner->world = cluster_load(runner->cluster, setup, &runner->settings, seed, error);
-    return runner->world && (from->checkpoint.next_tick == 0 ||
-                             cluster_restore(runner->cluster, runner->world, &from->checkpoint, error));
+    return runner->world && runner_take_own_rules(runner, from->checkpoint.next_tick, error) &&
+           (from->checkpoint.next_tick == 0 ||
+            cluster_restore(runner->cluster, runner->world, &from->checkpoint, error));
 }
 
 bool runner_save(Runner *runner, StoredCheckpoint *saved, Error *error) {

@@ -3,6 +3,7 @@
 #include "orchestrator/store/by_name.h"
 #include "orchestrator/store/documents.h"
 #include "orchestrator/store/layout.h"
+#include "orchestrator/store/own_rules.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +39,20 @@ static bool read_documents(Store *store, Error *error) {
                            database_damaged(&store->database, error, "its facts or settings make no sense"));
     json_decref(progress);
     json_decref(settings);
+    return ok;
+}
+
+// Only a run that declares something has them.
+static bool read_own_rules(Store *store, Error *error) {
+    Cursor cursor = {0};
+    bool ok = cursor_open(&cursor, &store->database, STORED_DOCUMENTS, error, "WHERE name = 'own_rules'");
+    if (ok && cursor.has_row) {
+        json_t *json = json_loadb(cursor.cells[PART_VALUE].bytes, cursor.cells[PART_VALUE].size, 0, NULL);
+        ok = own_rules_from_json(json, own_rules_made(&store->setup.own)) ||
+             database_damaged(&store->database, error, "its own rules make no sense");
+        json_decref(json);
+    }
+    cursor_close(&cursor);
     return ok;
 }
 
@@ -101,7 +116,7 @@ Store *store_open(const char *folder, Error *error) {
     setup_init(&store->setup);
     city_init(&store->city);
     if (!database_open(&store->database, &RUN_DATABASE, folder, DATABASE_READ, error) ||
-        !read_documents(store, error) ||
+        !read_documents(store, error) || !read_own_rules(store, error) ||
         !read_tables(store, "setup", &store->setup, SETUP_TABLES, SETUP_TABLE_COUNT, error) ||
         !(setup_check(&store->setup, error) || database_blame(&store->database, error)) ||
         !read_metrics(store, error) || !check_counts(store, error)) {

@@ -1,8 +1,6 @@
 // Writes the SQL of the views, that of `events` from the list of event types.
 #include "orchestrator/store/views.h"
 
-#include "common/public/events.h"
-
 static const char *const FIXED_VIEWS =
     "CREATE VIEW hashes AS SELECT tick, printf('%016x', sim) AS sim, printf('%016x', police) AS police, "
     "printf('%016x', npc) AS npc, printf('%016x', players) AS players, printf('%016x', ai) AS ai FROM ticks;"
@@ -21,7 +19,7 @@ static const char *column_at(size_t offset) {
     return "NULL";
 }
 
-static void append_field(sqlite3_str *sql, const EventField *field) {
+static void append_field(sqlite3_str *sql, const OwnRules *own, uint32_t type, const EventField *field) {
     const char *column = column_at(field->offset);
     sqlite3_str_appendf(sql, "%Q, ", field->name);
     switch (field->kind) {
@@ -39,46 +37,50 @@ static void append_field(sqlite3_str *sql, const EventField *field) {
         break;
     case FIELD_WORD:
         sqlite3_str_appendall(sql, "CASE kind");
-        for (int word = 0; field->words[word]; word++) {
-            sqlite3_str_appendf(sql, " WHEN %d THEN %Q", word, field->words[word]);
+        for (uint32_t kind = 0; kind <= UINT8_MAX; kind++) {
+            const char *word = event_kind_name(own, &(EventsRow){.type = (u8)type, .kind = (u8)kind});
+            if (word) {
+                sqlite3_str_appendf(sql, " WHEN %u THEN %Q", kind, word);
+            }
         }
         sqlite3_str_appendall(sql, " END");
         break;
     }
 }
 
-static void append_fields(sqlite3_str *sql, const EventSpec *spec) {
+static void append_fields(sqlite3_str *sql, const OwnRules *own, uint32_t type) {
+    EventFields fields = event_fields(own, type);
     sqlite3_str_appendall(sql, "json_object(");
-    for (const EventField *field = spec->fields; field->name; field++) {
-        sqlite3_str_appendall(sql, field == spec->fields ? "" : ", ");
-        append_field(sql, field);
+    for (const EventField *field = fields.list; field->name; field++) {
+        sqlite3_str_appendall(sql, field == fields.list ? "" : ", ");
+        append_field(sql, own, type, field);
     }
     sqlite3_str_appendall(sql, ")");
 }
 
-static void append_name(sqlite3_str *sql, const EventSpec *spec) {
-    sqlite3_str_appendf(sql, "%Q", spec->name);
+static void append_name(sqlite3_str *sql, const OwnRules *own, uint32_t type) {
+    sqlite3_str_appendf(sql, "%Q", event_type_name(own, type));
 }
 
-static void append_by_type(sqlite3_str *sql, void (*append)(sqlite3_str *, const EventSpec *),
-                           const char *name) {
+static void append_by_type(sqlite3_str *sql, const OwnRules *own,
+                           void (*append)(sqlite3_str *, const OwnRules *, uint32_t), const char *name) {
     sqlite3_str_appendall(sql, ", CASE type");
-    for (uint32_t type = 0; type < POLICE_EVENTS_END; type++) {
-        if (event_spec(type)) {
+    for (uint32_t type = 0; type < OWN_EVENTS_END; type++) {
+        if (event_type_name(own, type)) {
             sqlite3_str_appendf(sql, "\n WHEN %u THEN ", type);
-            append(sql, event_spec(type));
+            append(sql, own, type);
         }
     }
     sqlite3_str_appendf(sql, " END AS %s", name);
 }
 
-bool views_create(Database *database, uint32_t tick_rate, Error *error) {
+bool views_create(Database *database, uint32_t tick_rate, const OwnRules *own, Error *error) {
     sqlite3_str *sql = sqlite3_str_new(database->connection);
     sqlite3_str_appendf(sql, "%s; CREATE VIEW events AS SELECT number, tick, tick / %u.0 AS time",
                         FIXED_VIEWS, tick_rate);
-    append_by_type(sql, append_name, "type");
+    append_by_type(sql, own, append_name, "type");
     sqlite3_str_appendall(sql, ", nullif(player, -1) AS player");
-    append_by_type(sql, append_fields, "fields");
+    append_by_type(sql, own, append_fields, "fields");
     sqlite3_str_appendall(sql, " FROM event_rows");
     char *text = sqlite3_str_finish(sql);
     INVARIANT(text);

@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "orchestrator/store/documents.h"
 #include "orchestrator/store/layout.h"
+#include "orchestrator/store/own_rules.h"
 #include "orchestrator/store/views.h"
 
 #include <errno.h>
@@ -104,7 +105,8 @@ Writer *writer_create(const char *folder, const RunFacts *facts, const City *cit
     Writer *writer = writer_in(folder, facts->frame_rate, error);
     if (writer && claim_file(writer, folder, error) &&
         database_open(&writer->database, &RUN_DATABASE, folder, DATABASE_CREATE, error) &&
-        views_create(&writer->database, facts->tick_rate, error) &&
+        views_create(&writer->database, facts->tick_rate, setup->own, error) &&
+        (!setup->own || put_document(writer, "own_rules", own_rules_to_json(setup->own), error)) &&
         put_document(writer, "facts", facts_to_json(facts), error) &&
         put_document(writer, "settings", settings_to_json(settings), error) &&
         put_bundle(writer, "setup", bundle_of(setup, SETUP_TABLES, SETUP_TABLE_COUNT), error) &&

@@ -30,6 +30,7 @@ uint64_t fingerprint_add_city(uint64_t hash, const City *city) {
 }
 
 uint64_t fingerprint_add_setup(uint64_t hash, const Setup *setup) {
+    hash = setup->own ? fingerprint_add_number(hash, own_rules_hash(setup->own)) : hash;
     return add_tables(hash, setup, SETUP_TABLES, SETUP_TABLE_COUNT);
 }
 

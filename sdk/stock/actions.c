@@ -20,6 +20,22 @@ int stock_charge(Id player, CrimeKind kind, float heat, bool seen) {
     return 0;
 }
 
+int stock_report(Id player, uint32_t type, Id actor, Id target, const float values[MOST_OWN_FIELDS]) {
+    uint32_t suspect = suspect_of(player);
+    if (suspect == NO_ROW) {
+        return NO_SUCH;
+    }
+    police_report(serving.police, serving.frame, suspect,
+                  (EventsRow){.type = (u8)type,
+                              .actor = actor,
+                              .target = target,
+                              .a = values[0],
+                              .b = values[1],
+                              .c = values[2],
+                              .d = values[3]});
+    return 0;
+}
+
 int stock_arrest(Id player, ArrestCause cause) {
     uint32_t suspect = suspect_of(player);
     if (suspect == NO_ROW) {

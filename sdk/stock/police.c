@@ -135,7 +135,8 @@ static int serve(Wire__Hello *hello) {
                              .tables = tables,
                              .table_count = hello->n_tables,
                              .settings = &serving.own_settings,
-                             .setting_count = 1};
+                             .setting_count = 1,
+                             .declares = stock_declarations(hello)};
     return police_main(&variant, 1, &hello->name);
 }
 

@@ -1,6 +1,7 @@
 // The police that this process serves, and the tick that it is in.
 #pragma once
 
+#include "proto/dragnet.pb-c.h"
 #include "sdk/stock/stock.h"
 
 enum { MOST_OWN_TABLES = 8, MOST_OWN_SETTINGS = 128 };
@@ -19,3 +20,6 @@ typedef struct {
 
 // Neither a tick nor a call from Python has an argument that could carry it.
 extern Serving serving;
+
+// They borrow from the hello. Call it once.
+Declarations stock_declarations(const Wire__Hello *hello);

@@ -43,6 +43,7 @@ StockBytes stock_load(void);
 enum { NO_SUCH = -1 };
 void stock_run_step(uint32_t step);
 int stock_sight(Id officer, Id player);
+int stock_report(Id player, uint32_t type, Id actor, Id target, const float values[MOST_OWN_FIELDS]);
 int stock_charge(Id player, CrimeKind kind, float heat, bool seen);
 int stock_arrest(Id player, ArrestCause cause);
 int stock_unit_is_due(Id player);

@@ -46,12 +46,21 @@ static void teleport(Player *player, uint32_t point) {
                                          .layer = (i8)joining_layer_at(player->frame->city, to)});
 }
 
+// 0 unless the step that is being taken commits one of the scenario's crimes.
+static uint8_t crime_of_step(const Player *player) {
+    const SetupCrimes *crimes = &player->frame->setup->crimes;
+    uint32_t row = table_find(&crimes->table, player->setup.first_step + player->roster.steps_done);
+    return row == NO_ROW ? 0 : crimes->kind[row];
+}
+
 static void give_heat(Player *player, float amount) {
     if (amount < 0) {
         given_stars_begin(player, (uint8_t)float_min(-amount, UINT8_MAX));
     } else {
-        player_request(player,
-                       (RequestsRow){.type = REQUEST_HEAT, .id = player->roster.id, .amount = amount});
+        player_request(player, (RequestsRow){.type = REQUEST_HEAT,
+                                             .id = player->roster.id,
+                                             .amount = amount,
+                                             .kind = crime_of_step(player)});
     }
 }
 

@@ -14,26 +14,6 @@ typedef struct {
     Id player;
 } CrimeCheck;
 
-static float heat_for(const CrimeSettings *crimes, CrimeKind kind) {
-    const float heat[CRIME_KIND_COUNT] = {
-        [CRIME_HIT_CAR] = crimes->hit_car,
-        [CRIME_PUNCH] = crimes->punch,
-        [CRIME_STEAL_CAR] = crimes->steal_car,
-        [CRIME_SPEEDING] = crimes->speeding,
-        [CRIME_RUN_OVER] = crimes->run_over,
-        [CRIME_SHOOT] = crimes->shoot,
-        [CRIME_PUNCH_OFFICER] = crimes->punch_officer,
-        [CRIME_RAM_POLICE] = crimes->ram_police,
-        [CRIME_KILL] = crimes->kill,
-        [CRIME_WRECK_CAR] = crimes->wreck_car,
-        [CRIME_SHOOT_OFFICER] = crimes->shoot_officer,
-        [CRIME_RUN_OVER_OFFICER] = crimes->run_over_officer,
-        [CRIME_STEAL_POLICE_CAR] = crimes->steal_police_car,
-        [CRIME_KILL_OFFICER] = crimes->kill_officer,
-    };
-    return heat[kind];
-}
-
 static void forget_old_offences(Book *book, const Frame *frame) {
     Offences *offences = &book->offences;
     uint32_t repeat = frame_ticks(frame, book->settings.crime_repeat);
@@ -70,7 +50,7 @@ static void charge_once(const CrimeCheck *check, CrimeKind kind, Id victim) {
     Offences *offences = &check->book->offences;
     offences_insert(offences, table_lower_bound(&offences->table, check->player + 1),
                     (OffencesRow){check->player, victim, check->frame->tick, kind});
-    charge(check, kind, victim, heat_for(&check->book->crimes, kind));
+    charge(check, kind, victim, check->book->crimes.heat[kind]);
 }
 
 static bool is_excused(const CrimeCheck *check) {
@@ -132,7 +112,7 @@ static void hear_collision(const CrimeCheck *check, const EventsRow *collision) 
 static void hear_shot(const CrimeCheck *check, Id victim) {
     bool at_officer = id_is_officer(victim) || id_is_officer(crash_driver_of(check->frame, victim));
     CrimeKind kind = at_officer ? CRIME_SHOOT_OFFICER : CRIME_SHOOT;
-    charge(check, kind, victim, heat_for(&check->book->crimes, kind));
+    charge(check, kind, victim, check->book->crimes.heat[kind]);
 }
 
 static bool wrecked_a_car(const CrimeCheck *check) {
@@ -179,7 +159,7 @@ static void hear_act(const CrimeCheck *check, const EventsRow *act, uint32_t row
                     blame_is_police_body(check->book, victim) ? CRIME_STEAL_POLICE_CAR : CRIME_STEAL_CAR,
                     victim);
     } else if (act->type == EVENT_SCRIPTED_HEAT) {
-        charge(check, CRIME_SCRIPTED, NO_ID, float_max(act->a, 0));
+        charge(check, act->kind >= SCENARIO_CRIMES ? act->kind : CRIME_SCRIPTED, NO_ID, float_max(act->a, 0));
     }
 }
 

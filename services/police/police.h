@@ -47,6 +47,8 @@ typedef struct {
     size_t table_count;
     const SettingGroup *settings;
     size_t setting_count;
+
+    Declarations declares; // crimes, events and metrics of your own
 } PoliceVariant;
 
 // Serves the orchestrator until told to stop. Returns the exit code.
@@ -57,6 +59,8 @@ void *police_own(Police *police);
 // Adds Heat under H1 and H3. `seen`: an officer saw it.
 void police_charge(Police *police, const Frame *frame, uint32_t suspect, CrimeKind kind, float heat,
                    bool seen);
+// Reports an event that you declared, about the player and at their place. It is for any step.
+void police_report(Police *police, const Frame *frame, uint32_t suspect, EventsRow event);
 // Arrests a wanted player under A3. A second arrest in one tick does nothing.
 void police_arrest(Police *police, const Frame *frame, uint32_t suspect, ArrestCause cause);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/model/settings.h"
+#include "common/public/events.h"
 
 #define POLICE_SETTINGS(X)                                                                                   \
     X(heat_max, HEAT, 875, 0, 1e6, "The most Heat that a player can have")                                   \
@@ -57,20 +58,18 @@ DECLARE_SETTINGS(PoliceSettings, police_settings, POLICE_SETTINGS);
     X(leave_time, leave_time_max) \
     X(strip_nearest, strip_farthest)
 
-#define CRIME_SETTINGS(X)                                                        \
-    X(hit_car, HEAT, 2, 0, 1e6, "Heat for driving into a car")                   \
-    X(punch, HEAT, 5, 0, 1e6, "Heat for a punch")                                \
-    X(steal_car, HEAT, 15, 0, 1e6, "Heat for stealing a car")                    \
-    X(speeding, HEAT, 15, 0, 1e6, "Heat for speeding past an officer")           \
-    X(run_over, HEAT, 18, 0, 1e6, "Heat for driving into a person")              \
-    X(shoot, HEAT, 30, 0, 1e6, "Heat for each shot")                             \
-    X(punch_officer, HEAT, 45, 0, 1e6, "Heat for punching an officer")           \
-    X(ram_police, HEAT, 45, 0, 1e6, "Heat for driving into a police car")        \
-    X(kill, HEAT, 50, 0, 1e6, "Heat for a kill, on top of the act")              \
-    X(wreck_car, HEAT, 70, 0, 1e6, "Heat for wrecking a car, on top of the act") \
-    X(shoot_officer, HEAT, 80, 0, 1e6,                                           \
-      "Heat for each shot that hits an officer, or the car that one drives")     \
-    X(run_over_officer, HEAT, 80, 0, 1e6, "Heat for driving into an officer")    \
-    X(steal_police_car, HEAT, 80, 0, 1e6, "Heat for stealing a police car")      \
-    X(kill_officer, HEAT, 200, 0, 1e6, "Heat for killing an officer, on top of the act")
-DECLARE_SETTINGS(CrimeSettings, crime_settings, CRIME_SETTINGS);
+// The Heat of each kind in CRIME_KINDS.
+typedef struct {
+    float heat[CRIME_KIND_COUNT];
+} CrimeSettings;
+
+#define CRIME_SPEC_SET(kind, name, initial, meaning) \
+    {name, UNIT_HEAT(SETTING_LABEL), meaning, initial, 0, 1e6, (kind) * sizeof(float)},
+#define CRIME_SPEC_VARIES(...)
+#define CRIME_SPEC(kind, name, deed, noun, how, initial, meaning) \
+    CRIME_SPEC_##how(kind, name, initial, meaning)
+
+static inline __attribute__((unused)) const SettingSpec *crime_settings_specs(void) {
+    static const SettingSpec specs[] = {CRIME_KINDS(CRIME_SPEC){0}};
+    return specs;
+}

@@ -44,6 +44,7 @@ int police_main(const PoliceVariant *variant, int argc, char **argv) {
     service.name = variant->name;
     service.behaviour = POLICE_SERVICE.behaviour * STOCK_BEHAVIOUR_WEIGHT + variant->behaviour;
     service.tick = variant->tick;
+    service.declares = variant->declares;
     service.world_size = sizeof(VariantWorld) + variant->own_size;
     service.tables = tables;
     service.table_count += variant->table_count;

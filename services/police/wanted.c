@@ -143,6 +143,11 @@ void police_charge(Police *police, const Frame *frame, uint32_t suspect, CrimeKi
                     (EventsRow){.kind = kind, .a = float_max(heat, 0), .c = seen});
 }
 
+void police_report(Police *police, const Frame *frame, uint32_t suspect, EventsRow event) {
+    Book *book = book_of(police);
+    book_report(book, book->suspects.id[suspect], suspect_true_position(book, frame, suspect), event);
+}
+
 static void let_heat_fall(Book *book, const Frame *frame, uint32_t suspect, float rate, float floor) {
     uint32_t ticks = ++book->files.falling_ticks[suspect];
     double fallen = (double)rate * ticks / frame->tick_rate;

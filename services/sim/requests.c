@@ -216,6 +216,7 @@ static Verdict change_body(SimWorld *world, const RequestsRow *request) {
     case REQUEST_HEAT:
         world_report(world, row,
                      (EventsRow){.type = EVENT_SCRIPTED_HEAT,
+                                 .kind = request->kind >= SCENARIO_CRIMES ? request->kind : 0,
                                  .player = id_player(request->id),
                                  .actor = request->id,
                                  .a = request->amount});

@@ -9,6 +9,7 @@ const RIPPLE_SECONDS = 1.5;
 
 /** @type {Record<string, "seen" | "police" | "garage" | "player" | "strip" | undefined>} */
 const RIPPLES = {
+    __proto__: /** @type {any} */ (null), // a game's own event may have any name
     crime: "player",
     ram: "seen",
     down: "seen",

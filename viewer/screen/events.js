@@ -16,6 +16,7 @@ const MORE_EVENTS = 500;
  * @type {Record<string, string[] | undefined>}
  */
 const RETOLD_AS = {
+    __proto__: /** @type {any} */ (null), // a game's own event may have any name
     shot: ["crime shoot", "crime shoot_officer"],
     punch: ["crime punch", "crime punch_officer"],
     wrecked: ["crime wreck_car"],

@@ -3,6 +3,7 @@
 
 /** @type {Record<string, string | undefined>} */
 const MARKS = {
+    __proto__: /** @type {any} */ (null), // a game's own event may have any name
     crime: "crime",
     stars: "stars",
     dispatch: "police",
@@ -24,7 +25,7 @@ export function markOf(event) {
     if (event.type === "stars" && (event.word === "arrest" || event.word === "respray")) {
         return undefined; // each has an event of its own, which says more
     }
-    return event.word === "escape" ? "escape" : MARKS[event.type];
+    return event.type === "stars" && event.word === "escape" ? "escape" : MARKS[event.type];
 }
 
 /** @param {GameEvent} event */

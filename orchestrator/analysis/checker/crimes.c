@@ -205,7 +205,34 @@ static void judge_harm_in_a_ram(Checker *checker, const EventsRow *crime) {
           crime_word(crime->kind));
 }
 
+// What counts as a crime that the police declared is theirs to say. Any other is asked for, with its Heat.
+static void judge_declared_crime(Checker *checker, const EventsRow *crime) {
+    if (crime->kind >= POLICE_CRIMES && crime->kind < POLICE_CRIMES + MOST_OWN) {
+        return;
+    }
+    bool is_asked = false, has_its_heat = false;
+    for (uint32_t row = 0; row < checker->acts.count; row++) {
+        EventsRow act = events_get(&checker->acts, row);
+        if (act.type == EVENT_SCRIPTED_HEAT && act.kind == crime->kind &&
+            id_player(act.actor) == crime->player) {
+            is_asked = true;
+            has_its_heat |= crime->a == float_max(act.a, 0);
+        }
+    }
+    const OwnCrime *declared = checker->after ? own_crime(checker->after->setup->own, crime->kind) : NULL;
+    const char *name = declared ? declared->name : "a declared crime";
+    if (judge(checker, RULE_H1, crime->player, is_asked, "%s is charged with no such act by the player",
+              name)) {
+        judge(checker, RULE_H2, crime->player, has_its_heat, "%s gives %g Heat, which is not its own", name,
+              crime->a);
+    }
+}
+
 static void judge_crime(Checker *checker, const EventsRow *crime) {
+    if (crime->kind >= CRIME_KIND_COUNT) {
+        judge_declared_crime(checker, crime);
+        return;
+    }
     CrimeKind kind = crime->kind;
     if (kind == CRIME_RESISTING) {
         judge_resisting(checker, crime);
@@ -227,7 +254,7 @@ static void judge_crime(Checker *checker, const EventsRow *crime) {
         judge(checker, RULE_H4, crime->player, has_impact_behind_it(checker, crime),
               "%s is charged with no collision in which the player's car closed faster, at over %g m/s",
               crime_word(kind), checker->rules.crash_speed);
-    } else {
+    } else if (kind <= CRIME_SCRIPTED) { // a later kind has no act until crime_in gives it one
         judge(checker, RULE_H1, crime->player, has_act_behind_it(checker, crime),
               "%s is charged with no such act by the player", crime_word(kind));
     }

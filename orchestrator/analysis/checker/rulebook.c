@@ -22,12 +22,8 @@ static void read_ladder(const Settings *settings, Rulebook *rules) {
 }
 
 static void read_crimes(const Settings *settings, Rulebook *rules) {
-    static const float HEAT[CRIME_KIND_COUNT] = {
-        [CRIME_HIT_CAR] = 2,           [CRIME_PUNCH] = 5,          [CRIME_STEAL_CAR] = 15,
-        [CRIME_SPEEDING] = 15,         [CRIME_RUN_OVER] = 18,      [CRIME_SHOOT] = 30,
-        [CRIME_PUNCH_OFFICER] = 45,    [CRIME_RAM_POLICE] = 45,    [CRIME_KILL] = 50,
-        [CRIME_WRECK_CAR] = 70,        [CRIME_SHOOT_OFFICER] = 80, [CRIME_RUN_OVER_OFFICER] = 80,
-        [CRIME_STEAL_POLICE_CAR] = 80, [CRIME_KILL_OFFICER] = 200};
+#define CRIME_HEAT(kind, name, deed, noun, how, initial, meaning) initial,
+    static const float HEAT[] = {CRIME_KINDS(CRIME_HEAT)};
     for (CrimeKind kind = 0; kind < CRIME_KIND_COUNT; kind++) {
         const char *word = event_word(&(EventsRow){.type = EVENT_CRIME, .kind = kind});
         rules->crimes[kind] = number(settings, "crimes.", word, HEAT[kind]);

@@ -17,8 +17,8 @@ typedef struct {
 } CrimeTally;
 
 typedef struct {
-    CrimeTally crimes[CRIME_KIND_COUNT];     // since Heat was last 0
-    CrimeTally last_chase[CRIME_KIND_COUNT]; // the crimes when the stars were last lost
+    CrimeTally crimes[CRIMES_END];     // since Heat was last 0
+    CrimeTally last_chase[CRIMES_END]; // the crimes when the stars were last lost
     PastEvent crime, lift, stars, respray, arrest, down, respawn, teleport, haul;
     PastEvent heard; // since the last sighting
 } PlayerPast;
@@ -35,7 +35,7 @@ struct Why {
     float one_star, heat_max, heat_decay;
     bool knows_sight;
     Eyesight eyes;
-    int32_t crime_settings[CRIME_KIND_COUNT];
+    int32_t crime_settings[CRIMES_END];
     SettingByStars lose_settings, unit_settings, fine_settings;
 };
 

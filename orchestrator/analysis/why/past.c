@@ -48,9 +48,9 @@ Why *why_new(const City *city, const Setup *setup, const Settings *settings) {
                  .heat_max = setting_value(settings, "heat_max"),
                  .heat_decay = setting_value(settings, "heat_decay")};
     find_sight(why, settings);
-    for (int kind = 0; kind < CRIME_KIND_COUNT; kind++) {
-        const char *name = event_word(&(EventsRow){.type = EVENT_CRIME, .kind = kind});
-        why->crime_settings[kind] = setting_index(settings, "crimes.", name);
+    for (int kind = 0; kind < CRIMES_END; kind++) {
+        const char *name = event_kind_name(setup->own, &(EventsRow){.type = EVENT_CRIME, .kind = kind});
+        why->crime_settings[kind] = name ? setting_index(settings, "crimes.", name) : NO_SETTING;
     }
     find_by_stars(settings, LADDER_lose, why->lose_settings);
     find_by_stars(settings, LADDER_units, why->unit_settings);
@@ -111,7 +111,7 @@ void why_note(Why *why, uint32_t tick, const EventsRow *event) {
     }
     PlayerPast *past = &why->pasts[event->player];
     PastEvent now = {true, tick, *event};
-    if (event->type == EVENT_CRIME && event->kind < CRIME_KIND_COUNT) {
+    if (event->type == EVENT_CRIME && event->kind < CRIMES_END) {
         note_crime(why, past, now);
     } else if (event->type == EVENT_STARS) {
         note_stars(past, now);

@@ -4,8 +4,8 @@
 // For so long after a player starts again, the question is taken to be why they had to.
 #define RESTART_SECONDS 0.5
 
-static void explain_tallies(const Inquiry *inquiry, const CrimeTally tallies[CRIME_KIND_COUNT]) {
-    for (int kind = 0; kind < CRIME_KIND_COUNT; kind++) {
+static void explain_tallies(const Inquiry *inquiry, const CrimeTally tallies[CRIMES_END]) {
+    for (int kind = 0; kind < CRIMES_END; kind++) {
         const CrimeTally *tally = &tallies[kind];
         int32_t setting = inquiry->why->crime_settings[kind];
         if (tally->times == 1) {
@@ -28,7 +28,7 @@ static void explain_crimes(const Inquiry *inquiry, const PlayerPast *past) {
 // A lift to one star adds Heat that no crime accounts for, so then the sum says nothing.
 static void explain_loss(const Inquiry *inquiry, const PlayerPast *past) {
     float gained = 0;
-    for (int kind = 0; kind < CRIME_KIND_COUNT; kind++) {
+    for (int kind = 0; kind < CRIMES_END; kind++) {
         gained += past->crimes[kind].amount;
     }
     if (!past->lift.happened && gained - inquiry->suspect.heat >= 1) {

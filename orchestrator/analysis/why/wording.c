@@ -21,24 +21,8 @@ typedef struct {
 #define LINE_SPEC(topic, code, settings, text) {#topic, #code, settings, text},
 static const LineSpec LINE_SPECS[] = {WHY_LINES(LINE_SPEC)};
 
-static const char *const CRIMES[CRIME_KIND_COUNT] = {
-    [CRIME_HIT_CAR] = "hitting a car",
-    [CRIME_PUNCH] = "a punch",
-    [CRIME_STEAL_CAR] = "stealing a car",
-    [CRIME_SPEEDING] = "speeding",
-    [CRIME_RUN_OVER] = "running someone over",
-    [CRIME_SHOOT] = "shooting",
-    [CRIME_PUNCH_OFFICER] = "punching an officer",
-    [CRIME_RAM_POLICE] = "ramming the police",
-    [CRIME_KILL] = "a killing",
-    [CRIME_WRECK_CAR] = "wrecking a car",
-    [CRIME_SHOOT_OFFICER] = "shooting an officer",
-    [CRIME_RUN_OVER_OFFICER] = "running an officer over",
-    [CRIME_STEAL_POLICE_CAR] = "stealing a police car",
-    [CRIME_KILL_OFFICER] = "killing an officer",
-    [CRIME_SCRIPTED] = "a scripted crime",
-    [CRIME_RESISTING] = "resisting arrest",
-};
+#define CRIME_NOUN(constant, name, deed, noun, ...) noun,
+static const char *const CRIMES[] = {CRIME_KINDS(CRIME_NOUN)};
 static const char *const CAUSES[] = {
     [STARS_CRIME] = "a crime",          [STARS_COOLING] = "cooling down", [STARS_ESCAPE] = "an escape",
     [STARS_RESPRAY] = "a respray",      [STARS_ARREST] = "an arrest",     [STARS_DEATH] = "a death",
@@ -64,7 +48,10 @@ static const struct {
     {"task", TASK_WORDS, TASKS},
 };
 
-static const char *word_of(const char *kind, int32_t value) {
+static const char *word_of(const char *kind, int32_t value, const OwnRules *own) {
+    if (strcmp(kind, "crime") == 0 && own_crime(own, (uint32_t)value)) {
+        return own_crime(own, (uint32_t)value)->name;
+    }
     for (size_t list = 0; list < COUNT_OF(WORD_LISTS); list++) {
         if (strcmp(WORD_LISTS[list].kind, kind) == 0 && (size_t)value < WORD_LISTS[list].count) {
             return WORD_LISTS[list].words[value] ? WORD_LISTS[list].words[value] : "unknown";
@@ -74,7 +61,8 @@ static const char *word_of(const char *kind, int32_t value) {
 }
 
 // Writes the value as the sentence has it, and gives it as JSON has it.
-static json_t *word_value(FILE *sentence, const char *kind, int32_t value, const Settings *settings) {
+static json_t *word_value(FILE *sentence, const char *kind, int32_t value, const Settings *settings,
+                          const OwnRules *own) {
     if (*kind == '\0') {
         fprintf(sentence, "%.10g", value / 10.0);
         return json_real(value / 10.0);
@@ -92,13 +80,13 @@ static json_t *word_value(FILE *sentence, const char *kind, int32_t value, const
         fputs(name.text, sentence);
         return text_json(name.text);
     }
-    fputs(word_of(kind, value), sentence);
-    return json_string(word_of(kind, value));
+    fputs(word_of(kind, value, own), sentence);
+    return json_string(word_of(kind, value, own));
 }
 
 // Gives the sentence, which the caller frees, and sets each of its values in `named`.
 static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], json_t *named,
-                     const Settings *settings) {
+                     const Settings *settings, const OwnRules *own) {
     char *filled = NULL;
     size_t size = 0;
     FILE *sentence = open_memstream(&filled, &size);
@@ -108,7 +96,7 @@ static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], js
         char name[32] = "", kind[32] = "";
         INVARIANT(next < WHY_VALUE_COUNT && sscanf(brace, "{%31[a-z]:%31[a-z]", name, kind) >= 1);
         fwrite(text, 1, (size_t)(brace - text), sentence);
-        json_object_set_new(named, name, word_value(sentence, kind, values[next], settings));
+        json_object_set_new(named, name, word_value(sentence, kind, values[next], settings, own));
         text = strchr(brace, '}') + 1;
     }
     fputs(text, sentence);
@@ -143,14 +131,14 @@ static json_t *settings_behind(const LineSpec *spec, const Settings *settings) {
     return behind;
 }
 
-json_t *why_line_json(WhyLinesRow line, const Settings *settings) {
+json_t *why_line_json(WhyLinesRow line, const Settings *settings, const OwnRules *own) {
     const LineSpec *spec = &LINE_SPECS[line.code];
     json_t *values = json_object(), *behind = settings_behind(spec, settings);
     if (line.setting != NO_SETTING) {
         const Setting *setting = &settings->items[line.setting];
         json_object_set_new(behind, setting->name, value_of(setting));
     }
-    char *text = fill_in(spec->text, (int32_t[]){line.a, line.b, line.c, line.d}, values, settings);
+    char *text = fill_in(spec->text, (int32_t[]){line.a, line.b, line.c, line.d}, values, settings, own);
     json_t *object = json_pack("{ss ss ss so so}", "topic", spec->topic, "code", spec->code, "text", text,
                                "values", values, "settings", behind);
     free(text);
@@ -188,15 +176,16 @@ static json_t *phrase_json(const LineSpec *spec, const Settings *settings) {
                      "settings", texts);
 }
 
-json_t *why_phrasebook(const Settings *settings) {
+json_t *why_phrasebook(const Settings *settings, const OwnRules *own) {
     json_t *lines = json_array(), *words = json_object(), *texts = json_array();
     for (size_t code = 0; code < WHY_CODE_COUNT; code++) {
         json_array_append_new(lines, phrase_json(&LINE_SPECS[code], settings));
     }
     for (size_t list = 0; list < COUNT_OF(WORD_LISTS); list++) {
         json_t *array = json_array();
-        for (size_t index = 0; index < WORD_LISTS[list].count; index++) {
-            json_array_append_new(array, json_string(word_of(WORD_LISTS[list].kind, (int32_t)index)));
+        size_t count = own && WORD_LISTS[list].words == CRIMES ? CRIMES_END : WORD_LISTS[list].count;
+        for (size_t index = 0; index < count; index++) {
+            json_array_append_new(array, json_string(word_of(WORD_LISTS[list].kind, (int32_t)index, own)));
         }
         json_object_set_new(words, WORD_LISTS[list].kind, array);
     }

@@ -34,6 +34,8 @@ struct Scenario {
     X(players)           \
     X(posts)             \
     X(expect)            \
+    X(crimes)            \
+    X(metrics)           \
     X(police)            \
     X(sim)               \
     X(npc)               \
@@ -56,6 +58,7 @@ bool is_settings_key(const char *key);
 // The longest run, and so the latest moment in a script: thirty days.
 #define MAX_SECONDS 2592000.0
 #define MAX_SPEED 200.0
+#define MAX_SCRIPTED_HEAT 1e6
 
 static inline uint32_t ticks_in(double seconds, uint32_t tick_rate) {
     return (uint32_t)floor(seconds * tick_rate + 0.5);
@@ -67,6 +70,9 @@ bool check_map_keys(const Sections *sections, Error *error);
 bool read_drawn_map(const Node *map, Draft *draft, Error *error);
 // Fills an empty setup and, unless `city` is NULL, fits the built-in counts to it and checks the user's.
 bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error);
+// Reads `crimes` and `metrics`, before any script.
+bool read_own_rules(const Sections *sections, Setup *setup, Error *error);
+bool read_crime_kind(const Node *node, const Setup *setup, uint8_t *kind, Error *error);
 // Adds the steps of a script, which may be NULL, in order of time.
 bool read_script(const Node *script, Setup *setup, Error *error);
 // Sets the key at a dotted path, such as `players.0.skill`, in new copies of the nodes on the way to it.

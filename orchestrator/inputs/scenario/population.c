@@ -223,7 +223,8 @@ static bool check_room(const Node *traffic, SetupWorldRow world, const City *cit
 }
 
 bool read_setup(const Sections *sections, const City *city, Setup *setup, Error *error) {
-    bool ok = read_world(sections, setup, error) && expect_list(sections->players, "players", error) &&
+    bool ok = read_world(sections, setup, error) && read_own_rules(sections, setup, error) &&
+              expect_list(sections->players, "players", error) &&
               expect_list(sections->posts, "posts", error);
     Counts room = city ? fit_room(city) : (Counts){.players = MAX_PLAYERS};
     if (ok && city) {

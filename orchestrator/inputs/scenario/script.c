@@ -5,16 +5,17 @@
 #include <stdlib.h>
 
 #define MIN_GO_SPEED 0.01
-#define MAX_SCRIPTED_HEAT 1e6
 enum { MOST_SCRIPT_POINTS = 4000000 };
 
-// In the order of StepAction.
-static const char *const ACTIONS[] = {"go",   "heat",  "teleport", "stop",  "enter",
-                                      "exit", "punch", "shoot",    "leave", NULL};
+// In the order of StepAction; a crime is STEP_HEAT with a kind.
+enum { DO_CRIME = STEP_LEAVE + 1 };
+static const char *const ACTIONS[] = {"go",    "heat",  "teleport", "stop",  "enter", "exit",
+                                      "punch", "shoot", "leave",    "crime", NULL};
 
 typedef struct {
     SetupStepsRow row;
     uint32_t written; // its place in the script, which orders the steps of one tick
+    uint8_t crime;    // or 0
 } Step;
 
 static bool add_point(const Node *node, Setup *setup, Error *error) {
@@ -61,11 +62,22 @@ static bool expect_used(const Node *node, const char *key, bool used, int32_t ac
     return !node || used || node_fail(node, key, error, "`%s` takes no '%s'", ACTIONS[action], key);
 }
 
+static bool read_crime_step(const Node *kind, const Setup *setup, Step *step, Error *error) {
+    if (!read_crime_kind(kind, setup, &step->crime, error)) {
+        return false;
+    }
+    step->row.action = STEP_HEAT;
+    step->row.amount = own_crime(setup->own, step->crime)->heat;
+    return true;
+}
+
 // `seconds` comes in as the time of the step before, which is the default.
-static bool read_step(const Node *node, Setup *setup, double *seconds, SetupStepsRow *step, Error *error) {
-    const Node *time = NULL, *what = NULL, *to = NULL, *speed = NULL, *amount = NULL, *laps = NULL;
-    const Field fields[] = {{"time", &time},     {"do", &what},   {"to", &to}, {"speed", &speed},
-                            {"amount", &amount}, {"laps", &laps}, {0}};
+static bool read_step(const Node *node, Setup *setup, double *seconds, Step *read, Error *error) {
+    SetupStepsRow *step = &read->row;
+    const Node *time = NULL, *kind = NULL, *what = NULL, *to = NULL, *speed = NULL, *amount = NULL,
+               *laps = NULL;
+    const Field fields[] = {{"time", &time},     {"do", &what},   {"to", &to},     {"speed", &speed},
+                            {"amount", &amount}, {"laps", &laps}, {"kind", &kind}, {0}};
     int32_t action = STEP_STOP;
     if (!read_fields(node, "a step", fields, error) || !expect_given(what, node, "a step", "do", error) ||
         !read_word(what, "do", ACTIONS, &action, error) ||
@@ -78,6 +90,9 @@ static bool read_step(const Node *node, Setup *setup, double *seconds, SetupStep
            expect_used(speed, "speed", action == STEP_GO, action, error) &&
            expect_used(laps, "laps", action == STEP_GO, action, error) &&
            expect_used(amount, "amount", action == STEP_HEAT, action, error) &&
+           expect_used(kind, "kind", action == DO_CRIME, action, error) &&
+           (action != DO_CRIME || (expect_given(kind, node, "`crime`", "kind", error) &&
+                                   read_crime_step(kind, setup, read, error))) &&
            (action != STEP_HEAT || expect_given(amount, node, "`heat`", "amount", error)) &&
            read_float(speed, "speed", MIN_GO_SPEED, MAX_SPEED, &step->amount, error) &&
            read_float(amount, "amount", 0, MAX_SCRIPTED_HEAT, &step->amount, error) &&
@@ -103,13 +118,16 @@ bool read_script(const Node *script, Setup *setup, Error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {
         steps[i].written = i;
-        ok = read_step(&script->items[i], setup, &seconds, &steps[i].row, error);
+        ok = read_step(&script->items[i], setup, &seconds, &steps[i], error);
     }
     if (ok) {
         qsort(steps, count, sizeof *steps, compare_steps);
     }
     for (uint32_t i = 0; ok && i < count; i++) {
-        setup_steps_add(&setup->steps, steps[i].row);
+        uint32_t row = setup_steps_add(&setup->steps, steps[i].row);
+        if (steps[i].crime) {
+            setup_crimes_add(&setup->crimes, (SetupCrimesRow){row, steps[i].crime});
+        }
     }
     free(steps);
     return ok;

@@ -1,5 +1,6 @@
 // Carries out what `dragnet ctl` asks for, between two ticks, and keeps the changes for a later server.
 #include "common/memory.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
 #include "orchestrator/runs/serve/state.h"
@@ -193,9 +194,24 @@ static bool swap(MatchServer *server, Error *error) {
     return ok;
 }
 
+static bool check_successors_rules(const MatchServer *server, Error *cause) {
+    OwnRules *own = NULL;
+    own_rules_add(&own, server->setup.own);
+    bool ok = cluster_add_rules(server->cluster, &own, cause) &&
+              (own_rules_add(&own, cluster_extra_rules(server->cluster, EXTRA_SUCCESSOR)) ||
+               fail(cause, EXIT_USAGE, "the new one brings the declared metrics past %d", MOST_OWN)) &&
+              own_metrics_check(own, cause);
+    free(own);
+    return ok;
+}
+
 static bool tend_successor(MatchServer *server, ExtraState *state, Error *error) {
     Error cause;
     *state = cluster_tend_extra(server->cluster, EXTRA_SUCCESSOR, &cause);
+    if (*state == EXTRA_READY && !check_successors_rules(server, &cause)) {
+        cluster_end_extra(server->cluster, EXTRA_SUCCESSOR);
+        *state = EXTRA_FAILED;
+    }
     bool ok = *state != EXTRA_READY || swap(server, error);
     if (*state == EXTRA_FAILED) {
         refuse_swap(server, &cause);

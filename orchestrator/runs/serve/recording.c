@@ -1,6 +1,7 @@
 // Stores a match as a chain of runs. Each opens with a checkpoint, and has one set of settings and services.
 #include "common/base/clock.h"
 #include "common/memory.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/json.h"
 #include "orchestrator/runs/serve/state.h"
@@ -49,6 +50,7 @@ static void restart_metrics(Match *match, uint32_t tick_rate) {
     Metrics *metrics = metrics_new();
     metrics->ticks = match->next_tick;
     metrics->tick_rate = tick_rate;
+    own_metrics_start(metrics, world_frame(match->world)->setup->own);
     const Chases *chases = metrics_chases(match->metrics);
     for (uint32_t row = 0; row < chases->count; row++) {
         if (chases->outcome[row] == CHASE_UNFINISHED) {
@@ -89,8 +91,8 @@ static bool write_opening(MatchServer *server, Match *match, const char *folder,
     match->progress = (RunProgress){.ticks = match->next_tick, .digest = match->digest};
     match->opened_at = clock_seconds();
     match->restarts_before = cluster_restarts(server->cluster);
-    match->writer =
-        writer_create(folder, &match->facts, &server->city, &server->setup, &server->settings, error);
+    match->writer = writer_create(folder, &match->facts, &server->city, world_frame(match->world)->setup,
+                                  &server->settings, error);
     return match->writer &&
            (!checkpoint ||
             writer_checkpoint(match->writer, checkpoint, match->metrics, match->digest, error)) &&

@@ -2,6 +2,7 @@
 #include "common/base/clock.h"
 #include "common/base/guard.h"
 #include "common/memory.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/cluster/placement.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
@@ -89,7 +90,9 @@ static bool read_world(MatchServer *server, Scenario *scenario, Error *error) {
 
 static bool read_settings(MatchServer *server, Scenario *scenario, Error *error) {
     settings_add_all(&server->given, cluster_settings(server->cluster));
-    if (!scenario_settings(scenario, &server->given, error)) {
+    if (!scenario_settings(scenario, &server->given, error) ||
+        !cluster_add_rules(server->cluster, &server->setup.own, error) ||
+        !own_metrics_check(server->setup.own, error)) {
         return false;
     }
     scenario_warn(&server->city, &server->setup, &server->given);

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/analysis/metrics.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/cluster/placement.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
@@ -57,6 +58,7 @@ static bool join(Batch *batch, RunId id, Error *error) {
     const Arm *arm = &batch->design->arms[id.arm];
     Play *play = &batch->plays[batch->count++];
     *play = (Play){.id = id, .metrics = metrics_new()};
+    own_metrics_start(play->metrics, arm->setup.own);
     if (!batch->cluster) {
         batch->cluster = cluster_start(&arm->options, error);
         if (!batch->cluster || !cluster_set_city(batch->cluster, batch->group->city, error)) {

@@ -58,18 +58,16 @@ static bool plan_arm(Design *design, Arm *arm, Error *error) {
     if (!scenario_plan(arm->scenario, &arm->plan, error)) {
         return false;
     }
-    for (size_t index = 0; index < arm->plan.expectation_count; index++) {
-        Expectation expectation;
-        if (!expectation_parse(arm->plan.expectations[index], &expectation, error)) {
-            error_prefix(error, "%s: expect: ", arm->plan.expectation_places[index]);
-            return false;
-        }
-    }
     if (arm->plan.seed != design->arms[0].plan.seed && !design->has_own_seeds) {
         return fail(error, EXIT_USAGE, "all arms play the same seeds, so none may change `seed`; use --seed");
     }
     return (arm->variant || find_group(design, arm, error)) &&
            scenario_setup(arm->scenario, design->groups[arm->group].city, &arm->setup, error);
+}
+
+static bool check_expectations(const Design *design, const Arm *arm, Error *error) {
+    return expectations_check(&design->metrics, arm->plan.expectations, arm->plan.expectation_places,
+                              arm->plan.expectation_count, error);
 }
 
 static bool read_settings(const Design *design, Arm *arm, Error *error) {
@@ -78,7 +76,7 @@ static bool read_settings(const Design *design, Arm *arm, Error *error) {
 }
 
 static bool try_arm(Design *design, Arm *arm, Cluster *cluster, Error *error) {
-    if (!read_settings(design, arm, error)) {
+    if (!read_settings(design, arm, error) || !cluster_add_rules(cluster, &arm->setup.own, error)) {
         return false;
     }
     design->fingerprint = add_arm(design->fingerprint, arm);
@@ -93,7 +91,8 @@ static bool try_group(Design *design, uint32_t number, Error *error) {
     ArmGroup *group = &design->groups[number];
     const ClusterOptions *options = &design->arms[group->first_arm].options;
     Cluster *cluster = cluster_start(options, error);
-    bool ok = cluster && cluster_set_city(cluster, group->city, error);
+    bool ok = cluster && cluster_set_city(cluster, group->city, error) &&
+              cluster_add_rules(cluster, &group->own, error);
     if (ok) {
         settings_add_all(&group->defaults, cluster_settings(cluster));
         design->fingerprint = fingerprint_add_services(fingerprint_add_city(design->fingerprint, group->city),
@@ -114,6 +113,10 @@ bool design_prepare(Design *design, Error *error) {
     design->fingerprint = design->first_seed = design->arms[0].plan.seed;
     for (uint32_t group = 0; ok && group < design->group_count; group++) {
         ok = try_group(design, group, error);
+    }
+    ok = ok && design_gather_metrics(design, error);
+    for (size_t index = 0; ok && index < design->arm_count; index++) {
+        ok = check_expectations(design, &design->arms[index], error);
     }
     if (ok) {
         scenario_warn(design->groups[0].city, &design->arms[0].setup, &design->arms[0].settings);
@@ -154,8 +157,11 @@ bool design_vary(Design *design, json_t *variant, Error *error) {
     bool ok = apply_changes(arm, error) && plan_arm(design, arm, error) &&
               (scenario_same_map(base.scenario, arm->scenario) ||
                fail(error, EXIT_USAGE, "%s: a map cannot be varied", arm->label)) &&
-              read_settings(design, arm, error);
-    if (!ok) {
+              read_settings(design, arm, error) && check_expectations(design, arm, error);
+    if (ok) {
+        own_rules_add(&arm->setup.own, design->groups[arm->group].own);
+        design_share_metrics(design, arm);
+    } else {
         arm_free(&design->arms[--design->arm_count]);
     }
     return ok;
@@ -182,6 +188,8 @@ void design_free(Design *design) {
     for (uint32_t index = 0; index < design->group_count; index++) {
         settings_free(&design->groups[index].defaults);
         city_free(&design->groups[index].own_city);
+        free(design->groups[index].own);
     }
+    free(design->own);
     free(design->arms);
 }

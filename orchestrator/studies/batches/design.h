@@ -1,6 +1,7 @@
 // A study's arms, each checked and made ready to load. An arm is a scenario with its services.
 #pragma once
 
+#include "orchestrator/analysis/metrics.h"
 #include "orchestrator/cluster/cluster.h"
 #include "orchestrator/inputs/scenario/scenario.h"
 
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     uint32_t first_arm;
     Settings defaults; // all that its services declare
+    OwnRules *own;     // likewise
     const City *city;
     City own_city; // unless an earlier group has the same
 } ArmGroup;
@@ -37,6 +39,8 @@ typedef struct {
     bool has_own_seeds;  // each base arm counts up from its scenario's seed; otherwise those must be the same
     uint64_t first_seed; // of the first arm
     uint64_t fingerprint; // of all that decides the results of the arms that were prepared
+    OwnRules *own;        // the metrics that any arm or service declares, which every arm counts
+    MetricNames metrics;  // of those
 } Design;
 
 // Takes the label and the scenario. The arm lasts until the next is added.
@@ -52,3 +56,7 @@ uint32_t design_threads(const Design *design);
 // A new JSON string.
 json_t *design_fingerprint(const Design *design);
 void design_free(Design *design);
+
+// For design.c: checks the arms' declared metrics and gives all of them to each; and gives them to one more.
+bool design_gather_metrics(Design *design, Error *error);
+void design_share_metrics(const Design *design, Arm *arm);

@@ -167,6 +167,13 @@ json_t *record_sums(const Tally *tally) {
             json_object_set_new(sums, name_of_sum(sum).text, number_json(tally->sums[sum]));
         }
     }
+    for (uint32_t index = 0; index < tally->own.count; index++) {
+        if (index == 0) {
+            json_object_set_new(sums, "own", json_object());
+        }
+        json_object_set_new(json_object_get(sums, "own"), tally->own.names[index],
+                            number_json(tally->sums[SUM_COUNT + index]));
+    }
     return sums;
 }
 
@@ -174,6 +181,11 @@ Tally sums_tally(const json_t *sums) {
     Tally tally = {0};
     for (Sum sum = 0; sum < SUM_COUNT; sum++) {
         tally.sums[sum] = number_in(sums, name_of_sum(sum).text);
+    }
+    json_t *own = json_object_get(sums, "own"), *sum;
+    const char *name;
+    json_object_foreach(own, name, sum) {
+        tally_put_own(&tally, name, json_is_number(sum) ? json_number_value(sum) : NAN);
     }
     return tally;
 }

@@ -18,11 +18,12 @@
 
 enum { CHASES_DRAWN = 3000 }; // of each arm
 
-static json_t *meanings_json(void) {
+static json_t *meanings_json(const Question *question) {
     json_t *meanings = json_object();
     for (const MetricSpec *spec = METRIC_SPECS; spec < METRIC_SPECS + METRIC_COUNT; spec++) {
         json_object_set_new(meanings, spec->name, json_string(spec->meaning));
     }
+    json_object_update(meanings, question->meanings);
     return meanings;
 }
 
@@ -89,7 +90,7 @@ static bool write_files(const Question *question, ResultsDb *results, json_t *an
     counted.end = (uint32_t)number_in(answer, "seeds");
     json_t *data = question->axes ? json_object() : comparison_plots(question, results, counted);
     json_object_update_new(data, json_pack("{sO sO so}", "answer", answer, "command", question->command,
-                                           "meanings", meanings_json()));
+                                           "meanings", meanings_json(question)));
     char *csv = memory_format("%s/" CSV_FILE, folder), *page = memory_format("%s/" REPORT_FILE, folder);
     bool ok = results_db_check(results, error) && csv_write(csv, question, results, error) &&
               answer_page_write(question->axes ? "Dragnet sweep" : "Dragnet A/B test",

@@ -116,7 +116,7 @@ bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
     if (failures_note(&comparison->failures, comparison->question, number, arms, 0, 2)) {
         return true;
     }
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (Metric metric = 0; metric < metric_count(&comparison->question->own); metric++) {
         if (metric_quantile(metric) == 0) {
             pairs_add(&comparison->metrics[metric], metric_sample(&arms[0].tally, metric),
                       metric_sample(&arms[1].tally, metric));
@@ -137,21 +137,22 @@ void comparison_free(Comparison *comparison) {
 
 static json_t *metrics_json(const Comparison *comparison) {
     Metric primary = comparison->question->metric;
-    double p[METRIC_COUNT], adjusted[METRIC_COUNT];
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    double p[MOST_METRICS], adjusted[MOST_METRICS];
+    for (Metric metric = 0; metric < metric_count(&comparison->question->own); metric++) {
         p[metric] = metric == primary ? NAN : effect_on(comparison, metric).p;
     }
-    holm_adjust(p, adjusted, METRIC_COUNT);
+    holm_adjust(p, adjusted, metric_count(&comparison->question->own));
     json_t *metrics = json_object();
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (Metric metric = 0; metric < metric_count(&comparison->question->own); metric++) {
         Effect effect = effect_on(comparison, metric);
         double corrected = metric == primary ? effect.p : adjusted[metric];
-        json_object_set_new(metrics, METRIC_SPECS[metric].name,
+        json_object_set_new(metrics, metric_spec(&comparison->question->own, metric).name,
                             json_pack("{so so so so so so so sb ss}", "a", number_json(effect.a), "b",
                                       number_json(effect.b), "diff", number_json(effect.diff), "low",
                                       number_json(effect.low), "high", number_json(effect.high), "p",
                                       number_json(effect.p), "p_corrected", number_json(corrected), "differs",
-                                      corrected < FALSE_ALARM_RATE, "unit", METRIC_SPECS[metric].unit));
+                                      corrected < FALSE_ALARM_RATE, "unit",
+                                      metric_spec(&comparison->question->own, metric).unit));
     }
     return metrics;
 }
@@ -173,14 +174,14 @@ json_t *comparison_answer(const Question *question, ResultsDb *results) {
     Comparison comparison = {.question = question, .results = results};
     Span span = question_span(question);
     results_db_visit(results, &span, comparison_take, &comparison);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (Metric metric = 0; metric < metric_count(&question->own); metric++) {
         work_out_quantile(&comparison, metric);
     }
     bool withheld = could_be_overturned(&comparison);
     json_t *answer = json_pack(
         "{sI ss si si ss sb so si so so so so so si so}", "pairs",
         (json_int_t)(comparison.seeds - comparison.failures.failed.seeds), "metric",
-        METRIC_SPECS[question->metric].name, "seeds", comparison.seeds, "identical_pairs",
+        question_metric_name(question, question->metric), "seeds", comparison.seeds, "identical_pairs",
         comparison.identical, "verdict", verdict_name(withheld ? VERDICT_UNDECIDED : verdict(&comparison)),
         "until_decided", question->until_decided, "margin",
         number_json(question->margin > 0 ? question->margin : NAN), "seeds_asked", question->seeds,

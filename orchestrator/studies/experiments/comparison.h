@@ -14,7 +14,7 @@ typedef struct {
     const Question *question;
     ResultsDb *results;
     uint32_t quantile_seeds; // that a primary metric which is a quantile was last worked out from
-    Pairs metrics[METRIC_COUNT];
+    Pairs metrics[MOST_METRICS];
     Extreme lowest, highest; // for B - A
     double most_under;       // in one run, of the primary metric
     Tally totals[2];

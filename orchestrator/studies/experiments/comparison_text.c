@@ -15,7 +15,13 @@ static void print_metric(const char *name, const json_t *metric, const char *mar
 }
 
 // What lies further up a ladder is listed only if some run got there.
-static bool is_out_of_play(const MetricSpec *spec, const json_t *metric) {
+static bool is_out_of_play(const char *name, const json_t *metric) {
+    Metric built_in;
+    Error unused;
+    if (!metric_named(&(MetricNames){0}, name, &built_in, &unused)) {
+        return false;
+    }
+    const MetricSpec *spec = &METRIC_SPECS[built_in];
     return spec->over >= SUM_FOUR_STARS && spec->over <= SUM_HELICOPTERS && !(number_in(metric, "a") > 0) &&
            !(number_in(metric, "b") > 0);
 }
@@ -26,10 +32,11 @@ static void print_metrics(const json_t *answer) {
     printf("%-19s %9s %9s %9s   95%% interval%s\n", "", "A", "B", "B - A",
            json_is_true(json_object_get(answer, "until_decided")) ? ", always valid" : "");
     print_metric(primary, json_object_get(metrics, primary), "primary");
-    for (const MetricSpec *spec = METRIC_SPECS; spec < METRIC_SPECS + METRIC_COUNT; spec++) {
-        const json_t *metric = json_object_get(metrics, spec->name);
-        if (strcmp(spec->name, primary) != 0 && !is_out_of_play(spec, metric)) {
-            print_metric(spec->name, metric, json_is_true(json_object_get(metric, "differs")) ? "*" : "");
+    const char *name;
+    json_t *metric;
+    json_object_foreach((json_t *)metrics, name, metric) {
+        if (strcmp(name, primary) != 0 && !is_out_of_play(name, metric)) {
+            print_metric(name, metric, json_is_true(json_object_get(metric, "differs")) ? "*" : "");
         }
     }
     puts("* differs, after Holm's correction for the number of other metrics");

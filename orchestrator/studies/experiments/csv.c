@@ -27,6 +27,9 @@ static void write_heading(Sheet *sheet) {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         csv_plain(&sheet->row, "%s", METRIC_SPECS[metric].name);
     }
+    for (uint32_t index = 0; index < question->own.count; index++) {
+        csv_text(&sheet->row, question->own.names[index]);
+    }
     csv_plain(&sheet->row, "failure%s%s", question->axes ? ",purpose" : "",
               question->expectations ? ",unmet" : "");
     csv_end_row(&sheet->row);
@@ -56,7 +59,7 @@ static bool write_run(void *context, RunId id, const RunResult *run) {
     }
     csv_text(&sheet->row, run->digest);
     csv_number(&sheet->row, run->tally.sums[SUM_TICKS], DIGITS);
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (Metric metric = 0; metric < metric_count(&sheet->question->own); metric++) {
         csv_number(&sheet->row, metric_value(&run->tally, metric), DIGITS);
     }
     char first_line[sizeof run->failure];

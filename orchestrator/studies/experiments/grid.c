@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    Pairs metrics[METRIC_COUNT]; // a run is paired with itself
+    Pairs metrics[MOST_METRICS]; // a run is paired with itself
     ResultsDb *results;
     Span runs;
 } GridCell;
@@ -43,7 +43,7 @@ static bool take_seed(void *context, uint32_t number, const RunResult *arms) {
         if (arms[cell].code != EXIT_DONE) {
             continue;
         }
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        for (Metric metric = 0; metric < metric_count(&survey->question->own); metric++) {
             Sample sample = metric_sample(&arms[cell].tally, metric);
             pairs_add(&survey->cells[cell].metrics[metric], sample, sample);
         }
@@ -121,8 +121,8 @@ static json_t *cell_json(const GridSums *survey, uint32_t cell) {
     for (size_t axis = 0; axis < json_array_size(axes); axis++) {
         json_object_set(settings, text_in(json_array_get(axes, axis), "key"), grid_value(axes, cell, axis));
     }
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        json_object_set_new(metrics, METRIC_SPECS[metric].name,
+    for (Metric metric = 0; metric < metric_count(&survey->question->own); metric++) {
+        json_object_set_new(metrics, question_metric_name(survey->question, metric),
                             level_json(level_in(&survey->cells[cell], metric)));
     }
     const Pairs *chases = &survey->cells[cell].metrics[METRIC_CHASES];
@@ -133,9 +133,9 @@ static json_t *cell_json(const GridSums *survey, uint32_t cell) {
 }
 
 // `fresh` has no cells if none can be named. A run that is lacking or failed could have gone either way.
-static json_t *target_json(const Target *target, const GridSums *fresh) {
-    json_t *json = json_pack("{ss sf sf sn sb}", "metric", METRIC_SPECS[target->metric].name, "low",
-                             target->low, "high", target->high, "cell", "confirmed", false);
+static json_t *target_json(const Question *question, const Target *target, const GridSums *fresh) {
+    json_t *json = json_pack("{ss sf sf sn sb}", "metric", question_metric_name(question, target->metric),
+                             "low", target->low, "high", target->high, "cell", "confirmed", false);
     if (fresh->cells) {
         ArmEstimate level = level_in(fresh->cells, target->metric);
         bool inside = level.value >= target->low && level.value <= target->high;
@@ -154,7 +154,7 @@ static json_t *targets_json(GridSums *survey, ResultsDb *results) {
     GridSums fresh = span_runs(span) ? survey_of(question, results, span, survey->failures) : (GridSums){0};
     json_t *targets = json_array();
     for (uint32_t index = 0; index < question->target_count; index++) {
-        json_array_append_new(targets, target_json(&question->targets[index], &fresh));
+        json_array_append_new(targets, target_json(question, &question->targets[index], &fresh));
     }
     survey->ticks += fresh.ticks;
     free(fresh.cells);
@@ -168,10 +168,10 @@ json_t *grid_answer(const Question *question, ResultsDb *results) {
     for (uint32_t cell = 0; cell < survey.span.end_arm; cell++) {
         json_array_append_new(cells, cell_json(&survey, cell));
     }
-    json_t *answer = json_pack("{ss si si sO so sO? so so}", "metric", METRIC_SPECS[question->metric].name,
-                               "seeds", survey.seeds, "seeds_asked", question->seeds, "axes", question->axes,
-                               "cells", cells, "target", json_array_get(targets, 0), "targets", targets,
-                               "ticks", number_json(survey.ticks));
+    json_t *answer = json_pack(
+        "{ss si si sO so sO? so so}", "metric", question_metric_name(question, question->metric), "seeds",
+        survey.seeds, "seeds_asked", question->seeds, "axes", question->axes, "cells", cells, "target",
+        json_array_get(targets, 0), "targets", targets, "ticks", number_json(survey.ticks));
     failures_add_to(&failures, answer);
     failures_free(&failures);
     free(survey.cells);

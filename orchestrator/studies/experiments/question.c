@@ -1,26 +1,43 @@
 // The question as a fact of the database.
 #include "orchestrator/studies/experiments/question.h"
 
-#include "orchestrator/analysis/metrics.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/json.h"
 
 #include <string.h>
+
+bool question_find_metrics(Question *question, const Design *design, const char *primary, Error *error) {
+    question->own = design->metrics;
+    question->meanings = design->metrics.count ? json_object() : NULL;
+    for (Metric metric = METRIC_COUNT; metric < metric_count(&question->own); metric++) {
+        json_object_set_new(question->meanings, question_metric_name(question, metric),
+                            json_string(metric_meaning(design->own, metric).text));
+    }
+    bool ok = true;
+    for (Target *target = question->targets; ok && target < question->targets + question->target_count;
+         target++) {
+        ok = metric_named(&question->own, target->name, &target->metric, error);
+    }
+    question->metric = question->target_count ? question->targets[0].metric : METRIC_ARREST_RATE;
+    return ok && (!primary || metric_named(&question->own, primary, &question->metric, error));
+}
 
 void question_store(const Question *question, ResultsDb *results) {
     json_t *targets = json_array();
     for (const Target *target = question->targets; target < question->targets + question->target_count;
          target++) {
-        json_array_append_new(
-            targets, json_pack("[sff]", METRIC_SPECS[target->metric].name, target->low, target->high));
+        json_array_append_new(targets, json_pack("[sff]", question_metric_name(question, target->metric),
+                                                 target->low, target->high));
     }
     results_db_set_fact(results, "question",
-                        json_pack("{sO sO* sO sO sO* sO* sI si ss sf sb so}", "scenario", question->scenario,
-                                  "map", question->map, "command", question->command, "labels",
-                                  question->labels, "axes", question->axes, "expectations",
+                        json_pack("{sO sO* sO sO sO* sO* sI si ss sf sb so sO*}", "scenario",
+                                  question->scenario, "map", question->map, "command", question->command,
+                                  "labels", question->labels, "axes", question->axes, "expectations",
                                   question->expectations, "first_seed", (json_int_t)question->first_seed,
-                                  "seeds", question->seeds, "metric", METRIC_SPECS[question->metric].name,
-                                  "margin", question->margin, "until_decided", question->until_decided,
-                                  "targets", targets));
+                                  "seeds", question->seeds, "metric",
+                                  question_metric_name(question, question->metric), "margin",
+                                  question->margin, "until_decided", question->until_decided, "targets",
+                                  targets, "own_metrics", question->meanings));
 }
 
 static bool read_targets(Question *question, const json_t *targets, Error *error) {
@@ -29,7 +46,18 @@ static bool read_targets(Question *question, const json_t *targets, Error *error
         Target *target = &question->targets[question->target_count++];
         const char *name = NULL;
         ok = json_unpack(json_array_get(targets, index), "[sFF]", &name, &target->low, &target->high) == 0 &&
-             metric_named(name, &target->metric, error);
+             metric_named(&question->own, name, &target->metric, error);
+    }
+    return ok;
+}
+
+static bool read_own_metrics(Question *question, const json_t *stored) {
+    question->meanings = json_incref(json_object_get(stored, "own_metrics"));
+    bool ok = true;
+    const char *name;
+    json_t *meaning;
+    json_object_foreach(question->meanings, name, meaning) {
+        ok = ok && json_is_string(meaning) && metric_names_add(&question->own, name);
     }
     return ok;
 }
@@ -58,7 +86,8 @@ bool question_read(Question *question, ResultsDb *results, Error *error) {
                              &seeds, "metric", &metric, "margin", &question->margin, "until_decided",
                              &until_decided, "expectations", &question->expectations) == 0 &&
                  json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS &&
-                 arms_fit(question) && metric_named(metric, &question->metric, error) &&
+                 arms_fit(question) && read_own_metrics(question, stored) &&
+                 metric_named(&question->own, metric, &question->metric, error) &&
                  read_targets(question, json_object_get(stored, "targets"), error);
     question->first_seed = (uint64_t)first_seed;
     question->seeds = (uint32_t)seeds;
@@ -75,6 +104,7 @@ void question_free(Question *question) {
     json_decref(question->labels);
     json_decref(question->axes);
     json_decref(question->expectations);
+    json_decref(question->meanings);
 }
 
 Span question_span(const Question *question) {
@@ -82,9 +112,11 @@ Span question_span(const Question *question) {
 }
 
 Sample metric_sample(const Tally *tally, Metric metric) {
-    return (Sample){tally->sums[METRIC_SPECS[metric].over], tally->sums[METRIC_SPECS[metric].under]};
+    MetricSpec spec = metric_spec(&tally->own, metric);
+    return (Sample){tally->sums[spec.over], tally->sums[spec.under]};
 }
 
 IntervalMethod metric_method(Metric metric, bool is_sequential) {
-    return (IntervalMethod){strcmp(METRIC_SPECS[metric].unit, "share") == 0, is_sequential};
+    return (IntervalMethod){metric < METRIC_COUNT && strcmp(METRIC_SPECS[metric].unit, "share") == 0,
+                            is_sequential};
 }

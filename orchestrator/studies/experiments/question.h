@@ -8,6 +8,7 @@
 enum { MOST_SEEDS = 1000000000, MOST_TARGETS = 16 };
 
 typedef struct {
+    char name[2 * OWN_NAME_SIZE]; // as it was asked for
     Metric metric;
     double low, high;
 } Target;
@@ -20,6 +21,8 @@ typedef struct {
     json_t *labels;       // of the arms
     json_t *axes;         // each with `key` and `values`; the last changes fastest along the arms
     json_t *expectations; // for each arm, a list of texts; NULL if no arm has any
+    json_t *meanings;     // of the declared metrics, by name; NULL if there are none
+    MetricNames own;
     uint64_t first_seed;
     uint32_t seeds;
     Metric metric;
@@ -29,6 +32,9 @@ typedef struct {
     uint32_t target_count;
 } Question;
 
+// Takes the design's declared metrics, and finds the targets' and the primary one. With no name for it, that
+// is the first target's, or arrest_rate.
+bool question_find_metrics(Question *question, const Design *design, const char *primary, Error *error);
 void question_store(const Question *question, ResultsDb *results);
 bool question_read(Question *question, ResultsDb *results, Error *error);
 void question_free(Question *question);
@@ -38,6 +44,10 @@ static inline json_int_t question_seed(const Question *question, uint32_t number
 }
 // All the seeds and arms.
 Span question_span(const Question *question);
+
+static inline const char *question_metric_name(const Question *question, Metric metric) {
+    return metric_spec(&question->own, metric).name;
+}
 
 Sample metric_sample(const Tally *tally, Metric metric);
 IntervalMethod metric_method(Metric metric, bool is_sequential);

@@ -34,7 +34,8 @@ static bool play_arm(const Arm *arm, const char *out, Error *error) {
                           .frame_rate = DEFAULT_FRAME_RATE,
                           .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS,
                           .report = true,
-                          .progress = true};
+                          .progress = true,
+                          .rules_of_arm = arm->setup.own};
     options.cluster.placement = PLACE_AUTO;
     char *folder = NULL;
     bool ok = run_scenario(arm->scenario, &options, &folder, error);
@@ -136,7 +137,7 @@ static bool show_in(const Design *design, const StoredSeed *stored, const char *
     return ok;
 }
 
-bool show_seed(const Design *design, const char *seed, const char *out, bool as_json, Error *error) {
+bool show_seed(Design *design, const char *seed, const char *out, bool as_json, Error *error) {
     char *assignment = memory_format("seed=%s", seed);
     ScenarioPlan plan = {0};
     bool ok = true;
@@ -145,7 +146,8 @@ bool show_seed(const Design *design, const char *seed, const char *out, bool as_
              scenario_plan(design->arms[arm].scenario, &plan, error);
     }
     StoredSeed stored = {.folder = out};
-    ok = ok && (!out || !results_db_exists(out) || read_stored(&stored, plan.seed, error));
+    ok = ok && design_prepare(design, error) &&
+         (!out || !results_db_exists(out) || read_stored(&stored, plan.seed, error));
     char *folder = ok ? make_folder(out, seed, error) : NULL;
     ok = folder && show_in(design, &stored, folder, as_json, error);
     free(folder);

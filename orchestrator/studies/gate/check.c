@@ -2,31 +2,33 @@
 #include "orchestrator/studies/gate/check.h"
 
 #include "common/memory.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/studies/chase_lengths.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-bool check_read(SuiteCheck *check, const char *text, bool is_for_each_run, Error *error) {
+bool check_read(SuiteCheck *check, const Design *design, const char *text, bool is_for_each_run,
+                Error *error) {
     Expectation expectation;
-    if (!expectation_parse(text, &expectation, error)) {
+    if (!expectation_parse(&design->metrics, text, &expectation, error)) {
         return false;
     }
-    const MetricSpec *spec = &METRIC_SPECS[expectation.metric];
-    *check = (SuiteCheck){.text = text, .metric = spec->name, .is_for_each_run = is_for_each_run};
+    MetricSpec spec = metric_spec(&design->metrics, expectation.metric);
+    *check = (SuiteCheck){.text = text, .metric = spec.name, .is_for_each_run = is_for_each_run};
     if (is_for_each_run) {
         check->of_each_run = expectation;
         check->wanted = (Expectation){.if_equal = true};
-        check->meaning = "Share of runs that break the scenario's own expectation";
+        check->meaning = words_of("Share of runs that break the scenario's own expectation");
         check->is_share = true;
         return true;
     }
     check->wanted = expectation;
-    check->meaning = spec->meaning;
-    check->is_share = strcmp(spec->unit, "share") == 0;
+    check->meaning = metric_meaning(design->own, expectation.metric);
+    check->is_share = strcmp(spec.unit, "share") == 0;
     check->quantile = metric_quantile(expectation.metric);
     return !check->is_share || (expectation.bound >= 0 && expectation.bound <= 1) ||
-           fail(error, EXIT_USAGE, "'%s': %s is a share, from 0 to 1; write 40%% as 0.4", text, spec->name);
+           fail(error, EXIT_USAGE, "'%s': %s is a share, from 0 to 1; write 40%% as 0.4", text, spec.name);
 }
 
 typedef struct {
@@ -43,8 +45,8 @@ static bool take_run(void *context, RunId id, const RunResult *run) {
     if (check->is_for_each_run) {
         sample = (Sample){!expectation_holds(&check->of_each_run, &run->tally), 1};
     } else if (check->quantile == 0) {
-        const MetricSpec *spec = &METRIC_SPECS[check->wanted.metric];
-        sample = (Sample){sums[spec->over], sums[spec->under]};
+        MetricSpec spec = metric_spec(&run->tally.own, check->wanted.metric);
+        sample = (Sample){sums[spec.over], sums[spec.under]};
     }
     gathered->samples[id.number - gathered->first] = sample;
     check->is_unpublished = check->is_unpublished || isnan(sample.over + sample.under);

@@ -3,6 +3,8 @@
 
 #include "orchestrator/analysis/expectation.h"
 #include "orchestrator/analysis/interval.h"
+#include "orchestrator/analysis/story.h"
+#include "orchestrator/studies/batches/design.h"
 #include "orchestrator/studies/batches/results_db.h"
 
 typedef enum { CHECK_UNDECIDED, CHECK_PASS, CHECK_FAIL } CheckVerdict;
@@ -13,7 +15,8 @@ typedef struct {
     // A scenario's own expectation holds for each run. Its estimate is of the share of runs that break it.
     bool is_for_each_run;
     Expectation of_each_run;
-    const char *metric, *meaning;
+    const char *metric;
+    Words meaning;
     bool is_share;
     double quantile; // of the chases' lengths; 0 for a ratio of sums
     // As it was last judged.
@@ -23,7 +26,8 @@ typedef struct {
 } SuiteCheck;
 
 // The one place where a suite's metrics are looked up. It borrows the text.
-bool check_read(SuiteCheck *check, const char *text, bool is_for_each_run, Error *error);
+bool check_read(SuiteCheck *check, const Design *design, const char *text, bool is_for_each_run,
+                Error *error);
 // From the runs of one arm, of which none may have failed. The span has the look's seeds.
 void check_judge(SuiteCheck *check, ResultsDb *results, Span span, Look look);
 

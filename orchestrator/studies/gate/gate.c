@@ -12,26 +12,28 @@
 // Seeds are stored as signed numbers, and `tune` takes many more than a case's own.
 #define LAST_FIRST_SEED ((uint64_t)INT64_MAX - UINT32_MAX)
 
-static bool add_check(GateCase *entry, const char *text, bool is_for_each_run, const char *place,
-                      Error *error) {
-    if (!check_read(&entry->checks[entry->check_count++], text, is_for_each_run, error)) {
+static bool add_check(GateCase *entry, const Design *design, const char *text, bool is_for_each_run,
+                      const char *place, Error *error) {
+    if (!check_read(&entry->checks[entry->check_count++], design, text, is_for_each_run, error)) {
         error_prefix(error, "%s: expect: ", place);
         return false;
     }
     return true;
 }
 
-static bool read_checks(GateCase *entry, const SuiteCase *written, const ScenarioPlan *plan, Error *error) {
+static bool read_checks(GateCase *entry, const SuiteCase *written, const Design *design, Error *error) {
+    const ScenarioPlan *plan = &design->arms[entry->arm].plan;
     size_t count = written->expectation_count + plan->expectation_count;
     entry->checks = memory_zeroed(count + 1, sizeof *entry->checks);
     bool ok = count > 0 || node_fail(written->place, NULL, error,
                                      "the case '%.60s' checks nothing: it needs 'expect'", written->name);
     for (size_t index = 0; ok && index < written->expectation_count; index++) {
         Place place = node_place(&written->expectations[index]);
-        ok = add_check(entry, written->expectations[index].text, false, place.text, error);
+        ok = add_check(entry, design, written->expectations[index].text, false, place.text, error);
     }
     for (size_t index = 0; ok && index < plan->expectation_count; index++) {
-        ok = add_check(entry, plan->expectations[index], true, plan->expectation_places[index], error);
+        ok =
+            add_check(entry, design, plan->expectations[index], true, plan->expectation_places[index], error);
     }
     return ok && (plan->seed <= LAST_FIRST_SEED ||
                   node_fail(written->place, "seed", error, "it leaves no room for further seeds below 2^63"));
@@ -45,7 +47,7 @@ bool gate_read(Gate *gate, Study *study, const Suite *suite, uint32_t seeds, Err
         const SuiteCase *written = &suite->cases[index];
         gate->cases[index] =
             (GateCase){.name = written->name, .most_seeds = seeds ? seeds : written->seeds, .arm = index};
-        ok = read_checks(&gate->cases[index], written, &study->design.arms[index].plan, error);
+        ok = read_checks(&gate->cases[index], written, &study->design, error);
     }
     return ok;
 }
@@ -186,7 +188,7 @@ static json_t *check_json(const GateCase *entry, const SuiteCheck *check) {
     return json_pack("{so so so so ss ss? ss ss so sb}", "expect", text_json(check->text), "value",
                      number_json(estimate->value), "low", number_json(estimate->low), "high",
                      number_json(estimate->high), "verdict", check_verdict_name(check->verdict), "reason",
-                     reason_for_doubt(entry, check), "metric", check->metric, "meaning", check->meaning,
+                     reason_for_doubt(entry, check), "metric", check->metric, "meaning", check->meaning.text,
                      "bound", number_json(check->wanted.bound), "each_run", check->is_for_each_run);
 }
 

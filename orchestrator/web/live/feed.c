@@ -93,7 +93,8 @@ static void note_events(Feed *feed, uint32_t tick, const Events *events, bool is
     for (uint32_t row = 0; row < events->count; row++) {
         EventsRow event = events_get(events, row);
         why_note(feed->why, tick, &event);
-        if (is_kept && describe_wants(&event) && featured_has(&feed->featured, event.player)) {
+        if (is_kept && describe_wants(feed->run->setup->own, &event) &&
+            featured_has(&feed->featured, event.player)) {
             room_post_event(feed->room, tick, &event);
         }
     }

@@ -276,10 +276,10 @@ static void copy_history(const Room *room, Guest *guest, History *history) {
     }
 }
 
-static json_t *history_json(const History *history) {
+static json_t *history_json(const OwnRules *own, const History *history) {
     json_t *events = json_array(), *heat = json_array();
     for (size_t index = 0; index < history->event_count; index++) {
-        json_array_append_new(events, describe_event(&history->events[index]));
+        json_array_append_new(events, describe_event(own, &history->events[index]));
     }
     for (size_t index = 0; index < history->heat_count; index++) {
         const HeatChange *change = &history->heat[index];
@@ -304,7 +304,7 @@ json_t *room_news(Room *room, Guest *guest, Bytes *frame) {
     pthread_mutex_unlock(&room->lock);
 
     json_t *news = standing_json(&standing, player, taken);
-    json_object_update_new(news, history_json(&history));
+    json_object_update_new(news, history_json(room->setup->own, &history));
     return news;
 }
 

@@ -50,8 +50,8 @@ json_t *describe_run(const char *scenario, const char *other_map, uint64_t seed,
                      "scenario", other_map ? text_json(scenario) : NULL, "seed",
                      json_sprintf("%" PRIu64, seed), "ticks", (json_int_t)ticks, "tickRate",
                      (int)setup->world.tick_rate[0], "players", (int)setup->players.count, "settings",
-                     settings_json(settings), "phrasebook", why_phrasebook(settings), "citySchemas",
-                     city_schemas(), "frameSchemas", frame_schemas());
+                     settings_json(settings), "phrasebook", why_phrasebook(settings, setup->own),
+                     "citySchemas", city_schemas(), "frameSchemas", frame_schemas());
 }
 
 json_t *describe_tables(TableSet tables) {
@@ -64,20 +64,21 @@ json_t *describe_tables(TableSet tables) {
     return names;
 }
 
-bool describe_wants(const EventsRow *event) {
-    return event->player != NO_PLAYER && event_spec(event->type) && event->type != EVENT_REFUSED &&
+bool describe_wants(const OwnRules *own, const EventsRow *event) {
+    return event->player != NO_PLAYER && event_type_name(own, event->type) && event->type != EVENT_REFUSED &&
            event->type != EVENT_SCRIPTED_HEAT;
 }
 
-json_t *describe_event(const ShownEvent *timed) {
+json_t *describe_event(const OwnRules *own, const ShownEvent *timed) {
     const EventsRow *event = &timed->row;
-    const EventSpec *spec = event_spec(event->type);
+    EventFields declared = event_fields(own, event->type);
     json_t *fields = json_object();
-    for (const EventField *field = spec->fields; field->name; field++) {
+    for (const EventField *field = declared.list; field->name; field++) {
         double value = event_value(event, field);
         json_object_set_new(fields, field->name, rounded_json(value, 100));
     }
-    const char *word = event_word(event);
-    return json_pack("{sI ss ss* si ss so}", "tick", (json_int_t)timed->tick, "type", spec->name, "word",
-                     word, "player", event->player, "text", story_words(event).text, "fields", fields);
+    const char *word = event_kind_name(own, event);
+    return json_pack("{sI ss ss* si ss so}", "tick", (json_int_t)timed->tick, "type",
+                     event_type_name(own, event->type), "word", word, "player", event->player, "text",
+                     story_words(own, event).text, "fields", fields);
 }

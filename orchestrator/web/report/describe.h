@@ -20,5 +20,5 @@ typedef struct {
 } ShownEvent;
 
 // Whether the viewer has a use for the event.
-bool describe_wants(const EventsRow *event);
-json_t *describe_event(const ShownEvent *timed);
+bool describe_wants(const OwnRules *own, const EventsRow *event);
+json_t *describe_event(const OwnRules *own, const ShownEvent *timed);

@@ -34,7 +34,8 @@ typedef struct {
 
 static bool collect_event(void *context, uint32_t tick, const EventsRow *event) {
     ReplayData *replay = context;
-    if (describe_wants(event) && featured_has(&replay->featured, event->player)) {
+    if (describe_wants(store_setup(replay->store)->own, event) &&
+        featured_has(&replay->featured, event->player)) {
         replay->events = memory_reserve(replay->events, &replay->event_capacity, replay->event_count + 1,
                                         sizeof *replay->events);
         replay->events[replay->event_count++] = (ShownEvent){tick, *event};
@@ -52,7 +53,7 @@ static json_t *events_json(const ReplayData *replay) {
     for (size_t index = 0; index < replay->event_count && json_array_size(events) < MOST_EVENTS; index++) {
         const ShownEvent *event = &replay->events[index];
         if (all || is_turning_point(&event->row)) {
-            json_array_append_new(events, describe_event(event));
+            json_array_append_new(events, describe_event(store_setup(replay->store)->own, event));
         }
     }
     if (!all) {

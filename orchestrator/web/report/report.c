@@ -2,6 +2,7 @@
 #include "orchestrator/web/report/report.h"
 
 #include "common/memory.h"
+#include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/json.h"
 #include "orchestrator/web/report/describe.h"
@@ -13,13 +14,13 @@
 
 enum { MOST_RUNS = 2, BLOBS_PER_RUN = 2, MOST_CHASES = 2000, MOST_NOTICES = 20 };
 
-static json_t *metrics_json(const Tally *tally) {
+static json_t *metrics_json(const Tally *tally, const OwnRules *own) {
     json_t *metrics = json_array();
-    for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        const MetricSpec *spec = &METRIC_SPECS[metric];
-        json_array_append_new(metrics,
-                              json_pack("{ss ss ss so}", "name", spec->name, "unit", spec->unit, "meaning",
-                                        spec->meaning, "value", number_json(metric_value(tally, metric))));
+    for (Metric metric = 0; metric < metric_count(&tally->own); metric++) {
+        MetricSpec spec = metric_spec(&tally->own, metric);
+        json_array_append_new(metrics, json_pack("{ss ss ss so}", "name", spec.name, "unit", spec.unit,
+                                                 "meaning", metric_meaning(own, metric).text, "value",
+                                                 number_json(metric_value(tally, metric))));
     }
     return metrics;
 }
@@ -77,8 +78,9 @@ static json_t *stored_run_json(const Store *store) {
     }
     json_object_update_new(
         run, json_pack("{so so so so so so}", "published", describe_tables(published), "services", services,
-                       "summary", summary_json(facts, progress, &tally, ""), "metrics", metrics_json(&tally),
-                       "chases", chases_json(metrics_chases(store_metrics(store)), notes), "notes", notes));
+                       "summary", summary_json(facts, progress, &tally, ""), "metrics",
+                       metrics_json(&tally, store_setup(store)->own), "chases",
+                       chases_json(metrics_chases(store_metrics(store)), notes), "notes", notes));
     return run;
 }
 

@@ -5,6 +5,7 @@ from ._codes import (Action, ArrestCause, BodyFlag, BodyKind, Bot, BoxPlace, Bri
                      Profile, Refusal, RequestType, StarsCause, StepAction, Task, is_officer, player_id, player_of)
 from ._frame import Frame
 from ._layout import i8, u8, u16, u32
+from ._own import OwnCrime, OwnEvent, OwnMetric
 from ._policy import Observation, named, serve_policy
 from ._public import (Body, Brief, Control, Event, Input, Pocket, Reason, Request, RoutePoint, Sighting, Strip,
                       Suspect, Unit)
@@ -16,7 +17,7 @@ from ._stock_police import StockPolice
 
 __all__ = [
     "serve", "Sim", "Police", "Npc", "Players", "Setting", "Frame", "i8", "u8", "u16", "u32",
-    "StockPolice", "serve_policy", "Observation", "named",
+    "StockPolice", "serve_policy", "Observation", "named", "OwnCrime", "OwnEvent", "OwnMetric",
     "Client", "ClientRefused", "Key", "Ticket", "View", "Arrest",
     "Barrier", "City", "Garage", "Road", "RoadSpot", "Setup", "Player", "Post", "Step",
     "Body", "Brief", "Control", "Event", "Input", "Pocket", "Reason", "Request", "RoutePoint", "Sighting", "Strip",

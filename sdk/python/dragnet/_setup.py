@@ -14,6 +14,7 @@ class Step:
     action: int
     amount: float
     points: tuple[complex, ...]
+    crime: int = 0  # the `kind`, if a step of Heat commits one of the scenario's crimes
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,12 @@ class StepRow:
 
 
 @dataclass
+class CrimeRow:
+    step: u32
+    kind: u8
+
+
+@dataclass
 class PostRow:
     position: complex
     heading: float
@@ -91,8 +98,10 @@ def direction(degrees: float) -> complex:
 def read_setup(tables: wire.Tables) -> Setup:
     world, = read_rows(tables, "world", WorldRow)
     points = tuple(row.position for row in read_rows(tables, "points", Point))
-    steps = tuple(Step(row.tick, row.action, row.amount, points[row.first_point:row.first_point + row.point_count])
-                  for row in read_rows(tables, "steps", StepRow))
+    crimes = {row.step: row.kind for row in read_rows(tables, "crimes", CrimeRow)}
+    steps = tuple(Step(row.tick, row.action, row.amount, points[row.first_point:row.first_point + row.point_count],
+                       crimes.get(index, 0))
+                  for index, row in enumerate(read_rows(tables, "steps", StepRow)))
     players = tuple(Player(row.bot, row.stars, row.skill, row.car, row.position if row.placed else None,
                            direction(row.heading), row.speed, row.join_tick,
                            steps[row.first_step:row.first_step + row.step_count])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ._codes import ArrestCause, BoxPlace, Crime, Task, player_of
 from ._frame import Frame, RowsById
 from ._layout import layout_of
+from ._own import MOST_FIELDS, OwnCrime, OwnEvent, declared
 from ._public import Body, Sighting, Suspect, Unit
 from ._service import Service
 from ._stock import public_block, stock_library
@@ -75,8 +76,19 @@ class StockPolice(Service):
         """Says what counts as a crime."""
         self._run_stock("crimes")
 
-    def charge(self, player: int, kind: Crime, heat: float, seen: bool = False) -> None:
-        self._act("crimes", "charge", player, Crime(kind), finite(heat), c_bool(seen))
+    def charge(self, player: int, kind: int, heat: float, seen: bool = False) -> None:
+        """`kind` is a Crime, or one of the class's own."""
+        kind = kind if self._declares(OwnCrime, kind) else Crime(kind)
+        self._act("crimes", "charge", player, kind, finite(heat), c_bool(seen))
+
+    def report(self, player: int, event: int, *values: float, actor: int = 0, target: int = 0) -> None:
+        """Reports one of the class's own events at the player's place, with its fields in order. For any step."""
+        if not self._declares(OwnEvent, event) or len(values) > MOST_FIELDS:
+            raise ValueError(f"expected an OwnEvent of this class, and at most {MOST_FIELDS} values")
+        if RUNNING.step not in STEPS:
+            raise RuntimeError(f"report may be called only during the steps {', '.join(STEPS)}")
+        self._act(RUNNING.step, "report", player, event, c_uint32(actor), c_uint32(target),
+                  (c_float * MOST_FIELDS)(*map(finite, values)))
 
     def sight(self, frame: Frame, officer: Body, player: Body) -> bool:
         """Whether the officer sees the player. It is asked of every officer on duty, however far off."""
@@ -135,6 +147,9 @@ class StockPolice(Service):
 
     def lift_strip(self, player: int) -> None:
         self._act("strips", "lift_strip", player)
+
+    def _declares(self, kind: type, number: int) -> bool:
+        return any(getattr(self, name) == number for name in declared(type(self), kind))
 
     def _library(self, step: str, action: str) -> ctypes.CDLL:
         if RUNNING.step != step:

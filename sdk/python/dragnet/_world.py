@@ -13,6 +13,7 @@ from . import _wire as wire
 from ._city import City
 from ._frame import Frame
 from ._layout import EMPTY, FORMATS, Block, Refused, layout_of
+from ._own import own_declarations
 from ._public import FLEETING, PUBLIC_TABLES
 from ._service import Service, Setting
 from ._setup import read_setup
@@ -89,7 +90,8 @@ def make_hello(service: type[Service], tables: list[ListTable]) -> wire.Hello:
                 for name, setting in inspect.getmembers_static(service) if isinstance(setting, Setting)]
     return wire.Hello(protocol=PROTOCOL, role=service._role, name=service.__name__, behaviour=service.behaviour,
                       settings=settings, tables=[table.layout.schema(table.name) for table in tables],
-                      reads=service.reads, no_snapshots=not service.snapshots, live=service.live is True)
+                      reads=service.reads, no_snapshots=not service.snapshots, live=service.live is True,
+                      **own_declarations(service))
 
 
 class World:

@@ -180,12 +180,12 @@ Test(metrics, each_comparison_holds_on_its_own_side) {
     Error error;
     for (size_t index = 0; index < sizeof CASES / sizeof *CASES * 3; index++) {
         Words text = words_of("crimes %s %zu", CASES[index / 3].sign, index % 3);
-        cr_assert(expectation_parse(text.text, &expectation, &error));
+        cr_assert(expectation_parse(&(MetricNames){0}, text.text, &expectation, &error));
         cr_expect_eq(expectation_holds(&expectation, &tally), CASES[index / 3].holds[index % 3], "%s",
                      text.text);
     }
-    cr_expect_not(expectation_parse("crimes => 1", &expectation, &error));
-    cr_expect_not(expectation_parse("crimes > 1,5", &expectation, &error));
+    cr_expect_not(expectation_parse(&(MetricNames){0}, "crimes => 1", &expectation, &error));
+    cr_expect_not(expectation_parse(&(MetricNames){0}, "crimes > 1,5", &expectation, &error));
 }
 
 Test(metrics, the_story_joins_a_crime_to_its_stars_and_does_not_repeat_itself) {
