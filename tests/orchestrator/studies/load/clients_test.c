@@ -18,8 +18,10 @@ Test(load_clients, every_match_is_counted_and_the_recording_is_removed) {
 }
 
 Test(load_clients, a_stall_counts_against_every_control_that_it_holds_up) {
-    Outcome outcome = shell(SMALL "--clients 2 --hold 2 --threshold 'input_p99<100ms' "
-                                  "--service 'police=faulty police slow@50 slow@51' >a.json");
+    // The later stall is for a hold that starts late, as clients were slow to join.
+    Outcome outcome =
+        shell(SMALL "--clients 2 --hold 2 --threshold 'input_p99<100ms' "
+                    "--service 'police=faulty police slow@50 slow@51 slow@108 slow@109' >a.json");
     cr_assert_eq(outcome.code, 1, "%s", outcome.err);
     // One second of three was stalled. Timing only what was sent in step with the views would hide it.
     shell_ok("jq -e '.levels[0].input_to_frame_ms | .p99 > 500 and .mean > 100' a.json");
