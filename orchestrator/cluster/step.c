@@ -277,7 +277,7 @@ static bool take_outputs(const BatchStep *batch, Peer *peer, Error *error) {
     }
     for (size_t index = 0; index < batch->count; index++) {
         World *world = batch->worlds[index];
-        uint64_t hashes[PUBLIC_COUNT];
+        uint64_t hashes[PUBLIC_COUNT] = {0};
         for (size_t part = 0; part < ticked->n_parts; part++) {
             PublicTable table = public_as[ticked->parts[part]->table];
             Table *rows = frame_table(&world->frame, table);

@@ -115,7 +115,10 @@ static bool next_frame(ReplayData *replay, const Attempt *attempt, const Frame *
         return store_next_frame(replay->store, frame, error);
     }
     const RunFacts *facts = store_facts(replay->store);
-    double tick = ceil((double)attempt->frames * attempt->stride * facts->tick_rate / facts->frame_rate);
+    // Frames are numbered here from the start of the world, which a run need not hold.
+    double first = floor((facts->first_tick - 1.0) * facts->frame_rate / facts->tick_rate) + 1;
+    double tick =
+        ceil((first + (double)attempt->frames * attempt->stride) * facts->tick_rate / facts->frame_rate);
     if (!store_frame_at(replay->store, (uint32_t)fmin(tick, UINT32_MAX), frame, error)) {
         return false;
     }

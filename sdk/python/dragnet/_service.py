@@ -47,6 +47,9 @@ class Service:
     def tick(self, frame: Frame) -> None:
         raise NotImplementedError(f"{type(self).__name__} needs a method tick(self, frame)")
 
+    def adopt(self, tick: int) -> None:
+        """Makes the private state fit public tables that another implementation left, just before `tick`."""
+
 
 class Owner(Service):
     """A role that has bodies of its own, and asks the sim to add and remove them."""

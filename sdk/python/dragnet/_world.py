@@ -112,20 +112,33 @@ class World:
 
     def step(self, inputs: Mapping[str, Block]) -> None:
         """Rows are decoded afresh, so that a tick sees the same 32-bit floats whether or not a restore came before."""
+        self.give_rows()
+        self.service.tick(Frame(self.tick, self.seed, self.city, self.setup, self.settings, self.kind.reads, inputs))
+        self.blocks = self.take_rows()
+        self.tick += 1
+
+    def give_rows(self) -> None:
         for table, block in zip(self.tables, self.blocks):
             table.give(self.service, [] if table.is_fleeting else table.layout.decode(block))
-        self.service.tick(Frame(self.tick, self.seed, self.city, self.setup, self.settings, self.kind.reads, inputs))
-        self.blocks = [table.layout.encode(table.take(self.service)) for table in self.tables]
-        self.tick += 1
+
+    def take_rows(self) -> list[Block]:
+        return [table.layout.encode(table.take(self.service)) for table in self.tables]
 
     def snapshot(self) -> wire.Tables:
         return wire.Tables(tables=[wire.Table(schema=table.layout.schema(table.name), rows=rows, block=data)
                                    for table, (rows, data) in zip(self.tables, self.blocks)])
 
     def restore(self, restore: wire.Restore) -> None:
-        if restore.foreign and not all(table.is_public for table in self.tables):
-            raise Refused("it has private state, so it cannot start from another implementation's public tables")
+        adopts = restore.foreign and self.kind.adopt is not Service.adopt
+        if restore.foreign and not adopts and not all(table.is_public for table in self.tables):
+            raise Refused("it has private state, so it cannot start from another implementation's public tables "
+                          "without a method adopt(self, tick)")
         given = {table.schema.name for table in restore.snapshot.tables}
         self.begin(restore.next_tick,
                    [EMPTY if restore.foreign and table.name not in given
                     else table.layout.find(restore.snapshot, table.name) for table in self.tables])
+        if adopts:
+            self.give_rows()
+            self.service.adopt(self.tick)
+            self.blocks = [old if table.is_fleeting else new
+                           for table, old, new in zip(self.tables, self.blocks, self.take_rows())]

@@ -42,6 +42,7 @@ Test(serve, every_command_works_on_a_run_that_starts_in_a_chase) {
              "s/match-0/*1");
     shell_ok("set -e; run=$(echo s/match-0/*); dragnet report $run; dragnet check $run; dragnet why $run; "
              "dragnet fork $run --at 4 --out fork; dragnet diff $run fork; dragnet replay fork");
+    cr_expect_neq(shell("grep -q 'stored no frames' s/match-0/*/report.html").code, 0);
     EXPECT_FAILURE(shell("dragnet why s/match-0/* --at 1"), 2, "starts at 3 s");
     EXPECT_FAILURE(shell("dragnet fork s/match-0/* --at 1 --out early"), 2, "before the start");
     brief_chase("whole", "");
@@ -187,4 +188,18 @@ Test(serve, keeps_another_user_from_its_control_socket) {
              "start; chmod 755 .; cp $(command -v dragnet) copy; other='setpriv --reuid 65534 ./copy ctl s'\n"
              "$other stop 2>&1 | grep \"another user's\"\n"
              "chmod 666 s/control; $other stop 2>&1 | grep 'did not answer'; later 1; stop");
+}
+
+Test(serve, a_python_service_with_private_state_adopts_a_match) {
+    scratch_write("mine.py", "from dragnet import Npc, serve\n"
+                             "class Counting(Npc):\n"
+                             "    ticks: int\n"
+                             "    def adopt(self, tick):\n"
+                             "        self.ticks = tick\n"
+                             "    def tick(self, frame):\n"
+                             "        assert self.ticks == frame.tick\n"
+                             "        self.ticks += 1\n"
+                             "serve(Counting)\n");
+    shell_ok(SERVER "start; past 5; ctl swap 'npc=dragnet-python mine.py'; later 5\n"
+                    "status '.services[3].name == \"Counting\" and .restarts == 0'; stop");
 }
