@@ -18,18 +18,9 @@ typedef struct {
     bool *members; // by aim
 } AimSet;
 
-// Far from the centre, the noise in the terms of a setting that does nothing could seem to meet any check.
-static Point by_clear_effects(const Aim *aim, const Point *point) {
-    Point seen = aim->surface.centre;
-    for (size_t index = 0; index < aim->surface.settings; index++) {
-        seen.at[index] = aim->surface.matters[index] ? point->at[index] : seen.at[index];
-    }
-    return seen;
-}
-
+// What is missed by less than the surface's error is no conflict.
 static double room_at(const Aim *aim, const Point *point) {
-    Point seen = by_clear_effects(aim, point);
-    return aim_room(aim, &seen);
+    return aim_room(aim, point) + aim->surface.error;
 }
 
 static double shortfall(const void *context, const Point *point) {
@@ -44,12 +35,9 @@ static double shortfall(const void *context, const Point *point) {
 
 static bool can_be_met(const AimSet *set, Point *nearest) {
     const Search *search = set->search;
-    Landscape landscape = {shortfall, set, search->varied->count, {search->centre, search->centre}};
+    Landscape landscape = {.cost = shortfall, .context = set, .settings = search->varied->count};
     for (size_t index = 0; index < landscape.settings; index++) {
-        if (search->has_mattered[index]) {
-            landscape.region.low.at[index] = 0;
-            landscape.region.high.at[index] = 1;
-        }
+        landscape.region.high.at[index] = 1;
     }
     *nearest = minimum_of(&landscape, search->centre);
     bool is_met = true;
@@ -85,7 +73,6 @@ static void add_those_out_of_reach(json_t *conflicts, AimSet *set, AimSet *rest)
         } else if (!aim->surface.is_flat && !can_be_met(set, &nearest)) {
             rest->members[index] = false;
             if (aim->check->verdict != CHECK_PASS) {
-                nearest = by_clear_effects(aim, &nearest);
                 add_conflict(conflicts, set, surface_value(&aim->surface, &nearest), rest);
             }
         }

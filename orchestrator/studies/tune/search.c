@@ -14,6 +14,7 @@ static const double REACH[SEARCH_ROUNDS] = {1, 0.45, 0.35, 0.3, 0.25, 0.2, 0.2, 
 
 // Costs are minus the logarithm of the chance that every check passes.
 #define COST_OF_A_RANGE 0.5 // moving a setting from one end to the other
+#define COST_OF_DOUBT 2.0   // moving one that has shown no clear effect
 #define HOPELESS_COST 8.0   // beyond which it grows more slowly, so that one check does not spoil the rest
 #define ERRORS_TO_PASS 2.2  // that an estimate must lie inside its bound at the last look
 #define UNSEEN_RUNS 4.2     // an interval allows for this many at the far extreme, even if all its runs agree
@@ -188,15 +189,27 @@ static Point round_in_turn(const Search *search, Landscape *landscape, Point bes
     return best;
 }
 
+// A slope that may be noise is a reason to move a setting only if much is gained by it.
+static Point hold_the_doubtful(const Search *search, Landscape *landscape, Point best) {
+    for (size_t index = 0; index < landscape->settings; index++) {
+        if (search->has_mattered[index]) {
+            continue;
+        }
+        Landscape held = *landscape;
+        held.region.low.at[index] = held.region.high.at[index] = search->present.at[index];
+        Point without = minimum_of(&held, best);
+        if (cost_at(search, &without) < cost_at(search, &best) + COST_OF_DOUBT) {
+            *landscape = held;
+            best = without;
+        }
+    }
+    return best;
+}
+
 Point search_choose(Search *search) {
     Landscape landscape = {cost_at, search, search->varied->count, within_reach(search)};
     search_fit(search);
-    // A slope that may be noise is no reason to move a setting.
-    for (size_t index = 0; index < search->varied->count; index++) {
-        if (!search->has_mattered[index]) {
-            landscape.region.low.at[index] = landscape.region.high.at[index] = search->present.at[index];
-        }
-    }
     search->round++;
-    return round_in_turn(search, &landscape, minimum_of(&landscape, search->centre));
+    Point best = hold_the_doubtful(search, &landscape, minimum_of(&landscape, search->centre));
+    return round_in_turn(search, &landscape, best);
 }

@@ -64,6 +64,19 @@ Test(gate, neither_the_jobs_nor_a_kill_change_the_answer) {
     cr_expect_str_eq(resumed.out, whole);
 }
 
+Test(gate, slurm_gives_the_local_answer) {
+    write_suite(
+        "seeds: 3\ncases: [{name: a, expect: chases == 1}, {name: b, set: {seed: 9}, expect: shots < 9}]");
+    const char *runs =
+        "sqlite3 out/experiment.db 'select seed, arm, digest from runs order by 2, 1'; rm -r out";
+    const char *local = shell_ok(GATE " --out out --json | jq -c .cases; %s", runs);
+    cr_expect_str_eq(shell_ok("PATH=\"$DRAGNET_SOURCE/tests/slurm/fake:$PATH\" " GATE
+                              " --on slurm --task-seeds 6 --out out --json | jq -c .cases; %s",
+                              runs),
+                     local);
+    cr_expect(contains(local, "\n11|1|") && contains(shell_ok("cat calls"), "submit"));
+}
+
 Test(gate, a_scenario_s_own_expectation_holds_for_each_run) {
     write_suite("seeds: 4\ncases: [{name: own, set: {expect: [chases == 1, chases > 1]}}]");
     json_t *answer = shell_json(GATE " --json; [ $? = 1 ]");

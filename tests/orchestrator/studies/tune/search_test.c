@@ -6,6 +6,7 @@
 
 #include <criterion/criterion.h>
 #include <gsl/gsl_randist.h>
+#include <string.h>
 
 TestSuite(search, .timeout = 240);
 
@@ -90,18 +91,28 @@ Test(search, nine_cells_come_within_ten_points_and_an_idle_setting_hardly_moves)
     }
 }
 
+// The floor on a map with few arrests, and the same star's ceiling on one with many.
+static bool has_a_true_conflict(const json_t *checks) {
+    bool found = false;
+    for (size_t later = 0; later < json_array_size(checks); later++) {
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            const json_t *few = json_array_get(checks, earlier), *many = json_array_get(checks, later);
+            found |= (int)(number_in(many, "case") - number_in(few, "case")) % STARS == 0 &&
+                     strcmp(text_in(few, "expect"), "floor") == 0 &&
+                     strcmp(text_in(many, "expect"), "ceiling") == 0;
+        }
+    }
+    return found;
+}
+
 Test(search, maps_that_lie_too_far_apart_are_named_as_the_conflict) {
     Game game = {.map_gap = 1};
     tune(&game, 1);
     json_t *conflicts = findings_conflicts(&game.search);
-    cr_expect_geq(json_array_size(conflicts), STARS);
-    for (size_t index = 0; index < STARS; index++) {
+    cr_assert_geq(json_array_size(conflicts), 1);
+    for (size_t index = 0; index < json_array_size(conflicts); index++) {
         const json_t *checks = json_object_get(json_array_get(conflicts, index), "checks");
-        const json_t *easier = json_array_get(checks, 0), *harder = json_array_get(checks, 1);
-        cr_assert_eq(json_array_size(checks), 2);
-        cr_expect_eq((int)number_in(easier, "case") % STARS, (int)number_in(harder, "case") % STARS);
-        cr_expect_str_eq(text_in(easier, "expect"), "floor");
-        cr_expect_str_eq(text_in(harder, "expect"), "ceiling");
+        cr_expect(json_array_size(checks) <= STARS && has_a_true_conflict(checks), "conflict %zu", index);
     }
     json_decref(conflicts);
     search_free(&game.search);

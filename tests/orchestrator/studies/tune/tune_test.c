@@ -68,6 +68,16 @@ Test(tune, neither_the_jobs_nor_a_kill_change_the_answer) {
     cr_expect_str_eq(resumed.out, whole);
 }
 
+Test(tune, slurm_gives_the_local_answer) {
+    write_suite("wanted_seconds >= 2");
+    const char *figures = "--json | jq -c 'del(.out, .wall_seconds)'";
+    cr_expect_str_eq(shell_ok("PATH=\"$DRAGNET_SOURCE/tests/slurm/fake:$PATH\" " TUNE
+                              " --on slurm --task-seeds 99 %s",
+                              figures),
+                     shell_ok(TUNE " --jobs 1 %s", figures));
+    shell_ok("grep -q submit calls");
+}
+
 Test(tune, settings_that_cannot_go_together_are_not_played) {
     write_suite("wanted_seconds >= 2");
     shell_ok(TUNE " --vary police.spawn_min=100..400 --jobs 1");
