@@ -1,6 +1,6 @@
 // A game's own crimes, events and metrics, from their declaration to every answer.
 #include "common/memory.h"
-#include "tests/support/shell.h"
+#include "tests/support/brief_chase.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -75,6 +75,15 @@ Test(own_rules, a_services_declarations_reach_every_reader_too) {
     shell_ok("dragnet check run && ! grep -F \"</script>'s\" run/report.html");
     expect_json("dragnet replay run --json --service " DOGS,
                 ".[0].metrics | .dogs == 3 and .loiterers == 3 and .dog_speed == 7.5");
+}
+
+Test(own_rules, a_resumed_run_counts_as_a_whole_one) {
+    write_bank(HEISTS);
+    shell(SHELL_HELPERS "env --default-signal dragnet run bank.yaml --duration 6 --realtime "
+                        "--checkpoint-every 0.3 --out cut --service " DOGS " & run=$!\n"
+                        "await 'ticking cut'; kill -INT $run; wait $run");
+    expect_json("dragnet run --resume cut --json --service " DOGS,
+                ".[0].metrics | .dogs == 6 and .heists == 1");
 }
 
 Test(own_rules, a_fork_counts_a_new_services_metrics_and_keeps_the_names_of_the_past) {

@@ -203,3 +203,13 @@ Test(serve, a_python_service_with_private_state_adopts_a_match) {
     shell_ok(SERVER "start; past 5; ctl swap 'npc=dragnet-python mine.py'; later 5\n"
                     "status '.services[3].name == \"Counting\" and .restarts == 0'; stop");
 }
+
+Test(serve, a_swap_brings_its_own_crimes_and_metrics_and_a_mistyped_one_is_refused) {
+    shell_ok(SERVER "start --seats 0; past 10\n"
+                    "if ctl swap 'police=police_with_dogs mistyped' 2>refusal; then exit 1; fi\n"
+                    "grep \"did you mean 'dog'\" refusal\n"
+                    "ctl swap police=police_with_dogs; later 60; stop");
+    EXPECT_JSON("dragnet events $(ls -d s/match-0/run-* | tail -1)", "any(.kind == \"loitering\")");
+    EXPECT_JSON("dragnet replay $(ls -d s/match-0/run-* | tail -1) --service police=police_with_dogs --json",
+                ".[0].metrics.dogs > 0");
+}
