@@ -48,9 +48,9 @@ class OwnMetric:
             raise ValueError(f"a metric has at most {MOST_CONDITIONS} conditions")
 
 
-def own_declarations(service: type) -> dict[str, list[Any]]:
+def own_declarations(service: type) -> dict[str, Any]:
     """As the fields of a hello."""
-    fields = {
+    fields: dict[str, Any] = {
         "crimes": [wire.Crime(name=name, words=crime._words) for name, crime in declared(service, OwnCrime).items()],
         "events": [wire.Event(name=name, words=event._words, fields=event._fields)
                    for name, event in declared(service, OwnEvent).items()],
