@@ -6,17 +6,29 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bench.figure import Figure
 from bench.machine import Machine, Unavailable
-from bench.parts import PARTS, Figure
+from bench.other_build import OtherBuild
+from bench.parts import PARTS
+from bench.ratios import RATIOS
+
+FIRST_RELEASE = "0323a4d"
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("parts", nargs="*", metavar="PART",
+                        help=f"any of {', '.join(PARTS)}; or ratios, for the last {len(RATIOS)} (default: all)")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the folder of the built programs")
-    parser.add_argument("--maps", type=Path, default=Path("."), help="the folder that holds malta.osm.pbf")
+    parser.add_argument("--maps", type=Path, default=Path("."), help="the folder that holds the real maps")
+    parser.add_argument("--against", default=FIRST_RELEASE, metavar="COMMIT",
+                        help="the other build: a commit, or a folder of built programs (default: the first release)")
+    parser.add_argument("--make", action="append", default=[], metavar="NAME=VALUE",
+                        help="a variable for building that commit, such as OPT=-O3; repeatable")
     parser.add_argument("--rounds", type=int, default=3, help="how often each rate is measured (default: 3)")
     arguments = parser.parse_args()
+    groups = {"ratios": [part.__name__ for part in RATIOS]}
+    arguments.parts = [part for name in arguments.parts for part in groups.get(name, [name])]
     for name in arguments.parts:
         if name not in PARTS:
             parser.error(f"there is no part '{name}'; there are {', '.join(PARTS)}")
@@ -59,9 +71,11 @@ def run_part(machine: Machine, name: str) -> int:
 def main() -> None:
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="dragnet-bench-") as scratch:
-        machine = Machine(arguments.build.resolve(), arguments.maps, Path(scratch), arguments.rounds)
+        build = arguments.build.resolve()
+        other = OtherBuild(arguments.against, build / "bench" / "commits", arguments.make)
+        machine = Machine(build, arguments.maps, Path(scratch), arguments.rounds, other.programs)
         try:
-            print(describe(machine))
+            print(f"{describe(machine)} The other build is {other.name}.")
             missed = sum(run_part(machine, name) for name in arguments.parts or PARTS)
         except (RuntimeError, OSError) as failure:
             sys.exit(f"bench: {failure}")

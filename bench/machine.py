@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 Json = dict[str, Any]
+Reading = TypeVar("Reading")
 # Called every WATCH_SECONDS with the program's process id, while it runs.
 Watcher = Callable[[int], None]
 WATCH_SECONDS = 0.25
@@ -53,6 +54,16 @@ class Machine:
     maps: Path
     scratch: Path
     rounds: int
+    other_programs: Callable[[], Path]
+
+    def other(self) -> "Machine":
+        """The same machine, with the other build's programs."""
+        return replace(self, build=self.other_programs())
+
+    def map(self, name: str) -> Path:
+        if not (self.maps / name).exists():
+            raise Unavailable(f"there is no {name} in the folder that DRAGNET_MAPS names")
+        return self.maps / name
 
     def run(self, command: Sequence[str | Path], cores: int | None = 1, watcher: Watcher | None = None) -> str:
         """Gives its output. It is pinned to the last `cores` of ours, or with None left to itself."""
@@ -89,7 +100,10 @@ class Machine:
     def floor(self) -> float:
         return float(self.run([self.build / "bench" / "floor", "1"]))
 
-    def medians(self, *measures: Callable[[], float]) -> list[float]:
-        """Takes the measures in turn, round after round, so that a slow spell falls on all alike."""
+    def in_turn(self, *measures: Callable[[], Reading]) -> list[list[Reading]]:
+        """Each measure's readings. They are taken round after round, so that a slow spell falls on all alike."""
         rounds = [[measure() for measure in measures] for _ in range(self.rounds)]
-        return [median(values) for values in zip(*rounds)]
+        return [list(readings) for readings in zip(*rounds)]
+
+    def medians(self, *measures: Callable[[], float]) -> list[float]:
+        return [median(values) for values in self.in_turn(*measures)]

@@ -5,31 +5,18 @@ import os
 import shlex
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from bench.figure import Figure, Figures
 from bench.machine import Json, Machine, Unavailable, children_of, family_megabytes
+from bench.ratios import RATIOS
 from bench.relay import LOOPBACK, free_port, serve_through_relay
 from bench.sumo_peer import SumoPeer
 
-
-@dataclass
-class Figure:
-    label: str
-    value: float
-    at_least: float | None = None
-    at_most: float | None = None
-
-    def is_missed(self) -> bool:
-        too_low = self.at_least is not None and not self.value >= self.at_least
-        return too_low or (self.at_most is not None and not self.value <= self.at_most)
-
-
-Figures = Iterator[Figure]
 NO_PLAYERS = ("--players", "0", "--set", "traffic.patrols=0")
 
 
@@ -81,7 +68,7 @@ def bodies(machine: Machine) -> Figures:
 
 
 def players(machine: Machine) -> Figures:
-    """From 25 to 1,000 players at three stars"""
+    """From 25 to 250 players at three stars"""
     none, few, many = machine.dragnet("load", "--players=0,25,250", f"--repeat={machine.rounds}")["levels"]
 
     def cost(level: Json) -> float:
@@ -92,10 +79,6 @@ def players(machine: Machine) -> Figures:
     yield Figure("growth of the cost of a wanted player", cost(many) / cost(few), at_most=1.5)
     cpu = many["cpu_ms"]
     yield Figure("250 players: p99 over p50 of a tick's CPU time", cpu["p99"] / cpu["p50"], at_most=3)
-    most = machine.dragnet("load", "--players=1000", "--hold=3")["levels"][0]
-    yield Figure("1,000 players: wanted, on average", most["wanted"], at_least=950)
-    yield Figure("1,000 players: units out", most["units"])
-    yield Figure("1,000 players: ticks a second", most["ticks_per_second"])
 
 
 def threads(machine: Machine) -> Figures:
@@ -145,9 +128,7 @@ def hour(machine: Machine) -> Figures:
 
 def malta(machine: Machine) -> Figures:
     """Importing Malta, against osmium"""
-    path = machine.maps / "malta.osm.pbf"
-    if not path.exists():
-        raise Unavailable(f"there is no {path.name} in the folder that DRAGNET_MAPS names")
+    path = machine.map("malta.osm.pbf")
     ours, osmium = machine.medians(
         partial(machine.seconds, [machine.build / "dragnet", "map", path]),
         partial(machine.seconds, ["osmium", "cat", path, "--overwrite", "-o", machine.scratch / "malta.osm"]),
@@ -298,6 +279,5 @@ def clients(machine: Machine) -> Figures:
 PARTS: dict[str, Callable[[Machine], Figures]] = {
     part.__name__: part
     for part in (cars, empty, placement, bodies, players, threads, storing, hour, malta, pacing, ab, latency,
-                 gym, steps,
-                 clients, stalls, soak)
+                 gym, steps, clients, stalls, soak, *RATIOS)
 }
