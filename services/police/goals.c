@@ -15,6 +15,8 @@
 #define HIDING_REACH 20.0F
 #define HIDING_GROWTH 8.0F
 #define HIDING_SECONDS 2.0F // for which the player is taken to have kept going
+#define STRAIGHT_RUN 40.0F  // and at most so far, in a straight line
+#define PASSAGE_WIDTH 5.0F
 #define OFF_THE_WALL 1.0F
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
@@ -165,6 +167,25 @@ static bool is_by_a_street(const City *city, Vec2 place) {
            spot.distance < city->roads.half_width[spot.road] + 2 * PAVEMENT_WIDTH;
 }
 
+// Unless there is a wall on either hand, just ahead.
+static bool could_have_turned(const City *city, Vec2 known, Vec2 heading) {
+    Vec2 ahead = vec_along(known, heading, PASSAGE_WIDTH);
+    return city_line_is_clear(city, ahead, vec_along(ahead, vec_left(heading), PASSAGE_WIDTH)) ||
+           city_line_is_clear(city, ahead, vec_along(ahead, vec_left(heading), -PASSAGE_WIDTH));
+}
+
+// U9: where a player who ran into a passage would be if they kept straight on, and so the next corner to look
+// round.
+static bool find_end_of_run(const City *city, Vec2 known, Vec2 heading, Vec2 *place) {
+    WallHit hit;
+    float run = STRAIGHT_RUN;
+    if (city_first_wall(city, known, vec_along(known, heading, run), &hit)) {
+        run = run * hit.share - OFF_THE_WALL;
+    }
+    *place = vec_along(known, heading, run);
+    return run > ARRIVED && !is_by_a_street(city, *place) && !could_have_turned(city, known, heading);
+}
+
 // On its first leg each unit of the squad, by its `rank`, takes another of the streets that lay ahead of
 // the player, or of itself if the player's way is not known. Later legs after a car go on from where the
 // unit is if they can, and otherwise back through the last known position and on by any turns.
@@ -184,10 +205,13 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     Vec2 hiding_place;
     WayPlace place;
     RoadSpot onward = {0};
-    if (tries_corners && order.layer == 0 &&
-        find_hiding_place(frame->city, known, vec_along(known, velocity, is_hot ? HIDING_SECONDS : 0),
-                          hiding_reach, bits + rank, &hiding_place) &&
-        (walks || !is_by_a_street(frame->city, hiding_place))) {
+    if (is_hot && rank == 0 && tries_corners && order.layer == 0 &&
+        find_end_of_run(frame->city, known, heading, &hiding_place)) {
+        order.goal = hiding_place;
+    } else if (tries_corners && order.layer == 0 &&
+               find_hiding_place(frame->city, known, vec_along(known, velocity, is_hot ? HIDING_SECONDS : 0),
+                                 hiding_reach, bits + rank, &hiding_place) &&
+               (walks || !is_by_a_street(frame->city, hiding_place))) {
         order.goal = hiding_place;
     } else if (leg > 0 && !walks && !book->files.known_on_foot[suspect] &&
                spot_onward(book, frame, unit, suspect, (uint32_t)bits >> 1, &onward)) {

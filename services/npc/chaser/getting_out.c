@@ -15,6 +15,7 @@
 // A car that has gone this far without leaving one place is going nowhere.
 #define PLACE_REACH 45.0F
 #define CIRCLING_METRES 70.0F
+#define LAPPING_METRES 50.0F // the same for a runner
 // A driver gives up after crawling for so long, and a second more for each STALL_METRES left to walk.
 #define CRAWLING_SPEED 4.0F
 #define STALL_SECONDS 2.5F
@@ -30,7 +31,8 @@
 #define AT_ENTRANCE 10.0F
 #define CAR_ROOM (CAR_HALF_WIDTH + 0.3F)
 #define PASSING_REACH 20.0F
-#define OUTRUN 60.0F // the lead that a player must gain before the car is worth fetching
+#define LAP_SECONDS 15.0F // for which a runner who is out of sight is taken to be coming round
+#define OUTRUN 60.0F      // the lead that a player must gain before the car is worth fetching
 
 static bool target_circles(const Officer *officer) {
     return officer->mind.circled > CIRCLING_METRES;
@@ -87,7 +89,8 @@ void getting_out_watch(Officer *officer) {
         mind->place_y = officer->target.y;
         mind->circled = 0;
     } else if (officer_has_contact(officer)) {
-        mind->circled += vec_length(officer->target_velocity) * step;
+        float unseen = mind->move == MOVE_ON_FOOT ? mind->no_gain_time : 0;
+        mind->circled += vec_length(officer->target_velocity) * (step + unseen);
     }
     bool drives = body_is_aboard(officer->bodies, officer->body) && mind->move != MOVE_RETURN;
     bool crawls = body_speed(officer->bodies, officer->body) < CRAWLING_SPEED;
@@ -95,7 +98,9 @@ void getting_out_watch(Officer *officer) {
     float stalling = !crawls ? -2 : turns_round ? TURNING_SHARE : 1;
     mind->stall_time = drives ? float_max(mind->stall_time + stalling * step, 0) : 0;
     mind->no_gain_time += step;
-    if (!drives || has_moved_on || distance < mind->nearest - GAIN || distance > NO_GAIN_REACH) {
+    bool has_lost_sight = mind->move == MOVE_ON_FOOT && !officer_has_contact(officer); // then it times that
+    if (!has_lost_sight &&
+        (!drives || has_moved_on || distance < mind->nearest - GAIN || distance > NO_GAIN_REACH)) {
         mind->nearest = distance;
         mind->no_gain_time = 0;
     }
@@ -214,6 +219,12 @@ bool getting_out_still_holds(const Officer *officer) {
     }
     // Only its car can end this chase, once the target stands in the open.
     return mind->walks_in && !(mind->still_time > STALL_SECONDS && has_clear_run(officer));
+}
+
+bool getting_out_target_laps(const Officer *officer) {
+    return officer->mind.circled > LAPPING_METRES && officer_target_is_on_foot(officer) &&
+           vec_length(officer->target_velocity) > CRAWLING_SPEED && officer->distance < 2 * PLACE_REACH &&
+           officer->mind.no_gain_time < LAP_SECONDS;
 }
 
 bool getting_out_is_safe(Officer *officer) {

@@ -11,6 +11,8 @@ bool getting_out_is_called_for(Officer *officer);
 bool getting_out_has_entrance(const Officer *officer);
 // Whether an officer who is out should stay out. It is slower to change than the choice to get out.
 bool getting_out_still_holds(const Officer *officer);
+// Whether, for an officer on foot, the target is running round and round one place.
+bool getting_out_target_laps(const Officer *officer);
 // Whether no car is about to pass the door.
 bool getting_out_is_safe(Officer *officer);
 // Whether a passenger should get out after its driver, whose reasons it then takes on.

@@ -162,3 +162,27 @@ Test(on_foot, a_player_who_runs_is_hit_far_less_often_than_one_who_stands) {
     cr_assert_lt(share_of_hits(4, runs), 0.35);
     cr_assert_gt(share_of_hits(0, runs), 0.4);
 }
+
+Test(on_foot, u9_running_round_a_building_is_no_stalemate) {
+    for (int side = 12; side <= 30; side += 6) {
+        Scene *scene = scene_from(
+            "map: {" ROAD
+            ", buildings: [[[0, 30], [%d, 30], [%d, 56], [0, 56]], [[-20, 10], [-4, 10], [-4, 80], "
+            "[-20, 80]], [[-2, 59], [60, 59], [60, 80], [-2, 80]]]}\nplayers: [{at: [-1, 29], " WANTED
+            ", {do: go, laps: 20, to: [[%d, 29], [%d, 57], [-1, 57], [-1, 29]]}]}]",
+            side, side, ONE_STAR, side + 1, side + 1);
+        arrest_within(scene, 90);
+        scene_free(scene);
+    }
+}
+
+Test(on_foot, u9_a_player_who_is_seen_to_run_into_a_passage_is_followed_to_its_corner) {
+    Scene *scene = scene_from(
+        "map: {" ROAD
+        ", buildings: [[[-60, 6], [-1, 6], [-1, 36], [-60, 36]], [[1, 6], [60, 6], [60, 70], [1, 70]], "
+        "[[-60, 38], [0.99, 38], [0.99, 70], [-60, 70]]]}\nposts: [{at: [-25, -2]}]\nplayers: [{at: [0, "
+        "-2], " WANTED ", {time: 2, do: go, to: [[0, 37], [-38, 37]]}]}]",
+        ONE_STAR);
+    cr_assert_eq(arrest_within(scene, 35), ARREST_STANDING);
+    scene_free(scene);
+}
