@@ -41,7 +41,8 @@ static void print_answer(const json_t *answer) {
     size_t count = json_array_size(findings),
            unconfirmed = json_array_size(json_object_get(answer, "unconfirmed"));
     if (count == 0) {
-        puts("No cheap way to beat the police was found.");
+        puts(number_in(answer, "failed") > 0 ? "Nothing was found, but some chases failed."
+                                             : "No cheap way to beat the police was found.");
     } else {
         printf("%zu cheap %s to beat the police:\n\n", count, count == 1 ? "way" : "ways");
     }

@@ -30,9 +30,8 @@ static bool is_near(const Trick *one, const Trick *other) {
 
 // Whether the player is in plain view of a road that the police can drive.
 static bool is_exposed(const ProbePlace *place) {
-    return place->kind == AT_WALL ||
-           (place->is_drivable &&
-            (place->kind == AT_STREET || place->kind == AT_DEAD_END || place->kind == AT_OPEN));
+    return place->kind == AT_WALL || place->kind == AT_OPEN ||
+           (place->is_drivable && (place->kind == AT_STREET || place->kind == AT_DEAD_END));
 }
 
 // What works in the open owes nothing to its place. What works in a secluded one owes little to its tactic.
@@ -90,11 +89,14 @@ static void group(Leads *leads) {
     }
 }
 
-// The open leads of which none could turn out to be like another.
+// The open leads of which none could turn out to be like another. Exposed ones come first, as they explain
+// most.
 static size_t choose_unlike(Leads *leads, Lead **chosen) {
     size_t count = 0;
-    for (Lead *lead = leads->items; lead < leads->items + leads->count; lead++) {
-        bool is_unlike = lead->state == LEAD_OPEN;
+    for (size_t turn = 0; turn < 2 * leads->count; turn++) {
+        Lead *lead = &leads->items[turn % leads->count];
+        bool is_unlike =
+            lead->state == LEAD_OPEN && is_exposed(lead->attempt.trick->place) == (turn < leads->count);
         for (size_t index = 0; is_unlike && index < count; index++) {
             is_unlike = !is_of_a_kind(chosen[index], lead) &&
                         !(chosen[index]->weakness == lead->weakness &&

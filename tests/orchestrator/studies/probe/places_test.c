@@ -3,7 +3,7 @@
 #include "common/memory.h"
 #include "common/public/bodies.h"
 #include "orchestrator/inputs/scenario/scenario.h"
-#include "orchestrator/studies/probe/tactics.h"
+#include "orchestrator/studies/probe/attempts.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -93,4 +93,11 @@ Test(probe_places, every_kind_of_place_and_every_tactic_has_its_turn) {
         cr_expect(tactics[tactic], "%s", tactic_name(tactic));
     }
     level_free(&level);
+}
+
+Test(probe_places, a_respray_is_a_weakness_only_if_the_police_watched) {
+    Tally tally = {.sums = {[SUM_RESPRAYS] = 1, [SUM_WANTED] = 9, [SUM_SEEN] = 7}};
+    cr_expect_eq(weakness_in(&tally), WEAKNESS_NONE);
+    tally.sums[SUM_SEEN] = 9;
+    cr_expect_eq(weakness_in(&tally), WEAKNESS_WATCHED_RESPRAY);
 }
