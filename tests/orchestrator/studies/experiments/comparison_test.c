@@ -7,7 +7,8 @@
 
 static void add_run(ResultsDb *results, int number, int arm, bool arrested) {
     Tally tally = {
-        {[SUM_WORLDS] = 1, [SUM_CHASES] = 1, [SUM_ARRESTS] = arrested, [SUM_ARRESTED_CHASES] = arrested}};
+        .sums = {
+            [SUM_WORLDS] = 1, [SUM_CHASES] = 1, [SUM_ARRESTS] = arrested, [SUM_ARRESTED_CHASES] = arrested}};
     json_t *record = json_pack("{si si so}", "number", number, "arm", arm, "sums", record_sums(&tally));
     cr_assert(results_db_add(results, 1, PURPOSE_MAIN, record));
     json_decref(record);
