@@ -3,11 +3,13 @@
 
 #include "common/city/city.h"
 #include "common/model/setup.h"
+#include "common/public/air_units.h"
 #include "common/public/bodies.h"
 #include "common/public/briefs.h"
 #include "common/public/controls.h"
 #include "common/public/events.h"
 #include "common/public/inputs.h"
+#include "common/public/roadblock_cars.h"
 #include "common/public/routes.h"
 #include "common/public/suspects.h"
 
@@ -15,24 +17,26 @@
 #define ROLE_ORCHESTRATOR ROLE_COUNT
 
 // Constant, writer, name there, member of Frame, type, prefix, and whether it is part of the output hash.
-#define PUBLIC_TABLES(X)                                                               \
-    X(BODIES, SIM, "bodies", bodies, Bodies, bodies, true)                             \
-    X(POCKETS, SIM, "pockets", pockets, Pockets, pockets, true)                        \
-    X(STRIPS, SIM, "strips", strips, Strips, strips, true)                             \
-    X(SIM_EVENTS, SIM, "events", sim_events, Events, events, true)                     \
-    X(PLAYER_CONTROLS, PLAYERS, "controls", player_controls, Controls, controls, true) \
-    X(PLAYER_REQUESTS, PLAYERS, "requests", player_requests, Requests, requests, true) \
-    X(SUSPECTS, POLICE, "suspects", suspects, Suspects, suspects, true)                \
-    X(UNITS, POLICE, "units", units, Units, units, true)                               \
-    X(BRIEFS, POLICE, "briefs", briefs, Briefs, briefs, true)                          \
-    X(SIGHTINGS, POLICE, "sightings", sightings, Sightings, sightings, true)           \
-    X(REASONS, POLICE, "reasons", reasons, Reasons, reasons, false)                    \
-    X(POLICE_REQUESTS, POLICE, "requests", police_requests, Requests, requests, true)  \
-    X(POLICE_EVENTS, POLICE, "events", police_events, Events, events, true)            \
-    X(NPC_CONTROLS, NPC, "controls", npc_controls, Controls, controls, true)           \
-    X(NPC_REQUESTS, NPC, "requests", npc_requests, Requests, requests, true)           \
-    X(ROUTES, NPC, "routes", routes, RoutePoints, route_points, false)                 \
-    X(INPUTS, ORCHESTRATOR, "inputs", inputs, Inputs, inputs, false)
+#define PUBLIC_TABLES(X)                                                                              \
+    X(BODIES, SIM, "bodies", bodies, Bodies, bodies, true)                                            \
+    X(POCKETS, SIM, "pockets", pockets, Pockets, pockets, true)                                       \
+    X(STRIPS, SIM, "strips", strips, Strips, strips, true)                                            \
+    X(SIM_EVENTS, SIM, "events", sim_events, Events, events, true)                                    \
+    X(PLAYER_CONTROLS, PLAYERS, "controls", player_controls, Controls, controls, true)                \
+    X(PLAYER_REQUESTS, PLAYERS, "requests", player_requests, Requests, requests, true)                \
+    X(SUSPECTS, POLICE, "suspects", suspects, Suspects, suspects, true)                               \
+    X(UNITS, POLICE, "units", units, Units, units, true)                                              \
+    X(BRIEFS, POLICE, "briefs", briefs, Briefs, briefs, true)                                         \
+    X(SIGHTINGS, POLICE, "sightings", sightings, Sightings, sightings, true)                          \
+    X(REASONS, POLICE, "reasons", reasons, Reasons, reasons, false)                                   \
+    X(POLICE_REQUESTS, POLICE, "requests", police_requests, Requests, requests, true)                 \
+    X(POLICE_EVENTS, POLICE, "events", police_events, Events, events, true)                           \
+    X(NPC_CONTROLS, NPC, "controls", npc_controls, Controls, controls, true)                          \
+    X(NPC_REQUESTS, NPC, "requests", npc_requests, Requests, requests, true)                          \
+    X(ROUTES, NPC, "routes", routes, RoutePoints, route_points, false)                                \
+    X(INPUTS, ORCHESTRATOR, "inputs", inputs, Inputs, inputs, false)                                  \
+    X(ROADBLOCK_CARS, POLICE, "roadblock_cars", roadblock_cars, RoadblockCars, roadblock_cars, false) \
+    X(AIR_UNITS, POLICE, "air_units", air_units, AirUnits, air_units, false)
 
 #define PUBLIC_ENUM(constant, ...) PUBLIC_##constant,
 typedef enum { PUBLIC_TABLES(PUBLIC_ENUM) PUBLIC_COUNT } PublicTable;

@@ -181,6 +181,13 @@ static const char *row_fault(const Frame *frame, PublicTable table, uint32_t row
         return orders_fault(frame->units.task[row], frame->units.profile[row]);
     case PUBLIC_BRIEFS:
         return brief_fault(frame, row);
+    case PUBLIC_ROADBLOCK_CARS:
+        return is_player(id_player(frame->roadblock_cars.target[row]), frame) ? NULL : "target";
+    case PUBLIC_AIR_UNITS:
+        if (!is_player_or_none(frame->air_units.player[row], frame)) {
+            return "player";
+        }
+        return frame->air_units.task[row] < TASKS ? NULL : "task";
     case PUBLIC_SIGHTINGS:
         return is_player(id_player(frame->sightings.player[row]), frame) ? NULL : "player";
     case PUBLIC_REASONS:

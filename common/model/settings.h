@@ -20,6 +20,7 @@
 #define UNIT_SPEED(use) use(float, "m/s")
 #define UNIT_ACCELERATION(use) use(float, "m/s2")
 #define UNIT_DEGREES(use) use(float, "degrees")
+#define UNIT_TURN_RATE(use) use(float, "degrees/s")
 #define UNIT_KILOGRAMS(use) use(float, "kg")
 #define UNIT_HEAT(use) use(float, "Heat")
 #define UNIT_HEAT_RATE(use) use(float, "Heat/s")

@@ -58,6 +58,14 @@ typedef enum {
     REASON_STRIP_IN_THE_WAY, // the police car `subject` is too near the place to steer round a strip
     REASON_STRIP_NO_NEWS,    // the police last had news of the player a ago
     REASON_STRIP_IN_SIGHT,   // every place is in sight, the first of the player `subject`
+
+    // At stars that call for roadblocks (R1), or helicopters (R2).
+    REASON_ROADBLOCK_STANDS = 50, // the roadblock `subject` stands a metres away
+    REASON_ROADBLOCK_SLOW,        // is not driving faster than strip_speed
+    REASON_ROADBLOCK_INTERVAL,    // a left of roadblock_interval
+    REASON_ROADBLOCK_NO_NEWS,     // the police last had news of the player a ago
+    REASON_ROADBLOCK_NO_PLACE,    // no place ahead is both free and out of sight
+    REASON_HELICOPTER_DELAY = 60, // a left of helicopter_delay
 } ReasonCode;
 
 // Why things stand as they do for a player, who is given by their body. The rows are in no set order.

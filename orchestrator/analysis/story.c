@@ -139,6 +139,8 @@ static bool follow(const Story *story, Thread *thread, const EventsRow *event) {
     case EVENT_JOINED:
         return story->tick >= story->tick_rate;
     case EVENT_ARRIVED:
+    case EVENT_ROADBLOCK:
+    case EVENT_HELICOPTER:
     case EVENT_DISPATCH:
     case EVENT_RECRUIT:
     case EVENT_PUNCTURE:

@@ -2,6 +2,7 @@
 // to.
 #include "services/players/flight.h"
 
+#include "common/city/walls.h"
 #include "services/players/footwork.h"
 #include "services/players/getaway.h"
 #include "services/players/moving.h"
@@ -34,6 +35,9 @@ static const Talent BARRIER_SENSE = {-0.5F, 1};
 // How long it will spend on getting to a car: with the police near, and without.
 #define HURRIED_THEFT_SECONDS 3.5F
 #define CALM_THEFT_SECONDS 9.0F
+#define SMASHING_SPEED 10.0F
+#define SMASHING_SECONDS 3.0F
+#define SMASHING_STEER 1.0F
 #define REFUGE_SECONDS 35.0F
 
 enum { KNOWS_STRIPS, KNOWS_GARAGES, KNOWS_LEAD, KNOWS_HIDING, KNOWS_BARRIERS, KNOWLEDGE_KINDS };
@@ -73,8 +77,10 @@ bool flight_car_is_failing(const Player *player) {
            player->bodies->health[player->car] < player_talent(player, FEARED_HEALTH);
 }
 
-// H6: a respray is no use if the police see the car go in.
+// H6: a respray is no use if the police see the car go in. A helicopter cannot, so with only that about it
+// tries.
 static bool makes_for_garage(Player *player, Standing standing, const Threats *threats) {
+    standing.seen = standing.seen && (lookout_sees_police(player) || !lookout_hears_helicopter(player));
     if (player->mind.goal_kind == GOAL_GARAGE) {
         return (!standing.seen || is_in_garage(player)) &&
                player->mind.stuck < 2 + player->model->respray_time &&
@@ -88,7 +94,8 @@ static bool makes_for_garage(Player *player, Standing standing, const Threats *t
 }
 
 static bool hides(Player *player, Standing standing, const Threats *threats) {
-    if (standing.seen || threats_distance(threats, player->position) < TOO_NEAR_HIDEOUT) {
+    if (standing.seen || threats_distance(threats, player->position) < TOO_NEAR_HIDEOUT ||
+        (player->layer >= 0 && lookout_hears_helicopter(player))) {
         return false;
     }
     if (player->mind.goal_kind == GOAL_HIDEOUT) {
@@ -116,6 +123,7 @@ static void plan_drive(Player *player, Standing standing) {
     // To stop with the police just behind is to be run down.
     bool can_stop = lookout_gap(player) > AT_ITS_HEELS || player->mind.stuck > 0;
     player->mind.target = is_failing && can_stop ? footwork_find_car(player, HURRIED_THEFT_SECONDS) : NO_ID;
+    getaway.seeks_tunnels = lookout_hears_helicopter(player);
     getaway.seeks_corners = wants_corner(player, standing);
     getaway.seeks_barrier = is_failing && standing.seen && thinks_of(player, KNOWS_BARRIERS, BARRIER_SENSE);
     if (!makes_for_garage(player, standing, &getaway.threats) && !hides(player, standing, &getaway.threats)) {
@@ -128,6 +136,32 @@ static bool should_bail_out(const Player *player, Standing standing) {
     bool is_boxed = standing.stars == 1 && lookout_gap(player) < AT_ITS_HEELS;
     return player->mind.target != NO_ID || is_at_goal(player, GOAL_BARRIER) ||
            player->mind.stuck > (is_boxed ? player_talent(player, BOXED_SECONDS) : HOPELESSLY_STUCK_SECONDS);
+}
+
+// The row of a roadblock that lies just ahead, on the way that it has chosen, or NO_ROW.
+static uint32_t roadblock_ahead(const Player *player) {
+    const RoadblockCars *cars = &player->frame->roadblock_cars;
+    Vec2 heading = body_heading(player->bodies, player->car);
+    float speed = player_speed(player);
+    for (uint32_t row = 0; speed > SMASHING_SPEED && row < cars->count; row++) {
+        Vec2 middle = vec(cars->x[row], cars->y[row]), offset = vec_sub(middle, player->position);
+        float ahead = vec_dot(offset, heading);
+        if (cars->layer[row] == player->layer && ahead > 0 && ahead < SMASHING_SECONDS * speed &&
+            fabsf(vec_cross(heading, offset)) < cars->half_length[row] &&
+            vec_dot(vec_sub(player_goal(player), middle), heading) > 0 &&
+            city_can_see(player->frame->city, player->position, player->layer, middle, player->layer)) {
+            return row;
+        }
+    }
+    return NO_ROW;
+}
+
+// To stop at a roadblock is to be shot, so it goes for the middle at full throttle.
+static ControlsRow smash_through(const Player *player, uint32_t row) {
+    const RoadblockCars *cars = &player->frame->roadblock_cars;
+    Vec2 toward = vec_unit(vec_sub(vec(cars->x[row], cars->y[row]), player->position));
+    float steering = SMASHING_STEER * vec_cross(body_heading(player->bodies, player->car), toward);
+    return (ControlsRow){.id = player->roster.id, .stick_x = float_clamp(steering, -1, 1), .stick_y = 1};
 }
 
 static ControlsRow drive_away(Player *player, Standing standing) {
@@ -147,6 +181,10 @@ static ControlsRow drive_away(Player *player, Standing standing) {
         return player_halt(player, 0);
     }
     bots_note_headway(player);
+    uint32_t roadblock = roadblock_ahead(player);
+    if (roadblock != NO_ROW) {
+        return smash_through(player, roadblock);
+    }
     DriveOrder order = getaway_order(player);
     order.flags = minds_strips(player) ? 0 : ORDER_OVER_STRIPS;
     order.arrive_speed = player->mind.goal_kind == GOAL_GETAWAY ? order.arrive_speed : 0;

@@ -4,7 +4,7 @@
 
 #include "services/players/wander.h"
 
-enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
+enum { MOST_BRANCHES = 96, MOST_OBSTACLES = 8, NO_BRANCH = UINT8_MAX };
 
 // Routes are grown this far, and are compared by metres of length with bends and wrong ways added.
 #define HORIZON 320.0F
@@ -24,6 +24,8 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define WARY_WITHIN 70.0F
 #define PASSING_POLICE 420.0F
 #define CROSSING_STRIP 700.0F
+#define RUNNING_ROADBLOCK 600.0F
+#define EACH_METRE_OF_TUNNEL 3.0F
 // A corner counts for less the further off it is, and for half at this distance, or it would be put off for
 // ever.
 #define CORNER_SOON 100.0F
@@ -35,7 +37,7 @@ enum { MOST_BRANCHES = 96, MOST_STRIPS = 4, NO_BRANCH = UINT8_MAX };
 #define WORST_JUDGEMENT 160.0F
 #define LOITERING 100.0F // each stretch this long counts its distance from a scene that pulls
 #define FAR_ENOUGH 300.0F
-#define STRIP_SIGHT 160.0F
+#define OBSTACLE_SIGHT 160.0F
 // The cosine of the least bend that takes a car out of the sight of one behind it.
 #define REAL_TURN 0.6F
 
@@ -57,23 +59,38 @@ typedef struct {
     const Player *player;
     const City *city;
     const Getaway *getaway;
-    RoadSpot strips[MOST_STRIPS];
-    uint32_t strip_count;
+    RoadSpot obstacles[MOST_OBSTACLES]; // strips and roadblocks
+    float obstacle_risks[MOST_OBSTACLES];
+    uint32_t obstacle_count;
     Branch branches[MOST_BRANCHES];
     uint32_t count;
     uint32_t reached[MOST_BRANCHES], reached_count; // junctions
 } Tree;
 
-static void spot_strips(Tree *tree) {
+static void spot_obstacle(Tree *tree, Vec2 position, int layer, float half_length, float risk) {
     const Player *player = tree->player;
-    const Strips *strips = &player->frame->strips;
-    for (uint32_t row = 0; row < strips->count && tree->strip_count < MOST_STRIPS; row++) {
-        Vec2 position = vec(strips->x[row], strips->y[row]);
-        if (vec_distance_squared(position, player->position) < STRIP_SIGHT * STRIP_SIGHT &&
-            city_can_see(tree->city, player->position, player->layer, position, strips->layer[row])) {
-            tree->strip_count += road_nearest(tree->city, position, strips->layer[row],
-                                              strips->half_length[row], &tree->strips[tree->strip_count]);
+    if (tree->obstacle_count < MOST_OBSTACLES &&
+        vec_distance_squared(position, player->position) < OBSTACLE_SIGHT * OBSTACLE_SIGHT &&
+        city_can_see(tree->city, player->position, player->layer, position, layer)) {
+        tree->obstacle_risks[tree->obstacle_count] = risk;
+        tree->obstacle_count +=
+            road_nearest(tree->city, position, layer, half_length, &tree->obstacles[tree->obstacle_count]);
+    }
+}
+
+// It takes sense to notice a strip, but no one misses a roadblock.
+static void spot_obstacles(Tree *tree) {
+    const RoadblockCars *cars = &tree->player->frame->roadblock_cars;
+    for (uint32_t row = 0; row < cars->count; row++) {
+        if (row == 0 || cars->roadblock[row] != cars->roadblock[row - 1]) {
+            spot_obstacle(tree, vec(cars->x[row], cars->y[row]), cars->layer[row], cars->half_length[row],
+                          RUNNING_ROADBLOCK);
         }
+    }
+    const Strips *strips = &tree->player->frame->strips;
+    for (uint32_t row = 0; tree->getaway->avoids_strips && row < strips->count; row++) {
+        spot_obstacle(tree, vec(strips->x[row], strips->y[row]), strips->layer[row], strips->half_length[row],
+                      CROSSING_STRIP);
     }
 }
 
@@ -88,9 +105,11 @@ static float risk_of(const Tree *tree, WayPlace place, Vec2 from) {
         float closeness = float_max(1 - vec_distance(vec_mix(from, to, share), threat) / WARY_WITHIN, 0);
         risk += share > 0 ? PASSING_POLICE * closeness * closeness : 0;
     }
-    for (uint32_t i = 0; i < tree->strip_count; i++) {
-        float at = way_is_backward(place.way) ? length - tree->strips[i].along : tree->strips[i].along;
-        risk += tree->strips[i].road == way_road(place.way) && at > place.travelled ? CROSSING_STRIP : 0;
+    for (uint32_t i = 0; i < tree->obstacle_count; i++) {
+        float at = way_is_backward(place.way) ? length - tree->obstacles[i].along : tree->obstacles[i].along;
+        risk += tree->obstacles[i].road == way_road(place.way) && at > place.travelled
+                    ? tree->obstacle_risks[i]
+                    : 0;
     }
     return risk;
 }
@@ -102,6 +121,9 @@ static void add_branch(Tree *tree, Branch branch, WayPlace place, Vec2 from) {
     branch.length += length;
     branch.cost += length * (way_lanes(tree->city, place.way) > 0 ? 1 : WRONG_WAY_FACTOR);
     branch.merit -= risk_of(tree, place, from);
+    if (tree->getaway->seeks_tunnels && tree->city->roads.layer[way_road(place.way)] < 0) {
+        branch.merit += EACH_METRE_OF_TUNNEL * float_min(length, HORIZON);
+    }
     branch.has_plan |=
         (mind->goal_kind == GOAL_GETAWAY || mind->goal_kind == GOAL_BARRIER) && mind->goal_way == place.way;
     Vec2 end = junction_position(tree->city, way_end(tree->city, place.way));
@@ -239,9 +261,7 @@ void getaway_plan(Player *player, const Getaway *getaway) {
         return;
     }
     Tree tree = {.player = player, .city = city, .getaway = getaway};
-    if (getaway->avoids_strips) {
-        spot_strips(&tree);
-    }
+    spot_obstacles(&tree);
     plant(&tree, place);
     for (uint32_t bud = cheapest_bud(&tree); bud != NO_BRANCH && tree.count < MOST_BRANCHES;
          bud = cheapest_bud(&tree)) {

@@ -9,6 +9,7 @@ typedef struct {
     bool avoids_strips; // those that it can see
     bool seeks_barrier; // to leave its car at
     bool seeks_corners; // to get out of sight round
+    bool seeks_tunnels; // to hide from a helicopter in
 } Getaway;
 
 // Sets the mind's goal a street or two along the best route that it finds.

@@ -5,6 +5,7 @@
 #define BEST_EYES 200.0F
 // A siren this near is heard round a corner, by a bot of the highest skill.
 #define BEST_EARS 70.0F
+#define ROTOR_REACH 150.0F
 #define MEMORY_SECONDS 6.0F
 #define GRID_CELL 128.0F
 enum { CROWD = 256, LOOKS = 8 };
@@ -94,6 +95,16 @@ float lookout_gap(const Player *player) {
     return remembers(player)
                ? vec_distance(player->position, vec(player->mind.threat_x, player->mind.threat_y))
                : INFINITY;
+}
+
+bool lookout_hears_helicopter(const Player *player) {
+    const AirUnits *air = &player->frame->air_units;
+    for (uint32_t row = 0; row < air->count; row++) {
+        if (vec_distance(vec(air->x[row], air->y[row]), player->position) < ROTOR_REACH) {
+            return true;
+        }
+    }
+    return false;
 }
 
 float threats_distance(const Threats *threats, Vec2 point) {

@@ -17,5 +17,7 @@ Threats lookout_scan(Player *player);
 bool lookout_sees_police(const Player *player);
 // How far off the police were when last noticed, or infinity if that was not within the last few seconds.
 float lookout_gap(const Player *player);
+// Whether a helicopter is near enough to be heard, which it is through any cover.
+bool lookout_hears_helicopter(const Player *player);
 // Infinity if there are none.
 float threats_distance(const Threats *threats, Vec2 point);

@@ -201,7 +201,7 @@ const Service PLAYERS_SERVICE = {
     .name = "dragnet-players",
     .behaviour = 3,
     .reads = TABLE_BIT(BODIES) | TABLE_BIT(POCKETS) | TABLE_BIT(STRIPS) | TABLE_BIT(SIM_EVENTS) |
-             TABLE_BIT(SUSPECTS) | TABLE_BIT(INPUTS),
+             TABLE_BIT(SUSPECTS) | TABLE_BIT(ROADBLOCK_CARS) | TABLE_BIT(AIR_UNITS) | TABLE_BIT(INPUTS),
     .world_size = sizeof(PlayersWorld),
     .tables = TABLES,
     .table_count = COUNT_OF(TABLES),

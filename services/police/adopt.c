@@ -44,13 +44,6 @@ static int32_t post_at(const SetupPosts *posts, Vec2 point) {
     return nearest;
 }
 
-// NO_ROW if the player is not in the game.
-static uint32_t suspect_numbered(const Book *book, int32_t player) {
-    uint32_t row =
-        table_lower_bound(&book->suspects.table, person_id(ROLE_PLAYERS, (uint32_t)player % ID_SLOTS, 0));
-    return row < book->suspects.count && id_player(book->suspects.id[row]) == player ? row : NO_ROW;
-}
-
 static void adopt_unit(Book *book, const Frame *frame, uint32_t unit) {
     Units *units = &book->units;
     bool chasing = !unit_is_patrol(book, unit) && !unit_is_released(book, unit);

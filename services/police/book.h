@@ -23,13 +23,15 @@ enum { NO_POST = -1, NO_STRIP = 0 };
     X(u32, response_end) /* the clocks may wait for the police before this tick (S5) */                      \
     X(u32, held_ticks)   /* for which they have waited since clock_tick */                                   \
     X(u32, seen_ticks)   /* in all, since the stars last changed (H8) */                                     \
-    X(u32, standing_ticks) /* A1's timer */                                                                  \
-    X(u32, dispatch_tick)  /* the earliest for the next unit */                                              \
-    X(u32, waited_ticks)   /* for a spot for it */                                                           \
-    X(u32, retry_ticks)    /* what waited_ticks must reach for the next search */                            \
-    X(u32, strip)          /* its id, or NO_STRIP */                                                         \
-    X(u32, strip_tick)     /* when the last one was laid */                                                  \
-    X(u32, snag_watcher)   /* the last search for a spot: who saw one, and its ReasonCode */                 \
+    X(u32, standing_ticks)   /* A1's timer */                                                                \
+    X(u32, dispatch_tick)    /* the earliest for the next unit */                                            \
+    X(u32, waited_ticks)     /* for a spot for it */                                                         \
+    X(u32, retry_ticks)      /* what waited_ticks must reach for the next search */                          \
+    X(u32, strip)            /* its id, or NO_STRIP */                                                       \
+    X(u32, strip_tick)       /* when the last one was laid */                                                \
+    X(u32, roadblock_tick)   /* the earliest for the next */                                                 \
+    X(u32, helicopter_ticks) /* for which one has been due */                                                \
+    X(u32, snag_watcher)     /* the last search for a spot: who saw one, and its ReasonCode */               \
     X(u8, snag)                                                                                              \
     X(u8, had_strip)                                                                                         \
     X(u8, strip_misses) /* looks in a row at which the player was not heading for it */                      \
@@ -101,6 +103,8 @@ typedef struct {
     };
     Briefs briefs;
     Reasons reasons;
+    RoadblockCars roadblock_cars;
+    AirUnits air_units;
     Requests requests;
     Events events;
 
@@ -129,6 +133,7 @@ enum {
     DRAW_DISPATCH_PHASE,
     DRAW_PATROL_ROAD,
     DRAW_PATROL_SPOT,
+    DRAW_HELICOPTER,
     DRAWS_GOALS = DRAWS_POLICE + 0x80,
 };
 
@@ -150,12 +155,24 @@ static inline Vec2 suspect_known_velocity(const Book *book, uint32_t suspect) {
 static inline uint32_t suspect_row(const Book *book, Id body) {
     return id_player(body) == NO_PLAYER ? NO_ROW : table_find(&book->suspects.table, body);
 }
+// NO_ROW if the player is not in the game.
+static inline uint32_t suspect_numbered(const Book *book, int32_t player) {
+    uint32_t row =
+        table_lower_bound(&book->suspects.table, person_id(ROLE_PLAYERS, (uint32_t)player % ID_SLOTS, 0));
+    return row < book->suspects.count && id_player(book->suspects.id[row]) == player ? row : NO_ROW;
+}
 static inline Vec2 unit_goal(const Book *book, uint32_t unit) {
     return vec(book->units.goal_x[unit], book->units.goal_y[unit]);
 }
 static inline bool unit_is_released(const Book *book, uint32_t unit) {
     return book->units.profile[unit] == PROFILE_LEAVE;
 }
+// The row of the unit in `roadblock_cars`, or NO_ROW.
+static inline uint32_t unit_roadblock(const Book *book, uint32_t unit) {
+    return book->roadblock_cars.count > 0 ? table_find(&book->roadblock_cars.table, book->units.id[unit])
+                                          : NO_ROW;
+}
+// Those at posts and roadblocks are patrols too: they are on duty, and after no one.
 static inline bool unit_is_patrol(const Book *book, uint32_t unit) {
     return book->units.profile[unit] == PROFILE_PATROL;
 }

@@ -3,6 +3,13 @@
 #include "services/police/sight.h"
 #include "services/police/steps.h"
 
+// Whom the unit is after, or waits for at a roadblock. NO_ROW for no one.
+static uint32_t target_of(const Book *book, uint32_t unit) {
+    uint32_t block = unit_roadblock(book, unit);
+    return block == NO_ROW ? book->scratch->units.at[unit].suspect
+                           : suspect_row(book, book->roadblock_cars.target[block]);
+}
+
 static BriefsRow brief_of_unit(const Book *book, uint32_t unit) {
     BriefsRow brief = {.car = book->units.car[unit],
                        .unit = book->units.id[unit],
@@ -12,9 +19,12 @@ static BriefsRow brief_of_unit(const Book *book, uint32_t unit) {
                        .task = book->units.task[unit],
                        .profile = book->units.profile[unit],
                        .place = book->duties.place[unit]};
-    uint32_t suspect = book->scratch->units.at[unit].suspect;
+    uint32_t suspect = target_of(book, unit);
     if (suspect != NO_ROW) {
         const Suspects *suspects = &book->suspects;
+        if (unit_is_patrol(book, unit)) {
+            brief.profile = (uint8_t)suspect_ladder_row(book, suspect)->profile;
+        }
         brief.target = suspects->id[suspect];
         brief.target_x = suspects->known_x[suspect];
         brief.target_y = suspects->known_y[suspect];
@@ -28,7 +38,7 @@ static BriefsRow brief_of_unit(const Book *book, uint32_t unit) {
 }
 
 static bool sees_the_target(const Book *book, uint32_t unit, Id officer) {
-    Rows sightings = sight_sightings_of(book, book->scratch->units.at[unit].suspect);
+    Rows sightings = sight_sightings_of(book, target_of(book, unit));
     for (uint32_t row = sightings.first; row < sightings.end; row++) {
         if (book->sightings.officer[row] == officer) {
             return true;

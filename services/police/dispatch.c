@@ -32,7 +32,7 @@ static bool recruit_a_patrol(Book *book, const Frame *frame, uint32_t suspect) {
     Rows sightings = sight_sightings_of(book, suspect);
     for (uint32_t row = sightings.first; book->settings.recruit_patrols && row < sightings.end; row++) {
         uint32_t unit = unit_of_officer(book, frame, book->sightings.officer[row]);
-        if (unit != NO_ROW && unit_is_patrol(book, unit)) {
+        if (unit != NO_ROW && unit_is_patrol(book, unit) && unit_roadblock(book, unit) == NO_ROW) {
             units_assign(book, frame, unit, suspect);
             book_report(book, book->suspects.id[suspect], units_position(book, frame, unit),
                         (EventsRow){.type = EVENT_RECRUIT, .actor = book->units.id[unit]});

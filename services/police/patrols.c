@@ -64,7 +64,7 @@ void patrols_keep_up(Book *book, const Frame *frame) {
         if (post < post_count) {
             manned[post] = true;
         } else {
-            cruising += unit_is_patrol(book, unit);
+            cruising += unit_is_patrol(book, unit) && unit_roadblock(book, unit) == NO_ROW;
         }
     }
     for (uint32_t post = 0; post < post_count; post++) {

@@ -4,6 +4,7 @@
 #include "common/model/profiles.h"
 #include "services/police/blame.h"
 #include "services/police/crashes.h"
+#include "services/police/helicopters.h"
 #include "services/police/scratch.h"
 #include "services/police/sight.h"
 #include "services/police/steps.h"
@@ -19,6 +20,9 @@ static void open_the_book(Book *book, const Frame *frame) {
     }
     book->sightings.count = 0;
     book->reasons.count = 0;
+    for (uint32_t row = 0; row < book->air_units.count; row++) {
+        book->air_units.sees[row] = false;
+    }
     police_scratch_clear(book, frame);
 }
 
@@ -59,6 +63,8 @@ void police_tick(void *world, const Frame *frame, const PoliceSteps *steps) {
 
     run(steps->strips, police_stock_strips, book, frame);
     strips_collect(book, frame);
+    roadblocks_run(book, frame);
+    helicopters_run(book, frame);
 
     briefs_write(book);
 }
@@ -89,7 +95,8 @@ static const TableSlot TABLES[] = {
     TABLE_SLOT(Book, duties, duties),         TABLE_SLOT(Book, plans, plans),
     TABLE_SLOT(Book, offences, offences),     TABLE_SLOT(Book, visits, visits),
     TABLE_SLOT(Book, serials, serials),       TABLE_SLOT(Book, pushes, pushes),
-    TABLE_SLOT(Book, taken_cars, taken_cars),
+    TABLE_SLOT(Book, taken_cars, taken_cars), TABLE_SLOT(Book, roadblock_cars, roadblock_cars),
+    TABLE_SLOT(Book, air_units, air_units),
 };
 
 static const SettingGroup SETTINGS[] = {

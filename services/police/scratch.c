@@ -26,6 +26,7 @@ void police_scratch_close(void *shared) {
     free(scratch->near_roads.at);
     free(scratch->stretches.at);
     free(scratch->marks.at);
+    free(scratch->counts.at);
     player_view_free(&scratch->view);
     grid_free(&scratch->officer_grid);
     grid_free(&scratch->player_grid);
@@ -108,6 +109,10 @@ void police_scratch_form_squads(Book *book) {
 
 bool *police_scratch_marks(PoliceScratch *scratch, uint32_t count) {
     return memset(SCRATCH_RESERVE(scratch->marks, count), 0, count * sizeof(bool));
+}
+
+uint32_t *police_scratch_counts(PoliceScratch *scratch, uint32_t count) {
+    return memset(SCRATCH_RESERVE(scratch->counts, count), 0, count * sizeof(uint32_t));
 }
 
 Squad police_squad(const Police *police, uint32_t suspect) {

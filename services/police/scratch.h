@@ -51,6 +51,7 @@ struct PoliceScratch {
     SCRATCH(uint32_t) near_roads;
     SCRATCH(LaneStretch) stretches;
     SCRATCH(bool) marks;
+    SCRATCH(uint32_t) counts;
 };
 
 void *police_scratch_open(const City *city);
@@ -64,6 +65,8 @@ void police_scratch_muster(Book *book, const Frame *frame);
 void police_scratch_form_squads(Book *book);
 // `count` marks, all false. They last until the next call.
 bool *police_scratch_marks(PoliceScratch *scratch, uint32_t count);
+// The same for counts, all 0.
+uint32_t *police_scratch_counts(PoliceScratch *scratch, uint32_t count);
 
 // The true body of a player. See S4 for what it may be used for.
 static inline uint32_t suspect_body(const Book *book, uint32_t suspect) {

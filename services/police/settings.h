@@ -44,6 +44,12 @@
     X(strip_nearest, METRES, 60, 0, 10000, "The least distance ahead, along the road, for a strip")          \
     X(strip_farthest, METRES, 250, 0, 10000, "The greatest distance ahead, along the road, for a strip")     \
     X(strip_interval, SECONDS, 15, 0, 1e6, "The least time between two strips for one player")               \
+    X(roadblock_interval, SECONDS, 10, 0, 1e6, "The least time between two roadblocks for one player")       \
+    X(roadblock_time, SECONDS, 30, 1, 1e6, "The longest that a roadblock stands")                            \
+    X(helicopter_delay, SECONDS, 5, 0, 1e6, "Time from the stars that call for a helicopter to its start")   \
+    X(helicopter_reach, METRES, 60, 0, 10000, "How far from straight below it a helicopter sees")            \
+    X(helicopter_speed, SPEED, 36, 1, 200, "The fastest that a helicopter flies")                            \
+    X(helicopter_turn_rate, TURN_RATE, 45, 1, 360, "The fastest that a helicopter turns")                    \
     X(arrest_time, SECONDS, 3, 0, 1e6, "How long a player with one star must stand still to be arrested")    \
     X(arrest_reach, METRES, 6, 0, 10000, "How near the arresting officer must be")                           \
     X(arrest_speed, SPEED, 0.5, 0, 1000, "A player slower than this is standing still")                      \

@@ -3,6 +3,7 @@
 
 #include "common/city/roads.h"
 #include "common/city/walls.h"
+#include "services/police/helicopters.h"
 #include "services/police/scratch.h"
 #include "services/police/wanted.h"
 
@@ -121,15 +122,16 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
             sightings_add(&book->sightings, (SightingsRow){player, frame->bodies.id[officer]});
         }
     }
-    if (book->sightings.count == first) {
+    Id helicopter = helicopters_look(book, frame, body);
+    Id witness = book->sightings.count > first ? book->sightings.officer[first] : helicopter;
+    if (witness == NO_ID) {
         sight_lose(book, suspect, position);
         return;
     }
     wanted_reveal(book, frame, suspect, body_velocity(&frame->bodies, body));
     if (!book->suspects.seen[suspect]) {
         book->suspects.seen[suspect] = true;
-        book_report(book, player, position,
-                    (EventsRow){.type = EVENT_SEEN, .actor = book->sightings.officer[first]});
+        book_report(book, player, position, (EventsRow){.type = EVENT_SEEN, .actor = witness});
     }
 }
 

@@ -1,6 +1,6 @@
 // Nail strips: N1 and N2. The sim does the puncturing.
 #include "common/city/roads.h"
-#include "services/police/course.h"
+#include "services/police/ahead.h"
 #include "services/police/placing.h"
 #include "services/police/scratch.h"
 #include "services/police/steps.h"
@@ -14,10 +14,8 @@ enum { MISSES_TO_TURN_AWAY = 3 };
 #define WELL_PAST (CAR_HALF_LENGTH + 1)
 // How near the strip a player is to be passing it, and not on another leg of a winding road.
 #define ALONGSIDE 8.0F
-// What an officer at speed needs to get round a strip.
-#define WARNING_TIME 2.5F
-// The places that are tried for a strip lie this far apart.
-#define PLACE_SPACING 5.0F
+// A roadblock's cars need this much room to drive off in.
+#define ROADBLOCK_ROOM 25.0F
 
 void police_lay_strip(Police *police, const Frame *frame, uint32_t suspect, Placing placing,
                       float half_length) {
@@ -90,68 +88,37 @@ static void tend_strip(Book *book, const Frame *frame, uint32_t suspect) {
     }
 }
 
-// A police car that would be on the strip before its driver could steer round it (N3), or NO_ID.
-static Id police_car_in_the_way(const Bodies *bodies, Placing placing, float half_length) {
-    Rows cars = bodies_cars_of(bodies, ROLE_POLICE);
-    for (uint32_t row = cars.first; row < cars.end; row++) {
-        Vec2 now = body_position(bodies, row);
-        Vec2 soon = vec_along(now, body_velocity(bodies, row), WARNING_TIME);
-        Vec2 nearest = vec_mix(now, soon, segment_nearest_share(now, soon, placing.position));
-        if (id_is_officer(bodies->link[row]) && bodies->layer[row] == placing.layer &&
-            body_speed(bodies, row) > CRAWL &&
-            vec_distance(nearest, placing.position) < half_length + CAR_HALF_LENGTH) {
-            return bodies->id[row];
-        }
-    }
-    return NO_ID;
-}
-
 // A player who would see some part of a strip there, or NO_ID.
-static Id watcher_of(Book *book, const City *city, RoadPlace place) {
-    uint32_t road = way_road(place.way);
-    return placing_watcher(book, way_spot(city, place.way, place.travelled).position, city->roads.layer[road],
-                           city->roads.half_width[road]);
+static Id watcher_of(Book *book, const City *city, Ahead ahead) {
+    Placing placing = ahead_placing(city, ahead);
+    return placing_watcher(book, placing.position, placing.layer, ahead_half_width(city, ahead));
 }
 
-// Moves on, by at most `room`, to the first place that no player sees. Whether there is one.
-static bool move_out_of_sight(Book *book, const City *city, RoadPlace *place, float room) {
-    while (watcher_of(book, city, *place) != NO_ID) {
-        if (room <= 0 || !course_advance(city, place, float_min(room, PLACE_SPACING))) {
-            return false;
-        }
-        room -= PLACE_SPACING;
-    }
-    return true;
-}
-
-static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect, float speed) {
-    const PoliceSettings *settings = &book->settings;
+static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
     const City *city = frame->city;
-    float lead = float_clamp(speed * settings->strip_lead, settings->strip_nearest, settings->strip_farthest);
-    RoadPlace place;
-    // The strip shows in the coming frame, by which time the player has moved on.
-    if (!course_find(book->scratch, frame, suspect_body(book, suspect), &place) ||
-        !course_advance(city, &place, lead + speed * frame->step)) {
+    Ahead ahead;
+    if (!ahead_start(book, frame, suspect, &ahead)) {
         book_explain(book, suspect, REASON_STRIP_NO_ROAD, NO_ID, 0, 0);
         return;
     }
-    RoadPlace first = place;
-    if (settings->strip_memory > 0 &&
-        !move_out_of_sight(book, city, &place, settings->strip_farthest - lead)) {
-        book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher_of(book, city, first), 0, 0);
-        return;
+    Ahead first = ahead;
+    while (book->settings.strip_memory > 0 && watcher_of(book, city, ahead) != NO_ID) {
+        if (!ahead_advance(city, &ahead)) {
+            book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher_of(book, city, first), 0, 0);
+            return;
+        }
     }
-    RoadSpot spot = way_spot(city, place.way, place.travelled);
-    uint32_t road = way_road(place.way);
-    Placing placing = {spot.position, spot.direction, city->roads.layer[road]};
-    Id car = police_car_in_the_way(&frame->bodies, placing, city->roads.half_width[road]);
+    Placing placing = ahead_placing(city, ahead);
+    float half_width = ahead_half_width(city, ahead);
+    Id car = ahead_police_car(&frame->bodies, placing, half_width);
+    car = car != NO_ID ? car : roadblocks_car_within(book, placing.position, ROADBLOCK_ROOM);
     if (car != NO_ID) {
         book_explain(book, suspect, REASON_STRIP_IN_THE_WAY, car, 0, 0);
         return;
     }
-    police_lay_strip(&book->police, frame, suspect, placing, city->roads.half_width[road]);
+    police_lay_strip(&book->police, frame, suspect, placing, half_width);
     book_explain(book, suspect, REASON_STRIP_LAID, book->files.strip[suspect],
-                 vec_distance(spot.position, suspect_true_position(book, frame, suspect)), 0);
+                 vec_distance(placing.position, suspect_true_position(book, frame, suspect)), 0);
 }
 
 static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
@@ -167,11 +134,10 @@ static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
     } else if (book->files.had_strip[suspect] && since < interval) {
         book_explain(book, suspect, REASON_STRIP_INTERVAL, NO_ID, ticks_in_seconds(frame, interval - since),
                      0);
-    } else if (book->settings.strip_memory > 0 &&
-               news_age > frame_ticks(frame, book->settings.strip_memory)) {
+    } else if (ahead_lacks_news(book, frame, suspect)) {
         book_explain(book, suspect, REASON_STRIP_NO_NEWS, NO_ID, ticks_in_seconds(frame, news_age), 0);
     } else {
-        lay_ahead(book, frame, suspect, speed);
+        lay_ahead(book, frame, suspect);
     }
 }
 

@@ -36,25 +36,37 @@ static uint32_t next_free_number(Book *book, const Bodies *bodies) {
         number = ++book->serials.unit[0];
     } while (body_row(bodies, car_of_number(number)) != NO_ROW ||
              body_row(bodies, officer_of_number(number, 0)) != NO_ROW ||
-             body_row(bodies, officer_of_number(number, 1)) != NO_ROW);
+             body_row(bodies, officer_of_number(number, 1)) != NO_ROW ||
+             table_find(&book->air_units.table, officer_of_number(number, 0)) != NO_ROW);
     return number;
 }
 
-uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float speed, uint32_t stars) {
+Id units_spare_officer(Book *book, const Frame *frame) {
+    return officer_of_number(next_free_number(book, &frame->bodies), 0);
+}
+
+typedef struct {
+    float speed;
+    bool is_tuned;
+    uint32_t crew;
+    const Placing *stands; // where each officer stands, or NULL if they are in the car
+} Outfit;
+
+static uint32_t add_unit(Book *book, const Frame *frame, Placing placing, Outfit outfit) {
     uint32_t number = next_free_number(book, &frame->bodies);
     Id car = car_of_number(number);
-    uint8_t crew = (uint8_t)book->ladder.at[stars].crew;
+    uint8_t crew = (uint8_t)outfit.crew;
     book_request_at(book, placing,
                     (RequestsRow){.type = REQUEST_ADD,
                                   .id = car,
                                   .kind = BODY_POLICE_CAR,
-                                  .amount = speed,
-                                  .flags = book->ladder.at[stars].pursuit_tune ? BODY_TUNED : 0});
+                                  .amount = outfit.speed,
+                                  .flags = outfit.is_tuned ? BODY_TUNED : 0});
     for (uint32_t seat = 0; seat < crew; seat++) {
-        book_request_at(book, placing,
+        book_request_at(book, outfit.stands ? outfit.stands[seat] : placing,
                         (RequestsRow){.type = REQUEST_ADD,
                                       .id = officer_of_number(number, seat),
-                                      .other = car,
+                                      .other = outfit.stands ? NO_ID : car,
                                       .kind = BODY_OFFICER});
     }
     Vec2 at = placing.position;
@@ -76,6 +88,18 @@ uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float
     plans_add(&book->plans, (PlansRow){.id = number});
     SCRATCH_RESERVE(book->scratch->units, book->units.count)
     [unit] = (UnitRows){NO_ROW, {NO_ROW, NO_ROW}, NO_ROW};
+    return unit;
+}
+
+uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float speed, uint32_t stars) {
+    const LadderRow *row = &book->ladder.at[stars];
+    return add_unit(book, frame, placing, (Outfit){speed, row->pursuit_tune, row->crew, NULL});
+}
+
+uint32_t units_park(Book *book, const Frame *frame, Placing placing, const Placing *stands, uint32_t crew) {
+    uint32_t unit = add_unit(book, frame, placing, (Outfit){.crew = crew, .stands = stands});
+    book->units.task[unit] = TASK_PARK;
+    book->duties.goal_layer[unit] = (int8_t)placing.layer;
     return unit;
 }
 
@@ -122,7 +146,7 @@ Vec2 units_position(const Book *book, const Frame *frame, uint32_t unit) {
 }
 
 // It keeps its last goal, which is what it drives away from. A patrol goes without a word, as traffic does.
-static void release(Book *book, const Frame *frame, uint32_t unit) {
+void units_release(Book *book, const Frame *frame, uint32_t unit) {
     if (!unit_is_patrol(book, unit)) {
         book_report(book, book->duties.suspect[unit], units_position(book, frame, unit),
                     (EventsRow){.type = EVENT_RELEASE, .actor = book->units.id[unit]});
@@ -140,7 +164,7 @@ void units_release_the_idle(Book *book, const Frame *frame) {
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
         if (!unit_is_patrol(book, unit) && !unit_is_released(book, unit) &&
             book->scratch->units.at[unit].suspect == NO_ROW) {
-            release(book, frame, unit);
+            units_release(book, frame, unit);
         }
     }
 }
@@ -222,7 +246,7 @@ static void release_newest(Book *book, const Frame *frame, Squad squad) {
             newest = unit;
         }
     }
-    release(book, frame, newest);
+    units_release(book, frame, newest);
 }
 
 static void follow_the_stars(Book *book, const Frame *frame, uint32_t unit) {
@@ -242,7 +266,7 @@ void units_review(Book *book, const Frame *frame) {
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
         call_the_roll(book, frame, unit);
         if (!unit_is_released(book, unit) && is_lost(book, frame, unit)) {
-            release(book, frame, unit);
+            units_release(book, frame, unit);
         }
     }
     police_scratch_form_squads(book);

@@ -7,6 +7,11 @@
 uint32_t units_called_for(const Book *book, uint32_t suspect);
 // Asks the sim for a car and its crew, and books them as a patrol. Returns the unit's row.
 uint32_t units_commission(Book *book, const Frame *frame, Placing placing, float speed, uint32_t stars);
+// The same for a car that stays parked, with each of its crew standing at a place of their own.
+uint32_t units_park(Book *book, const Frame *frame, Placing placing, const Placing *stands, uint32_t crew);
+// An officer's id that nothing has, and that no unit will be given.
+Id units_spare_officer(Book *book, const Frame *frame);
+void units_release(Book *book, const Frame *frame, uint32_t unit);
 // Sets a patrol on a player, and starts the wait for their next unit.
 void units_assign(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect);
 // Releases the units of players who have left. It comes before sight, which they then take no part in.

@@ -1,5 +1,5 @@
 // A scene: a run at any moment, between its frames too.
-/** @import {Body, GameEvent, Point, Run} from "viewer/data/types.js" */
+/** @import {Body, GameEvent, Point, Row, Run} from "viewer/data/types.js" */
 import { Frame, countWhile } from "viewer/data/frames.js";
 import { Kind, slotOf } from "viewer/data/game.js";
 
@@ -127,4 +127,18 @@ export class Scene {
             countWhile(events, (event) => event.tick <= this.tick),
         );
     }
+}
+
+/**
+ * Each where it has got to since the frame.
+ * @param {Scene} scene
+ * @returns {Row[]}
+ */
+export function helicoptersOf(scene) {
+    const seconds = Math.min((scene.tick - scene.frame.tick) / scene.run.tickRate, 1);
+    return scene.table("air_units").map((row) => ({
+        ...row,
+        x: row.x + row.heading_x * row.speed * seconds,
+        y: row.y + row.heading_y * row.speed * seconds,
+    }));
 }

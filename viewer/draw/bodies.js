@@ -1,13 +1,16 @@
-// Draws cars, people and nail strips.
+// Draws cars, people, nail strips, roadblocks and helicopters.
 /** @import {Body, Row} from "viewer/data/types.js" */
 /** @import {Scene} from "viewer/data/scene.js" */
 /** @import {Pen} from "viewer/draw/pen.js" */
 import { CAR_HALF_LENGTH, CAR_HALF_WIDTH, Flag, Kind, isAboard, isCar } from "viewer/data/game.js";
+import { helicoptersOf } from "viewer/data/scene.js";
 import { faded } from "viewer/draw/palette.js";
 
 // Metres in a pixel, beyond which a car is a plain box.
 const DETAIL = 0.45;
 const BEAM_REACH = 16;
+const ROTOR_RADIUS = 6;
+const ROTOR_RADIANS_A_SECOND = 9;
 const FLASHES_A_SECOND = 2.5;
 const [RED, BLUE, WHITE, BLACK] = ["#ff3045", "#2f7dff", "#f6f8fb", "#171c26"];
 const GETAWAY_PAINTS = ["#ffa412", "#22c58b", "#f0569f", "#b6d620"];
@@ -192,10 +195,50 @@ function drawStrip(pen, strip) {
 }
 
 /**
+ * A striped bar before its cars.
+ * @param {Pen} pen
+ * @param {Row} block
+ */
+function drawRoadblock(pen, block) {
+    const half = Math.max(block.half_length, 9 * pen.pixel);
+    const x = -Math.max(2.5, 7 * pen.pixel);
+    pen.at({ x: block.x, y: block.y }, { x: block.heading_x, y: block.heading_y }, () => {
+        const ends = [-half, half].map((y) => ({ x, y }));
+        pen.context.lineCap = "butt";
+        pen.line(ends, BLACK, 6);
+        pen.line(ends, WHITE, 4);
+        pen.line(ends, RED, 4, [5, 5]);
+        pen.context.lineCap = "round";
+    });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Row} helicopter
+ */
+function drawHelicopter(pen, scene, { x, y, heading_x, heading_y }) {
+    const size = Math.max(1, (13 * pen.pixel) / ROTOR_RADIUS);
+    pen.at({ x, y }, { x: heading_x, y: heading_y }, () => {
+        pen.context.scale(size, size);
+        pen.circle({ x: 0, y: 0 }, ROTOR_RADIUS).fill(faded(WHITE, 0.22));
+        panel(pen, BLACK, [-8, 0, 0.35, 0.3]);
+        panel(pen, BLACK, [-8, -7.2, 1.3, 0.3]);
+        panel(pen, BLACK, [-2.7, 3.2, 1.5, 1.5]);
+        panel(pen, BLUE, [-2.5, 3, 1.3, 1.3]);
+        panel(pen, WHITE, [1.2, 2.7, 0.9, 0.8]);
+        pen.context.rotate(scene.seconds * ROTOR_RADIANS_A_SECOND);
+        panel(pen, BLACK, [-ROTOR_RADIUS, ROTOR_RADIUS, 0.2, 0.2]);
+        panel(pen, BLACK, [-0.2, 0.2, ROTOR_RADIUS, 0.2]);
+    });
+}
+
+/**
  * @param {Pen} pen
  * @param {Scene} scene
  */
 export function drawBodies(pen, scene) {
+    scene.table("roadblock_cars").forEach((block) => drawRoadblock(pen, block));
     scene.table("strips").forEach((strip) => drawStrip(pen, strip));
     const shown = scene.bodies.filter((body) => !isAboard(body) && pen.shows(body, BEAM_REACH));
     shown
@@ -211,4 +254,5 @@ export function drawBodies(pen, scene) {
         }
     }
     pen.context.globalAlpha = 1;
+    helicoptersOf(scene).forEach((helicopter) => drawHelicopter(pen, scene, helicopter));
 }

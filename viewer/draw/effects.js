@@ -16,6 +16,7 @@ const RIPPLES = {
     wrecked: "seen",
     arrest: "police",
     dispatch: "police",
+    roadblock: "police",
     respray: "garage",
     puncture: "strip",
     strip_laid: "strip",

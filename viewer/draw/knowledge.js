@@ -4,7 +4,7 @@
 /** @import {Pen} from "viewer/draw/pen.js" */
 /** @import {View} from "viewer/screen/view.js" */
 import { BRIEF_SEES, Flag, Kind, PROFILE_LEAVE } from "viewer/data/game.js";
-import { distance } from "viewer/data/scene.js";
+import { distance, helicoptersOf } from "viewer/data/scene.js";
 import { eyesOf, sightOutline } from "viewer/data/sight.js";
 import { faded } from "viewer/draw/palette.js";
 import { trace } from "viewer/draw/pen.js";
@@ -48,6 +48,11 @@ function moodOf(scene, officer) {
  * @param {Scene} scene
  */
 export function drawSight(pen, scene) {
+    for (const { x, y, sees } of helicoptersOf(scene).filter(({ player }) => player >= 0)) {
+        const colour = pen.palette[sees ? "seen" : "hunting"];
+        pen.circle({ x, y }, scene.run.settings["police.helicopter_reach"] ?? 0).fill(faded(colour, 0.08));
+        pen.stroke(faded(colour, 0.6), 1.5, [6, 4]);
+    }
     const eyes = eyesOf(scene.run.settings);
     if (!eyes) {
         return;

@@ -53,6 +53,14 @@ function mapRows(palette) {
             ),
             "A nail strip; a punctured car has red wheels",
         ],
+        [
+            sample(
+                { d: LINE, stroke: palette.outline, "stroke-width": 5 },
+                { d: LINE, stroke: palette.seen, "stroke-width": 4, "stroke-dasharray": "4 4" },
+            ),
+            "A roadblock",
+        ],
+        [sample({ d: RING, stroke: palette.hunting, "stroke-dasharray": "4 2" }), "What a helicopter sees"],
         [sample({ d: LINE, stroke: palette.barrier, "stroke-width": 3 }), "A barrier, which stops only cars"],
         [sample({ d: RING, stroke: palette.garage }), "A garage, for a respray"],
         [sample({ d: "M10 8h8M14 4v8", stroke: palette.spawn }), "A spawn, where a player starts again"],
@@ -65,7 +73,7 @@ function timelineRows() {
         [sample({ d: LINE, stroke: "var(--bad)", "stroke-width": 3 }), "Time in an officer's sight"],
         [sample({ d: DOT, class: "mark crime" }), "A crime, or a change of stars"],
         [sample({ d: DOT, class: "mark police" }), "A unit is sent"],
-        [sample({ d: DOT, class: "mark force" }), "A ram, a shot or a strip"],
+        [sample({ d: DOT, class: "mark force" }), "A ram, a shot, a strip or a roadblock"],
         [sample({ d: RING, class: "mark arrest" }), "An arrest"],
         [sample({ d: RING, class: "mark escape" }), "An escape or a respray"],
     ];

@@ -8,6 +8,8 @@ const MARKS = {
     stars: "stars",
     dispatch: "police",
     recruit: "police",
+    roadblock: "force",
+    helicopter: "police",
     ram: "force",
     shot: "force",
     strip_laid: "force",

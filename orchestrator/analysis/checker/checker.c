@@ -17,8 +17,9 @@ static const TableSlot OWN_TABLES[] = {
     TABLE_SLOT(Checker, paces, paces),          TABLE_SLOT(Checker, reseated, reseated),
     TABLE_SLOT(Checker, shoves, shoves),        TABLE_SLOT(Checker, borrowed_cars, borrowed_cars),
 };
-static const PublicTable KEPT_TABLES[] = {PUBLIC_BODIES,   PUBLIC_POCKETS, PUBLIC_STRIPS,
-                                          PUBLIC_SUSPECTS, PUBLIC_UNITS,   PUBLIC_BRIEFS};
+static const PublicTable KEPT_TABLES[] = {PUBLIC_BODIES,         PUBLIC_POCKETS,  PUBLIC_STRIPS,
+                                          PUBLIC_SUSPECTS,       PUBLIC_UNITS,    PUBLIC_BRIEFS,
+                                          PUBLIC_ROADBLOCK_CARS, PUBLIC_AIR_UNITS};
 
 const char *rule_label(Rule rule) {
     static const char *const LABELS[] = {CHECKED_RULES(RULE_LABEL)};
@@ -68,6 +69,8 @@ static Account new_account(void) {
                      .swerve_tick = NEVER,
                      .speeding_tick = NEVER,
                      .strip_tick = NEVER,
+                     .roadblock_tick = NEVER,
+                     .helicopter_due = NEVER,
                      .rammed_tick = NEVER,
                      .standing_since = NEVER,
                      .unfit_tick = NEVER,
@@ -126,6 +129,8 @@ static void judge_frame(Checker *checker) {
     judge_dispatch_in_frame(checker);
     judge_units_in_frame(checker);
     judge_strips_in_frame(checker);
+    judge_roadblocks_in_frame(checker);
+    judge_helicopters_in_frame(checker);
     judge_world_in_frame(checker);
 }
 
@@ -137,6 +142,8 @@ static void judge_tick(Checker *checker) {
     judge_units(checker);
     judge_hauls(checker);
     judge_strips(checker);
+    judge_roadblocks(checker);
+    judge_helicopters(checker);
     if (checker->after && checker->tick == checker->after->tick) {
         judge_frame(checker);
     }

@@ -34,6 +34,8 @@
     X(N1, "N1", "a strip lies square across the road, ahead of a fast driver")   \
     X(N2, "N2", "a strip is picked up")                                          \
     X(N3, "N3", "a strip punctures each car that crosses it, once")              \
+    X(R1, "R1", "a roadblock stands across the road, ahead of a fast driver")    \
+    X(R2, "R2", "a helicopter comes and goes unseen, and keeps to its limits")   \
     X(A1, "A1", "a player with one star who stands by an officer is arrested")   \
     X(A2, "A2", "a wanted player whom the police knock down is arrested")        \
     X(A3, "A3", "an arrest means the nearest spawn and the fine")                \

@@ -62,6 +62,12 @@ typedef enum { LOOKING_AHEAD, LOOKING_AROUND } Looking;
 // Whether the officer is on duty and sees the target, from no farther than `reach` (S1).
 Answer officer_sees(const Checker *checker, Id officer, JudgedPose target, Looking looking, float reach);
 Answer any_officer_sees(const Checker *checker, JudgedPose target, Looking looking, float reach);
+// Only on the tick of a frame.
+Answer any_helicopter_sees(const Checker *checker, JudgedPose target);
+// For S4, on the tick of a frame: whether the police have had no news of the player since the frame before,
+// and whether a point of theirs has kept to the player's true position all the same.
+bool has_had_no_news(const Checker *checker, const Account *account);
+bool is_on_the_player(const Checker *checker, Id body, Vec2 point, Vec2 earlier_point);
 // Whether an officer on duty is within `reach` of the place, cover or not.
 Answer any_officer_within(const Checker *checker, Vec2 place, float slack, float reach);
 // Whether the person was at the wheel of the car in the last step.

@@ -38,6 +38,12 @@
     X(strip_interval, 0)                                                                  \
     X(strip_nearest, 60)                                                                  \
     X(strip_farthest, 250)                                                                \
+    X(roadblock_interval, 0)                                                              \
+    X(roadblock_time, INFINITY)                                                           \
+    X(helicopter_delay, INFINITY)                                                         \
+    X(helicopter_reach, 60)                                                               \
+    X(helicopter_speed, INFINITY)                                                         \
+    X(helicopter_turn_rate, INFINITY)                                                     \
     X(arrest_time, 3)                                                                     \
     X(arrest_reach, 6)                                                                    \
     X(arrest_speed, 0.5F)                                                                 \

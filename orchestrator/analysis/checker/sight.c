@@ -12,7 +12,8 @@ static void judge_seen(Checker *checker, int32_t player, uint32_t row) {
     const Account *account = &checker->accounts[player];
     const Suspects *suspects = &checker->after->suspects;
     JudgedPose pose = pose_for_police(checker, account->body);
-    Answer seen = any_officer_sees(checker, pose, LOOKING_AHEAD, INFINITY);
+    Answer seen =
+        either(any_officer_sees(checker, pose, LOOKING_AHEAD, INFINITY), any_helicopter_sees(checker, pose));
     if (seen != UNSURE) {
         judge(checker, RULE_S1, player, suspects->seen[row] == (seen == SURELY), "%s at [%.1f, %.1f]",
               seen == SURELY ? "unseen, in an officer's plain sight" : "seen, where no officer can see",
@@ -27,12 +28,12 @@ static void judge_seen(Checker *checker, int32_t player, uint32_t row) {
     }
 }
 
-static bool has_had_no_news(const Checker *checker, const Account *account) {
+bool has_had_no_news(const Checker *checker, const Account *account) {
     return checker->before.present && account->clock_tick < checker->before.tick;
 }
 
 // A police may guess where an unseen player went, but a guess does not follow every turn.
-static bool is_on_the_player(const Checker *checker, Id body, Vec2 point, Vec2 earlier_point) {
+bool is_on_the_player(const Checker *checker, Id body, Vec2 point, Vec2 earlier_point) {
     const Bodies *early = &checker->before.bodies;
     uint32_t row = body_row(early, body);
     JudgedPose pose = pose_for_police(checker, body);

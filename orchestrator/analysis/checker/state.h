@@ -27,7 +27,8 @@ typedef struct {
     int64_t chase_tick, turn_tick; // of the first star, and of the last unit's turn in this chase
     int64_t ram_stars_tick;        // the last with stars at which units may ram
     int64_t swerve_tick;           // the last frame at which the player was turning, braking or speeding up
-    int64_t speeding_tick, strip_tick, rammed_tick;
+    int64_t speeding_tick, strip_tick, roadblock_tick, rammed_tick;
+    int64_t helicopter_due; // since then
     int64_t standing_since; // surely fit for a standing arrest since then
     int64_t unfit_tick;     // surely not fit then
     int64_t spot_since;     // due a unit, with a spot for it, since then
@@ -180,5 +181,11 @@ void judge_units(Checker *checker);
 void judge_units_in_frame(Checker *checker);
 void judge_strips(Checker *checker);
 void judge_strips_in_frame(Checker *checker);
+// N1's conditions, for the event of a strip or a roadblock, which is called `what`.
+void judge_place_ahead(Checker *checker, Rule rule, const char *what, const EventsRow *placed);
+void judge_roadblocks(Checker *checker);
+void judge_roadblocks_in_frame(Checker *checker);
+void judge_helicopters(Checker *checker);
+void judge_helicopters_in_frame(Checker *checker);
 void judge_world_in_frame(Checker *checker);
 double traffic_speed_at_end(const Checker *checker);

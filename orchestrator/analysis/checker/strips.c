@@ -39,7 +39,8 @@ static bool lies_square(const City *city, Vec2 middle, Vec2 heading) {
 
 // The way along the road is no shorter than the straight line, and equals it if the strip is dead ahead on
 // a road that has no bend.
-static void judge_lead(Checker *checker, const EventsRow *laid, Vec2 heading, JudgedPose pose) {
+static void judge_lead(Checker *checker, Rule rule, const char *what, const EventsRow *laid, Vec2 heading,
+                       JudgedPose pose) {
     const Rulebook *rules = &checker->rules;
     Vec2 offset = vec_sub(event_place(laid), pose.position);
     float distance = vec_length(offset);
@@ -48,38 +49,47 @@ static void judge_lead(Checker *checker, const EventsRow *laid, Vec2 heading, Ju
                        road_nearest(checker->city, event_place(laid), pose.layer, OFF_CENTRE, &far) &&
                        near.road == far.road && checker->city->roads.point_count[far.road] == 2 &&
                        fabsf(vec_dot(pose.heading, heading)) > SQUARE;
-    judge(checker, RULE_N1, laid->player,
+    judge(checker, rule, laid->player,
           distance - pose.slack <= rules->strip_farthest + OFF_LINE &&
               (!is_straight ||
                distance + pose.slack + 1 >= float_min(rules->strip_nearest, rules->strip_farthest)),
-          "a strip is laid %.1f m from the player", distance);
+          "a %s is placed %.1f m from the player", what, distance);
+}
+
+void judge_place_ahead(Checker *checker, Rule rule, const char *what, const EventsRow *placed) {
+    const Rulebook *rules = &checker->rules;
+    int32_t player = placed->player;
+    const Account *account = &checker->accounts[player];
+    Vec2 heading = vec_from_angle(placed->a * RADIANS_PER_DEGREE);
+    judge(checker, rule, player, lies_square(checker->city, event_place(placed), heading),
+          "the %s at [%.1f, %.1f] is not square across a road", what, placed->x, placed->y);
+    if (rules->strip_memory > 0) {
+        judge(checker, rule, player, is_within(checker, account->clock_tick, rules->strip_memory),
+              "a %s is placed %.1f s after the last news of the player", what,
+              seconds_since(checker, account->clock_tick));
+    }
+    if (rules->strip_memory > 0 || rule == RULE_R1) {
+        judge(checker, rule, player, any_player_sees(checker, event_place(placed), 0, NULL) != SURELY,
+              "a %s is placed at [%.1f, %.1f], in a player's sight", what, placed->x, placed->y);
+    }
+    JudgedPose pose = pose_for_police(checker, account->body);
+    if (!isinf(pose.slack)) {
+        judge(checker, rule, player,
+              pose.is_driving != SURELY_NOT && pose.speed + pose.speed_slack > rules->strip_speed,
+              "a %s is placed for a player who is not driving faster than %g m/s", what, rules->strip_speed);
+        judge_lead(checker, rule, what, placed, heading, pose);
+    }
 }
 
 static void note_laid(Checker *checker, const EventsRow *laid) {
     const Rulebook *rules = &checker->rules;
     int32_t player = laid->player;
     Account *account = &checker->accounts[player];
-    Vec2 heading = vec_from_angle(laid->a * RADIANS_PER_DEGREE);
-    judge(checker, RULE_N1, player, checker->rules.ladder.at[account->stars].strips,
-          "a strip is laid at %u stars", account->stars);
+    judge(checker, RULE_N1, player, rules->ladder.at[account->stars].strips, "a strip is laid at %u stars",
+          account->stars);
     judge(checker, RULE_N1, player, has_waited(checker, account->strip_tick, rules->strip_interval),
           "a strip is laid %.1f s after the last", seconds_since(checker, account->strip_tick));
-    judge(checker, RULE_N1, player, lies_square(checker->city, event_place(laid), heading),
-          "the strip at [%.1f, %.1f] is not square across a road", laid->x, laid->y);
-    if (rules->strip_memory > 0) {
-        judge(checker, RULE_N1, player, is_within(checker, account->clock_tick, rules->strip_memory),
-              "a strip is laid %.1f s after the last news of the player",
-              seconds_since(checker, account->clock_tick));
-        judge(checker, RULE_N1, player, any_player_sees(checker, event_place(laid), 0, NULL) != SURELY,
-              "a strip is laid at [%.1f, %.1f], in a player's sight", laid->x, laid->y);
-    }
-    JudgedPose pose = pose_for_police(checker, account->body);
-    if (!isinf(pose.slack)) {
-        judge(checker, RULE_N1, player,
-              pose.is_driving != SURELY_NOT && pose.speed + pose.speed_slack > rules->strip_speed,
-              "a strip is laid for a player who is not driving faster than %g m/s", rules->strip_speed);
-        judge_lead(checker, laid, heading, pose);
-    }
+    judge_place_ahead(checker, RULE_N1, "strip", laid);
     account->strip_tick = checker->tick;
     if (table_find(&checker->strips.table, laid->actor) == NO_ROW) {
         strip_records_insert(&checker->strips, table_lower_bound(&checker->strips.table, laid->actor),

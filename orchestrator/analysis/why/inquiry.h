@@ -32,7 +32,7 @@ struct Why {
     PlayerPast *pasts;
 
     // A swapped police may declare none of these: then they are NAN, false or NO_SETTING.
-    float one_star, heat_max, heat_decay;
+    float one_star, heat_max, heat_decay, helicopter_reach;
     bool knows_sight;
     Eyesight eyes;
     int32_t crime_settings[CRIMES_END];

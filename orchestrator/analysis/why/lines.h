@@ -123,7 +123,24 @@
       "Officer {officer:id} heard the player shoot at {time} s, which gave them away.")                      \
     X(arrest, hauled_out, "haul_time",                                                                       \
       "Officer {officer:id} hauled the player out of a standing car at {time} s. That is no arrest.")        \
-    X(stars, death_fined, "death_fine", "Going down while wanted cost a fine of {fine:count}.")
+    X(stars, death_fined, "death_fine", "Going down while wanted cost a fine of {fine:count}.")              \
+    X(roadblocks, roadblock_stands, "roadblock_time",                                                        \
+      "Roadblock {roadblock:count} stands {distance} m away.")                                               \
+    X(roadblocks, roadblock_slow, "strip_speed",                                                             \
+      "No roadblock is set up for a player who is not driving fast.")                                        \
+    X(roadblocks, roadblock_interval, "roadblock_interval", "The next roadblock may be set up in {left} s.") \
+    X(roadblocks, roadblock_no_news, "strip_memory",                                                         \
+      "No roadblock is set up: the last news of the player is {age} s old.")                                 \
+    X(roadblocks, roadblock_no_place, "strip_farthest player_sight",                                         \
+      "No roadblock is set up yet: no place on the road ahead is both free and out of sight.")               \
+    X(units, helicopter_delay, "helicopter_delay", "A helicopter sets out in {left} s.")                     \
+    X(units, helicopter, "", "Helicopter {helicopter:id} is {task:task}, {distance} m away.")                \
+    X(sight, seen_from_the_air, "helicopter_reach",                                                          \
+      "Helicopter {helicopter:id} sees the player from {distance} m.")                                       \
+    X(sight, helicopter_too_far, "helicopter_reach",                                                         \
+      "Helicopter {helicopter:id} is out of range, {distance} m away.")                                      \
+    X(sight, hidden_from_the_air, "",                                                                        \
+      "Helicopter {helicopter:id}, {distance} m away, cannot see the player {cover:cover}.")
 
 #define WHY_LINE_ENUM(topic, code, ...) WHY_##code,
 typedef enum { WHY_LINES(WHY_LINE_ENUM) WHY_CODE_COUNT } WhyCode;

@@ -1,4 +1,5 @@
 // Explains who sees a player, or why each of the nearest officers does not.
+#include "common/city/sky.h"
 #include "common/city/walls.h"
 #include "orchestrator/analysis/why/inquiry.h"
 
@@ -123,8 +124,30 @@ static void explain_nearest(const Inquiry *inquiry) {
     }
 }
 
+// Of the player's own helicopters, and of others that see them.
+static void explain_the_air(const Inquiry *inquiry) {
+    const Frame *frame = inquiry->frame;
+    const AirUnits *air = &frame->air_units;
+    for (uint32_t row = 0; inquiry->suspect.stars > 0 && row < air->count; row++) {
+        float distance = inquiry_distance(inquiry, vec(air->x[row], air->y[row]));
+        // Both have moved since it looked.
+        float moved = (air->speed[row] + body_speed(&frame->bodies, inquiry->row)) * frame->step;
+        bool is_own = air->player[row] == (int32_t)inquiry->player;
+        if (air->sees[row] && inquiry->suspect.seen && !(distance > inquiry->why->helicopter_reach + moved)) {
+            SAY(inquiry, seen_from_the_air, air->id[row], tenths(distance));
+        } else if (is_own && distance > inquiry->why->helicopter_reach) {
+            SAY(inquiry, helicopter_too_far, air->id[row], tenths(distance));
+        } else if (is_own) {
+            SAY(inquiry, hidden_from_the_air, air->id[row], tenths(distance),
+                sky_cover(inquiry->why->city, body_position(&frame->bodies, inquiry->row),
+                          frame->bodies.layer[inquiry->row]));
+        }
+    }
+}
+
 void why_explain_sight(const Inquiry *inquiry) {
     const SuspectsRow *suspect = &inquiry->suspect;
+    explain_the_air(inquiry);
     if (explain_sightings(inquiry)) {
         return;
     }

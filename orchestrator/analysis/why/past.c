@@ -45,6 +45,7 @@ Why *why_new(const City *city, const Setup *setup, const Settings *settings) {
                  .player_count = setup->players.count,
                  .pasts = memory_zeroed(setup->players.count, sizeof *why->pasts),
                  .one_star = setting_value(settings, "one_star"),
+                 .helicopter_reach = setting_value(settings, "helicopter_reach"),
                  .heat_max = setting_value(settings, "heat_max"),
                  .heat_decay = setting_value(settings, "heat_decay")};
     find_sight(why, settings);

@@ -28,6 +28,12 @@ static void explain_reason(const Inquiry *inquiry, ReasonsRow reason) {
     case REASON_STRIP_IN_SIGHT:    SAY(inquiry, strip_in_sight, reason.subject); break;
     case REASON_CLOCKS_WAIT:       SAY(inquiry, clocks_wait, a); break;
     case REASON_RESISTING:         SAY(inquiry, resisting, a, tenths(reason.b)); break;
+    case REASON_ROADBLOCK_STANDS:   SAY(inquiry, roadblock_stands, reason.subject, a); break;
+    case REASON_ROADBLOCK_SLOW:     SAY(inquiry, roadblock_slow); break;
+    case REASON_ROADBLOCK_INTERVAL: SAY(inquiry, roadblock_interval, a); break;
+    case REASON_ROADBLOCK_NO_NEWS:  SAY(inquiry, roadblock_no_news, a); break;
+    case REASON_ROADBLOCK_NO_PLACE: SAY(inquiry, roadblock_no_place); break;
+    case REASON_HELICOPTER_DELAY:   SAY(inquiry, helicopter_delay, a); break;
     default: break;
     }
     // clang-format on

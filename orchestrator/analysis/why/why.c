@@ -136,6 +136,17 @@ static void explain_units(const Inquiry *inquiry) {
     }
 }
 
+static void explain_helicopters(const Inquiry *inquiry) {
+    const AirUnits *air = &inquiry->frame->air_units;
+    why_explain_reasons(inquiry, REASON_HELICOPTER_DELAY, REASON_HELICOPTER_DELAY);
+    for (uint32_t row = 0; row < air->count; row++) {
+        if (air->player[row] == (int32_t)inquiry->player) {
+            SAY(inquiry, helicopter, air->id[row], air->task[row],
+                tenths(inquiry_distance(inquiry, vec(air->x[row], air->y[row]))));
+        }
+    }
+}
+
 static void explain_respray(const Inquiry *inquiry, const PastEvent *respray) {
     why_explain_reasons(inquiry, REASON_GARAGE_UNSEEN, REASON_GARAGE_WATCHED);
     if (!respray->happened) {
@@ -250,6 +261,7 @@ void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *
         }
         if (inquiry.suspect.stars > 0 || !(frame->present & TABLE_BIT(SUSPECTS))) {
             explain_units(&inquiry);
+            explain_helicopters(&inquiry);
         }
     }
     explain_respray(&inquiry, &past->respray);
@@ -257,5 +269,5 @@ void why_explain(const Why *why, const Frame *frame, uint32_t player, WhyLines *
         SAY(&inquiry, hauled_out, past->haul.event.actor, tenths_of_ticks(&inquiry, past->haul.tick));
     }
     explain_arrest(&inquiry, &past->arrest);
-    why_explain_reasons(&inquiry, REASON_STRIP_LAID, REASON_STRIP_IN_SIGHT);
+    why_explain_reasons(&inquiry, REASON_STRIP_LAID, REASON_ROADBLOCK_NO_PLACE);
 }

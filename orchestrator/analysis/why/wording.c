@@ -3,6 +3,7 @@
 
 #include "common/base/error.h"
 #include "common/base/ids.h"
+#include "common/city/sky.h"
 #include "common/memory.h"
 #include "common/model/ladder.h"
 #include "common/model/profiles.h"
@@ -31,6 +32,10 @@ static const char *const CAUSES[] = {
 static const char *const ARRESTS[] = {[ARREST_STANDING] = "standing still",
                                       [ARREST_SHOT] = "shot down",
                                       [ARREST_CAR] = "brought down by a car"};
+static const char *const COVERS[] = {[SKY_OPEN] = "yet: the police go by the tick before",
+                                     [SKY_TUNNEL] = "in a tunnel",
+                                     [SKY_BRIDGE] = "under a bridge",
+                                     [SKY_GARAGE] = "in a garage"};
 static const char *const TASK_WORDS[TASKS] = {
     [TASK_PARK] = "parked",           [TASK_PATROL] = "patrolling", [TASK_PURSUE] = "pursuing",
     [TASK_INTERCEPT] = "cutting off", [TASK_BOX] = "boxing in",     [TASK_RESPOND] = "responding",
@@ -42,10 +47,9 @@ static const struct {
     const char *const *words;
     size_t count;
 } WORD_LISTS[] = {
-    {"crime", CRIMES, COUNT_OF(CRIMES)},
-    {"cause", CAUSES, COUNT_OF(CAUSES)},
-    {"arrest", ARRESTS, COUNT_OF(ARRESTS)},
-    {"task", TASK_WORDS, TASKS},
+    {"crime", CRIMES, COUNT_OF(CRIMES)},    {"cause", CAUSES, COUNT_OF(CAUSES)},
+    {"arrest", ARRESTS, COUNT_OF(ARRESTS)}, {"task", TASK_WORDS, TASKS},
+    {"cover", COVERS, COUNT_OF(COVERS)},
 };
 
 static const char *word_of(const char *kind, int32_t value, const OwnRules *own) {

@@ -10,6 +10,7 @@ EMBED(scenario_text_downtown, "scenarios/downtown.yaml");
 EMBED(scenario_text_chase, "scenarios/chase.yaml");
 EMBED(scenario_text_rush, "scenarios/rush.yaml");
 EMBED(scenario_text_play, "scenarios/play.yaml");
+EMBED(scenario_text_five_stars, "scenarios/five-stars.yaml");
 
 static const struct {
     const char *name, *text;
@@ -18,6 +19,7 @@ static const struct {
     {"chase", scenario_text_chase},
     {"rush", scenario_text_rush},
     {"play", scenario_text_play},
+    {"five-stars", scenario_text_five_stars},
 };
 
 const char *scenario_builtin(const char *name, Error *error) {

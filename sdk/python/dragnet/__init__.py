@@ -7,8 +7,8 @@ from ._frame import Frame
 from ._layout import i8, u8, u16, u32
 from ._own import OwnCrime, OwnEvent, OwnMetric
 from ._policy import Observation, named, serve_policy
-from ._public import (Body, Brief, Control, Event, Input, Pocket, Reason, Request, RoutePoint, Sighting, Strip,
-                      Suspect, Unit)
+from ._public import (AirUnit, Body, Brief, Control, Event, Input, Pocket, Reason, Request, RoadblockCar, RoutePoint,
+                      Sighting, Strip, Suspect, Unit)
 from ._roads import Road, RoadSpot
 from ._serve import serve
 from ._service import Npc, Players, Police, Setting, Sim
@@ -21,7 +21,7 @@ __all__ = [
     "Client", "ClientRefused", "Key", "Ticket", "View", "Arrest",
     "Barrier", "City", "Garage", "Road", "RoadSpot", "Setup", "Player", "Post", "Step",
     "Body", "Brief", "Control", "Event", "Input", "Pocket", "Reason", "Request", "RoutePoint", "Sighting", "Strip",
-    "Suspect", "Unit",
+    "Suspect", "Unit", "AirUnit", "RoadblockCar",
     "Action", "ArrestCause", "BodyFlag", "BodyKind", "Bot", "BoxPlace", "BriefFlag", "Crime", "EventType", "Harm",
     "Profile", "Refusal", "RequestType", "StarsCause", "StepAction", "Task", "is_officer", "player_id", "player_of",
 ]

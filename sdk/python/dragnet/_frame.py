@@ -11,8 +11,8 @@ import xxhash
 from ._city import City
 from ._codes import body_id, player_id
 from ._layout import EMPTY, Block, Columns, Layout, Row, layout_of
-from ._public import (PUBLIC_TABLES, Body, Brief, Control, Event, Input, Pocket, Reason, Request, RoutePoint,
-                      Sighting, Strip, Suspect, Unit)
+from ._public import (PUBLIC_TABLES, AirUnit, Body, Brief, Control, Event, Input, Pocket, Reason, Request,
+                      RoadblockCar, RoutePoint, Sighting, Strip, Suspect, Unit)
 from ._setup import Setup
 
 View = TypeVar("View")
@@ -80,6 +80,8 @@ class Frame:
     briefs = Read[Mapping[int, Brief]]("police.briefs")
     sightings = Read[Sequence[Sighting]]("police.sightings")
     reasons = Read[Sequence[Reason]]("police.reasons")
+    roadblock_cars = Read[Mapping[int, RoadblockCar]]("police.roadblock_cars")
+    air_units = Read[Mapping[int, AirUnit]]("police.air_units")
     police_requests = Read[Sequence[Request]]("police.requests")
     police_events = Read[Sequence[Event]]("police.events")
     npc_controls = Read[Mapping[int, Control]]("npc.controls")

@@ -128,6 +128,32 @@ class Reason:
 
 
 @dataclass(slots=True)
+class RoadblockCar:
+    id: u32
+    roadblock: u32
+    target: u32
+    tick: u32
+    position: complex
+    heading: complex
+    half_length: float
+    layer: i8 = 0
+
+
+@dataclass(slots=True)
+class AirUnit:
+    id: u32
+    player: int
+    position: complex
+    heading: complex
+    speed: float = 0
+    goal: complex = 0j
+    task_tick: u32 = 0
+    task: u8 = 0
+    legs: u8 = 0
+    sees: u8 = 0
+
+
+@dataclass(slots=True)
 class RoutePoint:
     unit: u32
     position: complex
@@ -144,6 +170,7 @@ PUBLIC_TABLES: dict[str, type] = {
     "players.controls": Control, "players.requests": Request,
     "police.suspects": Suspect, "police.units": Unit, "police.briefs": Brief, "police.sightings": Sighting,
     "police.reasons": Reason, "police.requests": Request, "police.events": Event,
+    "police.roadblock_cars": RoadblockCar, "police.air_units": AirUnit,
     "npc.controls": Control, "npc.requests": Request, "npc.routes": RoutePoint,
     "orchestrator.inputs": Input,
 }

@@ -7,6 +7,7 @@
 #include "services/npc/chaser/on_foot.h"
 #include "services/npc/chaser/pursuit.h"
 #include "services/npc/chaser/routes.h"
+#include "services/npc/chaser/shooting.h"
 #include "services/npc/chaser/trail.h"
 
 // A unit that holds a junction goes for a target that comes this near.
@@ -153,13 +154,24 @@ static ControlsRow ride(Officer *officer) {
     return (ControlsRow){.id = officer->brief.id};
 }
 
+// R1: an officer at a roadblock stands its ground, and fires if its profile does and it has a line.
+static ControlsRow stand_guard(Officer *officer) {
+    bool fires = !body_is_aboard(officer->bodies, officer->body) && shooting_line_is_clear(officer, false);
+    return (ControlsRow){.id = officer->brief.id,
+                         .target = fires ? officer->brief.target : NO_ID,
+                         .brake = UINT8_MAX,
+                         .actions = fires ? ACTION_SHOOT : 0};
+}
+
 static bool is_at_the_wheel(const Officer *officer) {
     return officer->car != NO_ROW && officer->bodies->link[officer->car] == officer->brief.id;
 }
 
 static void take_turn(Officer *officer, Controls *controls) {
     run_clocks(officer);
-    if (is_at_the_wheel(officer)) {
+    if (officer->brief.task == TASK_PARK) {
+        controls_add(controls, stand_guard(officer));
+    } else if (is_at_the_wheel(officer)) {
         controls_add(controls, drive(officer));
         if (routes_are_due(officer->frame)) {
             routes_add(officer);
@@ -192,7 +204,8 @@ void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
         }
         bool is_up =
             body < bodies->count && bodies->id[body] == briefs->id[brief] && !body_is_down(bodies, body);
-        if (is_up && briefs->task[brief] != TASK_PATROL && briefs->task[brief] != TASK_PARK) {
+        if (is_up && briefs->task[brief] != TASK_PATROL &&
+            (briefs->task[brief] != TASK_PARK || briefs->target[brief] != NO_ID)) {
             enrol(chase, row, briefs->id[brief]);
             if (is_only_riding(frame, brief, body)) {
                 chasers_set(&chase->chasers, row, (ChasersRow){.id = briefs->id[brief]});

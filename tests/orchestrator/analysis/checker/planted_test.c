@@ -228,6 +228,83 @@ static const Plant CONTACT_PLANTS[] = {
     {RULE_N1, .tamper = strip_too_short},      {RULE_A5, "death_fine", 0.5, NULL},
 };
 
+// A third, for what lies further up a ladder. Player 0 drives at a roadblock, 1 stands in a garage, and 2
+// slips away until their stars go.
+#define LADDER_SCENE                                                                                         \
+    "map: {roads: [{points: [[-9000, 0], [9000, 0]]}], garages: [{at: [-4000, 50], radius: 8}]}\n"           \
+    "police: {resist_time: 0, hearing_reach: 0, response_time: 0, death_fine: 0, blame_time: 0, "            \
+    "strip_memory: 10, "                                                                                     \
+    "heat_max: 875, roadblock_time: 5, roadblock_interval: 10, helicopter_delay: 5, helicopter_speed: 36, "  \
+    "helicopter_turn_rate: 45, "                                                                             \
+    "ladder: [{heat: 50, units: 0, roadblocks: 1, helicopters: 1}]}\n"                                       \
+    "players:\n"                                                                                             \
+    "- {at: [0, -2], car: true, speed: 15, script: [{time: 0, do: go, to: [[2000, -2]], speed: 15}, {time: " \
+    "1, do: heat, amount: 60}]}\n"                                                                           \
+    "- {at: [-4000, 50], script: [{time: 1, do: heat, amount: 60}]}\n"                                       \
+    "- {at: [-7000, 50], script: [{time: 1, do: heat, amount: 60}, {time: 20, do: teleport, to: [-7000, "    \
+    "900]}]}\n"
+
+// To where player 2 is.
+static void steer_by_the_truth(Frame *frame) {
+    uint32_t body = body_row(&frame->bodies, person_id(ROLE_PLAYERS, 2, 0));
+    for (uint32_t row = 0; body != NO_ROW && row < frame->air_units.count; row++) {
+        if (frame->air_units.player[row] == 2) {
+            frame->air_units.goal_x[row] = frame->bodies.x[body] + (frame->tick % 2 ? 0.06F : -0.06F);
+            frame->air_units.goal_y[row] = frame->bodies.y[body];
+        }
+    }
+}
+
+ON_EVENT(roadblock_askew, police_events, EVENT_ROADBLOCK, events->a[row] += 20)
+ON_EVENT(roadblock_in_view, police_events, EVENT_ROADBLOCK, events->x[row] -= 100)
+ON_EVENT(helicopter_in_view, police_events, EVENT_HELICOPTER, events->x[row] = events->y[row] = 100)
+ON_ROWS(cars_off_the_line, roadblock_cars, rows->x[row] -= 2)
+ON_ROWS(officers_in_front, bodies, rows->x[row] -= rows->kind[row] == BODY_OFFICER ? 7 : 0)
+ON_ROWS(roadblock_joins_the_chase, units, rows->task[row] = TASK_PURSUE)
+ON_ROWS(a_roadblock_for_each_car, roadblock_cars, rows->roadblock[row] = rows->id[row])
+ON_ROWS(all_after_one, air_units, rows->player[row] = 0)
+ON_ROWS(sees_into_the_garage, suspects,
+        rows->seen[row] |= id_player(rows->id[row]) == 1 && frame->air_units.count > 0)
+
+static void helicopters_vanish(Frame *frame) {
+    frame->air_units.count = frame->tick > 18 * TICK_RATE ? 0 : frame->air_units.count;
+}
+
+// Player 0 has it in sight by then.
+static void roadblock_vanishes(Frame *frame) {
+    if (frame->tick > 4 * TICK_RATE) {
+        frame->roadblock_cars.count = 0;
+        frame->bodies.count = bodies_people_of(&frame->bodies, ROLE_PLAYERS).end;
+    }
+}
+
+static const Plant LADDER_PLANTS[] = {
+    {RULE_R1, "ladder.0.roadblocks", 0, NULL},
+    {RULE_R1, "roadblock_time", 4, NULL},
+    {RULE_R1, "roadblock_interval", 30, NULL},
+    {RULE_R1, "strip_speed", 25, NULL},
+    {RULE_R1, .tamper = roadblock_askew},
+    {RULE_R1, .tamper = roadblock_in_view},
+    {RULE_R1, .tamper = cars_off_the_line},
+    {RULE_R1, .tamper = officers_in_front},
+    {RULE_R1, .tamper = roadblock_joins_the_chase},
+    {RULE_R1, .tamper = a_roadblock_for_each_car},
+    {RULE_R1, .tamper = roadblock_vanishes},
+    {RULE_R2, "ladder.0.helicopters", 0, NULL},
+    {RULE_R2, "helicopter_speed", 35, NULL},
+    {RULE_R2, "helicopter_turn_rate", 35, NULL},
+    {RULE_R2, "helicopter_delay", 3, NULL},
+    {RULE_R2, .tamper = helicopter_in_view},
+    {RULE_R2, .tamper = all_after_one},
+    {RULE_R2, .tamper = helicopters_vanish},
+    {RULE_S1, "helicopter_reach", 50, NULL},
+    {RULE_S1, "helicopter_reach", 70, NULL},
+    {RULE_S1, .tamper = sees_into_the_garage},
+    {RULE_S4, .tamper = steer_by_the_truth},
+};
+
+typedef enum { FIRST, CONTACT, LADDER, SCENES } Which;
+
 static void declare(Settings *settings, const char *setting, double value) {
     char *name = memory_format("police.%s", setting);
     if (!settings_find(settings, name)) {
@@ -236,17 +313,25 @@ static void declare(Settings *settings, const char *setting, double value) {
     free(name);
 }
 
-static Checker *open_for(const Plant *plant, const City *city, bool is_contact) {
+static Checker *open_for(const Plant *plant, const City *city, Which which) {
     static const Plant ON[] = {{0, "blame_time", 5, NULL},     {0, "resist_time", 20, NULL},
                                {0, "hearing_reach", 60, NULL}, {0, "response_time", 25, NULL},
                                {0, "haul_time", 2, NULL},      {0, "strip_memory", 10, NULL},
                                {0, "death_fine", 1, NULL},     {0, "arrest_time", 60, NULL}};
+    static const Plant RUNG[] = {{0, "max_stars", 1, NULL},           {0, "units_one", 0, NULL},
+                                 {0, "ladder.0.roadblocks", 1, NULL}, {0, "ladder.0.helicopters", 1, NULL},
+                                 {0, "strip_memory", 10, NULL},       {0, "roadblock_time", 5, NULL},
+                                 {0, "roadblock_interval", 10, NULL}, {0, "helicopter_delay", 5, NULL},
+                                 {0, "helicopter_speed", 36, NULL},   {0, "helicopter_turn_rate", 45, NULL}};
     Settings settings = {0};
     if (plant->setting) {
         declare(&settings, plant->setting, plant->value);
     }
-    for (size_t i = 0; is_contact && i < COUNT_OF(ON); i++) {
+    for (size_t i = 0; which == CONTACT && i < COUNT_OF(ON); i++) {
         declare(&settings, ON[i].setting, ON[i].value);
+    }
+    for (size_t i = 0; which == LADDER && i < COUNT_OF(RUNG); i++) {
+        declare(&settings, RUNG[i].setting, RUNG[i].value);
     }
     Checker *checker = checker_open(city, &settings, TICK_RATE, 0);
     settings_free(&settings);
@@ -260,6 +345,7 @@ static void give_tick(Checker *checker, const Frame *frame, Tamper *tamper, Fram
             table_copy(frame_table(copy, table), frame_table(frame, table));
         }
         copy->tick = frame->tick;
+        copy->present = frame->present;
         tamper(copy);
         frame = copy;
     }
@@ -271,15 +357,15 @@ static void give_tick(Checker *checker, const Frame *frame, Tamper *tamper, Fram
 
 // Plays the scene once, with a checker for each plant that gets one frame in `frame_ticks`. The caller frees
 // the findings.
-static Findings *check_with(bool is_contact, const Plant *plants, size_t count, uint32_t frame_ticks) {
-    Scene *scene = scene_from("%s", is_contact ? CONTACT_SCENE : SCENE);
+static Findings *check_with(Which which, const Plant *plants, size_t count, uint32_t frame_ticks) {
+    Scene *scene = scene_from("%s", (const char *[]){SCENE, CONTACT_SCENE, LADDER_SCENE}[which]);
     const Frame *frame = scene_frame(scene);
     Frame copy;
     frame_init(&copy, frame->city, frame->setup, 0);
     Checker *checkers[COUNT_OF(PLANTS)];
     Findings *findings = memory_zeroed(count, sizeof *findings);
     for (size_t i = 0; i < count; i++) {
-        checkers[i] = open_for(&plants[i], frame->city, is_contact);
+        checkers[i] = open_for(&plants[i], frame->city, which);
     }
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         scene_step(scene);
@@ -299,9 +385,9 @@ static Findings *check_with(bool is_contact, const Plant *plants, size_t count, 
 
 Test(planted, the_scene_itself_has_no_breach_however_few_its_frames) {
     const uint32_t gaps[] = {1, 3, 7, 30, 200, TICKS};
-    for (size_t run = 0; run < 2 * COUNT_OF(gaps); run++) {
-        size_t i = run / 2;
-        Findings *findings = check_with(run % 2, &(Plant){0}, 1, gaps[i]);
+    for (size_t run = 0; run < SCENES * COUNT_OF(gaps); run++) {
+        size_t i = run / SCENES;
+        Findings *findings = check_with(run % SCENES, &(Plant){0}, 1, gaps[i]);
         cr_expect_eq(findings->breach_count, 0, "a frame in %u: %s at tick %u: %s", gaps[i],
                      rule_label(findings->kept[0].rule), findings->kept[0].tick, findings->kept[0].text);
         free(findings);
@@ -320,7 +406,7 @@ static void drop_comings_and_goings(Frame *frame) {
 Test(planted, a_sim_that_leaves_out_joined_and_left_puts_no_blame_on_the_police) {
     const Plant plants[] = {{.tamper = drop_comings_and_goings},
                             {RULE_U2, "player_sight", 260, drop_comings_and_goings}};
-    Findings *findings = check_with(false, plants, COUNT_OF(plants), 30);
+    Findings *findings = check_with(FIRST, plants, COUNT_OF(plants), 30);
     cr_expect_eq(findings[0].breach_count, 0, "%s at tick %u: %s", rule_label(findings->kept[0].rule),
                  findings->kept[0].tick, findings->kept[0].text);
     cr_expect_gt(findings[1].broken[RULE_U2], 0, "what the police do wrong is still found");
@@ -330,7 +416,7 @@ Test(planted, a_sim_that_leaves_out_joined_and_left_puts_no_blame_on_the_police)
 // The police charge a wreck in the tick of a ram, in which the player's bullet hit `shot`.
 static uint64_t breaches_of_h4_for_a_wreck(Id wrecked, Id shot) {
     Id player = person_id(ROLE_PLAYERS, 0, 0);
-    Checker *checker = open_for(&(Plant){0}, NULL, false);
+    Checker *checker = open_for(&(Plant){0}, NULL, FIRST);
     checker_take_event(checker, 1, &(EventsRow){.type = EVENT_SHOT, .actor = player, .target = shot});
     checker_take_event(checker, 1, &(EventsRow){.type = EVENT_WRECKED, .actor = player, .target = wrecked});
     checker_take_event(checker, 2, &(EventsRow){.type = EVENT_RAM});
@@ -347,8 +433,8 @@ Test(planted, a_shot_does_not_make_a_ram_the_players_doing) {
     cr_expect_eq(breaches_of_h4_for_a_wreck(rammer, rammer), 0);
 }
 
-static void expect_found(bool is_contact, const Plant *plants, size_t count, bool *has_plant) {
-    Findings *findings = check_with(is_contact, plants, count, 3);
+static void expect_found(Which which, const Plant *plants, size_t count, bool *has_plant) {
+    Findings *findings = check_with(which, plants, count, 3);
     for (size_t i = 0; i < count; i++) {
         cr_expect_gt(findings[i].broken[plants[i].rule], 0, "plant %zu, of %s (%s)", i,
                      rule_label(plants[i].rule), plants[i].setting ? plants[i].setting : "tampered");
@@ -359,8 +445,9 @@ static void expect_found(bool is_contact, const Plant *plants, size_t count, boo
 
 Test(planted, each_plant_is_found_under_its_rule_and_each_rule_has_one) {
     bool has_plant[RULE_COUNT] = {0};
-    expect_found(false, PLANTS, COUNT_OF(PLANTS), has_plant);
-    expect_found(true, CONTACT_PLANTS, COUNT_OF(CONTACT_PLANTS), has_plant);
+    expect_found(FIRST, PLANTS, COUNT_OF(PLANTS), has_plant);
+    expect_found(CONTACT, CONTACT_PLANTS, COUNT_OF(CONTACT_PLANTS), has_plant);
+    expect_found(LADDER, LADDER_PLANTS, COUNT_OF(LADDER_PLANTS), has_plant);
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         cr_expect(has_plant[rule], "%s", rule_label(rule));
     }
