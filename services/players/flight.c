@@ -36,6 +36,7 @@ static const Talent BARRIER_SENSE = {-0.5F, 1};
 #define HURRIED_THEFT_SECONDS 3.5F
 #define CALM_THEFT_SECONDS 9.0F
 #define SMASHING_SPEED 10.0F
+#define SURVIVABLE_SPEED 24.0F
 #define SMASHING_SECONDS 3.0F
 #define SMASHING_STEER 1.0F
 #define REFUGE_SECONDS 35.0F
@@ -156,12 +157,16 @@ static uint32_t roadblock_ahead(const Player *player) {
     return NO_ROW;
 }
 
-// To stop at a roadblock is to be shot, so it goes for the middle at full throttle.
+// To stop at a roadblock is to be shot, so it goes for the middle, as fast as its car will bear.
 static ControlsRow smash_through(const Player *player, uint32_t row) {
     const RoadblockCars *cars = &player->frame->roadblock_cars;
     Vec2 toward = vec_unit(vec_sub(vec(cars->x[row], cars->y[row]), player->position));
+    bool is_too_fast = player_speed(player) > SURVIVABLE_SPEED;
     float steering = SMASHING_STEER * vec_cross(body_heading(player->bodies, player->car), toward);
-    return (ControlsRow){.id = player->roster.id, .stick_x = float_clamp(steering, -1, 1), .stick_y = 1};
+    return (ControlsRow){.id = player->roster.id,
+                         .stick_x = float_clamp(steering, -1, 1),
+                         .stick_y = is_too_fast ? 0 : 1,
+                         .brake = is_too_fast ? UINT8_MAX : 0};
 }
 
 static ControlsRow drive_away(Player *player, Standing standing) {

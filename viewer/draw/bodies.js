@@ -253,6 +253,7 @@ export function drawBodies(pen, scene) {
             drawPerson(pen, body);
         }
     }
-    pen.context.globalAlpha = 1;
+    pen.context.globalAlpha = 0.7; // the player is often right below
     helicoptersOf(scene).forEach((helicopter) => drawHelicopter(pen, scene, helicopter));
+    pen.context.globalAlpha = 1;
 }

@@ -70,6 +70,6 @@ static float charge_at(float speed) {
 }
 
 Test(roadblocks, r1_only_a_heavy_hit_gets_through) {
-    cr_assert_lt(charge_at(5), CAR_HALF_LENGTH);
-    cr_assert_gt(charge_at(30), 4 * CAR_HALF_LENGTH);
+    cr_assert_lt(charge_at(10), CAR_HALF_LENGTH);
+    cr_assert_gt(charge_at(22), 4 * CAR_HALF_LENGTH);
 }

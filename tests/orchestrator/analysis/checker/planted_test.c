@@ -234,7 +234,7 @@ static const Plant CONTACT_PLANTS[] = {
     "map: {roads: [{points: [[-9000, 0], [9000, 0]]}], garages: [{at: [-4000, 50], radius: 8}]}\n"           \
     "police: {resist_time: 0, hearing_reach: 0, response_time: 0, death_fine: 0, blame_time: 0, "            \
     "strip_memory: 10, "                                                                                     \
-    "heat_max: 875, roadblock_time: 5, roadblock_interval: 10, helicopter_delay: 5, helicopter_speed: 36, "  \
+    "heat_max: 875, roadblock_time: 5, roadblock_interval: 6, helicopter_delay: 5, helicopter_speed: 36, "   \
     "helicopter_turn_rate: 45, "                                                                             \
     "ladder: [{heat: 50, units: 0, roadblocks: 1, helicopters: 1}]}\n"                                       \
     "players:\n"                                                                                             \
@@ -321,7 +321,7 @@ static Checker *open_for(const Plant *plant, const City *city, Which which) {
     static const Plant RUNG[] = {{0, "max_stars", 1, NULL},           {0, "units_one", 0, NULL},
                                  {0, "ladder.0.roadblocks", 1, NULL}, {0, "ladder.0.helicopters", 1, NULL},
                                  {0, "strip_memory", 10, NULL},       {0, "roadblock_time", 5, NULL},
-                                 {0, "roadblock_interval", 10, NULL}, {0, "helicopter_delay", 5, NULL},
+                                 {0, "roadblock_interval", 6, NULL},  {0, "helicopter_delay", 5, NULL},
                                  {0, "helicopter_speed", 36, NULL},   {0, "helicopter_turn_rate", 45, NULL}};
     Settings settings = {0};
     if (plant->setting) {
