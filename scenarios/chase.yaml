@@ -7,6 +7,6 @@ end: chase                 # stop at the arrest or the escape
 
 traffic: {cars: 60, pedestrians: 60, patrols: 2}
 
-# With `wanted`, the outlaw starts with its stars, in sight of a patrol. Without, it first earns them by crimes.
+# With `wanted`, the outlaw starts with its stars, at rest on any street. Without, it first earns them by crimes.
 players:
-  - {bot: outlaw, stars: 2, wanted: true, skill: 0.5, car: true, speed: 4}
+  - {bot: outlaw, stars: 2, wanted: true, skill: 0.5, car: true}

@@ -164,3 +164,12 @@ bool clutter_stops(const Clutter *clutter, Pose pose, float seconds) {
     }
     return false;
 }
+
+bool clutter_is_near(const Clutter *clutter, Pose pose, float distance) {
+    for (uint32_t i = 0; i < clutter->count; i++) {
+        if (!clutter->items[i].is_target && gap_between(pose, &clutter->items[i], 0) < distance) {
+            return true;
+        }
+    }
+    return false;
+}

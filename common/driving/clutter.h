@@ -37,3 +37,5 @@ void clutter_gather(Clutter *clutter, const Situation *situation, const Course *
 bool clutter_admits(const Clutter *clutter, Pose pose, bool hits_target);
 // Whether a car at `pose` would run into anything, so many seconds from now.
 bool clutter_stops(const Clutter *clutter, Pose pose, float seconds);
+// Whether anything but its target is within `distance` of a car there.
+bool clutter_is_near(const Clutter *clutter, Pose pose, float distance);

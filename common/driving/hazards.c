@@ -57,7 +57,7 @@ static Hazard hazard_of_body(const Bodies *bodies, uint32_t row) {
                      .half_width = PERSON_RADIUS,
                      .kind = HAZARD_PERSON,
                      .row = row,
-                     .is_racing = bodies->flags[row] & BODY_SIREN};
+                     .is_racing = (bodies->flags[row] & BODY_SIREN) || bodies->kind[row] == BODY_OFFICER};
     if (body_is_car(bodies, row)) {
         bool is_driven = bodies->link[row] != NO_ID || (bodies->flags[row] & BODY_CIVILIAN);
         hazard.half_length = CAR_HALF_LENGTH;

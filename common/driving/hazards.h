@@ -13,7 +13,7 @@ typedef struct {
     float half_length, half_width;
     HazardKind kind;
     uint32_t row;   // of the bodies; not for a strip
-    bool is_racing; // a car with its siren on, which may swerve or stop at any time
+    bool is_racing; // a car with its siren on, or an officer on foot: either may swerve or stop at any time
     CoursePlace place;
 } Hazard;
 

@@ -29,6 +29,9 @@ enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 #define STOPPING 6.0F
 #define LAST_CREEP 0.8F
 #define STEERING_LAG 0.1F
+// A car strays from its steps, so an officer is slow where they pass this close to something.
+#define TIGHT_GAP 0.5F
+#define TIGHT_SPEED 2.8F
 #define GUARD_REACH 9.0F
 enum { GUARDED_STEPS = 4 };
 
@@ -259,18 +262,21 @@ float manoeuvre_speed(const Situation *situation, const Course *course) {
     int sense = step_sense(steps & STEP_MASK);
     float room = 0, length = step_length(driver) - driver->stepped;
     float speed = body_speed(&situation->driving->frame->bodies, situation->row), lag = speed * THINK_SECONDS;
+    float most = TOP_SPEED;
     for (int i = 0; i < GUARDED_STEPS && steps != 0 && step_sense(steps & STEP_MASK) == sense; i++) {
         pose = take_step(pose, steps & STEP_MASK, length, situation->driving->model.turn_radius);
         if (clutter_stops(&clutter, pose, (room + length) / float_max(speed, 2))) {
-            return speed_before(0, room - lag, STOPPING);
+            return float_min(speed_before(0, room - lag, STOPPING), most);
+        }
+        if (id_is_officer(driver->id) && most == TOP_SPEED && clutter_is_near(&clutter, pose, TIGHT_GAP)) {
+            most = float_min(speed_before(TIGHT_SPEED, room - 2 * lag, STOPPING), most);
         }
         room += length;
         length = step_length(driver);
         steps >>= STEP_BITS;
     }
     bool rolls_on = sense > 0 && steps == 0 && driver->manoeuvre != MANOEUVRE_PARK;
-    return rolls_on ? TOP_SPEED
-                    : float_clamp(speed_before(0, room - 2 * lag, STOPPING), LAST_CREEP, TOP_SPEED);
+    return rolls_on ? most : float_clamp(speed_before(0, room - 2 * lag, STOPPING), LAST_CREEP, most);
 }
 
 void manoeuvre_advance(DriversRow *driver, float distance) {

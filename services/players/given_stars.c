@@ -9,12 +9,6 @@ enum { ANSWER_TICKS = 2 };
 #define LEAST_STEP 25.0F
 #define STEP_SHARE 0.25F
 
-bool given_stars_are_at_start(const Player *player) {
-    const SetupSteps *steps = &player->frame->setup->steps;
-    uint32_t first = player->setup.first_step;
-    return player->setup.step_count > 0 && steps->action[first] == STEP_HEAT && steps->amount[first] < 0;
-}
-
 void given_stars_begin(Player *player, uint8_t stars) {
     uint32_t top = player->world->ladder.top;
     player->roster.stars_owed = top > 0 && top < stars ? (uint8_t)top : stars;

@@ -3,7 +3,6 @@
 
 #include "services/players/players.h"
 
-bool given_stars_are_at_start(const Player *player);
 void given_stars_begin(Player *player, uint8_t stars);
 // Call it each tick. It is done when `roster.stars_owed` is 0.
 void given_stars_continue(Player *player);

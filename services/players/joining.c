@@ -1,18 +1,12 @@
 // Brings players into the game where the scenario says, or else on free spots spread over the city.
 #include "services/players/joining.h"
 
-#include "services/players/given_stars.h"
 #include "services/players/wander.h"
 
-enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3, HEAD_START_STEPS = 10 };
+enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3 };
 
 // A road this long is always accepted, and a shorter one less often, so that starts go by length of road.
 #define LONG_ROAD 120.0F
-// A player who starts wanted is between these two distances along the road from a patrol, or nearer if that
-// is out of its sight.
-#define SHORT_HEAD_START 50.0F
-#define LONG_HEAD_START 75.0F
-#define HEAD_START_STEP 5.0F
 #define FREE_REACH 7.0F
 // With no road at all, players stand in a row, this far apart.
 #define OPEN_GROUND_SPACING 10.0F
@@ -91,51 +85,7 @@ static float elbow_room(const Player *player, JoinPlace start) {
     return nearest;
 }
 
-static bool wants_a_patrol(const Player *player) {
-    return given_stars_are_at_start(player) && !player->setup.placed &&
-           player->frame->setup->world.patrols[0] > 0;
-}
-
-static bool start_ahead_of(const Player *player, uint32_t patrol, float lead, JoinPlace *start) {
-    const City *city = player->frame->city;
-    const Bodies *bodies = player->bodies;
-    Vec2 position = body_position(bodies, patrol);
-    WayPlace place;
-    if (!way_place_near(city, position, bodies->layer[patrol], body_heading(bodies, patrol), WIDEST_HALF_ROAD,
-                        &place)) {
-        return false;
-    }
-    place.travelled += lead;
-    for (int ways = 0; ways < ROAD_TRIES && place.travelled > way_length(city, place.way); ways++) {
-        place = (WayPlace){way_straight_on(city, place.way), place.travelled - way_length(city, place.way)};
-    }
-    *start = start_on(player, place.way, place.travelled);
-    return elbow_room(player, *start) > FREE_REACH * FREE_REACH &&
-           city_can_see(city, position, bodies->layer[patrol], start->position, start->layer);
-}
-
-// Each player takes another of the police cars, as far as they go round.
-static bool start_by_patrol(const Player *player, JoinPlace *start) {
-    Rows cars = bodies_cars_of(player->bodies, ROLE_POLICE);
-    uint32_t count = cars.end - cars.first;
-    float lead =
-        SHORT_HEAD_START + (LONG_HEAD_START - SHORT_HEAD_START) * player_draw(player, DRAW_HEAD_START, 0);
-    for (int step = 0; step < HEAD_START_STEPS; step++) {
-        for (uint32_t i = 0; i < count && i < SPOT_TRIES; i++) {
-            uint32_t patrol = cars.first + (player->number + i) % count;
-            if (start_ahead_of(player, patrol, lead - (float)step * HEAD_START_STEP, start)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static JoinPlace choose_start(const Player *player) {
-    JoinPlace watched;
-    if (wants_a_patrol(player) && start_by_patrol(player, &watched)) {
-        return watched;
-    }
     JoinPlace best = {vec(0, (float)player->number * OPEN_GROUND_SPACING), vec(1, 0), 0};
     float best_room = -1;
     for (uint32_t attempt = 0; attempt < SPOT_TRIES && player->frame->city->roads.count > 0; attempt++) {
@@ -188,9 +138,6 @@ Id joining_add_car(Player *player, Vec2 position, Vec2 heading, int layer, float
 }
 
 void joining_enter_game(Player *player) {
-    if (player->frame->tick == 0 && wants_a_patrol(player)) {
-        return; // the patrols show in the next tick
-    }
     JoinPlace start = player->setup.placed ? given_start(player) : choose_start(player);
     RequestsRow person = addition(player->roster.id, BODY_PLAYER, start, player->setup.speed);
     if (player->setup.car) {

@@ -118,7 +118,6 @@ enum {
     DRAW_MISTAKE,
     DRAW_KNOWLEDGE,
     DRAW_CRIME,
-    DRAW_HEAD_START,
 };
 
 static inline float player_draw(const Player *player, uint32_t purpose, uint32_t count) {

@@ -55,3 +55,14 @@ Id ahead_police_car(const Bodies *bodies, Placing placing, float half_length) {
     }
     return NO_ID;
 }
+
+Id ahead_new_car(const Requests *requests, Placing placing, float half_length) {
+    for (uint32_t row = 0; row < requests->count; row++) {
+        float reach = half_length + 2 * CAR_HALF_LENGTH + requests->amount[row] * WARNING_TIME;
+        if (requests->type[row] == REQUEST_ADD && requests->kind[row] == BODY_POLICE_CAR &&
+            vec_distance(vec(requests->x[row], requests->y[row]), placing.position) < reach) {
+            return requests->id[row];
+        }
+    }
+    return NO_ID;
+}

@@ -19,3 +19,5 @@ float ahead_half_width(const City *city, Ahead ahead);
 bool ahead_lacks_news(const Book *book, const Frame *frame, uint32_t suspect);
 // A police car that would be at the place before its driver could steer round (N3), or NO_ID.
 Id ahead_police_car(const Bodies *bodies, Placing placing, float half_length);
+// The same for a police car that is being sent in this tick.
+Id ahead_new_car(const Requests *requests, Placing placing, float half_length);

@@ -20,8 +20,7 @@
 #define OFF_THE_WALL 1.0F
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
-#define ON_FOOT_PATIENCE 3.0F // times search_time, for officers who walk
-#define ON_FOOT_SHARE 0.5F    // of search_reach
+#define ON_FOOT_SHARE 0.25F // of search_reach
 enum {
     MOST_TURNS = 12,
     ONWARD_CHOICES = 9,
@@ -256,8 +255,8 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect, Squad squ
     uint32_t unit = squad.units[member];
     Task task = book->units.task[unit];
     bool has_news = book->plans.news_tick[unit] != book->files.clock_tick[suspect];
-    float search_time = book->goals.search_time * (is_on_foot(book, frame, unit) ? ON_FOOT_PATIENCE : 1);
-    bool search_is_over = frame->tick - book->plans.search_tick[unit] >= frame_ticks(frame, search_time);
+    bool search_is_over =
+        frame->tick - book->plans.search_tick[unit] >= frame_ticks(frame, book->goals.search_time);
     if (has_news || (task != TASK_RESPOND && (task != TASK_SEARCH || search_is_over))) {
         send_to_known_position(book, frame, unit, suspect);
     } else if (has_arrived(book, frame, unit)) {

@@ -4,6 +4,7 @@
 #include "common/city/barriers.h"
 #include "common/city/roads.h"
 #include "common/city/walls.h"
+#include "services/police/course.h"
 #include "services/police/scratch.h"
 
 #define FASTEST_BODY 60.0F
@@ -17,6 +18,9 @@
 // Of a few good spots, the one nearest to where the player is thought to be in this time is taken.
 #define LOOK_AHEAD_TIME 4.0F
 enum { GOOD_SPOTS = 3 };
+// Spots tried along the course of a car that is faster than this.
+enum { COURSE_SPOTS = 75 };
+#define UNDER_WAY 0.5F
 // A spot is no good if the roads from it to the player take longer than the ring's radius does at this speed.
 // A pass gives up after so many such spots, and the quickest of them is taken if no pass finds better.
 #define LEAST_PROGRESS 10.0F
@@ -323,8 +327,45 @@ static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Band 
     return best.found;
 }
 
+static Placing placing_against(const City *city, RoadPlace place) {
+    WayPlace back = way_place_reversed(city, (WayPlace){place.way, place.travelled});
+    RoadSpot spot = way_spot(city, back.way, back.travelled);
+    return (Placing){vec_along(spot.position, vec_left(spot.direction), way_lane_offset(city, back.way, 0)),
+                     spot.direction, city->roads.layer[spot.road]};
+}
+
+// The first spot that faces a driver on the road ahead of them. A car that makes for the last known position
+// from there meets them, where one from anywhere else finds them long gone.
+static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSearch *search) {
+    const PoliceSettings *settings = &book->settings;
+    float margin = (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME;
+    RoadPlace place;
+    if (body_speed(&frame->bodies, body) < UNDER_WAY || !body_is_aboard(&frame->bodies, body) ||
+        !course_find(book->scratch, frame, body, &place)) {
+        return false;
+    }
+    for (int i = 0; i < COURSE_SPOTS && course_advance(frame->city, &place, SPOT_SPACING); i++) {
+        Placing placing = placing_against(frame->city, place);
+        float distance = vec_distance(placing.position, body_position(&frame->bodies, body));
+        if (distance > settings->spawn_min + margin && distance < settings->spawn_max - margin &&
+            way_lanes(frame->city, way_reversed(place.way)) > 0 &&
+            placing_watcher(book, placing.position, placing.layer, CAR_RADIUS + margin) == NO_ID &&
+            placing_is_free(book, frame, placing, ELBOW_ROOM)) {
+            search->placing = placing;
+            search->speed = starting_speed(book, frame, placing);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool placing_find(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
     *search = (SpotSearch){.snag = REASON_DISPATCH_NO_ROAD};
+    bool is_alone = police_squad(&book->police, suspect).count == 0;
+    if (is_alone && !book->suspects.seen[suspect] &&
+        find_on_course(book, frame, suspect_body(book, suspect), search)) {
+        return true;
+    }
     return find_in_band(book, frame, suspect, (Band){book->settings.spawn_min, book->settings.spawn_max},
                         search);
 }

@@ -111,6 +111,7 @@ static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
     Placing placing = ahead_placing(city, ahead);
     float half_width = ahead_half_width(city, ahead);
     Id car = ahead_police_car(&frame->bodies, placing, half_width);
+    car = car == NO_ID ? ahead_new_car(&book->requests, placing, half_width) : car;
     car = car != NO_ID ? car : roadblocks_car_within(book, placing.position, ROADBLOCK_ROOM);
     if (car != NO_ID) {
         book_explain(book, suspect, REASON_STRIP_IN_THE_WAY, car, 0, 0);

@@ -198,6 +198,15 @@ static void pull_out(SimWorld *world, uint32_t driver, uint32_t taker) {
     stand_at(world, driver, place);
 }
 
+// The row of the passenger whom an officer names, in place of a car, to take their seat; or NO_ROW.
+static uint32_t passenger_meant(const SimWorld *world, uint32_t person, Id target) {
+    const Bodies *bodies = &world->bodies;
+    uint32_t row = id_is_officer(bodies->id[person]) ? body_row(bodies, target) : NO_ROW;
+    bool rides = row != NO_ROW && !body_is_car(bodies, row) && body_is_aboard(bodies, row) &&
+                 bodies->link[body_row(bodies, bodies->link[row])] != target;
+    return rides ? row : NO_ROW;
+}
+
 void seats_enter(SimWorld *world, uint32_t person, Id target, bool as_driver) {
     const Bodies *bodies = &world->bodies;
     if (body_is_aboard(bodies, person)) {
@@ -206,14 +215,16 @@ void seats_enter(SimWorld *world, uint32_t person, Id target, bool as_driver) {
         }
         return;
     }
+    uint32_t passenger = as_driver ? NO_ROW : passenger_meant(world, person, target);
+    target = passenger == NO_ROW ? target : bodies->link[passenger];
     uint32_t car = bodies->kind[person] == BODY_PEDESTRIAN ? NO_ROW : car_meant(world, person, target);
-    if (car == NO_ROW || (!as_driver && !seats_have_room_to_ride(world, car))) {
+    if (car == NO_ROW || (!as_driver && passenger == NO_ROW && !seats_have_room_to_ride(world, car))) {
         return;
     }
-    bool hijacked = as_driver && seats_have_driver(world, car);
-    Id ousted = hijacked ? bodies->link[car] : NO_ID;
+    bool hijacked = as_driver ? seats_have_driver(world, car) : passenger != NO_ROW;
+    Id ousted = !hijacked ? NO_ID : as_driver ? bodies->link[car] : bodies->id[passenger];
     if (ousted != NO_ID) {
-        pull_out(world, world_link_row(world, car), person);
+        pull_out(world, as_driver ? world_link_row(world, car) : passenger, person);
     }
     seats_seat(world, person, car, as_driver);
     Id id = bodies->id[person];

@@ -32,12 +32,11 @@ static ControlsRow run(Officer *officer, FootPlace goal) {
     return walk(officer, goal, officer->chase->driving.model.run_speed);
 }
 
-// U10: the row of the standing car whose wheel it may take from the target, or NO_ROW.
+// U10: the row of the standing car from which it may pull the target, or NO_ROW.
 static uint32_t car_to_haul_from(const Officer *officer) {
     float haul_time = officer->chase->rules.haul_time;
-    uint32_t car = officer_target_car(officer);
     bool is_due = haul_time > 0 && officer->mind.parked_time > haul_time;
-    return is_due && car != NO_ROW && officer->bodies->link[car] == officer->brief.target ? car : NO_ROW;
+    return is_due ? officer_target_car(officer) : NO_ROW;
 }
 
 static bool target_laps_a_building(const Officer *officer) {
@@ -71,8 +70,9 @@ static ControlsRow close_in(Officer *officer) {
     ControlsRow controls = is_in_place ? (ControlsRow){.id = officer->brief.id} : run(officer, place);
     uint32_t car = car_to_haul_from(officer);
     if (car != NO_ROW && sees && officer->distance <= officer->chase->driving.model.enter_reach) {
-        controls.actions = ACTION_ENTER;
-        controls.target = officer->bodies->id[car];
+        bool target_drives = officer->bodies->link[car] == officer->brief.target;
+        controls.actions = target_drives ? ACTION_ENTER : ACTION_RIDE;
+        controls.target = target_drives ? officer->bodies->id[car] : officer->brief.target;
     } else if (fires) {
         controls.actions = ACTION_SHOOT;
         controls.target = officer->brief.target;

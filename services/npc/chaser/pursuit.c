@@ -28,6 +28,8 @@
 #define PUSHING_SECONDS 1.5F
 #define PARKING_SPEED 5.0F
 #define DROPPING_SPEED 6.0F // by which it falls back from a moving car
+#define QUEUE_REACH 30.0F
+#define HEAD_ON_SPEED 9.0F // a car that comes at it faster is let by: to ram it would wreck both
 #define BESIDE 2.4F
 #define ONCOMING_SPEED 4.0F
 #define CREEPING_SPEED 2.5F
@@ -237,6 +239,36 @@ static DriveOrder ram(Officer *officer, const Quarry *quarry) {
     return order;
 }
 
+// How far from the target the last of the police cars is that are nearer to it than this one; 0 for none.
+static float end_of_queue(Officer *officer) {
+    const Bodies *bodies = officer->bodies;
+    uint32_t rows[NEIGHBOUR_ROOM];
+    uint32_t count = driving_look(&officer->chase->driving, officer->target, officer->brief.target_layer,
+                                  float_min(officer->distance, QUEUE_REACH), rows);
+    float last = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float distance = vec_distance(body_position(bodies, rows[i]), officer->target);
+        if (rows[i] != officer->car && (bodies->flags[rows[i]] & BODY_SIREN) &&
+            distance < officer->distance) {
+            last = float_max(last, distance);
+        }
+    }
+    return last;
+}
+
+// Two that ram at once hit each other, so one that is behind a colleague waits its turn.
+static DriveOrder ram_in_turn(Officer *officer, const Quarry *quarry) {
+    bool is_behind =
+        quarry->speed > DROPPING_SPEED && quarry->place.x < 0 && officer->distance < 2 * QUEUE_REACH;
+    float queue = is_behind ? end_of_queue(officer) : 0;
+    if (queue == 0) {
+        return ram(officer, quarry);
+    }
+    DriveOrder order = follow(officer, quarry);
+    keep_gap(officer, &order, queue + BOX_END);
+    return order;
+}
+
 static DriveOrder run_down(Officer *officer) {
     DriveOrder order = charge(officer, officer->target, officer->brief.target);
     order.run_up = officer->mind.still_time > 0
@@ -333,8 +365,12 @@ DriveOrder pursuit_order(Officer *officer) {
     if (should_block(officer)) {
         return officer->profile->rams ? block(officer) : spare(officer, block(officer));
     }
+    if (officer->profile->rams && officer_target_pace(officer) < -HEAD_ON_SPEED) {
+        return follow(officer, &quarry);
+    }
     if (!should_box(officer, &quarry)) {
-        return officer->profile->rams ? ram(officer, &quarry) : spare(officer, follow(officer, &quarry));
+        return officer->profile->rams ? ram_in_turn(officer, &quarry)
+                                      : spare(officer, follow(officer, &quarry));
     }
     DriveOrder order =
         box_in(officer, &quarry, officer->brief.task == TASK_BOX ? officer->brief.place : PLACE_FRONT);

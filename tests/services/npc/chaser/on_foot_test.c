@@ -133,6 +133,19 @@ Test(on_foot, u10_a_player_with_no_door_free_is_not_left_within_the_car) {
     scene_free(scene);
 }
 
+Test(on_foot, u10_a_passenger_is_hauled_out_and_the_driver_is_left) {
+    Scene *scene =
+        scene_from(STREET "police: {resist_time: 0}\nplayers:\n"
+                          "- {at: [0, 0], script: [{do: enter}, {time: 2, do: heat, amount: 60}]}\n"
+                          "- {at: [0, -2], car: true}");
+    scene_run(scene, 2);
+    Id car = scene_player(scene, 1).link;
+    cr_assert_eq(scene_player(scene, 0).link, car);
+    cr_assert_eq(arrest_within(scene, 60), ARREST_STANDING);
+    cr_assert_eq(scene_player(scene, 1).link, car);
+    scene_free(scene);
+}
+
 Test(on_foot, u10_is_off_at_0) {
     Scene *scene = scene_from(
         STREET "police: {haul_time: 0, resist_time: 0}\nplayers: [{at: [0, -2], car: true, " WANTED "]}]",
