@@ -21,6 +21,7 @@
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
 #define ON_FOOT_SHARE 0.25F // of search_reach
+#define NO_LEAD_SHARE 0.5F
 enum {
     MOST_TURNS = 12,
     ONWARD_CHOICES = 9,
@@ -74,6 +75,14 @@ static RoadSpot spot_along_streets(const City *city, WayPlace place, float dista
     return way_spot(city, place.way, distance);
 }
 
+// A car that was seen to go one way is followed far. With no such lead, the search stays nearer.
+static float search_reach_for(const Book *book, uint32_t suspect) {
+    bool has_lead = vec_length(suspect_known_velocity(book, suspect)) > MOVING;
+    return book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE
+                                       : has_lead                         ? 1
+                                                                          : NO_LEAD_SHARE);
+}
+
 // The way in which a unit passes a place without turning round there.
 static Vec2 heading_through(const Book *book, const Frame *frame, uint32_t unit, Vec2 place) {
     uint32_t leader = police_leader(&book->police, unit);
@@ -112,7 +121,7 @@ static bool spot_onward(const Book *book, const Frame *frame, uint32_t unit, uin
     const Bodies *bodies = &frame->bodies;
     uint32_t leader = police_leader(&book->police, unit);
     Vec2 known = suspect_known_position(book, suspect), way = vec_unit(suspect_known_velocity(book, suspect));
-    float reach = book->goals.search_reach, most = -INFINITY;
+    float reach = search_reach_for(book, suspect), most = -INFINITY;
     WayPlace place;
     if (!way_place_near(frame->city, body_position(bodies, leader), bodies->layer[leader],
                         body_heading(bodies, leader), ROAD_REACH, &place)) {
@@ -194,7 +203,7 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     Vec2 known = suspect_known_position(book, suspect), velocity = suspect_known_velocity(book, suspect);
     bool is_hot = leg == 0 && vec_length(velocity) > MOVING;
     Vec2 heading = is_hot ? vec_unit(velocity) : heading_through(book, frame, unit, known);
-    float reach = book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE : 1);
+    float reach = search_reach_for(book, suspect);
     Order order = {TASK_SEARCH, vec_along(known, heading, reach / 2), book->suspects.known_layer[suspect],
                    PLACE_REAR};
     bool walks = is_on_foot(book, frame, unit) && (book->files.known_on_foot[suspect] || !is_hot);

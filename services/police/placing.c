@@ -18,9 +18,9 @@
 // Of a few good spots, the one nearest to where the player is thought to be in this time is taken.
 #define LOOK_AHEAD_TIME 4.0F
 enum { GOOD_SPOTS = 3 };
-// Spots tried along the course of a car that is faster than this.
-enum { COURSE_SPOTS = 75 };
-#define UNDER_WAY 0.5F
+enum { COURSE_SPOTS = 75 }; // tried along the course of a car
+#define UNDER_WAY 2.0F      // a slower car is taken to go the way that it faces
+#define ON_THE_ROAD 12.0F
 // A spot is no good if the roads from it to the player take longer than the ring's radius does at this speed.
 // A pass gives up after so many such spots, and the quickest of them is taken if no pass finds better.
 #define LEAST_PROGRESS 10.0F
@@ -295,6 +295,12 @@ typedef struct {
     float inner, outer;
 } Band;
 
+// Whether the player is unseen, and has no unit or none that has got to them yet.
+static bool must_make_contact(const Book *book, uint32_t suspect) {
+    return !book->suspects.seen[suspect] &&
+           (police_squad(&book->police, suspect).count == 0 || book->files.response_end[suspect] > 0);
+}
+
 static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band, Pass pass) {
     uint32_t body = suspect_body(book, suspect);
     Ring ring = {.book = book, .frame = frame, .pass = pass};
@@ -304,8 +310,10 @@ static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band
     // The car shows in the coming frame, by which time the player has moved on.
     ring.centre =
         vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
-    ring.goal = vec_along(suspect_known_position(book, suspect), suspect_known_velocity(book, suspect),
-                          book->suspects.seen[suspect] ? LOOK_AHEAD_TIME : 0);
+    bool is_leaving = must_make_contact(book, suspect) && body_speed(&frame->bodies, body) > UNDER_WAY;
+    ring.goal = book->suspects.seen[suspect] || is_leaving
+                    ? vec_along(ring.centre, body_velocity(&frame->bodies, body), LOOK_AHEAD_TIME)
+                    : suspect_known_position(book, suspect);
     list_stretches(&ring);
     return ring;
 }
@@ -339,11 +347,15 @@ static Placing placing_against(const City *city, RoadPlace place) {
 static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSearch *search) {
     const PoliceSettings *settings = &book->settings;
     float margin = (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME;
-    RoadPlace place;
-    if (body_speed(&frame->bodies, body) < UNDER_WAY || !body_is_aboard(&frame->bodies, body) ||
-        !course_find(book->scratch, frame, body, &place)) {
+    const Bodies *bodies = &frame->bodies;
+    Vec2 heading = body_speed(bodies, body) > UNDER_WAY ? vec_unit(body_velocity(bodies, body))
+                                                        : body_heading(bodies, body);
+    WayPlace start;
+    if (!body_is_aboard(bodies, body) || !way_place_near(frame->city, body_position(bodies, body),
+                                                         bodies->layer[body], heading, ON_THE_ROAD, &start)) {
         return false;
     }
+    RoadPlace place = {start.way, start.travelled};
     for (int i = 0; i < COURSE_SPOTS && course_advance(frame->city, &place, SPOT_SPACING); i++) {
         Placing placing = placing_against(frame->city, place);
         float distance = vec_distance(placing.position, body_position(&frame->bodies, body));
@@ -361,8 +373,7 @@ static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSe
 
 bool placing_find(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
     *search = (SpotSearch){.snag = REASON_DISPATCH_NO_ROAD};
-    bool is_alone = police_squad(&book->police, suspect).count == 0;
-    if (is_alone && !book->suspects.seen[suspect] &&
+    if (must_make_contact(book, suspect) &&
         find_on_course(book, frame, suspect_body(book, suspect), search)) {
         return true;
     }

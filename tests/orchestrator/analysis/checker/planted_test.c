@@ -200,7 +200,9 @@ static const Plant PLANTS[] = {
     "{time: 1, do: heat, amount: 875}]}\n"                                                                 \
     "- {at: [0, -2], car: true, speed: 10, script: [{time: 0, do: heat, amount: 60}]}\n"                   \
     "- {at: [1000, 9], script: [{time: 1, do: heat, amount: 60}, {time: 2, do: teleport, to: [1000, "      \
-    "900]}]}\n"
+    "900]}]}\n"                                                                                            \
+    "- {at: [7500, -2], car: true, script: [{time: 0, do: heat, amount: 875}, {do: go, to: [8000, -2], "   \
+    "speed: 20}]}\n"
 
 ON_EVENT(heard_without_a_shot, sim_events, EVENT_SHOT, DROP)
 ON_EVENT(shot_goes_unheard, police_events, EVENT_HEARD, DROP)
@@ -214,6 +216,16 @@ ON_EVENT(hauled_while_moving, sim_events, EVENT_SCRIPTED_HEAT,
          events_add(events,
                     (EventsRow){
                         .type = EVENT_ENTERED, .player = 7, .actor = person_id(ROLE_POLICE, 2, 0), .b = 1}))
+// The car that runs over a wanted player was not left rolling, but pushed by the police.
+ON_EVENT(
+    pushed_car_makes_no_arrest, sim_events, EVENT_EXITED, if (events->player[row] == 2) {
+        events_set(events, row,
+                   (EventsRow){.type = EVENT_COLLISION,
+                               .player = NO_PLAYER,
+                               .actor = frame->units.car[0],
+                               .target = events->target[row],
+                               .a = 20});
+    })
 ON_ROWS(strip_too_short, strips, rows->half_length[row] = 2)
 ON_ROWS(clocks_do_not_wait, suspects, rows->unseen_ticks[row] = frame->tick)
 
@@ -226,6 +238,7 @@ static const Plant CONTACT_PLANTS[] = {
     {RULE_S5, .tamper = clocks_do_not_wait},   {RULE_S5, .tamper = arrival_from_afar},
     {RULE_U10, .tamper = hauled_while_moving}, {RULE_N1, .tamper = strip_in_view},
     {RULE_N1, .tamper = strip_too_short},      {RULE_A5, "death_fine", 0.5, NULL},
+    {RULE_N1, "strip_memory", 1, NULL},        {RULE_A2, .tamper = pushed_car_makes_no_arrest},
 };
 
 // A third, for what lies further up a ladder. Player 0 drives at a roadblock, 1 stands in a garage, and 2
