@@ -6,7 +6,7 @@ TestSuite(errands, .timeout = 300);
 Test(errands, searchers_go_to_the_last_known_position_and_then_spread_out) {
     Scene *scene = scene_from(
         CROSSROADS
-        "police: {" STEADY ", units_two: 3, dispatch_interval: 1, sight_reach: 0}\n"
+        "police: {" STEADY ", units_two: 3, dispatch_interval: 1, sight_reach: 0, search_reach: 150}\n"
         "players: [{at: [-20, -2], car: true, speed: 10, script: [{time: 0.2, do: heat, amount: 300},"
         "{time: 6, do: teleport, to: [2000, 2000]}]}]");
     uint32_t streets = 0;
