@@ -181,8 +181,8 @@ Test(on_foot, u9_running_round_a_building_is_no_stalemate) {
         Scene *scene = scene_from(
             "map: {" ROAD
             ", buildings: [[[0, 30], [%d, 30], [%d, 56], [0, 56]], [[-20, 10], [-4, 10], [-4, 80], "
-            "[-20, 80]], [[-2, 59], [60, 59], [60, 80], [-2, 80]]]}\nplayers: [{at: [-1, 29], " WANTED
-            ", {do: go, laps: 20, to: [[%d, 29], [%d, 57], [-1, 57], [-1, 29]]}]}]",
+            "[-20, 80]], [[-2, 59], [60, 59], [60, 80], [-2, 80]]]}\npolice: {lose_one: 90}\nplayers: [{at: "
+            "[-1, 29], " WANTED ", {do: go, laps: 20, to: [[%d, 29], [%d, 57], [-1, 57], [-1, 29]]}]}]",
             side, side, ONE_STAR, side + 1, side + 1);
         arrest_within(scene, 90);
         scene_free(scene);

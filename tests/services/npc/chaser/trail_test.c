@@ -28,6 +28,6 @@ Test(trail, one_tail_stops_a_car_that_drives_in_circles) {
                    "{do: go, speed: 7, to: [" DOUGHNUTS "[104, 38]]}]}]\npolice: {" STEADY "}",
                    ONE_STAR);
     scene_run(scene, 1);
-    cr_assert_geq(longest_stand(scene, 50), 2);
+    cr_assert_geq(longest_stand(scene, 70), 2);
     scene_free(scene);
 }
