@@ -40,7 +40,11 @@ function verdict() {
     const count = findings.length;
     const [look, badge, text] =
         count > 0
-            ? ["bad", "beaten", `There ${count > 1 ? `are ${count} cheap ways` : "is a cheap way"} to beat these police.`]
+            ? [
+                  "bad",
+                  "beaten",
+                  `There ${count > 1 ? `are ${count} cheap ways` : "is a cheap way"} to beat these police.`,
+              ]
             : answer.failed > 0
               ? ["warn", "incomplete", "Nothing was found, but some chases failed."]
               : ["good", "nothing found", "No tactic that was tried beats these police cheaply."];
@@ -74,7 +78,11 @@ function findingRow(finding, index) {
         finding.text,
         rateText(finding),
         finding.likes.length > 0 && `${finding.likes.length}, with stars ${stars.join(", ")}`,
-        element("button", { click: () => map.show(finding) }, `${Math.round(finding.x)}, ${Math.round(finding.y)}`),
+        element(
+            "button",
+            { click: () => map.show(finding), style: "white-space: nowrap" },
+            `${Math.round(finding.x)}, ${Math.round(finding.y)}`,
+        ),
         element("a", { href: finding.page }, "Watch"),
         element("a", { href: finding.scenario }, "Scenario"),
     ];
@@ -87,7 +95,10 @@ function findingRow(finding, index) {
  * @param {string} note
  */
 function listCard(title, headings, rows, note) {
-    return rows.length > 0 && card(title, element("div", { class: "failures" }, table(headings, rows)), aside(note));
+    return (
+        rows.length > 0 &&
+        card(title, element("div", { class: "failures" }, table(headings, rows)), aside(note))
+    );
 }
 
 document.body.append(
@@ -95,7 +106,9 @@ document.body.append(
         "main",
         { class: "document" },
         element("h1", {}, "Probe"),
-        aside(`${answer.tried} of the ${answer.attempts} attempts that ${answer.places} places allow, on ${scenarioText(answer)}`),
+        aside(
+            `${answer.tried} of the ${answer.attempts} attempts that ${answer.places} places allow, on ${scenarioText(answer)}`,
+        ),
         verdict(),
         card(
             findings.length > 0 ? "Weak places: click one to watch its chase" : "Where it looked",
@@ -130,14 +143,20 @@ document.body.append(
                 spaced(lead.place),
                 lead.stars,
                 rateText(lead),
-                element("button", { click: () => map.show(lead) }, `${Math.round(lead.x)}, ${Math.round(lead.y)}`),
+                element(
+                    "button",
+                    { click: () => map.show(lead) },
+                    `${Math.round(lead.x)}, ${Math.round(lead.y)}`,
+                ),
             ]),
             "Each worked once, and then too seldom to be a finding.",
         ),
         card(
             "How it was run",
             element("p", {}, element("code", { class: "command" }, commandText(command))),
-            aside(`${answer.chases} chases in ${answer.wall_seconds.toFixed(1)} s, from seed ${answer.seed}.`),
+            aside(
+                `${answer.chases} chases in ${answer.wall_seconds.toFixed(1)} s, from seed ${answer.seed}.`,
+            ),
         ),
     ),
 );

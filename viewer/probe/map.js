@@ -19,7 +19,11 @@ function line(points) {
 /** @param {Drawing} drawing */
 function cityShapes({ roads, buildings, garages }) {
     const rings = buildings.flatMap((one) => (Array.isArray(one) ? [one] : [one.outline, ...one.holes]));
-    const styles = Map.groupBy(roads, (road) => `${road.layer !== 0} ${road.lanes} ${road.oneway}`);
+    /** @type {Record<string, Road[]>} */
+    const styles = {};
+    for (const road of roads) {
+        (styles[`${road.layer !== 0} ${road.lanes} ${road.oneway}`] ??= []).push(road);
+    }
     return [
         svg("path", {
             d: rings.map((ring) => `${line(ring)}Z`).join(""),
@@ -27,7 +31,7 @@ function cityShapes({ roads, buildings, garages }) {
             opacity: 0.35,
             "fill-rule": "evenodd",
         }),
-        ...[...styles.values()].map((alike) =>
+        ...Object.values(styles).map((alike) =>
             svg("path", {
                 d: alike.map((road) => line(road.points)).join(""),
                 fill: "none",
@@ -67,7 +71,11 @@ function markerLink({ colour, label, title, href }) {
         { href, class: "marker", "aria-label": title },
         svg("title", {}, title),
         svg("circle", { r: 10, fill: colour, stroke: "var(--card)", "stroke-width": 1.5 }),
-        svg("text", { y: 4, "text-anchor": "middle", style: "fill: var(--card); font: 700 11px sans-serif" }, label),
+        svg(
+            "text",
+            { y: 4, "text-anchor": "middle", style: "fill: var(--card); font: 700 11px sans-serif" },
+            label,
+        ),
     );
 }
 
@@ -94,17 +102,31 @@ export function probeMap(drawing, tried, markers) {
     const links = markers.map(markerLink);
     const picture = svg(
         "svg",
-        { class: "plot map", role: "group", "aria-label": "The weak places", style: "touch-action: none; cursor: grab" },
+        {
+            class: "plot map",
+            role: "group",
+            "aria-label": "The weak places",
+            style: "touch-action: none; cursor: grab",
+        },
         ...cityShapes(drawing),
         dots(tried, "var(--accent)", 3),
-        ...markers.map(({ likes, colour }) => dots(likes.map(({ x, y }) => [x, y]), colour, 7)),
+        ...markers.map(({ likes, colour }) =>
+            dots(
+                likes.map(({ x, y }) => [x, y]),
+                colour,
+                7,
+            ),
+        ),
         ...links,
     );
 
     // A marker that would cover an earlier one moves east until it is free.
     function draw() {
         const [height, radius] = [view.width * view.shape, view.width * MARKER_RADIUS];
-        picture.setAttribute("viewBox", `${view.x - view.width / 2} ${view.y - height / 2} ${view.width} ${height}`);
+        picture.setAttribute(
+            "viewBox",
+            `${view.x - view.width / 2} ${view.y - height / 2} ${view.width} ${height}`,
+        );
         /** @type {Point[]} */
         const taken = [];
         markers.forEach(({ x, y }, index) => {
@@ -147,7 +169,7 @@ export function probeMap(drawing, tried, markers) {
     };
     const buttons = element(
         "p",
-        { style: "display: flex; gap: 6px" },
+        { style: "display: flex; gap: 6px; margin-top: 8px" },
         element("button", { click: () => zoom(0.5) }, "Zoom in"),
         element("button", { click: () => zoom(2) }, "Zoom out"),
         element("button", { click: () => look(whole) }, "Whole map"),

@@ -6,7 +6,10 @@ import { test } from "node:test";
 import { dragnet, openFile, scratch } from "./support.js";
 
 const name = "<img src=x onerror=alert(1)>.yaml";
-copyFileSync(join(process.env.DRAGNET_SOURCE, "tests/orchestrator/studies/probe/maze.yaml"), join(scratch, name));
+copyFileSync(
+    join(process.env.DRAGNET_SOURCE, "tests/orchestrator/studies/probe/maze.yaml"),
+    join(scratch, name),
+);
 
 test("a probe's map has a marker on each finding, and a click plays its chase", async (t) => {
     let findings = [];
@@ -20,7 +23,10 @@ test("a probe's map has a marker on each finding, and a click plays its chase", 
     assert.equal(await page.locator(".marker").count(), findings.length);
 
     await page.locator("td button").first().click();
-    const [map, marker] = [await page.locator(".map").boundingBox(), await page.locator(".marker").first().boundingBox()];
+    const [map, marker] = [
+        await page.locator(".map").boundingBox(),
+        await page.locator(".marker").first().boundingBox(),
+    ];
     assert.ok(Math.abs(map.x + map.width / 2 - marker.x - marker.width / 2) < 2);
     assert.ok(Math.abs(map.y + map.height / 2 - marker.y - marker.height / 2) < 2);
 

@@ -34,25 +34,37 @@ static bool is_exposed(const ProbePlace *place) {
            (place->is_drivable && (place->kind == AT_STREET || place->kind == AT_DEAD_END));
 }
 
-// What works in the open owes nothing to its place. What works in a secluded one owes little to its tactic.
-static bool explains(const Trick *known, const Trick *other) {
-    return known->tactic == other->tactic
-               ? is_near(known, other) || is_exposed(known->place)
-               : is_near(known, other) && !is_exposed(known->place) && !is_exposed(other->place);
+// Whether both could owe their success to one flaw of the level.
+static bool shares_a_place(const Trick *one, const Trick *other) {
+    return is_near(one, other) && (one->tactic == other->tactic || one->place->kind == other->place->kind ||
+                                   (!is_exposed(one->place) && !is_exposed(other->place)));
+}
+
+// It was confirmed in the open, at two places that are apart.
+static bool works_anywhere(const Leads *leads, const Lead *finding) {
+    const Trick *trick = finding->attempt.trick;
+    for (const Lead *lead = leads->items; is_exposed(trick->place) && lead < leads->items + leads->count;
+         lead++) {
+        if (lead->seeds == FRESH_SEEDS && lead->state != LEAD_UNCONFIRMED && is_of_a_kind(lead, finding) &&
+            is_exposed(lead->attempt.trick->place) && !is_near(lead->attempt.trick, trick)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool leads_cover(const Leads *leads, const Lead *finding, Attempt attempt) {
-    if (explains(finding->attempt.trick, attempt.trick)) {
-        return true;
+    const Trick *known = finding->attempt.trick;
+    if (shares_a_place(known, attempt.trick) || known->tactic != attempt.trick->tactic) {
+        return shares_a_place(known, attempt.trick);
     }
+    PlaceKind kind = attempt.trick->place->kind;
     size_t count = 0;
-    for (const Lead *lead = leads->items;
-         finding->attempt.trick->tactic == attempt.trick->tactic && lead < leads->items + leads->count;
-         lead++) {
+    for (const Lead *lead = leads->items; lead < leads->items + leads->count; lead++) {
         count += lead->state == LEAD_FINDING && is_of_a_kind(lead, finding) &&
-                 lead->attempt.trick->place->kind == attempt.trick->place->kind;
+                 lead->attempt.trick->place->kind == kind;
     }
-    return count >= MOST_OF_A_KIND && finding->attempt.trick->place->kind == attempt.trick->place->kind;
+    return (count >= MOST_OF_A_KIND && known->place->kind == kind) || works_anywhere(leads, finding);
 }
 
 static void make_alike(Leads *leads, size_t index, size_t finding) {
@@ -64,7 +76,8 @@ static void make_alike(Leads *leads, size_t index, size_t finding) {
     }
 }
 
-// An open lead joins the nearest finding that covers it. A finding in the open takes in those of its kind.
+// An open lead joins the nearest finding that covers it. A finding that works anywhere takes in those of its
+// kind.
 static void group(Leads *leads) {
     for (size_t index = 0; index < leads->count; index++) {
         const Lead *lead = &leads->items[index];
@@ -76,9 +89,8 @@ static void group(Leads *leads) {
             float distance = vec_distance(finding->attempt.trick->place->position, place->position);
             if (other != index && finding->state == LEAD_FINDING && finding->weakness == lead->weakness &&
                 distance < nearest &&
-                (lead->state == LEAD_OPEN
-                     ? leads_cover(leads, finding, lead->attempt)
-                     : is_of_a_kind(lead, finding) && is_exposed(finding->attempt.trick->place))) {
+                (lead->state == LEAD_OPEN ? leads_cover(leads, finding, lead->attempt)
+                                          : is_of_a_kind(lead, finding) && works_anywhere(leads, finding))) {
                 best = other;
                 nearest = distance;
             }
@@ -100,7 +112,7 @@ static size_t choose_unlike(Leads *leads, Lead **chosen) {
         for (size_t index = 0; is_unlike && index < count; index++) {
             is_unlike = !is_of_a_kind(chosen[index], lead) &&
                         !(chosen[index]->weakness == lead->weakness &&
-                          explains(chosen[index]->attempt.trick, lead->attempt.trick));
+                          shares_a_place(chosen[index]->attempt.trick, lead->attempt.trick));
         }
         if (is_unlike) {
             chosen[count++] = lead;

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 
 enum { CIRCLE_POINTS = 8, ROADS_AT_A_BARRIER = 16, RAY_STEPS = 6, DOOR_SECONDS = 2 };
+// With more than one corner, it is hiding as rule S3 intends.
+enum { MOST_SLIP_POINTS = 3 };
 #define RUNNING_SPEED 6.0F
 #define DRIVING_SPEED 12.0F
 #define CIRCLING_SPEED 8.0F
@@ -258,8 +260,8 @@ static bool slip(Moves *moves) {
     if (place->kind == AT_BARRIER) {
         return place->is_drivable && approach(moves, 0) && slip_past_barrier(moves);
     }
-    if (place->kind != AT_GAP || track_length(&place->path) > LONGEST_SLIP || !approach(moves, 0) ||
-        !add_path(moves)) {
+    if (place->kind != AT_GAP || place->path.count > MOST_SLIP_POINTS ||
+        track_length(&place->path) > LONGEST_SLIP || !approach(moves, 0) || !add_path(moves)) {
         return false;
     }
     Vec2 last_leg = vec_sub(place->position, place->path.points[place->path.count - 2]);

@@ -78,7 +78,7 @@ Test(probe, what_works_in_the_open_is_one_finding_for_each_tactic) {
                 "--json >answer");
     shell_ok("jq -e '[.findings[], .findings[].likes[]] | length == 8' answer");
     shell_ok("jq -e '.findings | length < 8 and (group_by(.tactic) | "
-             "all(length == 1 or all(.place != \"open_ground\")))' answer");
+             "all(length == 1 or (map(select(.place == \"open_ground\")) | length) < 2))' answer");
 }
 
 Test(probe, a_games_own_ladder_is_tried_to_its_top_and_goes_into_the_scenario) {
@@ -103,6 +103,12 @@ Test(probe, gives_the_same_with_any_jobs_and_after_a_kill) {
              " | diff one - && grep -q Resuming said && for f in whole/findings/*.yaml; do cmp $f "
              "cut/${f#*/} || exit; done",
              probe);
+}
+
+Test(probe, gives_the_same_through_slurm) {
+    shell_ok(MAZE " --out here" FIGURES " >one");
+    shell_ok("PATH=\"$DRAGNET_SOURCE/tests/slurm/fake:$PATH\" " MAZE
+             " --on slurm --task-seeds 9 --out there" FIGURES " | diff one - && grep -q submit calls");
 }
 
 Test(probe, report_gives_the_answer_again) {
