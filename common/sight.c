@@ -2,11 +2,19 @@
 #include "common/sight.h"
 
 #include "common/city/walls.h"
+#include "common/memory.h"
+
+#include <stdlib.h>
 
 // With fewer players than this, to try each is quicker than to build a grid.
 enum { FEW_PLAYERS = 24 };
 // Bounds how far a player can come in a step.
 #define FASTEST_PLAYER 100.0F
+// Who last saw a place is kept for squares of this side, which wrap round after so many.
+#define PLACE_SIDE 12.0F
+enum { PLACES_A_SIDE = 256 };
+// The nearest players are the likeliest to see a place, so this many of them are tried first.
+enum { NEAREST_TRIES = 8 };
 // Lets rounding count a player who is exactly on the cone's edge as inside it.
 #define CONE_SLACK 1e-6F
 
@@ -40,18 +48,19 @@ void player_view_open(PlayerView *view, const Frame *frame, float reach) {
     view->gridded = false;
 }
 
-static bool sees_from(const PlayerView *view, Vec2 eye, bool shares_tunnel, Vec2 point, float radius) {
+static bool sees_from(const PlayerView *view, Vec2 eye, bool shares_tunnel, Vec2 point, float radius,
+                      WallEnds *cover) {
     const City *city = view->frame->city;
     float reach = view->reach + radius;
     if (vec_distance_squared(eye, point) > reach * reach) {
         return false;
     }
-    if (shares_tunnel || city_line_is_clear(city, eye, point)) {
+    if (shares_tunnel || city_line_is_clear_of(city, eye, point, cover)) {
         return true;
     }
     Vec2 across = vec_left(vec_unit(vec_sub(point, eye)));
-    return radius > 0 && (city_line_is_clear(city, eye, vec_along(point, across, radius)) ||
-                          city_line_is_clear(city, eye, vec_along(point, across, -radius)));
+    return radius > 0 && (city_line_is_clear_of(city, eye, vec_along(point, across, radius), cover) ||
+                          city_line_is_clear_of(city, eye, vec_along(point, across, -radius), cover));
 }
 
 static bool watches(const PlayerView *view, uint32_t row, Vec2 point, int layer, float radius) {
@@ -59,19 +68,28 @@ static bool watches(const PlayerView *view, uint32_t row, Vec2 point, int layer,
     bool shares_tunnel = layer < 0 && bodies->layer[row] == layer;
     Vec2 now = body_position(bodies, row);
     Vec2 next = vec_along(now, body_velocity(bodies, row), view->frame->step);
-    return sees_from(view, now, shares_tunnel, point, radius) ||
-           (vec_distance_squared(now, next) > 0 && sees_from(view, next, shares_tunnel, point, radius));
+    WallEnds cover = {0};
+    return sees_from(view, now, shares_tunnel, point, radius, &cover) ||
+           (vec_distance_squared(now, next) > 0 &&
+            sees_from(view, next, shares_tunnel, point, radius, &cover));
+}
+
+static float watching_reach(const PlayerView *view, float radius) {
+    return view->reach + radius + FASTEST_PLAYER * view->frame->step;
+}
+
+static uint32_t list_players_near(PlayerView *view, Vec2 point, float radius, uint32_t near[MAX_PLAYERS]) {
+    if (!view->gridded) {
+        grid_build(&view->grid, &view->frame->bodies, view->players, watching_reach(view, 0));
+        view->gridded = true;
+    }
+    return grid_near(&view->grid, point, watching_reach(view, radius), near, MAX_PLAYERS);
 }
 
 static Id watcher_among_many(PlayerView *view, Vec2 point, int layer, float radius) {
     const Bodies *bodies = &view->frame->bodies;
-    float slack = FASTEST_PLAYER * view->frame->step;
-    if (!view->gridded) {
-        grid_build(&view->grid, bodies, view->players, view->reach + slack);
-        view->gridded = true;
-    }
     uint32_t near[MAX_PLAYERS];
-    uint32_t count = grid_near(&view->grid, point, view->reach + radius + slack, near, MAX_PLAYERS);
+    uint32_t count = list_players_near(view, point, radius, near);
     for (uint32_t i = 0; i < count; i++) {
         if (watches(view, near[i], point, layer, radius)) {
             return bodies->id[near[i]];
@@ -95,6 +113,56 @@ Id player_view_watcher(PlayerView *view, Vec2 point, int layer, float radius) {
     return NO_ID;
 }
 
+static uint16_t *last_watcher_of(PlayerView *view, Vec2 point) {
+    if (!view->last_watchers) {
+        view->last_watchers = memory_zeroed(PLACES_A_SIDE * PLACES_A_SIDE, sizeof *view->last_watchers);
+    }
+    uint32_t column = (uint32_t)(int32_t)float_clamp(point.x / PLACE_SIDE, -1e9F, 1e9F);
+    uint32_t line = (uint32_t)(int32_t)float_clamp(point.y / PLACE_SIDE, -1e9F, 1e9F);
+    return &view->last_watchers[line % PLACES_A_SIDE * PLACES_A_SIDE + column % PLACES_A_SIDE];
+}
+
+// Takes the nearest out of the list.
+static uint32_t take_nearest(const Bodies *bodies, uint32_t *rows, uint32_t count, Vec2 point) {
+    uint32_t best = 0;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        float squared = vec_distance_squared(body_position(bodies, rows[i]), point);
+        best = squared < least ? i : best;
+        least = float_min(squared, least);
+    }
+    uint32_t row = rows[best];
+    rows[best] = rows[count - 1];
+    return row;
+}
+
+bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radius) {
+    if (view->reach == 0 || view->players.end - view->players.first < FEW_PLAYERS) {
+        return player_view_watcher(view, point, layer, radius) != NO_ID;
+    }
+    const Bodies *bodies = &view->frame->bodies;
+    uint16_t *last_watcher = last_watcher_of(view, point);
+    uint32_t guess = view->players.first + *last_watcher;
+    float reach = watching_reach(view, radius);
+    if (guess < view->players.end &&
+        vec_distance_squared(body_position(bodies, guess), point) <= reach * reach &&
+        watches(view, guess, point, layer, radius)) {
+        return true;
+    }
+    uint32_t near[MAX_PLAYERS];
+    uint32_t count = list_players_near(view, point, radius, near);
+    for (uint32_t tries = 0; count > 0; tries++, count--) {
+        uint32_t row = tries < NEAREST_TRIES ? take_nearest(bodies, near, count, point) : near[count - 1];
+        if (row != guess && watches(view, row, point, layer, radius)) {
+            *last_watcher = (uint16_t)(row - view->players.first);
+            return true;
+        }
+    }
+    return false;
+}
+
 void player_view_free(PlayerView *view) {
+    free(view->last_watchers);
+    view->last_watchers = NULL;
     grid_free(&view->grid);
 }

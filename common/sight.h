@@ -34,6 +34,7 @@ typedef struct {
     float reach;
     bool gridded;
     Grid grid;
+    uint16_t *last_watchers; // by place: which player last saw it. Only a guess at whom to try first
 } PlayerView;
 
 // Costs nothing until it is asked. `reach` is player_sight.
@@ -41,4 +42,6 @@ void player_view_open(PlayerView *view, const Frame *frame, float reach);
 // The body of a player who sees some part of a thing of this radius, or will in the coming step; NO_ID if
 // none does. Only buildings hide: what is on a bridge overhead must not pop up either.
 Id player_view_watcher(PlayerView *view, Vec2 point, int layer, float radius);
+// Whether there is any such player. Among many players this is much the quicker.
+bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radius);
 void player_view_free(PlayerView *view);

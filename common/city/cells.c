@@ -110,7 +110,8 @@ void cells_build(Cells *cells, const void *source, uint32_t count, ItemPatch *pa
     for (uint32_t start = 1; start < start_count; start++) {
         cells->starts[start] += cells->starts[start - 1];
     }
-    cells->items = memory_zeroed(cells->starts[start_count - 1], sizeof *cells->items);
+    cells->item_count = cells->starts[start_count - 1];
+    cells->items = memory_zeroed(cells->item_count, sizeof *cells->items);
     sweep_items(cells, items, list_item);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     Vec2 origin;
     float per_metre;
     float last_column, last_row;
-    uint32_t tile_columns;
+    uint32_t tile_columns, item_count;
     uint32_t *tiles, *starts, *items;
 } Cells;
 
@@ -89,8 +89,7 @@ typedef struct {
     void *context;
 } ItemVisit;
 
-static inline bool cells_visit_run(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last,
-                                   void *context) {
+SWEEP bool cells_visit_run(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *context) {
     const ItemVisit *visit = context;
     const uint32_t *starts = cells->starts + cells->tiles[tile];
     for (uint32_t entry = starts[first], end = starts[last + 1]; entry < end; entry++) {

@@ -81,6 +81,16 @@ static bool wall_patch(const void *source, uint32_t corner, Patch *patch) {
     return true;
 }
 
+static void list_wall_ends(City *city) {
+    const Cells *walls = &city->index->walls;
+    city->index->listed_walls = memory_zeroed(walls->item_count, sizeof(WallEnds));
+    for (uint32_t entry = 0; entry < walls->item_count; entry++) {
+        Patch wall;
+        wall_patch(city, walls->items[entry], &wall);
+        city->index->listed_walls[entry] = (WallEnds){wall.from, wall.to};
+    }
+}
+
 static bool building_patch(const void *source, uint32_t first_ring, Patch *patch) {
     const City *city = source;
     const Rings *rings = &city->rings;
@@ -110,6 +120,8 @@ static void free_indexes(City *city) {
         cells_free(&city->index->buildings);
         cells_free(&city->index->barriers);
         free(city->index->links);
+        free(city->index->listed_walls);
+        free(city->index->first_directions);
     }
     free(city->index);
     free(city->first_exit);
@@ -133,6 +145,8 @@ bool city_open(City *city, Error *error) {
     cells_build(&city->index->walls, city, wall_count, wall_patch, WALL_CELL);
     cells_build(&city->index->buildings, city, city->rings.count, building_patch, BUILDING_CELL);
     cells_build(&city->index->barriers, &city->barriers, city->barriers.count, barrier_patch, BARRIER_CELL);
+    list_wall_ends(city);
+    city_list_directions(city);
     return true;
 }
 

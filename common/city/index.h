@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/city/cells.h"
-#include "common/city/city.h"
+#include "common/city/walls.h"
 
 // A wall is known by the corner that it starts from.
 typedef struct {
@@ -15,10 +15,15 @@ struct CityIndex {
     Cells buildings; // each by its first ring
     Cells barriers;
     WallLink *links;
+    WallEnds *listed_walls; // for each of walls.items, so that a line reads its cells' walls in one run
+    Vec2 *first_directions; // by way
 };
 
 // The ItemPatch of `segments`, whose source is the city.
 bool city_segment_patch(const void *source, uint32_t point, Patch *patch);
+
+// Fills in `first_directions`.
+void city_list_directions(City *city);
 
 // Whether the tables hold all that city.h promises.
 bool city_check(const City *city, Error *error);

@@ -3,12 +3,15 @@
 
 #include "common/city/index.h"
 #include "common/city/outline.h"
+#include "common/memory.h"
 
 #include <string.h>
 
 // Most points asked about are on a road, so the search starts about a carriageway wide.
 #define FIRST_SEARCH_RADIUS 8.0F
 #define WIDEST_SEARCH_RADIUS (16 * MAX_COORDINATE)
+// Directions are taken over this much road, so that a kink in the last metre does not count as a turn.
+#define DIRECTION_SPAN 6.0F
 
 // The first point of the segment that holds `along`.
 static uint32_t segment_at(const City *city, uint32_t road, float along) {
@@ -41,6 +44,20 @@ RoadSpot way_spot(const City *city, Way way, float travelled) {
     RoadSpot spot = road_spot(city, road, city->roads.length[road] - travelled);
     spot.direction = vec_scale(spot.direction, -1);
     return spot;
+}
+
+void city_list_directions(City *city) {
+    Vec2 *directions = city->index->first_directions =
+        memory_zeroed(2 * (size_t)city->roads.count, sizeof(Vec2));
+    for (Way way = 0; way < 2 * city->roads.count; way++) {
+        float span = float_min(DIRECTION_SPAN, city->roads.length[way_road(way)] / 2);
+        directions[way] = vec_unit(
+            vec_sub(way_spot(city, way, span).position, junction_position(city, way_start(city, way))));
+    }
+}
+
+Vec2 way_first_direction(const City *city, Way way) {
+    return city->index->first_directions[way];
 }
 
 float way_lane_offset(const City *city, Way way, uint32_t lane) {

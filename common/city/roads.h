@@ -18,6 +18,8 @@ typedef struct {
 RoadSpot road_spot(const City *city, uint32_t road, float along);
 // The same, with `travelled` counted from the way's start.
 RoadSpot way_spot(const City *city, Way way, float travelled);
+// The unit vector along a way as it leaves its first junction.
+Vec2 way_first_direction(const City *city, Way way);
 // How far to the left of the centre line, seen along the way, a lane's middle is. Lane 0 is by the kerb.
 float way_lane_offset(const City *city, Way way, uint32_t lane);
 

@@ -11,7 +11,7 @@ static inline Wall wall_from(const City *city, uint32_t corner) {
 }
 
 // The two walls of a corner work out its side of the line alike, so no line slips between them.
-static inline bool wall_crosses(Wall wall, Vec2 from, Vec2 span, float *share) {
+static inline bool wall_crosses(WallEnds wall, Vec2 from, Vec2 span, float *share) {
     float first_side = vec_cross(span, vec_sub(wall.from, from));
     float second_side = vec_cross(span, vec_sub(wall.to, from));
     if (first_side * second_side > 0 || first_side == second_side) {
@@ -22,36 +22,54 @@ static inline bool wall_crosses(Wall wall, Vec2 from, Vec2 span, float *share) {
 }
 
 typedef struct {
-    const City *city;
+    const WallEnds *walls;
     Vec2 from, span;
     float share;
     uint32_t corner;
+    WallEnds *cover;
 } WallRay;
 
-static inline bool ray_passes(uint32_t corner, void *context) {
+SWEEP bool ray_passes(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *context) {
     WallRay *ray = context;
-    return !wall_crosses(wall_from(ray->city, corner), ray->from, ray->span, &ray->share);
+    const uint32_t *starts = cells->starts + cells->tiles[tile];
+    for (uint32_t entry = starts[first], end = starts[last + 1]; entry < end; entry++) {
+        float share;
+        if (wall_crosses(ray->walls[entry], ray->from, ray->span, &share)) {
+            *ray->cover = ray->walls[entry];
+            return false;
+        }
+    }
+    return true;
+}
+
+bool city_line_is_clear_of(const City *city, Vec2 from, Vec2 to, WallEnds *cover) {
+    WallRay ray = {
+        .walls = city->index->listed_walls, .from = from, .span = vec_sub(to, from), .cover = cover};
+    return !wall_crosses(*cover, from, ray.span, &ray.share) &&
+           cells_sweep(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray);
 }
 
 bool city_line_is_clear(const City *city, Vec2 from, Vec2 to) {
-    WallRay ray = {.city = city, .from = from, .span = vec_sub(to, from)};
-    return cells_visit(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray);
+    return city_line_is_clear_of(city, from, to, &(WallEnds){0});
 }
 
-static inline bool shorten_ray(uint32_t corner, void *context) {
+SWEEP bool shorten_ray(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *context) {
     WallRay *ray = context;
-    float share;
-    if (wall_crosses(wall_from(ray->city, corner), ray->from, ray->span, &share) &&
-        (share < ray->share || (share == ray->share && corner < ray->corner))) {
-        ray->share = share;
-        ray->corner = corner;
+    const uint32_t *starts = cells->starts + cells->tiles[tile];
+    for (uint32_t entry = starts[first], end = starts[last + 1]; entry < end; entry++) {
+        float share;
+        if (wall_crosses(ray->walls[entry], ray->from, ray->span, &share) &&
+            (share < ray->share || (share == ray->share && cells->items[entry] < ray->corner))) {
+            ray->share = share;
+            ray->corner = cells->items[entry];
+        }
     }
     return true;
 }
 
 bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit) {
-    WallRay ray = {city, from, vec_sub(to, from), 1, NO_ROW};
-    cells_visit(&city->index->walls, (Patch){.from = from, .to = to}, shorten_ray, &ray);
+    WallRay ray = {city->index->listed_walls, from, vec_sub(to, from), 1, NO_ROW, NULL};
+    cells_sweep(&city->index->walls, (Patch){.from = from, .to = to}, shorten_ray, &ray);
     if (ray.corner == NO_ROW) {
         return false;
     }
@@ -152,7 +170,7 @@ static inline bool narrow_to_line(uint32_t corner, void *context) {
     Gap *gap = context;
     Wall wall = wall_from(gap->city, corner);
     float share;
-    if (wall_crosses(wall, gap->from, vec_sub(gap->to, gap->from), &share)) {
+    if (wall_crosses((WallEnds){wall.from, wall.to}, gap->from, vec_sub(gap->to, gap->from), &share)) {
         gap->squared = 0;
         return false;
     }

@@ -10,12 +10,19 @@ typedef struct {
 } Wall;
 
 typedef struct {
+    Vec2 from, to;
+} WallEnds;
+
+typedef struct {
     Wall wall;
     float share; // of the way along the line, 0 to 1
 } WallHit;
 
 // Whether no wall crosses the line.
 bool city_line_is_clear(const City *city, Vec2 from, Vec2 to);
+// The same for one of several lines that lie close together. `cover` is tried first, and becomes the wall
+// that crosses the line, if any does. Zero it to begin with.
+bool city_line_is_clear_of(const City *city, Vec2 from, Vec2 to, WallEnds *cover);
 // The first wall on the line, if there is one.
 bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit);
 // Sight: layers hide each other, and buildings give cover on every layer but a tunnel's (below 0).

@@ -117,14 +117,16 @@ static void add_bodies(Clutter *clutter, const Situation *situation, float reach
 
 static void add_strips(Clutter *clutter, const Situation *situation, float reach) {
     const Strips *strips = &situation->driving->frame->strips;
-    for (uint32_t row = 0; row < strips->count && !(situation->order->flags & ORDER_OVER_STRIPS); row++) {
+    if (situation->order->flags & ORDER_OVER_STRIPS) {
+        return;
+    }
+    for (uint32_t row = 0; (row = driving_next_strip(situation->driving, row, situation->position,
+                                                     situation->layer, reach)) != NO_ROW;
+         row++) {
         Pose pose = {vec(strips->x[row], strips->y[row]),
                      vec(strips->heading_x[row], strips->heading_y[row])};
-        if (vec_distance_squared(pose.position, situation->position) < reach * reach &&
-            strips->layer[row] == situation->layer) {
-            add(clutter, situation,
-                (Obstacle){.pose = pose, .half_width = strips->half_length[row], .clearance = CLEARANCE});
-        }
+        add(clutter, situation,
+            (Obstacle){.pose = pose, .half_width = strips->half_length[row], .clearance = CLEARANCE});
     }
 }
 

@@ -69,7 +69,7 @@ uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint
     if (driving->scans_left > 0) {
         driving->scans_left--;
     } else if (!driving->has_grid) {
-        grid_build(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
+        grid_build_unseated(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
         driving->has_grid = true;
     }
     uint32_t found = driving->has_grid ? grid_near(&driving->grid, point, reach, rows, NEIGHBOUR_ROOM)
@@ -83,4 +83,17 @@ uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint
         }
     }
     return count;
+}
+
+uint32_t driving_next_strip(const Driving *driving, uint32_t from, Vec2 point, int layer, float reach) {
+    const Strips *strips = &driving->frame->strips;
+    uint32_t row = from;
+    while ((row = rows_first_near(strips->x, strips->y, (Rows){row, strips->count}, point, reach)) <
+           strips->count) {
+        if (strips->layer[row] == layer) {
+            return row;
+        }
+        row++;
+    }
+    return NO_ROW;
 }

@@ -28,3 +28,5 @@ void driving_free(Driving *driving);
 // Lists the rows of the cars, and of the people on foot, within `reach` on `layer`. Returns how many.
 enum { NEIGHBOUR_ROOM = 256 };
 uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]);
+// The first row of the strips, from `from` on, that is within `reach` on `layer`; or NO_ROW.
+uint32_t driving_next_strip(const Driving *driving, uint32_t from, Vec2 point, int layer, float reach);

@@ -70,17 +70,15 @@ static Hazard hazard_of_body(const Bodies *bodies, uint32_t row) {
 static void gather_strips(Hazards *hazards, const Situation *situation, const Course *course, Vec2 centre,
                           float reach) {
     const Strips *strips = &situation->driving->frame->strips;
-    for (uint32_t row = 0; row < strips->count; row++) {
-        Vec2 position = vec(strips->x[row], strips->y[row]);
-        if (vec_distance_squared(position, centre) < reach * reach &&
-            strips->layer[row] == situation->layer) {
-            add_if_near(hazards, situation, course,
-                        (Hazard){.position = position,
-                                 .heading = vec(strips->heading_x[row], strips->heading_y[row]),
-                                 .half_length = 0.3F,
-                                 .half_width = strips->half_length[row],
-                                 .kind = HAZARD_STRIP});
-        }
+    for (uint32_t row = 0;
+         (row = driving_next_strip(situation->driving, row, centre, situation->layer, reach)) != NO_ROW;
+         row++) {
+        add_if_near(hazards, situation, course,
+                    (Hazard){.position = vec(strips->x[row], strips->y[row]),
+                             .heading = vec(strips->heading_x[row], strips->heading_y[row]),
+                             .half_length = 0.3F,
+                             .half_width = strips->half_length[row],
+                             .kind = HAZARD_STRIP});
     }
 }
 

@@ -1,19 +1,12 @@
 // The directions of ways, and finding the one that a car is on.
 #include "common/driving/ways.h"
 
-// Directions are taken over this much road, so that a kink in the last metre does not count as a turn.
-#define DIRECTION_SPAN 6.0F
 // Among roads this near, the one that fits the heading is chosen rather than the nearest.
 #define CHOICE_REACH 12.0F
 // What counts against a road, in metres: lying square to the heading, and being on another layer.
 #define SQUARE_PENALTY 7.0F
 #define LAYER_PENALTY 9.0F
 enum { CHOICE_ROOM = 16 };
-
-Vec2 way_first_direction(const City *city, Way way) {
-    Vec2 ahead = way_spot(city, way, float_min(DIRECTION_SPAN, way_length(city, way) / 2)).position;
-    return vec_unit(vec_sub(ahead, junction_position(city, way_start(city, way))));
-}
 
 Vec2 way_last_direction(const City *city, Way way) {
     return vec_scale(way_first_direction(city, way_reversed(way)), -1);

@@ -23,8 +23,7 @@ static inline Vec2 road_point(const City *city, uint32_t point) {
     return vec(city->points.x[point], city->points.y[point]);
 }
 
-// Unit vectors along a way, as it leaves its first junction and as it reaches its last.
-Vec2 way_first_direction(const City *city, Way way);
+// The unit vector along a way as it reaches its last junction.
 Vec2 way_last_direction(const City *city, Way way);
 // The way that bends least from the end of this one, or its reverse at a dead end.
 Way way_straight_on(const City *city, Way way);

@@ -18,13 +18,13 @@ bool ahead_start(Book *book, const Frame *frame, uint32_t suspect, Ahead *ahead)
     ahead->room = settings->strip_farthest - lead;
     // What is placed shows in the coming frame, by which time the player has moved on.
     return course_find(book->scratch, frame, body, &ahead->place) &&
-           course_advance(frame->city, &ahead->place, lead + speed * frame->step);
+           course_advance(book->scratch, frame->city, &ahead->place, lead + speed * frame->step);
 }
 
-bool ahead_advance(const City *city, Ahead *ahead) {
+bool ahead_advance(const Book *book, const City *city, Ahead *ahead) {
     float step = float_min(ahead->room, SPACING);
     ahead->room -= SPACING;
-    return step > 0 && course_advance(city, &ahead->place, step);
+    return step > 0 && course_advance(book->scratch, city, &ahead->place, step);
 }
 
 Placing ahead_placing(const City *city, Ahead ahead) {
@@ -43,7 +43,10 @@ bool ahead_lacks_news(const Book *book, const Frame *frame, uint32_t suspect) {
 
 Id ahead_police_car(const Bodies *bodies, Placing placing, float half_length) {
     Rows cars = bodies_cars_of(bodies, ROLE_POLICE);
-    for (uint32_t row = cars.first; row < cars.end; row++) {
+    for (uint32_t row = cars.first;
+         (row = bodies_first_nearing(bodies, (Rows){row, cars.end}, placing.position,
+                                     half_length + CAR_HALF_LENGTH, WARNING_TIME)) < cars.end;
+         row++) {
         Vec2 now = body_position(bodies, row);
         Vec2 soon = vec_along(now, body_velocity(bodies, row), WARNING_TIME);
         Vec2 nearest = vec_mix(now, soon, segment_nearest_share(now, soon, placing.position));

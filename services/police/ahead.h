@@ -11,7 +11,7 @@ typedef struct {
 // The nearest place. False if the player is not driving along a road, or it ends too soon.
 bool ahead_start(Book *book, const Frame *frame, uint32_t suspect, Ahead *ahead);
 // The next. False if there is none.
-bool ahead_advance(const City *city, Ahead *ahead);
+bool ahead_advance(const Book *book, const City *city, Ahead *ahead);
 // On the centre line, facing the way that the player comes.
 Placing ahead_placing(const City *city, Ahead ahead);
 float ahead_half_width(const City *city, Ahead ahead);

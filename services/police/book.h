@@ -1,6 +1,7 @@
 // The book: all that the police remember.
 #pragma once
 
+#include "common/base/table_guess.h"
 #include "common/model/ladder.h"
 #include "common/random.h"
 #include "common/sight.h"
@@ -153,7 +154,9 @@ static inline Vec2 suspect_known_velocity(const Book *book, uint32_t suspect) {
 }
 // The row of the player with this body, or NO_ROW.
 static inline uint32_t suspect_row(const Book *book, Id body) {
-    return id_player(body) == NO_PLAYER ? NO_ROW : table_find(&book->suspects.table, body);
+    return id_player(body) == NO_PLAYER
+               ? NO_ROW
+               : table_find_guessing(&book->suspects.table, book->suspects.id, body, id_slot(body));
 }
 // NO_ROW if the player is not in the game.
 static inline uint32_t suspect_numbered(const Book *book, int32_t player) {

@@ -37,8 +37,7 @@ static BriefsRow brief_of_unit(const Book *book, uint32_t unit) {
     return brief;
 }
 
-static bool sees_the_target(const Book *book, uint32_t unit, Id officer) {
-    Rows sightings = sight_sightings_of(book, target_of(book, unit));
+static bool sees_the_target(const Book *book, Rows sightings, Id officer) {
     for (uint32_t row = sightings.first; row < sightings.end; row++) {
         if (book->sightings.officer[row] == officer) {
             return true;
@@ -47,13 +46,13 @@ static bool sees_the_target(const Book *book, uint32_t unit, Id officer) {
     return false;
 }
 
-static void hand_out(Book *book, uint32_t unit, BriefsRow brief, Id officer) {
+static void hand_out(Book *book, uint32_t unit, BriefsRow brief, Rows sightings, Id officer) {
     if (officer == NO_ID) {
         return;
     }
     brief.id = officer;
     brief.flags |= officer == book->duties.driver[unit] ? BRIEF_DRIVER : 0;
-    brief.flags |= (brief.flags & BRIEF_RADIO) && sees_the_target(book, unit, officer) ? BRIEF_SEES : 0;
+    brief.flags |= sees_the_target(book, sightings, officer) ? BRIEF_SEES : 0;
     Briefs *briefs = &book->briefs;
     if (briefs->count == 0 || briefs->id[briefs->count - 1] < officer) {
         briefs_add(briefs, brief);
@@ -66,7 +65,9 @@ void briefs_write(Book *book) {
     book->briefs.count = 0;
     for (uint32_t unit = 0; unit < book->units.count; unit++) {
         BriefsRow brief = brief_of_unit(book, unit);
-        hand_out(book, unit, brief, book->duties.driver[unit]);
-        hand_out(book, unit, brief, book->duties.partner[unit]);
+        Rows sightings =
+            brief.flags & BRIEF_RADIO ? sight_sightings_of(book, target_of(book, unit)) : (Rows){0};
+        hand_out(book, unit, brief, sightings, book->duties.driver[unit]);
+        hand_out(book, unit, brief, sightings, book->duties.partner[unit]);
     }
 }

@@ -72,11 +72,11 @@ static Vec2 bearing_out(const City *city, Way way) {
     return vec_unit(vec_sub(way_spot(city, way, BEARING_LENGTH).position, start));
 }
 
-// False at a dead end.
-static bool go_straight_on(const City *city, Way *way) {
-    Way back = way_reversed(*way);
+// NO_ROW at a dead end.
+static Way find_straight_on(const City *city, Way way) {
+    Way back = way_reversed(way), best = NO_ROW;
     Vec2 bearing = vec_scale(bearing_out(city, back), -1);
-    uint32_t junction = way_end(city, *way);
+    uint32_t junction = way_end(city, way);
     float best_fit = -INFINITY;
     for (uint32_t i = city->first_exit[junction]; i < city->first_exit[junction + 1]; i++) {
         Way next = city->exits[i];
@@ -84,13 +84,28 @@ static bool go_straight_on(const City *city, Way *way) {
             vec_dot(bearing_out(city, next), bearing) - (way_lanes(city, next) == 0 ? COST_WRONG_WAY : 0);
         if (next != back && fit > best_fit) {
             best_fit = fit;
-            *way = next;
+            best = next;
         }
     }
-    return best_fit > -INFINITY;
+    return best;
 }
 
-bool course_advance(const City *city, RoadPlace *place, float distance) {
+Way *course_list_straight_on(const City *city) {
+    Way *ways = memory_zeroed(2 * (size_t)city->roads.count, sizeof *ways);
+    for (Way way = 0; way < 2 * city->roads.count; way++) {
+        ways[way] = find_straight_on(city, way);
+    }
+    return ways;
+}
+
+// False at a dead end.
+static bool go_straight_on(const PoliceScratch *scratch, Way *way) {
+    Way next = scratch->straight_on[*way];
+    *way = next == NO_ROW ? *way : next;
+    return next != NO_ROW;
+}
+
+bool course_advance(const PoliceScratch *scratch, const City *city, RoadPlace *place, float distance) {
     place->travelled += distance;
     for (int junctions = 0; junctions < MOST_JUNCTIONS; junctions++) {
         float length = city->roads.length[way_road(place->way)];
@@ -98,14 +113,15 @@ bool course_advance(const City *city, RoadPlace *place, float distance) {
             return true;
         }
         place->travelled -= length;
-        if (!go_straight_on(city, &place->way)) {
+        if (!go_straight_on(scratch, &place->way)) {
             return false;
         }
     }
     return false;
 }
 
-bool course_leads_to(const City *city, RoadPlace place, float distance, Vec2 point) {
+bool course_leads_to(const PoliceScratch *scratch, const City *city, RoadPlace place, float distance,
+                     Vec2 point) {
     RoadSpot target;
     if (!road_nearest(city, point, ANY_LAYER, ON_CENTRE_LINE, &target)) {
         return false;
@@ -120,7 +136,7 @@ bool course_leads_to(const City *city, RoadPlace place, float distance, Vec2 poi
         }
         distance -= length - place.travelled;
         place.travelled = 0;
-        if (!go_straight_on(city, &place.way)) {
+        if (!go_straight_on(scratch, &place.way)) {
             return false;
         }
     }

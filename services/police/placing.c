@@ -35,7 +35,7 @@ enum { MOST_TRIES = 512 };
 // A prime above any count of spots: steps of it visit each spot once, in a scattered order.
 #define SCATTER 2654435761U
 
-Id placing_watcher(Book *book, Vec2 point, int layer, float radius) {
+static Id respawning_watcher(const Book *book, Vec2 point, float radius) {
     const Requests *requests = &book->requests;
     float reach = book->sight.player_sight;
     // Arrests and respawns are the first requests of a tick.
@@ -46,7 +46,17 @@ Id placing_watcher(Book *book, Vec2 point, int layer, float radius) {
             return requests->id[row];
         }
     }
-    return player_view_watcher(&book->scratch->view, point, layer, radius);
+    return NO_ID;
+}
+
+Id placing_watcher(Book *book, Vec2 point, int layer, float radius) {
+    Id watcher = respawning_watcher(book, point, radius);
+    return watcher != NO_ID ? watcher : player_view_watcher(&book->scratch->view, point, layer, radius);
+}
+
+bool placing_is_watched(Book *book, Vec2 point, int layer, float radius) {
+    return respawning_watcher(book, point, radius) != NO_ID ||
+           player_view_is_watched(&book->scratch->view, point, layer, radius);
 }
 
 static bool is_clear_of_obstacles(const City *city, Placing placing) {
@@ -65,7 +75,10 @@ static bool is_clear_of_obstacles(const City *city, Placing placing) {
 }
 
 static bool is_clear_of_bodies(const Bodies *bodies, Placing placing, float room) {
-    for (uint32_t row = 0; row < bodies->count; row++) {
+    float reach = float_max(room, CAR_RADIUS + PERSON_RADIUS);
+    for (uint32_t row = 0; (row = bodies_first_nearing(bodies, (Rows){row, bodies->count}, placing.position,
+                                                       reach, 1)) < bodies->count;
+         row++) {
         if (fabsf(bodies->x[row] - placing.position.x) > FASTEST_BODY ||
             bodies->layer[row] != placing.layer) {
             continue;
@@ -106,7 +119,7 @@ bool placing_is_free(const Book *book, const Frame *frame, Placing placing, floa
 
 bool police_may_appear(Police *police, const Frame *frame, Placing placing) {
     Book *book = book_of(police);
-    return placing_watcher(book, placing.position, placing.layer, CAR_RADIUS) == NO_ID &&
+    return !placing_is_watched(book, placing.position, placing.layer, CAR_RADIUS) &&
            placing_is_free(book, frame, placing, ELBOW_ROOM);
 }
 
@@ -255,14 +268,18 @@ static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *searc
     uint32_t key = id_slot(player);
     uint64_t first = random_below(frame->seed, DRAW_DISPATCH_SPOT, key, frame->tick, ring->spot_count);
     float phase = random_share(frame->seed, DRAW_DISPATCH_PHASE, key, frame->tick);
+    float radius = ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin;
     uint32_t good = 0, roundabout = 0;
     for (uint64_t i = 0;
          i < ring->spot_count && i < tries && good < GOOD_SPOTS && roundabout < ROUNDABOUT_SPOTS; i++) {
         DispatchSpot spot = spot_numbered(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
-        Id watcher = placing_watcher(ring->book, spot.placing.position, spot.placing.layer,
-                                     ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin);
-        if (watcher != NO_ID) {
-            search->watcher = watcher;
+        if (placing_is_watched(ring->book, spot.placing.position, spot.placing.layer, radius)) {
+            // Only a search that finds every spot watched has to say by whom.
+            if (i + 1 == ring->spot_count && ring->pass == PASS_ALL &&
+                search->snag == REASON_DISPATCH_IN_SIGHT) {
+                search->watcher =
+                    placing_watcher(ring->book, spot.placing.position, spot.placing.layer, radius);
+            }
             continue;
         }
         search->snag = REASON_DISPATCH_BLOCKED;

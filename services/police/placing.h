@@ -10,6 +10,8 @@
 
 // The body of a player who sees the spot, those being put back at a spawn in this tick included, or NO_ID.
 Id placing_watcher(Book *book, Vec2 point, int layer, float radius);
+// Whether there is one, which is quicker to find out.
+bool placing_is_watched(Book *book, Vec2 point, int layer, float radius);
 // Whether no building or strip is in the way, and no body within `room`, those being added in this tick
 // included.
 bool placing_is_free(const Book *book, const Frame *frame, Placing placing, float room);

@@ -19,7 +19,7 @@ static bool is_far_from_every_player(Book *book, const Frame *frame, uint32_t bo
 static bool is_out_of_sight(Book *book, const Frame *frame, uint32_t body) {
     const Bodies *bodies = &frame->bodies;
     float radius = body_is_car(bodies, body) ? CAR_RADIUS : PERSON_RADIUS;
-    return placing_watcher(book, body_position(bodies, body), bodies->layer[body], radius) == NO_ID;
+    return !placing_is_watched(book, body_position(bodies, body), bodies->layer[body], radius);
 }
 
 static bool is_occupied(const Bodies *bodies, uint32_t body) {

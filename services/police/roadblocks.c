@@ -169,11 +169,11 @@ static bool set_up_ahead(Book *book, const Frame *frame, uint32_t suspect) {
     const City *city = frame->city;
     Ahead ahead;
     for (bool has_place = ahead_start(book, frame, suspect, &ahead); has_place;
-         has_place = ahead_advance(city, &ahead)) {
+         has_place = ahead_advance(book, city, &ahead)) {
         Placing middle = ahead_placing(city, ahead);
         float radius = ahead_half_width(city, ahead) + BEHIND;
         if (is_by_a_junction(city, ahead.place) ||
-            placing_watcher(book, middle.position, middle.layer, radius) != NO_ID) {
+            placing_is_watched(book, middle.position, middle.layer, radius)) {
             continue;
         }
         Line line = line_across(city, ahead);

@@ -1,12 +1,15 @@
 // Ties the book's rows to the frame's.
 #include "services/police/scratch.h"
 
+#include "services/police/course.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 void *police_scratch_open(const City *city) {
     PoliceScratch *scratch = memory_zeroed(1, sizeof *scratch);
     scratch->router = router_open(city);
+    scratch->straight_on = course_list_straight_on(city);
     SCRATCH_RESERVE(scratch->near_roads, city->roads.count);
     scratch->lowest_limit = INFINITY;
     for (Way way = 0; way < 2 * city->roads.count; way++) {
@@ -18,6 +21,7 @@ void *police_scratch_open(const City *city) {
 void police_scratch_close(void *shared) {
     PoliceScratch *scratch = shared;
     router_close(scratch->router);
+    free(scratch->straight_on);
     free(scratch->units.at);
     free(scratch->unit_of_officer.at);
     free(scratch->squad_starts.at);
@@ -46,14 +50,7 @@ void police_scratch_clear(Book *book, const Frame *frame) {
 
 // Ids rise with the units' numbers, so the body that is wanted is nearly always the one after the last.
 static uint32_t find_next(const Bodies *bodies, Id id, uint32_t *guess) {
-    if (id == NO_ID) {
-        return NO_ROW;
-    }
-    uint32_t row = *guess < bodies->count && bodies->id[*guess] == id ? *guess : body_row(bodies, id);
-    if (row != NO_ROW) {
-        *guess = row + 1;
-    }
-    return row;
+    return id == NO_ID ? NO_ROW : table_find_next(&bodies->table, bodies->id, id, guess);
 }
 
 void police_scratch_muster(Book *book, const Frame *frame) {

@@ -30,6 +30,7 @@ typedef struct {
 
 struct PoliceScratch {
     Router *router;
+    Way *straight_on;       // by way: see course.h
     float lowest_limit;     // of the city's roads
     Rows players, officers; // in the bodies; suspect i is row players.first + i
 

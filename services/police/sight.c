@@ -110,15 +110,31 @@ void sight_lose(Book *book, uint32_t suspect, Vec2 place) {
     }
 }
 
+// As two who share a car have.
+static bool has_same_view(const Book *book, const Frame *frame, uint32_t officer, uint32_t other) {
+    const Bodies *bodies = &frame->bodies;
+    return !book->scratch->own_sight && bodies->x[officer] == bodies->x[other] &&
+           bodies->y[officer] == bodies->y[other] && bodies->heading_x[officer] == bodies->heading_x[other] &&
+           bodies->heading_y[officer] == bodies->heading_y[other] &&
+           bodies->layer[officer] == bodies->layer[other] &&
+           is_on_duty(book, frame, officer) == is_on_duty(book, frame, other);
+}
+
 static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     uint32_t body = suspect_body(book, suspect);
     Id player = book->suspects.id[suspect];
     Vec2 position = body_position(&frame->bodies, body);
     uint32_t first = book->sightings.count;
     uint32_t count = begin_look(book, frame, body, LOOK_AHEAD);
+    uint32_t last = NO_ROW;
+    bool sees = false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];
-        if (officer_sees(book, frame, officer, body)) {
+        if (last == NO_ROW || !has_same_view(book, frame, officer, last)) {
+            sees = officer_sees(book, frame, officer, body);
+        }
+        last = officer;
+        if (sees) {
             sightings_add(&book->sightings, (SightingsRow){player, frame->bodies.id[officer]});
         }
     }

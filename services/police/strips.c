@@ -59,7 +59,7 @@ static bool is_off_course(const Book *book, const Frame *frame, uint32_t body, V
     }
     RoadPlace place;
     return course_find(book->scratch, frame, body, &place)
-               ? !course_leads_to(frame->city, place, reach, strip)
+               ? !course_leads_to(book->scratch, frame->city, place, reach, strip)
                : vec_dot(body_velocity(&frame->bodies, body), to_strip) <= 0;
 }
 
@@ -94,6 +94,11 @@ static Id watcher_of(Book *book, const City *city, Ahead ahead) {
     return placing_watcher(book, placing.position, placing.layer, ahead_half_width(city, ahead));
 }
 
+static bool is_watched(Book *book, const City *city, Ahead ahead) {
+    Placing placing = ahead_placing(city, ahead);
+    return placing_is_watched(book, placing.position, placing.layer, ahead_half_width(city, ahead));
+}
+
 static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
     const City *city = frame->city;
     Ahead ahead;
@@ -102,8 +107,8 @@ static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
         return;
     }
     Ahead first = ahead;
-    while (book->settings.strip_memory > 0 && watcher_of(book, city, ahead) != NO_ID) {
-        if (!ahead_advance(city, &ahead)) {
+    while (book->settings.strip_memory > 0 && is_watched(book, city, ahead)) {
+        if (!ahead_advance(book, city, &ahead)) {
             book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher_of(book, city, first), 0, 0);
             return;
         }

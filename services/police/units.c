@@ -217,9 +217,12 @@ static bool has_spent_its_rounds(Book *book, const Frame *frame, uint32_t unit) 
     const Pockets *pockets = &frame->pockets;
     for (int seat = 0; seat < MOST_CREW; seat++) {
         uint32_t officer = book->scratch->units.at[unit].crew[seat];
-        uint32_t row = is_alive(&frame->bodies, officer)
-                           ? table_find(&pockets->table, frame->bodies.id[officer])
-                           : NO_ROW;
+        // The officers' rows come last.
+        uint32_t guess = pockets->count - (book->scratch->officers.end - officer);
+        uint32_t row =
+            is_alive(&frame->bodies, officer)
+                ? table_find_guessing(&pockets->table, pockets->id, frame->bodies.id[officer], guess)
+                : NO_ROW;
         if (row != NO_ROW && pockets->loaded[row] + pockets->spare[row] > 0) {
             book->duties.was_armed[unit] = true;
             return false;
