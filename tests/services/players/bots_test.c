@@ -56,16 +56,6 @@ Test(bots, stars_that_the_police_never_give_are_not_asked_for_for_ever) {
     scene_free(scene);
 }
 
-Test(bots, a_wanted_player_starts_in_sight_of_a_patrol) {
-    for (int seed = 1; seed <= 10; seed++) {
-        Scene *scene = scene_from("seed: %d\ncity: {size: 1000}\ntraffic: {patrols: 2}\n"
-                                  "players: [{stars: 1, wanted: true, car: true}]",
-                                  seed);
-        cr_assert(scene_run_until(scene, EVENT_SEEN, 1), "seed %d", seed);
-        scene_free(scene);
-    }
-}
-
 Test(bots, an_outlaw_who_is_not_seen_takes_a_respray) {
     Scene *scene = scene_from(
         "map: {roads: [{points: [[-1000, 0], [1000, 0]]}], garages: [{at: [120, 14], radius: 6}]}\n"

@@ -200,7 +200,7 @@ static const Plant PLANTS[] = {
     "{time: 1, do: heat, amount: 875}]}\n"                                                                 \
     "- {at: [0, -2], car: true, speed: 10, script: [{time: 0, do: heat, amount: 60}]}\n"                   \
     "- {at: [1000, 9], script: [{time: 1, do: heat, amount: 60}, {time: 2, do: teleport, to: [1000, "      \
-    "900]}]}\n"                                                                                            \
+    "210]}]}\n"                                                                                            \
     "- {at: [7500, -2], car: true, script: [{time: 0.4, do: heat, amount: 875}, {do: go, to: [8000, -2], " \
     "speed: 20}]}\n"
 
