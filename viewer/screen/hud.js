@@ -65,6 +65,7 @@ export class Hud {
         const stars = suspect?.stars ?? 0;
         this.node.hidden = scene.run.players === 0 || scene.index < 0;
         setText(this.#name, `Player ${player}`);
+        this.node.style.setProperty("--stars", String(Math.max(topStar(scene.run.settings), stars)));
         setText(this.#lit, starsText(stars));
         setText(this.#unlit, starsText(Math.max(topStar(scene.run.settings) - stars, 0)));
         const known = scene.run.published.includes("police.suspects");

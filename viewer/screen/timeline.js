@@ -7,6 +7,8 @@ import { element, svg } from "viewer/page/dom.js";
 import { markOf } from "viewer/screen/marks.js";
 
 const [HEIGHT, TOP, FLOOR, MARK_ROW] = [104, 6, 70, 81];
+const MOST_DRAWN_STARS = 3;
+const LABEL_HEIGHT = 9;
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
 
 /** @typedef {{x: (seconds: number) => number, y: (heat: number) => number, start: number, seconds: number}} Axes */
@@ -34,6 +36,19 @@ function spells(run, player) {
 }
 
 /**
+ * On a long ladder the labels are short, and the crowded lower levels have none.
+ * @param {number[]} levels
+ * @param {number} index
+ */
+function levelLabel(levels, index) {
+    const isLong = levels.length > MOST_DRAWN_STARS;
+    const text = isLong ? `${index + 1}${starsText(1)}` : starsText(index + 1);
+    return isLong && levels[index] - levels[index + 1] < LABEL_HEIGHT
+        ? []
+        : [svg("text", { class: "level", x: -5, y: levels[index] + 3 }, text)];
+}
+
+/**
  * @param {Axes} axes
  * @param {Run} run
  */
@@ -53,7 +68,7 @@ function grid({ x, y, start, seconds }, run) {
             level >= TOP
                 ? [
                       svg("path", { class: "rule level", d: `M0 ${level}H${x(seconds)}` }),
-                      svg("text", { class: "level", x: -5, y: level + 3 }, starsText(index + 1)),
+                      ...levelLabel(levels, index),
                   ]
                 : [],
         ),
