@@ -125,6 +125,10 @@ const Frame *scene_frame(const Scene *scene) {
     return &scene->engine.frame;
 }
 
+const Settings *scene_settings(const Scene *scene) {
+    return &scene->engine.settings;
+}
+
 double scene_time(const Scene *scene) {
     return (double)scene->engine.frame.tick / scene->engine.frame.tick_rate;
 }

@@ -26,6 +26,8 @@ Inputs *scene_inputs(Scene *scene);
 
 // All public tables after the last step.
 const Frame *scene_frame(const Scene *scene);
+// After the first step.
+const Settings *scene_settings(const Scene *scene);
 double scene_time(const Scene *scene);
 uint64_t scene_hash(const Scene *scene, Role role);
 // The service's own struct for the world.

@@ -47,18 +47,13 @@ function rungOf(settings, row) {
         stock ? settings[`police.${key}_${stock.number}`] : listed(key),
     );
     const heat = stock ? settings[`police.${stock.threshold}`] : listed("heat");
-    const rung = {
-        stars: row + 1,
-        heat,
-        units,
-        lose,
-        fine,
-        profile: profileName(settings, listed("profile") ?? row),
-        strips: Boolean(listed("strips") ?? stock?.strips),
-        roadblocks: listed("roadblocks") ?? 0,
-        helicopters: listed("helicopters") ?? 0,
-    };
-    return heat === undefined ? [] : [rung];
+    if (heat === undefined) {
+        return [];
+    }
+    const profile = profileName(settings, listed("profile") ?? row);
+    const strips = Boolean(listed("strips") ?? stock?.strips);
+    const [roadblocks, helicopters] = ["roadblocks", "helicopters"].map((key) => listed(key) ?? 0);
+    return [{ stars: row + 1, heat, units, lose, fine, profile, strips, roadblocks, helicopters }];
 }
 
 /** @param {RunData["settings"]} settings */
