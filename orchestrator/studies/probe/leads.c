@@ -20,8 +20,10 @@ void leads_add(Leads *leads, Lead lead) {
     leads->items[leads->count++] = lead;
 }
 
+// If the police never come, the tactic is of no account.
 static bool is_of_a_kind(const Lead *one, const Lead *other) {
-    return one->weakness == other->weakness && one->attempt.trick->tactic == other->attempt.trick->tactic;
+    return one->weakness == other->weakness && (one->attempt.trick->tactic == other->attempt.trick->tactic ||
+                                                (one->is_unseen && other->is_unseen));
 }
 
 static bool is_near(const Trick *one, const Trick *other) {
@@ -53,18 +55,25 @@ static bool works_anywhere(const Leads *leads, const Lead *finding) {
     return false;
 }
 
-bool leads_cover(const Leads *leads, const Lead *finding, Attempt attempt) {
-    const Trick *known = finding->attempt.trick;
-    if (shares_a_place(known, attempt.trick) || known->tactic != attempt.trick->tactic) {
-        return shares_a_place(known, attempt.trick);
+static bool is_like(const Leads *leads, const Lead *finding, const Lead *open) {
+    const Trick *known = finding->attempt.trick, *trick = open->attempt.trick;
+    if (shares_a_place(known, trick) || !is_of_a_kind(finding, open)) {
+        return shares_a_place(known, trick);
     }
-    PlaceKind kind = attempt.trick->place->kind;
     size_t count = 0;
     for (const Lead *lead = leads->items; lead < leads->items + leads->count; lead++) {
         count += lead->state == LEAD_FINDING && is_of_a_kind(lead, finding) &&
-                 lead->attempt.trick->place->kind == kind;
+                 lead->attempt.trick->place->kind == trick->place->kind;
     }
-    return (count >= MOST_OF_A_KIND && known->place->kind == kind) || works_anywhere(leads, finding);
+    return (count >= MOST_OF_A_KIND && known->place->kind == trick->place->kind) ||
+           works_anywhere(leads, finding);
+}
+
+bool leads_cover(const Leads *leads, const Lead *finding, Attempt attempt) {
+    const Trick *known = finding->attempt.trick;
+    Lead open = {attempt, finding->weakness, .is_unseen = !attempt.trick->post};
+    return shares_a_place(known, attempt.trick) ||
+           (known->place->kind == attempt.trick->place->kind && is_like(leads, finding, &open));
 }
 
 static void make_alike(Leads *leads, size_t index, size_t finding) {
@@ -89,7 +98,7 @@ static void group(Leads *leads) {
             float distance = vec_distance(finding->attempt.trick->place->position, place->position);
             if (other != index && finding->state == LEAD_FINDING && finding->weakness == lead->weakness &&
                 distance < nearest &&
-                (lead->state == LEAD_OPEN ? leads_cover(leads, finding, lead->attempt)
+                (lead->state == LEAD_OPEN ? is_like(leads, finding, lead)
                                           : is_of_a_kind(lead, finding) && works_anywhere(leads, finding))) {
                 best = other;
                 nearest = distance;

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t arm;
     uint32_t number;      // of its chase in the search, and of that chase's seed
     uint32_t found_after; // chases of any purpose, with its own
+    bool is_unseen;       // no officer saw the player in that chase
     LeadState state;
     size_t finding;       // the lead that it is like
     uint32_t seeds, hits; // fresh ones, and those that showed the weakness
@@ -32,5 +33,5 @@ typedef struct {
 void leads_add(Leads *leads, Lead lead);
 // Leaves none open.
 bool leads_confirm(Leads *leads, Study *study, Error *error);
-// Whether a weakness that this attempt showed could be like a finding.
+// Whether this attempt is unlikely to show anything but what the finding shows.
 bool leads_cover(const Leads *leads, const Lead *finding, Attempt attempt);

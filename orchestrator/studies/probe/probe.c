@@ -17,6 +17,7 @@
 enum { SHORTEST_ROUND = 8, LONGEST_ROUND = 128 };
 // The promise of a chase that the player lost only at the very end.
 #define PROMISE_OF_LASTING 0.7F
+#define PROMISE_OF_THE_KNOWN 0.3F // of one that is like a finding
 
 typedef struct {
     Study *study;
@@ -67,7 +68,8 @@ static void note_chase(Probe *probe, Attempt attempt, Span span) {
         tally.sums[SUM_CHASES] > 0 && !isnan(tally.sums[SUM_STALEMATES] + tally.sums[SUM_ESCAPES]);
     if (weakness != WEAKNESS_NONE) {
         leads_add(&probe->leads,
-                  (Lead){attempt, weakness, span.first_arm, span.first, .found_after = chases_spent(probe)});
+                  (Lead){attempt, weakness, span.first_arm, span.first, .found_after = chases_spent(probe),
+                         .is_unseen = tally.sums[SUM_SEEN] == 0});
     } else {
         attempt_search_note(probe->search, attempt,
                             PROMISE_OF_LASTING * (float)tally.sums[SUM_TICKS] / (float)base->plan.ticks);
@@ -79,7 +81,10 @@ static void note_lead(Probe *probe, const Lead *lead) {
     // game.
     float promise = lead->weakness == WEAKNESS_STALEMATE ? PROMISE_OF_LASTING
                                                          : (float)lead->hits / (float)(lead->seeds + 1);
-    attempt_search_note(probe->search, lead->attempt, lead->state == LEAD_UNCONFIRMED ? promise : 1);
+    attempt_search_note(probe->search, lead->attempt,
+                        lead->state == LEAD_FINDING ? 1
+                        : lead->state == LEAD_ALIKE ? PROMISE_OF_THE_KNOWN
+                                                    : promise);
     for (size_t index = 0; lead->state == LEAD_FINDING && index < probe->attempts.count; index++) {
         if (leads_cover(&probe->leads, lead, probe->attempts.items[index])) {
             attempt_search_put_off(probe->search, index);
