@@ -64,13 +64,27 @@ static uint32_t scan(const Bodies *bodies, Vec2 point, float reach, uint32_t row
     return count;
 }
 
+static void build_grid(Driving *driving) {
+    const Bodies *bodies = &driving->frame->bodies;
+    if (!driving->has_grid) {
+        grid_build_unseated(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
+        driving->has_grid = true;
+    }
+}
+
+bool driving_prepare_for_threads(Driving *driving) {
+    if (driving->scans_left == 0) {
+        build_grid(driving);
+    }
+    return driving->has_grid;
+}
+
 uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint32_t rows[NEIGHBOUR_ROOM]) {
     const Bodies *bodies = &driving->frame->bodies;
     if (driving->scans_left > 0) {
         driving->scans_left--;
-    } else if (!driving->has_grid) {
-        grid_build_unseated(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
-        driving->has_grid = true;
+    } else {
+        build_grid(driving);
     }
     uint32_t found = driving->has_grid ? grid_near(&driving->grid, point, reach, rows, NEIGHBOUR_ROOM)
                                        : scan(bodies, point, reach, rows);

@@ -23,6 +23,8 @@ typedef struct {
 // Call it each tick before anyone drives or walks, with how many are sure to. They read the frame's
 // bodies and strips.
 void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers);
+// If this gives true, threads may each use a copy of it in this tick, with a router of their own.
+bool driving_prepare_for_threads(Driving *driving);
 void driving_free(Driving *driving);
 
 // Lists the rows of the cars, and of the people on foot, within `reach` on `layer`. Returns how many.

@@ -1,6 +1,8 @@
 // The chaser's tick: a turn for each briefed officer, at the wheel, as a passenger or on foot.
 #include "services/npc/chaser/chaser.h"
 
+#include "common/base/table_guess.h"
+#include "common/memory.h"
 #include "common/model/profiles.h"
 #include "services/npc/chaser/errands.h"
 #include "services/npc/chaser/getting_out.h"
@@ -10,11 +12,15 @@
 #include "services/npc/chaser/shooting.h"
 #include "services/npc/chaser/trail.h"
 
+#include <stdlib.h>
+
 // A unit that holds a junction goes for a target that comes this near.
 #define AMBUSH_REACH 25.0F
 #define AMBUSH_SECONDS 2.0F
 #define RESTING_SPEED 0.5F
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
+// With fewer officers each, threads cost more to wake than they save.
+enum { OFFICERS_A_THREAD = 256 };
 
 void chaser_read_profiles(Chase *chase, const Settings *settings) {
     for (uint32_t profile = PROFILE_SHOOT + 1; profile < PROFILES; profile++) {
@@ -34,27 +40,45 @@ void chaser_open(Chase *chase, Router *router) {
 
 void chaser_close(Chase *chase) {
     driving_free(&chase->driving);
-}
-
-static void forget(Chase *chase, uint32_t row) {
-    table_remove(&chase->chasers.table, row);
-    table_remove(&chase->drivers.table, row);
-    table_remove(&chase->walkers.table, row);
-}
-
-// Makes `row` this officer's, dropping those before it who are no longer briefed.
-static void enrol(Chase *chase, uint32_t row, Id id) {
-    while (row < chase->chasers.count && chase->chasers.id[row] < id) {
-        forget(chase, row);
-    }
-    if (row == chase->chasers.count || chase->chasers.id[row] != id) {
-        chasers_insert(&chase->chasers, row, (ChasersRow){.id = id});
-        drivers_insert(&chase->drivers, row, (DriversRow){.id = id});
-        walkers_insert(&chase->walkers, row, (WalkersRow){.id = id});
+    free(chase->turns);
+    free(chase->marks);
+    for (size_t thread = 0; thread < MOST_CHASE_THREADS; thread++) {
+        router_close(chase->thread_routers[thread]);
     }
 }
 
-static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32_t brief_row, uint32_t body) {
+static void drop_the_unbriefed(Chase *chase, const Briefs *briefs, uint32_t count) {
+    const Chasers *chasers = &chase->chasers;
+    chase->marks = memory_reserve(chase->marks, &chase->mark_capacity, chasers->count, sizeof(bool));
+    bool any = false;
+    for (uint32_t row = 0, turn = 0; row < chasers->count; row++) {
+        while (turn < count && briefs->id[chase->turns[turn].brief] < chasers->id[row]) {
+            turn++;
+        }
+        any |= chase->marks[row] = turn == count || briefs->id[chase->turns[turn].brief] != chasers->id[row];
+    }
+    if (any) {
+        table_drop(&chase->chasers.table, chase->marks);
+        table_drop(&chase->drivers.table, chase->marks);
+        table_drop(&chase->walkers.table, chase->marks);
+    }
+}
+
+// Gives the tables one row for each of the `count` turns.
+static void enrol(Chase *chase, const Briefs *briefs, uint32_t count) {
+    drop_the_unbriefed(chase, briefs, count);
+    for (uint32_t row = 0; chase->chasers.count < count; row++) {
+        Id id = briefs->id[chase->turns[row].brief];
+        if (row == chase->chasers.count || chase->chasers.id[row] != id) {
+            chasers_insert(&chase->chasers, row, (ChasersRow){.id = id});
+            drivers_insert(&chase->drivers, row, (DriversRow){.id = id});
+            walkers_insert(&chase->walkers, row, (WalkersRow){.id = id});
+        }
+    }
+}
+
+static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32_t *next_car) {
+    uint32_t brief_row = chase->turns[row].brief, body = chase->turns[row].body;
     BriefsRow brief = briefs_get(&frame->briefs, brief_row);
     Vec2 position = body_position(&frame->bodies, body), target = vec(brief.target_x, brief.target_y);
     return (Officer){.chase = chase,
@@ -67,7 +91,7 @@ static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32
                      .row = row,
                      .brief_row = brief_row,
                      .body = body,
-                     .car = body_row(&frame->bodies, brief.car),
+                     .car = table_find_next(&frame->bodies.table, frame->bodies.id, brief.car, next_car),
                      .position = position,
                      .target = target,
                      .target_velocity = vec(brief.target_vx, brief.target_vy),
@@ -167,21 +191,67 @@ static bool is_at_the_wheel(const Officer *officer) {
     return officer->car != NO_ROW && officer->bodies->link[officer->car] == officer->brief.id;
 }
 
-static void take_turn(Officer *officer, Controls *controls) {
+static ControlsRow take_turn(Officer *officer) {
     run_clocks(officer);
     if (officer->brief.task == TASK_PARK) {
-        controls_add(controls, stand_guard(officer));
-    } else if (is_at_the_wheel(officer)) {
-        controls_add(controls, drive(officer));
-        if (routes_are_due(officer->frame)) {
-            routes_add(officer);
-        }
-    } else {
-        controls_add(controls,
-                     body_is_aboard(officer->bodies, officer->body) ? ride(officer) : on_foot_act(officer));
+        return stand_guard(officer);
     }
-    chasers_set(&officer->chase->chasers, officer->row, officer->mind);
-    drivers_set(&officer->chase->drivers, officer->row, officer->driver);
+    if (is_at_the_wheel(officer)) {
+        officer->chase->turns[officer->row].drove = true;
+        return drive(officer);
+    }
+    return body_is_aboard(officer->bodies, officer->body) ? ride(officer) : on_foot_act(officer);
+}
+
+static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *controls) {
+    uint32_t next_car = NO_ROW;
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        if (chase->turns[row].control == NO_ROW) {
+            chasers_set(&chase->chasers, row, (ChasersRow){.id = chase->chasers.id[row]});
+            continue;
+        }
+        Officer officer = officer_of(chase, frame, row, &next_car);
+        controls_set(controls, chase->turns[row].control, take_turn(&officer));
+        chasers_set(&chase->chasers, row, officer.mind);
+        drivers_set(&chase->drivers, row, officer.driver);
+    }
+}
+
+// An officer reads the rows of no one but its crew, so a crew stays on one thread.
+static uint32_t start_of_share(const Chase *chase, const Briefs *briefs, uint32_t thread, uint32_t threads) {
+    uint32_t count = chase->chasers.count, row = (uint32_t)((uint64_t)count * thread / threads);
+    while (row > 0 && row < count &&
+           briefs->car[chase->turns[row].brief] == briefs->car[chase->turns[row - 1].brief]) {
+        row++;
+    }
+    return row;
+}
+
+static void take_turns_side_by_side(Chase *chase, const Frame *frame, Controls *controls) {
+    uint32_t threads = chase->chasers.count / OFFICERS_A_THREAD;
+    threads = threads < frame->threads ? threads : frame->threads;
+    threads = threads < MOST_CHASE_THREADS ? threads : MOST_CHASE_THREADS;
+    if (threads < 2 || !driving_prepare_for_threads(&chase->driving)) {
+        take_turns(chase, frame, (Rows){0, chase->chasers.count}, controls);
+        return;
+    }
+    for (uint32_t thread = 1; thread < threads; thread++) {
+        if (!chase->thread_routers[thread]) {
+            chase->thread_routers[thread] = router_open(frame->city);
+        }
+    }
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+    for (uint32_t thread = 0; thread < threads; thread++) {
+        // The copy has the same tables, none of which grows meanwhile.
+        Chase own = *chase;
+        if (thread > 0) {
+            own.driving.router = chase->thread_routers[thread];
+        }
+        take_turns(&own, frame,
+                   (Rows){start_of_share(chase, &frame->briefs, thread, threads),
+                          start_of_share(chase, &frame->briefs, thread + 1, threads)},
+                   controls);
+    }
 }
 
 static bool is_only_riding(const Frame *frame, uint32_t brief, uint32_t body) {
@@ -190,14 +260,12 @@ static bool is_only_riding(const Frame *frame, uint32_t brief, uint32_t body) {
            body_speed(&frame->bodies, body) >= HALTED_SPEED;
 }
 
-void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
+// Lists the turns, with room in the controls for each. Returns how many.
+static uint32_t list_turns(Chase *chase, const Frame *frame, Controls *controls) {
     const Briefs *briefs = &frame->briefs;
     const Bodies *bodies = &frame->bodies;
-    driving_begin(&chase->driving, frame, chase->chasers.count / 2);
-    if (routes_are_due(frame)) {
-        table_resize(&chase->routes.table, 0);
-    }
-    uint32_t row = 0, body = bodies_people_of(bodies, ROLE_POLICE).first;
+    chase->turns = memory_reserve(chase->turns, &chase->turn_capacity, briefs->count, sizeof(Turn));
+    uint32_t count = 0, control = controls->count, body = bodies_people_of(bodies, ROLE_POLICE).first;
     for (uint32_t brief = 0; brief < briefs->count; brief++) {
         while (body < bodies->count && bodies->id[body] < briefs->id[brief]) {
             body++;
@@ -206,17 +274,17 @@ void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
             body < bodies->count && bodies->id[body] == briefs->id[brief] && !body_is_down(bodies, body);
         if (is_up && briefs->task[brief] != TASK_PATROL &&
             (briefs->task[brief] != TASK_PARK || briefs->target[brief] != NO_ID)) {
-            enrol(chase, row, briefs->id[brief]);
-            if (is_only_riding(frame, brief, body)) {
-                chasers_set(&chase->chasers, row, (ChasersRow){.id = briefs->id[brief]});
-            } else {
-                Officer officer = officer_of(chase, frame, row, brief, body);
-                take_turn(&officer, controls);
-            }
-            row++;
+            chase->turns[count++] =
+                (Turn){brief, body, is_only_riding(frame, brief, body) ? NO_ROW : control++, false};
         }
     }
-    while (chase->chasers.count > row) {
-        forget(chase, chase->chasers.count - 1);
-    }
+    table_resize(&controls->table, control);
+    return count;
+}
+
+void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
+    driving_begin(&chase->driving, frame, chase->chasers.count / 2);
+    enrol(chase, &frame->briefs, list_turns(chase, frame, controls));
+    take_turns_side_by_side(chase, frame, controls);
+    routes_renew(chase, frame);
 }

@@ -62,6 +62,15 @@ DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
     X(haul_time, SECONDS, 0, 0, 1e6, "How long a car must stand before an officer pulls the player out")
 DECLARE_SETTINGS(ChaserRules, chaser_rules, CHASER_RULE_SETTINGS);
 
+enum { MOST_CHASE_THREADS = 16 };
+
+// An officer who is to act in this tick. It has the same index as its rows in the chase's tables.
+typedef struct {
+    uint32_t brief, body; // rows of the frame's tables
+    uint32_t control;     // its row in the controls, or NO_ROW for a passenger in a moving car
+    bool drove;           // set once it has acted
+} Turn;
+
 // Embed it in the NPC service's world. The first three tables have the same rows.
 typedef struct {
     Chasers chasers;
@@ -71,6 +80,12 @@ typedef struct {
     ChaserProfile profiles[PROFILES];
     ChaserRules rules;
     Driving driving;
+
+    // Memory that is kept from tick to tick.
+    Turn *turns;
+    bool *marks;
+    size_t turn_capacity, mark_capacity;
+    Router *thread_routers[MOST_CHASE_THREADS]; // for the threads after the first, opened when needed
 } Chase;
 
 #define CHASER_READS \

@@ -1,9 +1,7 @@
-// Publishes the way that each unit means to take, for the viewer.
+// Publishes the way that each driver means to take, for the viewer.
 #pragma once
 
-#include "services/npc/chaser/officer.h"
+#include "services/npc/chaser/chaser.h"
 
-// Whether the table is to be written afresh in this tick. It stands in between.
-bool routes_are_due(const Frame *frame);
-// Appends the points of a driver's route.
-void routes_add(const Officer *officer);
+// Call it when all have taken their turns. It renews each unit's route twice a second.
+void routes_renew(Chase *chase, const Frame *frame);
