@@ -373,7 +373,8 @@ static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSe
         return false;
     }
     RoadPlace place = {start.way, start.travelled};
-    for (int i = 0; i < COURSE_SPOTS && course_advance(frame->city, &place, SPOT_SPACING); i++) {
+    for (int i = 0; i < COURSE_SPOTS && course_advance(book->scratch, frame->city, &place, SPOT_SPACING);
+         i++) {
         Placing placing = placing_against(frame->city, place);
         float distance = vec_distance(placing.position, body_position(&frame->bodies, body));
         if (distance > settings->spawn_min + margin && distance < settings->spawn_max - margin &&
