@@ -236,13 +236,20 @@ typedef struct {
     WayPlace place;
 } DispatchSpot;
 
+static DispatchSpot spot_on(const City *city, const LaneStretch *stretch, uint32_t index, float phase) {
+    float along = ((float)index + phase) * stretch->length / (float)spots_on(stretch->length);
+    return (DispatchSpot){{vec_along(stretch->start, stretch->heading, along), stretch->heading,
+                           city->roads.layer[way_road(stretch->place.way)]},
+                          {stretch->place.way, stretch->place.travelled + along}};
+}
+
 static DispatchSpot spot_numbered(const Ring *ring, uint32_t number, float phase) {
     const LaneStretch *stretch = stretch_with_spot(ring, number);
-    float along = ((float)(number - stretch->spots_before) + phase) * stretch->length /
-                  (float)spots_on(stretch->length);
-    return (DispatchSpot){{vec_along(stretch->start, stretch->heading, along), stretch->heading,
-                           ring->frame->city->roads.layer[way_road(stretch->place.way)]},
-                          {stretch->place.way, stretch->place.travelled + along}};
+    return spot_on(ring->frame->city, stretch, number - stretch->spots_before, phase);
+}
+
+static float search_phase(const Frame *frame, Id player) {
+    return random_share(frame->seed, DRAW_DISPATCH_PHASE, id_slot(player), frame->tick);
 }
 
 // How long a roundabout drive from the spot takes, or 0 if the drive is not one.
@@ -267,7 +274,7 @@ static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *searc
     const Frame *frame = ring->frame;
     uint32_t key = id_slot(player);
     uint64_t first = random_below(frame->seed, DRAW_DISPATCH_SPOT, key, frame->tick, ring->spot_count);
-    float phase = random_share(frame->seed, DRAW_DISPATCH_PHASE, key, frame->tick);
+    float phase = search_phase(frame, player);
     float radius = ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin;
     uint32_t good = 0, roundabout = 0;
     for (uint64_t i = 0;
@@ -379,7 +386,7 @@ static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSe
         float distance = vec_distance(placing.position, body_position(&frame->bodies, body));
         if (distance > settings->spawn_min + margin && distance < settings->spawn_max - margin &&
             way_lanes(frame->city, way_reversed(place.way)) > 0 &&
-            placing_watcher(book, placing.position, placing.layer, CAR_RADIUS + margin) == NO_ID &&
+            !placing_is_watched(book, placing.position, placing.layer, CAR_RADIUS + margin) &&
             placing_is_free(book, frame, placing, ELBOW_ROOM)) {
             search->placing = placing;
             search->speed = starting_speed(book, frame, placing);
@@ -407,12 +414,30 @@ static float distance_to_end_of_roads(const City *city, Vec2 from) {
     return sqrtf(most);
 }
 
+// On a crowded map most bands have none, which one pass along the lanes shows.
+static bool has_hidden_spot(Book *book, const Frame *frame, uint32_t suspect, Band band) {
+    Ring ring = ring_for(book, frame, suspect, band, PASS_ALL);
+    float phase = search_phase(frame, book->suspects.id[suspect]);
+    for (uint32_t row = 0; row < ring.stretch_count; row++) {
+        const LaneStretch *stretch = &book->scratch->stretches.at[row];
+        for (uint32_t index = 0; index < spots_on(stretch->length); index++) {
+            Placing placing = spot_on(frame->city, stretch, index, phase).placing;
+            if (!placing_is_watched(book, placing.position, placing.layer, 0)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool placing_find_beyond(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
     float end = distance_to_end_of_roads(frame->city, suspect_true_position(book, frame, suspect));
     Band band = {.outer = book->settings.spawn_max};
     while (band.outer < end) {
         band = (Band){band.outer, band.outer + float_max(band.outer * BAND_SHARE, NARROWEST_BAND)};
-        if (find_in_band(book, frame, suspect, band, search)) {
+        // The first band with any road is searched in any case, to say who watches it.
+        if ((search->snag == REASON_DISPATCH_NO_ROAD || has_hidden_spot(book, frame, suspect, band)) &&
+            find_in_band(book, frame, suspect, band, search)) {
             return true;
         }
     }
