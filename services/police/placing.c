@@ -29,6 +29,9 @@ enum { ROUNDABOUT_SPOTS = 24 };
 #define ROAD_REACH 100.0F
 // A pass that is choosy tries this many spots at most. The last tries them all.
 enum { MOST_TRIES = 512 };
+// Among this many players, a first pass that has found nothing in so many tries is taken to be among crowds.
+// The lanes are then gone over once, and the passes keep to the roads that have a hidden spot.
+enum { MANY_PLAYERS = 24, TRIES_IN_A_CROWD = 48 };
 // Beyond spawn_max the search goes out by bands, each this share of its distance wide, or the least.
 #define BAND_SHARE 0.1F
 #define NARROWEST_BAND 30.0F
@@ -139,6 +142,7 @@ typedef struct {
     const RoadSpot *destination; // the road by the last known position, or NULL if that is far from any
     float inner, outer, margin;
     uint32_t stretch_count, spot_count;
+    uint32_t patience; // the tries after which a pass that has found nothing gives up
 } Ring;
 
 // The best spot so far.
@@ -200,13 +204,11 @@ static void add_way(Ring *ring, Way way) {
     }
 }
 
-static void list_stretches(Ring *ring) {
+// Of the first `count` of the scratch's near_roads.
+static void list_stretches(Ring *ring, uint32_t count) {
     const City *city = ring->frame->city;
-    uint32_t *roads = ring->book->scratch->near_roads.at;
-    uint32_t count = ring->inner > ring->outer
-                         ? 0
-                         : roads_near(city, ring->centre, ring->outer + LANE_WIDTH, roads, city->roads.count);
-    for (uint32_t i = 0; i < count; i++) {
+    const uint32_t *roads = ring->book->scratch->near_roads.at;
+    for (uint32_t i = 0; i < count && ring->inner <= ring->outer; i++) {
         bool well_joined = city->roads.flags[roads[i]] & ROAD_TRAFFIC;
         for (Way way = 2 * roads[i]; way < 2 * roads[i] + 2; way++) {
             if (way_lanes(city, way) > 0 && (well_joined || ring->pass == PASS_ALL)) {
@@ -277,8 +279,9 @@ static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *searc
     float phase = search_phase(frame, player);
     float radius = ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin;
     uint32_t good = 0, roundabout = 0;
-    for (uint64_t i = 0;
-         i < ring->spot_count && i < tries && good < GOOD_SPOTS && roundabout < ROUNDABOUT_SPOTS; i++) {
+    for (uint64_t i = 0; i < ring->spot_count && i < tries && (best->found || i < ring->patience) &&
+                         good < GOOD_SPOTS && roundabout < ROUNDABOUT_SPOTS;
+         i++) {
         DispatchSpot spot = spot_numbered(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
         if (placing_is_watched(ring->book, spot.placing.position, spot.placing.layer, radius)) {
             // Only a search that finds every spot watched has to say by whom.
@@ -325,35 +328,94 @@ static bool must_make_contact(const Book *book, uint32_t suspect) {
            (police_squad(&book->police, suspect).count == 0 || book->files.response_end[suspect] > 0);
 }
 
-static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band, Pass pass) {
+// The car shows in the coming frame, by which time the player has moved on.
+static Vec2 centre_for(const Book *book, const Frame *frame, uint32_t suspect) {
     uint32_t body = suspect_body(book, suspect);
-    Ring ring = {.book = book, .frame = frame, .pass = pass};
+    return vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
+}
+
+static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band, Pass pass,
+                     uint32_t road_count) {
+    uint32_t body = suspect_body(book, suspect);
+    Ring ring = {.book = book, .frame = frame, .pass = pass, .patience = UINT32_MAX};
     ring.margin = pass == PASS_ALL ? 0 : (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME;
     ring.inner = band.inner + ring.margin;
     ring.outer = band.outer - ring.margin;
-    // The car shows in the coming frame, by which time the player has moved on.
-    ring.centre =
-        vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
+    ring.centre = centre_for(book, frame, suspect);
     bool is_leaving = must_make_contact(book, suspect) && body_speed(&frame->bodies, body) > UNDER_WAY;
     ring.goal = book->suspects.seen[suspect] || is_leaving
                     ? vec_along(ring.centre, body_velocity(&frame->bodies, body), LOOK_AHEAD_TIME)
                     : suspect_known_position(book, suspect);
-    list_stretches(&ring);
+    list_stretches(&ring, road_count);
     return ring;
 }
 
-static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Band band, SpotSearch *search) {
-    RoadSpot destination;
-    bool is_by_a_road = road_spot_near(frame->city, suspect_known_position(book, suspect),
-                                       book->suspects.known_layer[suspect], ROAD_REACH, &destination);
-    Best best = {0};
-    for (Pass pass = 0; pass < PASSES && !(best.found && (best.seconds == 0 || pass == PASS_ALL)); pass++) {
-        Ring ring = ring_for(book, frame, suspect, band, pass);
-        ring.destination = is_by_a_road ? &destination : NULL;
-        if (ring.spot_count > 0) {
-            search->snag = search->snag == REASON_DISPATCH_NO_ROAD ? REASON_DISPATCH_IN_SIGHT : search->snag;
-            try_spots(&ring, book->suspects.id[suspect], &best, search);
+// Whether it has a spot that no player sees, and that no wall or barrier takes for good.
+static bool has_hidden_spot(const Ring *ring, const LaneStretch *stretch, float phase, SpotSearch *search) {
+    const City *city = ring->frame->city;
+    for (uint32_t index = 0; index < spots_on(stretch->length); index++) {
+        Placing placing = spot_on(city, stretch, index, phase).placing;
+        if (!placing_is_watched(ring->book, placing.position, placing.layer, 0)) {
+            if (is_clear_of_obstacles(city, placing)) {
+                return true;
+            }
+        } else if (search->watcher == NO_ID) {
+            search->watcher = placing_watcher(ring->book, placing.position, placing.layer, 0);
         }
+    }
+    return false;
+}
+
+// Leaves in near_roads only those that have such a spot in the band. Returns how many.
+static uint32_t keep_hidden_roads(Book *book, const Frame *frame, uint32_t suspect, Band band,
+                                  uint32_t road_count, SpotSearch *search) {
+    Ring ring = ring_for(book, frame, suspect, band, PASS_ALL, road_count);
+    float phase = search_phase(frame, book->suspects.id[suspect]);
+    uint32_t *roads = book->scratch->near_roads.at, kept = 0;
+    for (uint32_t row = 0; row < ring.stretch_count; row++) {
+        const LaneStretch *stretch = &book->scratch->stretches.at[row];
+        uint32_t road = way_road(stretch->place.way);
+        if ((kept == 0 || roads[kept - 1] != road) && has_hidden_spot(&ring, stretch, phase, search)) {
+            roads[kept++] = road;
+        }
+    }
+    if (search->snag == REASON_DISPATCH_NO_ROAD && search->watcher != NO_ID) {
+        search->snag = REASON_DISPATCH_IN_SIGHT;
+    }
+    return kept;
+}
+
+static void make_pass(Ring ring, uint32_t suspect, Best *best, SpotSearch *search) {
+    RoadSpot destination;
+    Book *book = ring.book;
+    if (ring.spot_count > 0) {
+        bool is_by_a_road = road_spot_near(ring.frame->city, suspect_known_position(book, suspect),
+                                           book->suspects.known_layer[suspect], ROAD_REACH, &destination);
+        ring.destination = is_by_a_road ? &destination : NULL;
+        search->snag = search->snag == REASON_DISPATCH_NO_ROAD ? REASON_DISPATCH_IN_SIGHT : search->snag;
+        try_spots(&ring, book->suspects.id[suspect], best, search);
+    }
+}
+
+static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Band band, SpotSearch *search) {
+    uint32_t road_count = roads_near(frame->city, centre_for(book, frame, suspect), band.outer + LANE_WIDTH,
+                                     book->scratch->near_roads.at, frame->city->roads.count);
+    Best best = {0};
+    Pass pass = 0;
+    if (book->suspects.count >= MANY_PLAYERS) {
+        SpotSearch before = *search;
+        Ring ring = ring_for(book, frame, suspect, band, PASS_INWARD, road_count);
+        ring.patience = TRIES_IN_A_CROWD;
+        make_pass(ring, suspect, &best, search);
+        if (best.found) {
+            pass++;
+        } else {
+            *search = before;
+            road_count = keep_hidden_roads(book, frame, suspect, band, road_count, search);
+        }
+    }
+    for (; pass < PASSES && !(best.found && (best.seconds == 0 || pass == PASS_ALL)); pass++) {
+        make_pass(ring_for(book, frame, suspect, band, pass, road_count), suspect, &best, search);
     }
     search->speed = best.found ? starting_speed(book, frame, search->placing) : 0;
     return best.found;
@@ -414,30 +476,12 @@ static float distance_to_end_of_roads(const City *city, Vec2 from) {
     return sqrtf(most);
 }
 
-// On a crowded map most bands have none, which one pass along the lanes shows.
-static bool has_hidden_spot(Book *book, const Frame *frame, uint32_t suspect, Band band) {
-    Ring ring = ring_for(book, frame, suspect, band, PASS_ALL);
-    float phase = search_phase(frame, book->suspects.id[suspect]);
-    for (uint32_t row = 0; row < ring.stretch_count; row++) {
-        const LaneStretch *stretch = &book->scratch->stretches.at[row];
-        for (uint32_t index = 0; index < spots_on(stretch->length); index++) {
-            Placing placing = spot_on(frame->city, stretch, index, phase).placing;
-            if (!placing_is_watched(book, placing.position, placing.layer, 0)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 bool placing_find_beyond(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
     float end = distance_to_end_of_roads(frame->city, suspect_true_position(book, frame, suspect));
     Band band = {.outer = book->settings.spawn_max};
     while (band.outer < end) {
         band = (Band){band.outer, band.outer + float_max(band.outer * BAND_SHARE, NARROWEST_BAND)};
-        // The first band with any road is searched in any case, to say who watches it.
-        if ((search->snag == REASON_DISPATCH_NO_ROAD || has_hidden_spot(book, frame, suspect, band)) &&
-            find_in_band(book, frame, suspect, band, search)) {
+        if (find_in_band(book, frame, suspect, band, search)) {
             return true;
         }
     }
