@@ -205,7 +205,7 @@ static bool note_failure(void *context, RunId id, const RunResult *run) {
     FailedRuns *failed = context;
     if (run->code != EXIT_DONE && failed->count++ < FAILURES_LISTED) {
         json_array_append_new(failed->first_few,
-                              json_pack("{sI si so}", "seed", (json_int_t)(failed->first_seed + id.number),
+                              json_pack("{sI si so}", "seed", (json_int_t)failed->first_seed + id.number,
                                         "code", run->code, "message", text_json(run->failure)));
     }
     return true;
