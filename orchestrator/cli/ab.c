@@ -3,7 +3,6 @@
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/experiment_command.h"
 #include "orchestrator/json.h"
-#include "orchestrator/studies/experiments/comparison.h"
 #include "orchestrator/studies/experiments/show.h"
 #include "orchestrator/suggest.h"
 
@@ -32,12 +31,32 @@ static char *label_of(const ArmFlags *flags) {
     return label;
 }
 
-static bool add_arm(ExperimentCommand *command, const ArmFlags *flags, const char *set_flag,
-                    const char *service_flag, Error *error) {
+static bool add_arm(ExperimentCommand *command, const ArmFlags *flags, uint32_t condition,
+                    const char *set_flag, const char *service_flag, Error *error) {
+    const json_t *conditions = command->question.conditions;
     Arm *arm = design_add(&command->flags.study.design, label_of(flags), scenario_copy(command->scenario),
                           &command->flags.cluster);
-    return launch_override(arm->scenario, &flags->sets, set_flag, error) &&
+    bool ok = true;
+    for (size_t index = 0; ok && index < flags->sets.count; index++) {
+        ok = conditions_leave(conditions, flags->sets.items[index], set_flag, error);
+    }
+    return ok && launch_override(arm->scenario, &flags->sets, set_flag, error) &&
+           axes_apply(conditions, condition, arm->scenario, error) &&
            launch_services(&flags->services, service_flag, &arm->options, error);
+}
+
+static bool add_arms(ExperimentCommand *command, const ArmFlags *a, const ArmFlags *b, Error *error) {
+    json_t *conditions = json_array();
+    bool ok = condition_flags_read(&command->conditions, conditions, error) &&
+              (axes_cells(conditions) <= MOST_ARMS / 2 ||
+               fail(error, EXIT_USAGE, "the limit is %d conditions", MOST_ARMS / 2));
+    command->question.conditions = json_array_size(conditions) ? json_incref(conditions) : NULL;
+    for (uint32_t condition = 0; ok && condition < axes_cells(conditions); condition++) {
+        ok = add_arm(command, a, condition, "--a-set", "--a-service", error) &&
+             add_arm(command, b, condition, "--b-set", "--b-service", error);
+    }
+    json_decref(conditions);
+    return ok;
 }
 
 static bool read_verdict(const char *word, bool *accepted, Error *error) {
@@ -64,14 +83,25 @@ static bool read_requirement(const char *text, double margin, bool *accepted, Er
                        "--require equivalent needs a --margin, the largest difference that counts as none"));
 }
 
-static bool judge(const json_t *answer, const char *required, const bool *accepted, Error *error) {
+// Of the whole answer, or of one condition.
+static bool judge_part(const json_t *answer, const char *required, const bool *accepted, Error *error) {
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (accepted[verdict] && strcmp(text_in(answer, "verdict"), verdict_name(verdict)) == 0) {
             return true;
         }
     }
-    return fail(error, EXIT_UNMET, "the verdict is %s, and --require asks for %s", text_in(answer, "verdict"),
-                required);
+    const char *label = text_in(answer, "label");
+    return fail(error, EXIT_UNMET, "the verdict is %s%s%s, and --require asks for %s",
+                text_in(answer, "verdict"), label[0] ? " under " : "", label, required);
+}
+
+static bool judge(const json_t *answer, const char *required, const bool *accepted, Error *error) {
+    const json_t *conditions = json_object_get(answer, "conditions");
+    bool ok = true;
+    for (size_t index = 0; ok && index < json_array_size(conditions); index++) {
+        ok = judge_part(json_array_get(conditions, index), required, accepted, error);
+    }
+    return ok && (json_array_size(conditions) > 0 || judge_part(answer, required, accepted, error));
 }
 
 static bool compare(ExperimentCommand *command, const char *required, Error *error) {
@@ -104,7 +134,8 @@ bool command_ab(int argc, char **argv, Error *error) {
          "Stop at the verdict, or at --seeds (then 5000 by default), with an always-valid interval",
          .flag = &command.question.until_decided},
         {"require", "VERDICT,...",
-         "Exit 1 unless the verdict is one of these: higher, lower, equivalent, undecided",
+         "Exit 1 unless the verdict, under every condition, is one of these: higher, lower, equivalent, "
+         "undecided",
          .text = &required},
         {"show", "SEED", "Play only this seed, and write a page with both arms side by side", .text = &shown},
         {0}};
@@ -112,15 +143,15 @@ bool command_ab(int argc, char **argv, Error *error) {
         .examples =
             "dragnet ab --b-set police.sight_reach=40\n"
             "dragnet ab --b-service police=./my-police --until-decided --margin 0.05 --require higher\n"
+            "dragnet ab --b-set police.sight_reach=40 --map city --map london.osm --stars 1,2,3\n"
             "dragnet ab --b-set police.sight_reach=40 --show 7\n"
             "dragnet ab --b-set police.sight_reach=70 --seeds 100000 --on slurm --partition batch",
         .about = "Plays the same seeds in two arms, and says how B differs from A. SCENARIO is a YAML file "
                  "or a built-in name (default: chase)."};
     bool ok = experiment_command_parse(&command, usage, options, argc, argv, error) &&
-              add_arm(&command, &a, "--a-set", "--a-service", error) &&
-              add_arm(&command, &b, "--b-set", "--b-service", error) &&
-              (shown ? show_seed(&command.flags.study.design, shown, command.flags.study.out,
-                                 command.flags.json, error)
+              add_arms(&command, &a, &b, error) &&
+              (shown ? show_seed(&command.flags.study.design, command.question.conditions, shown,
+                                 command.flags.study.out, command.flags.json, error)
                      : compare(&command, required, error));
     experiment_command_end(&command);
     const Texts *lists[] = {&a.sets, &a.services, &b.sets, &b.services};

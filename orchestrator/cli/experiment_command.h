@@ -1,12 +1,14 @@
-// What `ab` and `sweep` share: a scenario, --seeds and --metric.
+// What `ab` and `sweep` share: a scenario, its conditions, --seeds and --metric.
 #pragma once
 
+#include "orchestrator/cli/axis_flags.h"
 #include "orchestrator/cli/study_flags.h"
 #include "orchestrator/studies/experiments/experiment.h"
 
 // It must not be moved.
 typedef struct {
     StudyFlags flags;
+    ConditionFlags conditions;
     const char *metric;
     Scenario *scenario; // for the arms to start from
     Question question;  // the command adds its part, and the arms

@@ -6,9 +6,25 @@
 enum { MOST_JOBS = 512, MOST_TASK_SEEDS = 1000000000, MOST_OWN_LISTS = 2 };
 
 bool study_flags_parse(StudyFlags *flags, Usage usage, int argc, char **argv, Error *error) {
+    return study_flags_parse_maps(flags, usage, NULL, argc, argv, error);
+}
+
+static void take_several_maps(ScenarioFlags *flags, Texts *maps) {
+    Option *option = &flags->options[0];
+    INVARIANT(option->text == &flags->map);
+    option->help = "`city`, an OpenStreetMap file or a drawn map; repeatable, to hold under each";
+    option->text = NULL;
+    option->texts = maps;
+}
+
+bool study_flags_parse_maps(StudyFlags *flags, Usage usage, Texts *maps, int argc, char **argv,
+                            Error *error) {
     *flags = (StudyFlags){.study = {.argc = argc, .argv = argv}};
     Study *study = &flags->study;
     scenario_flags_init(&flags->scenario_flags);
+    if (maps) {
+        take_several_maps(&flags->scenario_flags, maps);
+    }
     cluster_flags_init(&flags->cluster_flags);
     const TaskOptions task_options = task_flags_options(&study->task_flags);
     const Option options[] = {

@@ -4,7 +4,7 @@
 #include "common/memory.h"
 #include "orchestrator/analysis/metrics.h"
 #include "orchestrator/json.h"
-#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/comparisons.h"
 #include "orchestrator/studies/experiments/csv.h"
 #include "orchestrator/studies/experiments/grid.h"
 #include "orchestrator/web/report/page.h"
@@ -16,7 +16,7 @@
 
 #define CSV_FILE "runs.csv"
 
-enum { CHASES_DRAWN = 3000 }; // of each arm
+enum { CHASES_DRAWN = 3000 }; // of A and of B, over all conditions
 
 static json_t *meanings_json(const Question *question) {
     json_t *meanings = json_object();
@@ -27,9 +27,19 @@ static json_t *meanings_json(const Question *question) {
     return meanings;
 }
 
+static json_t *units_json(const Question *question) {
+    json_t *units = json_object();
+    for (Metric metric = 0; metric < metric_count(&question->own); metric++) {
+        MetricSpec spec = metric_spec(&question->own, metric);
+        json_object_set_new(units, spec.name, json_string(spec.unit));
+    }
+    return units;
+}
+
 // The primary metric's interval after more and more seeds.
 typedef struct {
     Comparison comparison;
+    uint32_t seeds;
     double next;
     json_t *points;
 } IntervalHistory;
@@ -38,16 +48,26 @@ static bool follow_course(void *context, uint32_t number, const RunResult *arms)
     const double spacing = 1.03;
     IntervalHistory *course = context;
     const Question *question = course->comparison.question;
-    bool goes_on = comparison_take(&course->comparison, number, arms);
+    comparison_take(&course->comparison, number, arms);
     const Pairs *pairs = &course->comparison.metrics[question->metric];
     Effect effect = pairs_effect(pairs, metric_method(question->metric, question->until_decided));
-    if (pairs->count >= course->next || !goes_on || number + 1 == question->seeds) {
+    if (pairs->count >= course->next || number + 1 == course->seeds) {
         course->next = pairs->count * spacing;
         json_array_append_new(course->points,
                               json_pack("[oooo]", number_json(pairs->count), number_json(effect.diff),
                                         number_json(effect.low), number_json(effect.high)));
     }
-    return goes_on;
+    return true;
+}
+
+static json_t *course_of(const Question *question, ResultsDb *results, uint32_t seeds, uint32_t first_arm) {
+    IntervalHistory course = {
+        .comparison = {.question = question, .results = results, .first_arm = first_arm},
+        .seeds = seeds,
+        .points = json_array()};
+    results_db_visit(results, &(Span){0, seeds, first_arm, first_arm + 2}, follow_course, &course);
+    comparison_free(&course.comparison);
+    return course.points;
 }
 
 // Where an arm's first chases ended, each as [outcome, x, y, seed].
@@ -64,7 +84,7 @@ static bool note_end(void *context, RunId id, const ChaseResult *chase) {
                                         number_json(trunc(chase->y)),
                                         json_sprintf("%lld", question_seed(ends->question, id.number))));
     }
-    return json_array_size(ends->list) < CHASES_DRAWN;
+    return json_array_size(ends->list) * axes_cells(ends->question->conditions) < CHASES_DRAWN;
 }
 
 static json_t *chase_ends(const Question *question, ResultsDb *results, uint32_t seeds, uint32_t arm) {
@@ -73,15 +93,17 @@ static json_t *chase_ends(const Question *question, ResultsDb *results, uint32_t
     return ends.list;
 }
 
+// A course for each condition, and the ends of each arm.
 static json_t *comparison_plots(const Question *question, ResultsDb *results, Span counted) {
-    IntervalHistory course = {.comparison = {.question = question, .results = results},
-                              .points = json_array()};
-    Span left = counted;
-    results_db_visit(results, &left, follow_course, &course);
-    comparison_free(&course.comparison);
-    return json_pack("{so so? s[oo]}", "course", course.points, "maps", results_db_fact(results, "maps"),
-                     "ends", chase_ends(question, results, counted.end, 0),
-                     chase_ends(question, results, counted.end, 1));
+    json_t *courses = json_array(), *ends = json_array();
+    for (uint32_t arm = 0; arm < counted.end_arm; arm++) {
+        json_array_append_new(ends, chase_ends(question, results, counted.end, arm));
+        if (arm % 2 == 0) {
+            json_array_append_new(courses, course_of(question, results, counted.end, arm));
+        }
+    }
+    return json_pack("{so so? so? so}", "courses", courses, "maps", results_db_fact(results, "maps"),
+                     "armMaps", results_db_fact(results, "arm_maps"), "ends", ends);
 }
 
 static bool write_files(const Question *question, ResultsDb *results, json_t *answer, const char *folder,
@@ -89,8 +111,9 @@ static bool write_files(const Question *question, ResultsDb *results, json_t *an
     Span counted = question_span(question);
     counted.end = (uint32_t)number_in(answer, "seeds");
     json_t *data = question->axes ? json_object() : comparison_plots(question, results, counted);
-    json_object_update_new(data, json_pack("{sO sO so}", "answer", answer, "command", question->command,
-                                           "meanings", meanings_json(question)));
+    json_object_update_new(data,
+                           json_pack("{sO sO so so}", "answer", answer, "command", question->command,
+                                     "meanings", meanings_json(question), "units", units_json(question)));
     char *csv = memory_format("%s/" CSV_FILE, folder), *page = memory_format("%s/" REPORT_FILE, folder);
     bool ok = results_db_check(results, error) && csv_write(csv, question, results, error) &&
               answer_page_write(question->axes ? "Dragnet sweep" : "Dragnet A/B test",
@@ -104,7 +127,7 @@ static bool write_files(const Question *question, ResultsDb *results, json_t *an
 
 json_t *answer_give(const Question *question, ResultsDb *results, const char *folder, bool as_json,
                     Error *error) {
-    json_t *answer = question->axes ? grid_answer(question, results) : comparison_answer(question, results);
+    json_t *answer = question->axes ? grid_answer(question, results) : comparisons_answer(question, results);
     json_t *seconds = results_db_fact(results, "wall_seconds");
     json_object_update_new(answer,
                            json_pack("{sO sO? sI sf so}", "scenario", question->scenario, "map",
@@ -118,7 +141,7 @@ json_t *answer_give(const Question *question, ResultsDb *results, const char *fo
     if (as_json) {
         print_json_line(json_incref(answer));
     } else {
-        (question->axes ? grid_print : comparison_print)(answer);
+        (question->axes ? grid_print : comparisons_print)(answer);
         printf("\n%.0f ticks in %.1f s. The page is %s/" REPORT_FILE ", and the runs are in " CSV_FILE
                " beside it.\n",
                number_in(answer, "ticks"), number_in(answer, "wall_seconds"), folder);
@@ -148,10 +171,19 @@ bool answer_passes(const json_t *answer, Error *error) {
     return ok;
 }
 
+static bool is_decided(const json_t *answer) {
+    const json_t *conditions = json_object_get(answer, "conditions");
+    bool decided = true;
+    for (size_t index = 0; decided && (index == 0 || index < json_array_size(conditions)); index++) {
+        const json_t *part = json_array_size(conditions) ? json_array_get(conditions, index) : answer;
+        decided = strcmp(text_in(part, "verdict"), verdict_name(VERDICT_UNDECIDED)) != 0;
+    }
+    return decided;
+}
+
 // As when it was interrupted, or is still running.
 static bool lacks_seeds(const json_t *answer) {
-    bool stopped_at_verdict = json_is_true(json_object_get(answer, "until_decided")) &&
-                              strcmp(text_in(answer, "verdict"), verdict_name(VERDICT_UNDECIDED)) != 0;
+    bool stopped_at_verdict = json_is_true(json_object_get(answer, "until_decided")) && is_decided(answer);
     return number_in(answer, "seeds") < number_in(answer, "seeds_asked") && !stopped_at_verdict;
 }
 

@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { FLIPS_LISTED = 200 };
-
 static const struct {
     Sum sum;
     ChaseOutcome outcome;
@@ -49,7 +47,7 @@ static Effect effect_on(const Comparison *comparison, Metric metric) {
                         metric_method(metric, comparison->question->until_decided));
 }
 
-static Verdict verdict(const Comparison *comparison) {
+Verdict comparison_verdict(const Comparison *comparison) {
     Effect effect = effect_on(comparison, comparison->question->metric);
     return verdict_of(&effect, comparison->question->margin);
 }
@@ -82,8 +80,8 @@ static Verdict extreme_verdict(const Question *question, const Extreme *extreme,
     return extreme->has_no_limit ? without_limit : verdict_of(&effect, question->margin);
 }
 
-static bool could_be_overturned(const Comparison *comparison) {
-    Verdict given = verdict(comparison);
+bool comparison_could_be_overturned(const Comparison *comparison) {
+    Verdict given = comparison_verdict(comparison);
     if (metric_quantile(comparison->question->metric) > 0) {
         return given != VERDICT_UNDECIDED && comparison->failures.failed.seeds > 0;
     }
@@ -94,8 +92,8 @@ static bool could_be_overturned(const Comparison *comparison) {
 
 static void work_out_quantile(Comparison *comparison, Metric metric) {
     if (metric_quantile(metric) > 0) {
-        comparison->metrics[metric] = chase_lengths_pairs(
-            comparison->results, (Span){0, comparison->seeds, 0, 2}, metric_quantile(metric));
+        comparison->metrics[metric] = chase_lengths_pairs(comparison->results, comparison_span(comparison),
+                                                          metric_quantile(metric), NULL);
     }
 }
 
@@ -109,13 +107,13 @@ static void follow_primary_quantile(Comparison *comparison) {
     }
 }
 
-bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
-    Comparison *comparison = context;
+void comparison_take(Comparison *comparison, uint32_t number, const RunResult *arms) {
     comparison->seeds++;
     add_extremes(comparison, arms);
-    if (failures_note(&comparison->failures, comparison->question, number, arms, 0, 2)) {
-        return true;
+    if (failures_note(&comparison->failures, comparison->question, number, arms, comparison->first_arm, 2)) {
+        return;
     }
+    comparison->pairs++;
     for (Metric metric = 0; metric < metric_count(&comparison->question->own); metric++) {
         if (metric_quantile(metric) == 0) {
             pairs_add(&comparison->metrics[metric], metric_sample(&arms[0].tally, metric),
@@ -127,7 +125,12 @@ bool comparison_take(void *context, uint32_t number, const RunResult *arms) {
     tally_add(&comparison->totals[1], &arms[1].tally);
     comparison->identical += strcmp(arms[0].outputs, arms[1].outputs) == 0;
     note_flip(comparison, number, &arms[0].tally, &arms[1].tally);
-    return !comparison->question->until_decided || verdict(comparison) == VERDICT_UNDECIDED;
+}
+
+void comparison_finish(Comparison *comparison) {
+    for (Metric metric = 0; metric < metric_count(&comparison->question->own); metric++) {
+        work_out_quantile(comparison, metric);
+    }
 }
 
 void comparison_free(Comparison *comparison) {
@@ -167,34 +170,17 @@ static json_t *more_seeds_json(const Comparison *comparison) {
     const Pairs *pairs = &comparison->metrics[question->metric];
     double needed =
         pairs_needed(pairs, metric_method(question->metric, question->until_decided), question->margin);
-    return verdict(comparison) == VERDICT_UNDECIDED ? number_json(needed - pairs->count) : json_null();
+    return comparison_verdict(comparison) == VERDICT_UNDECIDED ? number_json(needed - pairs->count)
+                                                               : json_null();
 }
 
-json_t *comparison_answer(const Question *question, ResultsDb *results) {
-    Comparison comparison = {.question = question, .results = results};
-    Span span = question_span(question);
-    results_db_visit(results, &span, comparison_take, &comparison);
-    for (Metric metric = 0; metric < metric_count(&question->own); metric++) {
-        work_out_quantile(&comparison, metric);
-    }
-    bool withheld = could_be_overturned(&comparison);
-    json_t *answer = json_pack(
-        "{sI ss si si ss sb so si so so so so so si so}", "pairs",
-        (json_int_t)(comparison.seeds - comparison.failures.failed.seeds), "metric",
-        question_metric_name(question, question->metric), "seeds", comparison.seeds, "identical_pairs",
-        comparison.identical, "verdict", verdict_name(withheld ? VERDICT_UNDECIDED : verdict(&comparison)),
-        "until_decided", question->until_decided, "margin",
-        number_json(question->margin > 0 ? question->margin : NAN), "seeds_asked", question->seeds,
-        "unfinished_share", unfinished_json(comparison.totals), "pairing_gain",
-        number_json(effect_on(&comparison, question->metric).pairing_gain), "more_seeds",
-        more_seeds_json(&comparison), "ticks",
-        number_json(comparison.totals[0].sums[SUM_TICKS] + comparison.totals[1].sums[SUM_TICKS]), "metrics",
-        metrics_json(&comparison), "flipped", comparison.flipped, "flips",
-        comparison.flips ? json_incref(comparison.flips) : json_array());
-    json_object_set_new(answer, "a", json_incref(json_array_get(question->labels, 0)));
-    json_object_set_new(answer, "b", json_incref(json_array_get(question->labels, 1)));
-    json_object_set_new(answer, "verdict_withheld", json_boolean(withheld));
-    failures_add_to(&comparison.failures, answer);
-    comparison_free(&comparison);
-    return answer;
+json_t *comparison_json(const Comparison *comparison, bool withheld) {
+    return json_pack(
+        "{si si ss sb so so so so si so}", "pairs", comparison->pairs, "identical_pairs",
+        comparison->identical, "verdict",
+        verdict_name(withheld ? VERDICT_UNDECIDED : comparison_verdict(comparison)), "verdict_withheld",
+        withheld, "unfinished_share", unfinished_json(comparison->totals), "pairing_gain",
+        number_json(effect_on(comparison, comparison->question->metric).pairing_gain), "more_seeds",
+        more_seeds_json(comparison), "metrics", metrics_json(comparison), "flipped", comparison->flipped,
+        "flips", comparison->flips ? json_incref(comparison->flips) : json_array());
 }

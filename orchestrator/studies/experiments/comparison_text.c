@@ -1,6 +1,7 @@
 // An A/B test's answer in words.
 #include "orchestrator/json.h"
-#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/comparisons.h"
+#include "orchestrator/studies/experiments/lengths_text.h"
 #include "orchestrator/studies/figures.h"
 
 #include <math.h>
@@ -45,7 +46,9 @@ static void print_metrics(const json_t *answer) {
 static void print_verdict(const json_t *answer) {
     const char *verdict = text_in(answer, "verdict"), *name = text_in(answer, "metric");
     double more = number_in(answer, "more_seeds"), margin = number_in(answer, "margin");
-    printf("\nVerdict: %s. ", verdict);
+    printf("\n%s: %s. ",
+           json_array_size(json_object_get(answer, "conditions")) ? "Verdict over all conditions" : "Verdict",
+           verdict);
     if (isnan(number_in(json_object_get(json_object_get(answer, "metrics"), name), "diff"))) {
         printf("%s has no value in one arm or both.\n", name);
     } else if (json_is_true(json_object_get(answer, "verdict_withheld"))) {
@@ -63,6 +66,49 @@ static void print_verdict(const json_t *answer) {
     }
 }
 
+static void print_conditions(const json_t *answer) {
+    const json_t *conditions = json_object_get(answer, "conditions");
+    size_t count = json_array_size(conditions), others = 0;
+    if (count == 0) {
+        return;
+    }
+    printf("\n%-19s %9s %9s %9s   %-22s Condition\n", text_in(answer, "metric"), "A", "B", "B - A",
+           "95% interval");
+    for (size_t index = 0; index < count; index++) {
+        const json_t *condition = json_array_get(conditions, index);
+        print_metric(text_in(condition, "verdict"),
+                     json_object_get(json_object_get(condition, "metrics"), text_in(answer, "metric")),
+                     text_in(condition, "label"));
+        others += strcmp(text_in(condition, "verdict"), text_in(answer, "verdict")) != 0;
+    }
+    if (others) {
+        printf("The verdict is another under %zu of the %zu conditions.\n\n", others, count);
+    } else {
+        puts("The verdict is the same under every condition.\n");
+    }
+}
+
+static void print_lengths(const json_t *answer) {
+    const json_t *lengths = json_object_get(answer, "chase_lengths");
+    printf("\n%-19s", "Chases of up to");
+    print_length_bins(json_object_get(lengths, "a"));
+    printf("%-19s", "A");
+    print_length_counts(json_object_get(lengths, "a"));
+    printf("%-19s", "B");
+    print_length_counts(json_object_get(lengths, "b"));
+}
+
+// By the number that a failure has as its `arm`.
+static json_t *arm_names(const json_t *answer) {
+    const json_t *conditions = json_object_get(answer, "conditions");
+    json_t *names = json_array_size(conditions) ? json_array() : json_pack("[ss]", "A", "B");
+    for (size_t arm = 0; arm < 2 * json_array_size(conditions); arm++) {
+        json_array_append_new(names, json_sprintf("%c under %s", "AB"[arm % 2],
+                                                  text_in(json_array_get(conditions, arm / 2), "label")));
+    }
+    return names;
+}
+
 static void print_context(const json_t *answer) {
     const json_t *unfinished = json_object_get(answer, "unfinished_share"),
                  *flips = json_object_get(answer, "flips");
@@ -74,23 +120,37 @@ static void print_context(const json_t *answer) {
     printf("Identical pairs: %.0f. Pairs whose outcome flipped: %.0f", number_in(answer, "identical_pairs"),
            number_in(answer, "flipped"));
     for (size_t index = 0; index < json_array_size(flips) && index < FLIPS_PRINTED; index++) {
-        printf("%s%lld", index ? ", " : ", such as seed ",
-               json_integer_value(json_object_get(json_array_get(flips, index), "seed")));
+        const json_t *flip = json_array_get(flips, index);
+        if (json_integer_value(json_object_get(flip, "condition")) ==
+            json_integer_value(json_object_get(json_array_get(flips, 0), "condition"))) {
+            printf("%s%lld", index ? ", " : ", such as seed ",
+                   json_integer_value(json_object_get(flip, "seed")));
+        }
     }
     puts(json_array_size(flips) ? ".\nTo watch one in both arms, add --show SEED to the command." : ".");
 }
 
-void comparison_print(const json_t *answer) {
+void comparisons_print(const json_t *answer) {
     printf("A: %s\nB: %s\n%.0f pairs on ", text_in(answer, "a"), text_in(answer, "b"),
            number_in(answer, "pairs"));
     print_scenario(answer);
-    printf(", from seed %lld.\n\n", json_integer_value(json_object_get(answer, "seed")));
+    printf(", from seed %lld.\n", json_integer_value(json_object_get(answer, "seed")));
+    if (json_array_size(json_object_get(answer, "conditions"))) {
+        printf("Each condition has %.0f seeds. These figures are means over the conditions.\n",
+               number_in(answer, "seeds"));
+    }
+    putchar('\n');
     print_metrics(answer);
+    print_lengths(answer);
     print_verdict(answer);
+    print_conditions(answer);
     print_context(answer);
-    json_t *names = json_pack("[ss]", "A", "B");
+    json_t *names = arm_names(answer);
     if (number_in(answer, "failed") > 0) {
-        printf("Failed pairs, which are left out of these figures: %.0f.\n", number_in(answer, "failed"));
+        printf(json_array_size(names) > 2
+                   ? "Seeds with a failed pair, which is left out of these figures: %.0f.\n"
+                   : "Failed pairs, which are left out of these figures: %.0f.\n",
+               number_in(answer, "failed"));
         print_failures(answer, names);
     }
     print_unmet(answer, names);

@@ -4,8 +4,7 @@
 #include "orchestrator/json.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/studies/csv_row.h"
-#include "orchestrator/studies/experiments/comparison.h"
-#include "orchestrator/studies/experiments/grid.h"
+#include "orchestrator/studies/experiments/comparisons.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,11 +16,16 @@ typedef struct {
     const Question *question;
 } Sheet;
 
+// Each has a column.
+static const json_t *axes_of(const Question *question) {
+    return question->axes ? question->axes : question->conditions;
+}
+
 static void write_heading(Sheet *sheet) {
     const Question *question = sheet->question;
     csv_plain(&sheet->row, "seed,arm");
-    for (size_t axis = 0; axis < json_array_size(question->axes); axis++) {
-        csv_text(&sheet->row, text_in(json_array_get(question->axes, axis), "key"));
+    for (size_t axis = 0; axis < json_array_size(axes_of(question)); axis++) {
+        csv_text(&sheet->row, text_in(json_array_get(axes_of(question), axis), "key"));
     }
     csv_plain(&sheet->row, "digest,ticks");
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -52,10 +56,11 @@ static bool write_run(void *context, RunId id, const RunResult *run) {
     if (axes) {
         csv_plain(&sheet->row, "%u", arm);
     } else {
-        csv_plain(&sheet->row, "%s", arm ? "b" : "a");
+        csv_plain(&sheet->row, "%s", arm % 2 ? "b" : "a");
     }
-    for (size_t axis = 0; axis < json_array_size(axes); axis++) {
-        csv_text(&sheet->row, json_string_value(grid_value(axes, arm, axis)));
+    for (size_t axis = 0; axis < json_array_size(axes_of(sheet->question)); axis++) {
+        csv_text(&sheet->row,
+                 json_string_value(axes_value(axes_of(sheet->question), axes ? arm : arm / 2, axis)));
     }
     csv_text(&sheet->row, run->digest);
     csv_number(&sheet->row, run->tally.sums[SUM_TICKS], DIGITS);
@@ -81,10 +86,10 @@ static uint32_t seeds_listed(const Question *question, ResultsDb *results) {
     if (!question->until_decided) {
         return results_db_end(results);
     }
-    Comparison comparison = {.question = question};
+    Comparisons comparisons = comparisons_start(question, results);
     Span left = question_span(question);
-    results_db_visit(results, &left, comparison_take, &comparison);
-    comparison_free(&comparison);
+    results_db_visit(results, &left, comparisons_take, &comparisons);
+    comparisons_free(&comparisons);
     json_t *fact = results_db_fact(results, "seeds_listed");
     uint32_t earlier = (uint32_t)json_integer_value(fact);
     json_decref(fact);

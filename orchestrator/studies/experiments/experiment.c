@@ -3,7 +3,7 @@
 
 #include "orchestrator/json.h"
 #include "orchestrator/studies/experiments/answer.h"
-#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/comparisons.h"
 #include "orchestrator/studies/experiments/csv.h"
 #include "orchestrator/studies/experiments/grid.h"
 
@@ -83,6 +83,16 @@ static json_t *map_json(const City *city) {
     return json_pack("{so sb}", "roads", roads, "from_osm", city->facts.from_osm[0]);
 }
 
+// Its place among the stored maps.
+static json_int_t map_number(const Design *design, const Arm *arm) {
+    json_int_t number = 0;
+    for (const ArmGroup *group = design->groups; &group->own_city != design->groups[arm->group].city;
+         group++) {
+        number += group->city == &group->own_city;
+    }
+    return number;
+}
+
 static void store_maps(const Design *design, const Question *question, ResultsDb *results) {
     json_t *maps = json_array();
     for (uint32_t index = 0; !question->axes && index < design->group_count; index++) {
@@ -91,6 +101,13 @@ static void store_maps(const Design *design, const Question *question, ResultsDb
         }
     }
     results_db_set_fact(results, "maps", maps);
+    if (question->conditions) {
+        json_t *numbers = json_array();
+        for (const Arm *arm = design->arms; arm < design->arms + design->arm_count; arm++) {
+            json_array_append_new(numbers, json_integer(map_number(design, arm)));
+        }
+        results_db_set_fact(results, "arm_maps", numbers);
+    }
 }
 
 // The stored question stays if it has seeds that this one would leave out.
@@ -128,16 +145,21 @@ static bool open_study(Study *study, const Question *question, bool *asks_for_pa
 }
 
 static bool play_comparison(Study *study, const Question *question, Error *error) {
-    Comparison so_far = {.question = question, .results = study->results};
-    bool ok = study_play_until(study, question_span(question), PURPOSE_MAIN, comparison_take, &so_far, error);
-    comparison_free(&so_far);
+    Comparisons so_far = comparisons_start(question, study->results);
+    bool ok =
+        study_play_until(study, question_span(question), PURPOSE_MAIN, comparisons_take, &so_far, error);
+    comparisons_free(&so_far);
     return ok;
 }
 
 static bool play_grid(Study *study, const Question *question, Error *error) {
-    return study_play_until(study, question_span(question), PURPOSE_MAIN, NULL, NULL, error) &&
-           study_play_until(study, grid_confirmation(question, study->results), PURPOSE_CONFIRMATION, NULL,
-                            NULL, error);
+    Span spans[MOST_ARMS];
+    bool ok = study_play_until(study, question_span(question), PURPOSE_MAIN, NULL, NULL, error);
+    size_t count = ok ? grid_confirmation(question, study->results, spans) : 0;
+    for (size_t index = 0; ok && index < count; index++) {
+        ok = study_play_until(study, spans[index], PURPOSE_CONFIRMATION, NULL, NULL, error);
+    }
+    return ok;
 }
 
 bool experiment_run(Study *study, Question *question, bool as_json, json_t **answer, Error *error) {

@@ -24,14 +24,6 @@ typedef struct {
     Failures *failures;
 } GridSums;
 
-json_t *grid_value(const json_t *axes, uint32_t cell, size_t axis) {
-    for (size_t later = axis + 1; later < json_array_size(axes); later++) {
-        cell /= json_array_size(json_object_get(json_array_get(axes, later), "values"));
-    }
-    const json_t *values = json_object_get(json_array_get(axes, axis), "values");
-    return json_array_get(values, cell % json_array_size(values));
-}
-
 static bool take_seed(void *context, uint32_t number, const RunResult *arms) {
     GridSums *survey = context;
     uint32_t count = survey->span.end_arm - survey->span.first_arm;
@@ -73,41 +65,63 @@ static ArmEstimate level_in(const GridCell *cell, Metric metric) {
     return pairs_level(&cell->metrics[metric], metric_method(metric, false));
 }
 
-// The chance that a cell meets every target, taken as independent. With next to none, it is below zero by how
-// far the cell lies from them, in widths of their ranges.
-static double score_of(const Question *question, const GridCell *cell) {
+// In widths of the range; NAN if there is no value.
+static double distance_from_middle(const Target *target, ArmEstimate level) {
+    return fabs(level.value - (target->low + target->high) / 2) / (target->high - target->low);
+}
+
+static size_t cells_of_choice(const Question *question, uint32_t cell, uint32_t *cells) {
+    size_t count = 0;
+    for (uint32_t other = 0; other < question_span(question).end_arm; other++) {
+        if (axes_same_choice(question->axes, cell, other)) {
+            cells[count++] = other;
+        }
+    }
+    return count;
+}
+
+// The chance that the cells meet every target, taken as independent. With next to none, it is below zero by
+// how far they lie from the targets.
+static double score_of(const GridSums *survey, const uint32_t *cells, size_t count) {
     const double no_chance = 1e-9;
+    const Question *question = survey->question;
     double chance = 1, distance = 0;
     for (const Target *target = question->targets; target < question->targets + question->target_count;
          target++) {
-        ArmEstimate level = level_in(cell, target->metric);
-        double width = target->high - target->low;
-        chance *= level_chance(level, target->low, target->high);
-        distance += fdim(fabs(level.value - (target->low + target->high) / 2), width / 2) / width;
+        for (size_t index = 0; index < count; index++) {
+            ArmEstimate level = level_in(&survey->cells[cells[index]], target->metric);
+            chance *= level_chance(level, target->low, target->high);
+            distance += fdim(distance_from_middle(target, level), 0.5);
+        }
     }
     return chance > no_chance ? chance : -distance;
 }
 
-static Span confirmation_of(const GridSums *survey) {
+static size_t confirmation_of(const GridSums *survey, Span *spans) {
     const Question *question = survey->question;
-    Span best = {0};
+    size_t best_count = 0;
     double best_score = -INFINITY;
     for (uint32_t cell = 0;
          question->target_count && survey->seeds == question->seeds && cell < survey->span.end_arm; cell++) {
-        double score = score_of(question, &survey->cells[cell]);
+        uint32_t cells[MOST_ARMS] = {0};
+        size_t count = cells_of_choice(question, cell, cells);
+        double score = cells[0] == cell ? score_of(survey, cells, count) : NAN;
         if (score > best_score) {
             best_score = score;
-            best = (Span){question->seeds, 2 * question->seeds, cell, cell + 1};
+            for (best_count = 0; best_count < count; best_count++) {
+                spans[best_count] =
+                    (Span){question->seeds, 2 * question->seeds, cells[best_count], cells[best_count] + 1};
+            }
         }
     }
-    return best;
+    return best_count;
 }
 
-Span grid_confirmation(const Question *question, ResultsDb *results) {
+size_t grid_confirmation(const Question *question, ResultsDb *results, Span *spans) {
     GridSums survey = survey_of(question, results, question_span(question), NULL);
-    Span span = confirmation_of(&survey);
+    size_t count = confirmation_of(&survey, spans);
     free(survey.cells);
-    return span;
+    return count;
 }
 
 static json_t *level_json(ArmEstimate level) {
@@ -115,49 +129,77 @@ static json_t *level_json(ArmEstimate level) {
                      number_json(level.high));
 }
 
-static json_t *cell_json(const GridSums *survey, uint32_t cell) {
-    const json_t *axes = survey->question->axes;
-    json_t *settings = json_object(), *metrics = json_object();
-    for (size_t axis = 0; axis < json_array_size(axes); axis++) {
-        json_object_set(settings, text_in(json_array_get(axes, axis), "key"), grid_value(axes, cell, axis));
-    }
+static json_t *cell_json(const GridSums *survey, uint32_t cell, const json_t *histogram) {
+    json_t *settings = axes_settings(survey->question->axes, cell), *metrics = json_object();
+    json_t *lengths = json_deep_copy(histogram);
+    chase_lengths_count(lengths, survey->cells[cell].results, survey->cells[cell].runs, cell);
     for (Metric metric = 0; metric < metric_count(&survey->question->own); metric++) {
         json_object_set_new(metrics, question_metric_name(survey->question, metric),
                             level_json(level_in(&survey->cells[cell], metric)));
     }
     const Pairs *chases = &survey->cells[cell].metrics[METRIC_CHASES];
-    return json_pack("{sO so so so so}", "label", json_array_get(survey->question->labels, cell), "settings",
-                     settings, "runs", number_json(chases->count), "unfinished_share",
+    return json_pack("{sO so so so so so}", "label", json_array_get(survey->question->labels, cell),
+                     "settings", settings, "runs", number_json(chases->count), "unfinished_share",
                      number_json(survey->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]),
-                     "metrics", metrics);
+                     "metrics", metrics, "chase_lengths", lengths);
 }
 
-// `fresh` has no cells if none can be named. A run that is lacking or failed could have gone either way.
-static json_t *target_json(const Question *question, const Target *target, const GridSums *fresh) {
-    json_t *json = json_pack("{ss sf sf sn sb}", "metric", question_metric_name(question, target->metric),
-                             "low", target->low, "high", target->high, "cell", "confirmed", false);
-    if (fresh->cells) {
-        ArmEstimate level = level_in(fresh->cells, target->metric);
-        bool inside = level.value >= target->low && level.value <= target->high;
-        bool whole = fresh->cells->metrics[target->metric].count == fresh->question->seeds;
-        json_object_update_new(json, json_pack("{si sI si so sb}", "cell", fresh->span.first_arm, "seed",
-                                               question_seed(fresh->question, fresh->span.first), "seeds",
-                                               fresh->seeds, "fresh", level_json(level), "confirmed",
-                                               inside && whole));
+// A run that is lacking or failed could have gone either way.
+static json_t *confirmation_json(const Target *target, const GridSums *fresh, ArmEstimate level) {
+    const Question *question = fresh->question;
+    bool inside = level.value >= target->low && level.value <= target->high;
+    bool whole = fresh->cells->metrics[target->metric].count == question->seeds;
+    return json_pack("{si sI si so sb}", "cell", fresh->span.first_arm, "seed",
+                     question_seed(question, fresh->span.first), "seeds", fresh->seeds, "fresh",
+                     level_json(level), "confirmed", inside && whole);
+}
+
+// Its own figures are those of the condition that does worst.
+static json_t *target_json(const Question *question, const Target *target, const GridSums *fresh,
+                           size_t count) {
+    json_t *json =
+        json_pack("{ss sf sf sn sn sb s[]}", "metric", question_metric_name(question, target->metric), "low",
+                  target->low, "high", target->high, "cell", "choice", "confirmed", false, "conditions");
+    double worst = -1;
+    for (const GridSums *one = fresh; one < fresh + count; one++) {
+        ArmEstimate level = level_in(one->cells, target->metric);
+        json_t *result = confirmation_json(target, one, level);
+        double miss = isnan(level.value) ? INFINITY
+                                         : distance_from_middle(target, level) +
+                                               !json_is_true(json_object_get(result, "confirmed"));
+        if (miss > worst) {
+            worst = miss;
+            json_object_update(json, result);
+            json_object_set_new(json, "choice", axes_label(question->axes, one->span.first_arm, AXES_CHOSEN));
+        }
+        json_t *label = axes_label(question->axes, one->span.first_arm, AXES_CONDITIONS);
+        if (json_string_length(label)) {
+            json_object_set(result, "label", label);
+            json_array_append(json_object_get(json, "conditions"), result);
+        }
+        json_decref(label);
+        json_decref(result);
     }
     return json;
 }
 
 static json_t *targets_json(GridSums *survey, ResultsDb *results) {
     const Question *question = survey->question;
-    Span span = confirmation_of(survey);
-    GridSums fresh = span_runs(span) ? survey_of(question, results, span, survey->failures) : (GridSums){0};
+    Span spans[MOST_ARMS];
+    size_t count = confirmation_of(survey, spans);
+    GridSums *fresh = memory_zeroed(count + 1, sizeof *fresh);
+    for (size_t index = 0; index < count; index++) {
+        fresh[index] = survey_of(question, results, spans[index], survey->failures);
+    }
     json_t *targets = json_array();
     for (uint32_t index = 0; index < question->target_count; index++) {
-        json_array_append_new(targets, target_json(question, &question->targets[index], &fresh));
+        json_array_append_new(targets, target_json(question, &question->targets[index], fresh, count));
     }
-    survey->ticks += fresh.ticks;
-    free(fresh.cells);
+    for (size_t index = 0; index < count; index++) {
+        survey->ticks += fresh[index].ticks;
+        free(fresh[index].cells);
+    }
+    free(fresh);
     return targets;
 }
 
@@ -165,9 +207,11 @@ json_t *grid_answer(const Question *question, ResultsDb *results) {
     Failures failures = {0};
     GridSums survey = survey_of(question, results, question_span(question), &failures);
     json_t *cells = json_array(), *targets = targets_json(&survey, results);
+    json_t *histogram = chase_lengths_histogram(results, (Span){0, survey.seeds, 0, survey.span.end_arm});
     for (uint32_t cell = 0; cell < survey.span.end_arm; cell++) {
-        json_array_append_new(cells, cell_json(&survey, cell));
+        json_array_append_new(cells, cell_json(&survey, cell, histogram));
     }
+    json_decref(histogram);
     json_t *answer = json_pack(
         "{ss si si sO so sO? so so}", "metric", question_metric_name(question, question->metric), "seeds",
         survey.seeds, "seeds_asked", question->seeds, "axes", question->axes, "cells", cells, "target",

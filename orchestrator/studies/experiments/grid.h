@@ -1,13 +1,13 @@
-// The answer to a sweep: each cell's metrics, and the cell that best meets its targets.
+// The answer to a sweep: each cell's metrics, and the choice that best meets its targets. A choice is the
+// cells that differ only in their conditions.
 #pragma once
 
 #include "orchestrator/studies/experiments/question.h"
 
-// The value that a cell has on one axis.
-json_t *grid_value(const json_t *axes, uint32_t cell, size_t axis);
-// The runs that confirm the best cell for the targets, on seeds that the grid did not use. It is empty if
-// there is no target, or the grid is not whole, or no cell has a value.
-Span grid_confirmation(const Question *question, ResultsDb *results);
+// The runs that confirm the best choice for the targets, on seeds that the grid did not use: a span for its
+// cell under each condition, of which `spans` has room for MOST_ARMS. There are none if there is no target,
+// or the grid is not whole, or no choice has a value.
+size_t grid_confirmation(const Question *question, ResultsDb *results, Span *spans);
 
 // What `sweep --json` prints, of the seeds that the database holds, and the same in words.
 json_t *grid_answer(const Question *question, ResultsDb *results);

@@ -1,6 +1,8 @@
 // A sweep's answer in words.
+#include "common/memory.h"
 #include "orchestrator/json.h"
 #include "orchestrator/studies/experiments/grid.h"
+#include "orchestrator/studies/experiments/lengths_text.h"
 #include "orchestrator/studies/figures.h"
 
 #include <string.h>
@@ -42,23 +44,66 @@ static void print_cells(const json_t *answer) {
     }
 }
 
-static void print_target(const json_t *target, const json_t *labels) {
-    const json_t *fresh = json_object_get(target, "fresh");
-    printf("\nTarget: %s from %g to %g. ", text_in(target, "metric"), number_in(target, "low"),
-           number_in(target, "high"));
-    if (!fresh) {
-        puts("No cell can be named.");
-        return;
+static void print_chases(const json_t *answer) {
+    static const char *const names[] = {"chase_seconds_p50", "chase_seconds_p90", "stalemates",
+                                        "respray_rate"};
+    const json_t *axes = json_object_get(answer, "axes"), *cells = json_object_get(answer, "cells");
+    putchar('\n');
+    print_settings(axes, NULL);
+    for (size_t column = 0; column < COUNT_OF(names); column++) {
+        printf("%s%s", names[column], column + 1 < COUNT_OF(names) ? "  " : "\n");
     }
-    bool confirmed = json_is_true(json_object_get(target, "confirmed"));
+    for (size_t index = 0; index < json_array_size(cells); index++) {
+        const json_t *cell = json_array_get(cells, index), *metrics = json_object_get(cell, "metrics");
+        print_settings(axes, json_object_get(cell, "settings"));
+        for (size_t column = 0; column < COUNT_OF(names); column++) {
+            printf("%*s%s", (int)strlen(names[column]),
+                   figure(number_in(json_object_get(metrics, names[column]), "value")).text,
+                   column + 1 < COUNT_OF(names) ? "  " : "\n");
+        }
+    }
+}
+
+static void print_lengths(const json_t *answer) {
+    const json_t *axes = json_object_get(answer, "axes"), *cells = json_object_get(answer, "cells");
+    puts("\nChases that lasted up to:");
+    print_settings(axes, NULL);
+    print_length_bins(json_object_get(json_array_get(cells, 0), "chase_lengths"));
+    for (size_t index = 0; index < json_array_size(cells); index++) {
+        print_settings(axes, json_object_get(json_array_get(cells, index), "settings"));
+        print_length_counts(json_object_get(json_array_get(cells, index), "chase_lengths"));
+    }
+}
+
+static void print_fresh(const json_t *target, const json_t *result) {
+    const json_t *fresh = json_object_get(result, "fresh");
+    bool confirmed = json_is_true(json_object_get(result, "confirmed"));
     bool is_sure = number_in(fresh, "low") >= number_in(target, "low") &&
                    number_in(fresh, "high") <= number_in(target, "high");
-    printf("The best cell is %s.\nOn %.0f seeds not yet used it gave %s (%s to %s): %s%s.\n",
-           json_string_value(json_array_get(labels, (size_t)number_in(target, "cell"))),
-           number_in(target, "seeds"), figure(number_in(fresh, "value")).text,
+    printf("it gave %s (%s to %s): %s%s.\n", figure(number_in(fresh, "value")).text,
            figure(number_in(fresh, "low")).text, figure(number_in(fresh, "high")).text,
            confirmed ? "confirmed" : "not confirmed",
            confirmed && !is_sure ? ", though the interval reaches past the range" : "");
+}
+
+static void print_target(const json_t *target) {
+    const json_t *conditions = json_object_get(target, "conditions");
+    const char *choice = text_in(target, "choice");
+    printf("\nTarget: %s from %g to %g. ", text_in(target, "metric"), number_in(target, "low"),
+           number_in(target, "high"));
+    if (!json_object_get(target, "fresh")) {
+        puts("No cell can be named.");
+    } else if (json_array_size(conditions) == 0) {
+        printf("The best cell is %s.\nOn %.0f seeds not yet used ", choice, number_in(target, "seeds"));
+        print_fresh(target, target);
+    } else {
+        printf("The best choice is %s.\nOn %.0f seeds not yet used:\n",
+               choice[0] ? choice : "the scenario as it is", number_in(target, "seeds"));
+    }
+    for (size_t index = 0; index < json_array_size(conditions); index++) {
+        printf("  under %s ", text_in(json_array_get(conditions, index), "label"));
+        print_fresh(target, json_array_get(conditions, index));
+    }
 }
 
 void grid_print(const json_t *answer) {
@@ -72,8 +117,10 @@ void grid_print(const json_t *answer) {
     printf(", each with %.0f seeds from seed %lld.\n\n", number_in(answer, "seeds"),
            json_integer_value(json_object_get(answer, "seed")));
     print_cells(answer);
+    print_chases(answer);
+    print_lengths(answer);
     for (size_t index = 0; index < json_array_size(targets); index++) {
-        print_target(json_array_get(targets, index), labels);
+        print_target(json_array_get(targets, index));
     }
     if (number_in(answer, "failed") > 0) {
         printf("Seeds with a failed run, which is left out of its cell: %.0f.\n",

@@ -29,15 +29,15 @@ void question_store(const Question *question, ResultsDb *results) {
         json_array_append_new(targets, json_pack("[sff]", question_metric_name(question, target->metric),
                                                  target->low, target->high));
     }
-    results_db_set_fact(results, "question",
-                        json_pack("{sO sO* sO sO sO* sO* sI si ss sf sb so sO*}", "scenario",
-                                  question->scenario, "map", question->map, "command", question->command,
-                                  "labels", question->labels, "axes", question->axes, "expectations",
-                                  question->expectations, "first_seed", (json_int_t)question->first_seed,
-                                  "seeds", question->seeds, "metric",
-                                  question_metric_name(question, question->metric), "margin",
-                                  question->margin, "until_decided", question->until_decided, "targets",
-                                  targets, "own_metrics", question->meanings));
+    results_db_set_fact(
+        results, "question",
+        json_pack("{sO sO* sO sO sO* sO* sI si ss sf sb so sO* sO*}", "scenario", question->scenario, "map",
+                  question->map, "command", question->command, "labels", question->labels, "axes",
+                  question->axes, "expectations", question->expectations, "first_seed",
+                  (json_int_t)question->first_seed, "seeds", question->seeds, "metric",
+                  question_metric_name(question, question->metric), "margin", question->margin,
+                  "until_decided", question->until_decided, "targets", targets, "own_metrics",
+                  question->meanings, "conditions", question->conditions));
 }
 
 static bool read_targets(Question *question, const json_t *targets, Error *error) {
@@ -63,10 +63,8 @@ static bool read_own_metrics(Question *question, const json_t *stored) {
 }
 
 static bool arms_fit(const Question *question) {
-    size_t arms = json_array_size(question->labels), cells = question->axes ? 1 : 2;
-    for (size_t axis = 0; axis < json_array_size(question->axes) && cells <= MOST_ARMS; axis++) {
-        cells *= json_array_size(json_object_get(json_array_get(question->axes, axis), "values"));
-    }
+    size_t arms = json_array_size(question->labels);
+    size_t cells = question->axes ? axes_cells(question->axes) : 2 * axes_cells(question->conditions);
     for (size_t arm = 0; arm < arms; arm++) {
         cells *= json_is_string(json_array_get(question->labels, arm));
     }
@@ -79,16 +77,17 @@ bool question_read(Question *question, ResultsDb *results, Error *error) {
     json_int_t first_seed = 0;
     int seeds = 0, until_decided = 0;
     const char *metric = NULL;
-    bool sound = stored &&
-                 json_unpack(stored, "{sO s?O sO sO s?O sI si ss sF sb s?O}", "scenario", &question->scenario,
-                             "map", &question->map, "command", &question->command, "labels",
-                             &question->labels, "axes", &question->axes, "first_seed", &first_seed, "seeds",
-                             &seeds, "metric", &metric, "margin", &question->margin, "until_decided",
-                             &until_decided, "expectations", &question->expectations) == 0 &&
-                 json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS &&
-                 arms_fit(question) && read_own_metrics(question, stored) &&
-                 metric_named(&question->own, metric, &question->metric, error) &&
-                 read_targets(question, json_object_get(stored, "targets"), error);
+    bool sound =
+        stored &&
+        json_unpack(stored, "{sO s?O sO sO s?O sI si ss sF sb s?O s?O}", "scenario", &question->scenario,
+                    "map", &question->map, "command", &question->command, "labels", &question->labels, "axes",
+                    &question->axes, "first_seed", &first_seed, "seeds", &seeds, "metric", &metric, "margin",
+                    &question->margin, "until_decided", &until_decided, "expectations",
+                    &question->expectations, "conditions", &question->conditions) == 0 &&
+        json_is_string(question->scenario) && seeds > 0 && seeds <= MOST_SEEDS && arms_fit(question) &&
+        read_own_metrics(question, stored) &&
+        metric_named(&question->own, metric, &question->metric, error) &&
+        read_targets(question, json_object_get(stored, "targets"), error);
     question->first_seed = (uint64_t)first_seed;
     question->seeds = (uint32_t)seeds;
     question->until_decided = until_decided;
@@ -103,6 +102,7 @@ void question_free(Question *question) {
     json_decref(question->command);
     json_decref(question->labels);
     json_decref(question->axes);
+    json_decref(question->conditions);
     json_decref(question->expectations);
     json_decref(question->meanings);
 }

@@ -4,6 +4,7 @@
 #include "orchestrator/analysis/statistics.h"
 #include "orchestrator/studies/batches/design.h"
 #include "orchestrator/studies/batches/results_db.h"
+#include "orchestrator/studies/experiments/axes.h"
 
 enum { MOST_SEEDS = 1000000000, MOST_TARGETS = 16 };
 
@@ -19,7 +20,8 @@ typedef struct {
     json_t *map;          // the file that all arms play in place of the scenario's own map, or NULL
     json_t *command;      // the words after `dragnet`, to show and never to run
     json_t *labels;       // of the arms
-    json_t *axes;         // each with `key` and `values`; the last changes fastest along the arms
+    json_t *axes;         // of a sweep, with its conditions; each cell is an arm
+    json_t *conditions;   // the axes of an A/B test, or NULL; each cell has two arms, A and then B
     json_t *expectations; // for each arm, a list of texts; NULL if no arm has any
     json_t *meanings;     // of the declared metrics, by name; NULL if there are none
     MetricNames own;

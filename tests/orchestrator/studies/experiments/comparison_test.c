@@ -1,6 +1,6 @@
 // The verdict, when some pairs failed.
 #include "orchestrator/json.h"
-#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/comparisons.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -31,7 +31,7 @@ static void assert_verdict(Metric metric, bool b_always_arrests, int failed, con
             add_run(results, number, 1, b_always_arrests || number % 2 == 0);
         }
     }
-    json_t *answer = comparison_answer(&question, results);
+    json_t *answer = comparisons_answer(&question, results);
     cr_assert_str_eq(text_in(answer, "verdict"), expected, "with %d failed: %s", failed,
                      text_in(answer, "verdict"));
     json_decref(answer);
