@@ -1,7 +1,9 @@
 // The page of an A/B test.
 import { pageData } from "viewer/page/data.js";
 import { element, table } from "viewer/page/dom.js";
-import { OUTCOME_COLOURS, coursePlot, endsMap, whisker } from "viewer/experiment/plots.js";
+import { lengthsCard, lengthsNote } from "viewer/experiment/lengths.js";
+import { amount, difference, phrase } from "viewer/experiment/metrics.js";
+import { coursePlot, endsMap, outcomeLegend, whisker } from "viewer/experiment/plots.js";
 import {
     aside,
     card,
@@ -17,72 +19,156 @@ import {
 
 /** @typedef {import("viewer/answer/words.js").Value} Value */
 /** @typedef {{a: Value, b: Value, diff: Value, low: Value, high: Value, p_corrected: Value, differs: boolean}} Effect */
-/** @typedef {{seed: number, a: Record<string, number>, b: Record<string, number>}} Flip */
+/** @typedef {{seed: number, condition?: number, a: Record<string, number>, b: Record<string, number>}} Flip */
 
-const { answer, command, meanings, course, maps, ends } = pageData();
+/**
+ * The answer under one condition, or over all.
+ * @typedef {object} Part
+ * @property {string} label
+ * @property {string} verdict
+ * @property {Record<string, Effect>} metrics
+ * @property {Record<string, import("viewer/experiment/lengths.js").Lengths>} chase_lengths
+ */
+
+const { answer, command, meanings, courses, maps, armMaps, ends } = pageData();
+/** @type {Part[]} */
+const conditions = answer.conditions;
+/** @type {string} */
+const metric = answer.metric;
 
 function verdictSentence() {
+    const { a, b, diff } = answer.metrics[metric];
+    const values = `${amount(metric, a)} in A, ${amount(metric, b)} in B`;
+    const overall = conditions.length > 1 ? ", on average over the conditions" : "";
     if (answer.verdict === "equivalent") {
-        return `B's ${answer.metric} is within ${answer.margin} of A's.`;
+        return `B changes ${phrase(metric)} by less than ${difference(metric, answer.margin).slice(1)}${overall}: ${values}.`;
     }
     if (answer.verdict !== "undecided") {
-        return `B's ${answer.metric} is ${answer.verdict} than A's.`;
+        const verb = answer.verdict === "higher" ? "raises" : "lowers";
+        return `B ${verb} ${phrase(metric)} from ${amount(metric, a)} to ${amount(metric, b)}${overall}.`;
     }
     if (answer.verdict_withheld) {
         return "The pairs that failed could overturn what the others show.";
     }
-    if (answer.metrics[answer.metric].diff === null) {
-        return `${answer.metric} has no value in one arm or both.`;
+    if (diff === null) {
+        return `There is no value for ${phrase(metric)} in one arm or both.`;
     }
-    const open = `These seeds cannot tell whether B's ${answer.metric} differs from A's.`;
+    const open = `These seeds cannot tell whether B changes ${phrase(metric)}${overall}: ${values}.`;
     if (answer.more_seeds !== null) {
         return `${open} If the difference is as estimated, about ${answer.more_seeds} more seeds would decide it.`;
     }
     return answer.margin === null ? `${open} To show that they are alike, give a --margin.` : open;
 }
 
+function exceptionsSentence() {
+    const others = conditions.filter((condition) => condition.verdict !== answer.verdict);
+    if (others.length === 0) {
+        return " The verdict is the same under each.";
+    }
+    return others.length === 1
+        ? ` Under ${others[0].label}, the verdict is ${others[0].verdict}.`
+        : ` Under ${others.length} of the ${conditions.length} conditions, the verdict differs.`;
+}
+
+/** @param {string} verdict */
+function badge(verdict) {
+    return element("span", { class: `badge ${verdict === "undecided" ? "warn" : "good"}` }, verdict);
+}
+
 function verdictCard() {
     /** @type {Effect} */
-    const effect = answer.metrics[answer.metric];
-    const interval = `95% interval ${signed(effect.low)} to ${signed(effect.high)}${answer.until_decided ? ", always valid" : ""}`;
+    const { diff, low, high } = answer.metrics[metric];
     const gain =
         answer.pairing_gain === null
             ? ""
-            : ` Unpaired arms would need ${answer.pairing_gain.toFixed(1)} times as many seeds.`;
+            : ` Without pairs, it would take ${answer.pairing_gain.toFixed(1)} times as many seeds.`;
     return element(
         "section",
         { class: "card" },
         element(
             "p",
             { class: "verdict" },
-            element(
-                "span",
-                { class: `badge ${answer.verdict === "undecided" ? "warn" : "good"}` },
-                answer.verdict,
-            ),
+            badge(answer.verdict),
             verdictSentence(),
+            conditions.length > 1 && exceptionsSentence(),
         ),
         element(
             "p",
-            {},
-            `From ${figure(effect.a)} in A to ${figure(effect.b)} in B: ${signed(effect.diff)} (${interval}).`,
+            { class: "arm" },
+            element("b", {}, "A"),
+            answer.a,
+            element("br"),
+            element("b", {}, "B"),
+            answer.b,
         ),
+        low !== null &&
+            element(
+                "p",
+                {},
+                `The difference is ${difference(metric, diff)}. The true one most likely lies from ${difference(metric, low)} to ` +
+                    `${difference(metric, high)}: this is its 95% interval, which misses in one experiment in twenty` +
+                    `${answer.until_decided ? ", wherever the test stops" : ""}.`,
+            ),
         aside(
-            `Chases still on at the end: ${percentage(answer.unfinished_share.a)} in A, ${percentage(answer.unfinished_share.b)} in B. ` +
-                `Identical pairs: ${answer.identical_pairs}.${gain}`,
+            `${answer.pairs} pairs on ${scenarioText(answer)}, from seed ${answer.seed}. A pair is one seed, played once as A and once ` +
+                `as B: the two arms. In ${answer.identical_pairs} of them the arms played exactly alike.${gain} Chases still on at the end: ` +
+                `${percentage(answer.unfinished_share.a)} in A, ${percentage(answer.unfinished_share.b)} in B.`,
         ),
-        coursePlot(course, answer.margin),
     );
 }
 
-/** @param {string} name */
-function metricRow(name) {
-    /** @type {Effect} */
-    const effect = answer.metrics[name];
+function conditionsCard() {
+    const parts = [...conditions, { ...answer, label: "Overall" }];
+    const reach = Math.max(
+        ...parts.flatMap(({ metrics }) => [-metrics[metric].low, metrics[metric].high ?? 0]),
+    );
+    const rows = parts.map(({ label, verdict, metrics: { [metric]: effect } }) => [
+        label,
+        amount(metric, effect.a),
+        amount(metric, effect.b),
+        difference(metric, effect.diff),
+        `${difference(metric, effect.low).replace(" points", "")} to ${difference(metric, effect.high).replace(" points", "")}`,
+        whisker(effect, reach),
+        badge(verdict),
+    ]);
+    const list = table(["Condition", "A", "B", "B − A", "95% interval", "", "Verdict"], rows);
+    list.className = "conditions";
+    list.tBodies[0].rows[conditions.length].className = "primary";
+    return card(
+        "Under each condition",
+        list,
+        aside(
+            "A condition, such as a map or a star level, is the same for both arms. Overall is their mean, in which each weighs " +
+                "the same. A verdict is equivalent if the interval lies within the --margin; higher or lower if it lies clear of zero, " +
+                "the dashed line; and otherwise undecided.",
+        ),
+    );
+}
+
+/** @param {number} condition */
+function courseCard(condition) {
+    const plot = coursePlot(courses[condition], answer.margin);
+    const margin =
+        answer.margin === null ? "" : " Between the dashed lines, the margin, a difference counts as none.";
+    return (
+        plot &&
+        card(
+            "The difference as the seeds came in",
+            plot,
+            aside(`The line is B − A in ${metric}, and the band is its 95% interval.${margin}`),
+        )
+    );
+}
+
+/**
+ * @param {string} name
+ * @param {Effect} effect
+ */
+function metricRow(name, effect) {
     const p =
         effect.p_corrected !== null && effect.p_corrected < 0.001 ? "< 0.001" : figure(effect.p_corrected);
     return [
-        element("span", { title: meanings[name] }, name),
+        element("span", {}, name, element("br"), element("small", { class: "faint" }, meanings[name])),
         figure(effect.a),
         figure(effect.b),
         signed(effect.diff),
@@ -92,38 +178,78 @@ function metricRow(name) {
     ];
 }
 
-function metricsCard() {
-    const names = [answer.metric, ...Object.keys(answer.metrics).filter((name) => name !== answer.metric)];
-    const metrics = table(["Metric", "A", "B", "B − A", "95% interval", "", "p"], names.map(metricRow));
-    metrics.tBodies[0].rows[0].className = "primary";
+/** @param {Part} part */
+function metricsCard({ metrics }) {
+    const others = Object.keys(metrics).filter((name) => name !== metric);
+    const zero = others.filter((name) => metrics[name].a === 0 && metrics[name].b === 0);
+    const names = [metric, ...others.filter((name) => !zero.includes(name))];
+    const list = table(
+        ["Metric", "A", "B", "B − A", "95% interval", "", "p"],
+        names.map((name) => metricRow(name, metrics[name])),
+    );
+    list.tBodies[0].rows[0].className = "primary";
     return card(
         "Metrics",
-        metrics,
+        list,
         aside(
-            "Below the first row, p has Holm's correction for the number of metrics. A coloured interval differs from zero even so.",
+            "The verdict is on the first row. p is how often chance alone gives so large a difference. Among many metrics some " +
+                "differ by chance, so below the first row p is raised to allow for their number (Holm's correction). An interval is " +
+                "coloured if p is under 0.05 even so.",
         ),
+        zero.length > 0 && aside(`Zero in both arms: ${zero.join(", ")}.`),
     );
 }
 
-function mapsCard() {
-    const legend = [...Object.entries(OUTCOME_COLOURS), ["other", "var(--faint)"]].map(([outcome, colour]) =>
-        element("span", {}, element("b", { style: `color: ${colour}` }, "● "), outcome),
-    );
-    const arms = ["A", "B"].map((name, arm) =>
-        element(
+/** @param {number} condition */
+function mapsCard(condition) {
+    const arms = ["A", "B"].map((name, side) => {
+        const arm = 2 * condition + side;
+        return element(
             "div",
             {},
             element("h3", {}, `${name}: ${ends[arm].length} chases`),
-            endsMap(maps[arm] ?? maps[0], ends[arm]),
-        ),
-    );
+            endsMap(maps[armMaps?.[arm] ?? arm] ?? maps[0], ends[arm]),
+        );
+    });
     return card(
         "Where the chases ended",
-        element("p", { class: "legend" }, ...legend),
+        outcomeLegend(["arrest", "escape", "respray", "death"]),
         element("div", { class: "columns" }, ...arms),
         maps.some((/** @type {{from_osm: boolean}} */ map) => map.from_osm) &&
             aside("Map data © OpenStreetMap contributors, under the Open Database License."),
     );
+}
+
+/** @param {number} condition -1 for all together */
+function details(condition) {
+    /** @type {Part} */
+    const part = conditions[condition] ?? answer;
+    const lengths = /** @type {const} */ (["a", "b"]).map((arm) => ({
+        name: arm.toUpperCase(),
+        note: lengthsNote((name) => part.metrics[name][arm]),
+        lengths: part.chase_lengths[arm],
+    }));
+    return element(
+        "div",
+        {},
+        lengthsCard(lengths),
+        condition >= 0 && courseCard(condition),
+        metricsCard(part),
+        condition >= 0 && maps?.length > 0 && mapsCard(condition),
+    );
+}
+
+function detailsByChoice() {
+    const view = element("div", {}, details(-1));
+    const choice = element(
+        "select",
+        { change: () => view.replaceChildren(details(choice.selectedIndex - 1)) },
+        ...["all conditions", ...conditions.map(({ label }) => label)].map((label) =>
+            element("option", {}, label),
+        ),
+    );
+    const hint = element("span", { class: "faint" }, " Choose one to see its map too.");
+    return element("div", {}, element("label", {}, "Details for ", choice), hint, view);
 }
 
 /** @param {Record<string, number>} endings */
@@ -140,32 +266,40 @@ function flipsCard() {
     const words = command.filter((/** @type {string} */ word) => word !== "--json");
     const showing = (/** @type {number} */ seed) => commandText([...words, "--show", String(seed)]);
     const line = element("code", { class: "command", "aria-live": "polite" }, showing(flips[0].seed));
-    const rows = flips.map(({ seed, a, b }) => [
+    const rows = flips.map(({ seed, condition, a, b }) => [
         element("button", { click: () => (line.textContent = showing(seed)) }, seed),
+        ...(condition === undefined ? [] : [conditions[condition].label]),
         endingsText(a),
         endingsText(b),
     ]);
     return card(
         `Seeds whose outcome flipped: ${answer.flipped}${answer.flipped > flips.length ? ` (the first ${flips.length})` : ""}`,
-        element("div", { class: "flips" }, table(["Seed", "A", "B"], rows)),
-        aside("Choose a seed, and run this to watch both arms side by side from the moment that they part:"),
+        element(
+            "div",
+            { class: "flips" },
+            table(["Seed", ...(conditions.length > 0 ? ["Condition"] : []), "A", "B"], rows),
+        ),
+        aside(
+            "These ended one way in A and another in B. Choose a seed, and run this to watch both arms side by side from the moment that they part:",
+        ),
         line,
     );
 }
 
+const armNames =
+    conditions.length > 0
+        ? conditions.flatMap(({ label }) => [`A under ${label}`, `B under ${label}`])
+        : ["A", "B"];
 document.body.append(
     element(
         "main",
         { class: "document" },
         element("h1", {}, "A/B test"),
-        aside(`${answer.pairs} pairs on ${scenarioText(answer)}, from seed ${answer.seed}`),
-        element("div", { class: "arm" }, element("b", {}, "A"), answer.a),
-        element("div", { class: "arm" }, element("b", {}, "B"), answer.b),
         verdictCard(),
-        failuresCard(answer, ["A", "B"]),
-        unmetCard(answer, ["A", "B"]),
-        metricsCard(),
-        maps?.length > 0 && mapsCard(),
+        conditions.length > 0 && conditionsCard(),
+        failuresCard(answer, armNames),
+        unmetCard(answer, armNames),
+        conditions.length > 0 ? detailsByChoice() : details(0),
         answer.flipped > 0 && flipsCard(),
         originCard(answer, command),
     ),

@@ -1,5 +1,5 @@
 // The plots of an A/B test.
-import { svg } from "viewer/page/dom.js";
+import { element, svg } from "viewer/page/dom.js";
 import { gradations, graticule } from "viewer/answer/axes.js";
 import { signed } from "viewer/answer/words.js";
 
@@ -12,17 +12,27 @@ export const OUTCOME_COLOURS = {
     arrest: "var(--series-0)",
     escape: "var(--series-1)",
     respray: "var(--series-2)",
+    death: "var(--series-3)",
+    unfinished: "var(--faint)",
 };
 
+/** @param {string[]} outcomes */
+export function outcomeLegend(outcomes) {
+    const key = (/** @type {string} */ outcome) =>
+        element("span", {}, element("b", { style: `color: ${OUTCOME_COLOURS[outcome]}` }, "● "), outcome);
+    return element("p", { class: "legend" }, ...outcomes.map(key));
+}
+
 /**
- * An interval against zero, on a scale of its own.
+ * An interval against zero.
  * @param {{diff: Value, low: Value, high: Value, differs: boolean}} effect
+ * @param {number} [reach] of the scale on each side, if it is not the interval's own
  */
-export function whisker({ diff, low, high, differs }) {
+export function whisker({ diff, low, high, differs }, reach) {
     if (diff === null || low === null || high === null) {
         return null;
     }
-    const place = (/** @type {number} */ value) => 80 + (74 * value) / Math.max(-low, high);
+    const place = (/** @type {number} */ value) => 80 + (74 * value) / (reach ?? Math.max(-low, high));
     const colour = differs ? "var(--accent)" : "var(--faint)";
     return svg(
         "svg",

@@ -7,6 +7,7 @@ import { clock as clockText } from "viewer/data/words.js";
 import { pageBlob, pageData } from "viewer/page/data.js";
 import { element } from "viewer/page/dom.js";
 import { Clock } from "viewer/replay/clock.js";
+import { markPair } from "viewer/replay/pair.js";
 import { chasesPanel, summaryPanel } from "viewer/replay/results.js";
 import { eventsPanel } from "viewer/screen/events.js";
 import { whyPanel } from "viewer/screen/panels.js";
@@ -129,4 +130,5 @@ screen.status.append(
 openAddress();
 addEventListener("hashchange", openAddress);
 setInterval(keepAddress, 500);
-screen.start(makeScrubber(screen.timeline.node));
+const updates = [makeScrubber(screen.timeline.node), markPair(screen, clock, runs, data.at)];
+screen.start(() => updates.forEach((update) => update()));

@@ -4,7 +4,7 @@ import { execSync } from "node:child_process";
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { dragnet, openFile, scratch } from "./support.js";
+import { dragnet, openFile, press, scratch } from "./support.js";
 
 const name = "<img src=x onerror=alert(1)> it's.yaml";
 copyFileSync(
@@ -55,4 +55,42 @@ test("an undecided A/B page claims no likeness, and lists the seeds that break a
     await assertClean(page);
     assert.match(await page.locator(".verdict").innerText(), /^undecided\s*These seeds cannot tell/);
     assert.equal(await page.locator(".failures tbody tr").count(), 4);
+});
+
+test("an A/B page has a verdict for each condition, and the chase lengths and map of the chosen one", async (t) => {
+    const flags = ["--b-set=duration=2", "--under=city.seed=1,2", "--metric=wanted_seconds", "--seeds=3"];
+    const answer = JSON.parse(dragnet("ab", name, ...flags, "--out=both", "--json"));
+    const page = await openFile(t, "both/report.html", "");
+    await assertClean(page);
+    assert.deepEqual(
+        await page.locator(".conditions .badge").allInnerTexts(),
+        [...answer.conditions, answer].map(({ verdict }) => verdict),
+    );
+    const chases = () =>
+        page
+            .locator(".lengths rect")
+            .evaluateAll((bars) => bars.reduce((sum, bar) => sum + Number(bar.dataset.count), 0));
+    assert.equal(await chases(), 12);
+    await page.locator("select").selectOption("city.seed=2");
+    await assertClean(page);
+    assert.equal(await chases(), 6);
+    assert.equal(await page.locator(".map").count(), 2);
+});
+
+test("a side-by-side page marks where the arms part, and an arm that has ended", async (t) => {
+    dragnet(
+        "ab",
+        name,
+        "--duration=4",
+        "--b-set=duration=2",
+        "--b-set=traffic.cars=3",
+        "--show=1",
+        "--out=parted",
+    );
+    const page = await openFile(t, "parted/compare.html", "t=1");
+    assert.equal(await page.locator(".parting").innerText(), "The arms part at 0:00.0");
+    assert.equal(await page.locator(".ended:visible").count(), 0);
+    await press(page, "End");
+    assert.deepEqual(await page.locator(".run-1 .ended:visible").allInnerTexts(), ["Ended at 0:01.9"]);
+    assert.equal(await page.locator(".ended:visible").count(), 1);
 });

@@ -2,6 +2,7 @@
 #include "orchestrator/json.h"
 #include "orchestrator/studies/experiments/comparisons.h"
 #include "tests/support/shell.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 
@@ -27,7 +28,8 @@ static json_t *answer_of(Outcomes *play, bool until_decided) {
                          .until_decided = until_decided};
     for (int run = 0; run < 4 * SEEDS; run++) {
         Sample sample = play(run / 4, run % 4);
-        Tally tally = {{[SUM_WORLDS] = 1, [SUM_CHASES] = sample.under, [SUM_ARRESTED_CHASES] = sample.over}};
+        Tally tally = {
+            .sums = {[SUM_WORLDS] = 1, [SUM_CHASES] = sample.under, [SUM_ARRESTED_CHASES] = sample.over}};
         json_t *record =
             sample.under > 0
                 ? json_pack("{si si so}", "number", run / 4, "arm", run % 4, "sums", record_sums(&tally))

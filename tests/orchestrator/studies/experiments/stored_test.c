@@ -1,6 +1,6 @@
 // An experiment's file: damage is refused, and the release's opens whole.
 #include "orchestrator/json.h"
-#include "orchestrator/studies/experiments/comparison.h"
+#include "orchestrator/studies/experiments/comparisons.h"
 #include "tests/support/shell.h"
 #include "tests/support/trials.h"
 
@@ -42,7 +42,7 @@ static json_t *read_all(const char *folder) {
         json_t *runs = json_array();
         results_db_visit_runs(results, question_span(&question), note_run, runs);
         all =
-            json_pack("[ooOOo?o?o]", comparison_answer(&question, results), runs, question.command,
+            json_pack("[ooOOo?o?o]", comparisons_answer(&question, results), runs, question.command,
                       question.scenario, results_db_fact(results, "maps"),
                       results_db_fact(results, "wall_seconds"), chases_of(results, question_span(&question)));
         if (!results_db_check(results, &error)) {
