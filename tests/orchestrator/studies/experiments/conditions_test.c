@@ -113,17 +113,17 @@ Test(conditions, each_map_has_the_figures_of_a_test_of_its_own_and_resumes) {
     cr_assert_str_eq(shell_ok(TWO_MAPS " --seeds 3 --json | jq -c '.conditions[1].metrics'"),
                      shell_ok(AB " --duration 5 --b-set police.sight_reach=0 --map avenue.yaml --seeds 3 "
                                  "--json | jq -c .metrics"));
-    cr_assert_str_eq(shell_ok("head -n 5 ab/runs.csv | cut -d, -f1-3"),
+    cr_assert_str_eq(shell_ok("head -n 5 ab/runs.csv | cut -d, -f1-3 | tr -d \\\""),
                      "seed,arm,map\n1,a,city\n1,b,city\n1,a,avenue.yaml\n1,b,avenue.yaml\n");
     shell_ok(TWO_MAPS " --show 2 && test -f ab/seed-2/condition-1/compare.html");
 }
 
 Test(conditions, a_requirement_must_hold_under_each) {
     Outcome outcome =
-        shell(AB " --a-set duration=1 --b-set duration=9 --seeds 8 --metric seen_seconds --under "
-                 "police.sight_reach=500,0 --require higher");
-    cr_assert(outcome.code == 1 && contains(outcome.err, "undecided under police.sight_reach=0"), "%s",
-              outcome.err);
+        shell(AB " --a-set duration=1 --b-set duration=9 --seeds 8 --metric wanted_seconds --under "
+                 "players.0.script.0.amount=150,1 --require higher");
+    cr_assert(outcome.code == 1 && contains(outcome.err, "undecided under players.0.script.0.amount=1,"),
+              "%s", outcome.err);
 }
 
 #define DURATIONS SWEEP " --seeds 2 --json --set police.sight_reach=0"
