@@ -20,8 +20,7 @@
 #define OFF_THE_WALL 1.0F
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
-#define ON_FOOT_SHARE 0.25F // of search_reach
-#define NO_LEAD_SHARE 0.5F
+#define ON_FOOT_SHARE 0.5F // of search_reach
 enum {
     MOST_TURNS = 12,
     ONWARD_CHOICES = 9,
@@ -75,12 +74,8 @@ static RoadSpot spot_along_streets(const City *city, WayPlace place, float dista
     return way_spot(city, place.way, distance);
 }
 
-// A car that was seen to go one way is followed far. With no such lead, the search stays nearer.
 static float search_reach_for(const Book *book, uint32_t suspect) {
-    bool has_lead = vec_length(suspect_known_velocity(book, suspect)) > MOVING;
-    return book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE
-                                       : has_lead                         ? 1
-                                                                          : NO_LEAD_SHARE);
+    return book->goals.search_reach * (book->files.known_on_foot[suspect] ? ON_FOOT_SHARE : 1);
 }
 
 // The way in which a unit passes a place without turning round there.

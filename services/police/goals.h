@@ -20,6 +20,6 @@ DECLARE_TABLE(Plans, plans, PLAN_COLUMNS);
 #define GOAL_SETTINGS(X)                                                         \
     X(search_time, SECONDS, 45, 0, 1e6,                                          \
       "How long a unit searches before it goes back to the last known position") \
-    X(search_reach, METRES, 300, 0, 1000,                                        \
+    X(search_reach, METRES, 150, 0, 1000,                                        \
       "How far along the roads from the last known position a unit searches")
 DECLARE_SETTINGS(GoalSettings, goal_settings, GOAL_SETTINGS);

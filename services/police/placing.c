@@ -322,10 +322,8 @@ typedef struct {
     float inner, outer;
 } Band;
 
-// Whether the player is unseen, and has no unit or none that has got to them yet.
 static bool must_make_contact(const Book *book, uint32_t suspect) {
-    return !book->suspects.seen[suspect] &&
-           (police_squad(&book->police, suspect).count == 0 || book->files.response_end[suspect] > 0);
+    return !book->suspects.seen[suspect] && police_squad(&book->police, suspect).count == 0;
 }
 
 // The car shows in the coming frame, by which time the player has moved on.
