@@ -1,6 +1,7 @@
 // Sight: reach, cone and cover.
 #include "common/sight.h"
 
+#include "common/city/outline.h"
 #include "common/city/walls.h"
 #include "common/memory.h"
 
@@ -15,6 +16,13 @@ enum { FEW_PLAYERS = 24 };
 enum { PLACES_A_SIDE = 256 };
 // The nearest players are the likeliest to see a place, so this many of them are tried first.
 enum { NEAREST_TRIES = 8 };
+// A point this near a length that is in sight is on it. The margin round that length covers this, and
+// rounding.
+#define ON_THE_LINE 0.05F
+#define LINE_MARGIN 0.15F
+// To see a length costs about as much as a few points do.
+#define SHORTEST_LINE 12.0F
+enum { POINTS_BETWEEN_LINES = 3 };
 // Lets rounding count a player who is exactly on the cone's edge as inside it.
 #define CONE_SLACK 1e-6F
 
@@ -136,9 +144,11 @@ static uint32_t take_nearest(const Bodies *bodies, uint32_t *rows, uint32_t coun
     return row;
 }
 
-bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radius) {
+// The row of any player who sees it, or NO_ROW. Which one depends on what was asked before.
+static uint32_t any_watcher(PlayerView *view, Vec2 point, int layer, float radius) {
     if (view->reach == 0 || view->players.end - view->players.first < FEW_PLAYERS) {
-        return player_view_watcher(view, point, layer, radius) != NO_ID;
+        Id watcher = player_view_watcher(view, point, layer, radius);
+        return watcher == NO_ID ? NO_ROW : body_row(&view->frame->bodies, watcher);
     }
     const Bodies *bodies = &view->frame->bodies;
     uint16_t *last_watcher = last_watcher_of(view, point);
@@ -147,7 +157,7 @@ bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radiu
     if (guess < view->players.end &&
         vec_distance_squared(body_position(bodies, guess), point) <= reach * reach &&
         watches(view, guess, point, layer, radius)) {
-        return true;
+        return guess;
     }
     uint32_t near[MAX_PLAYERS];
     uint32_t count = list_players_near(view, point, radius, near);
@@ -155,10 +165,44 @@ bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radiu
         uint32_t row = tries < NEAREST_TRIES ? take_nearest(bodies, near, count, point) : near[count - 1];
         if (row != guess && watches(view, row, point, layer, radius)) {
             *last_watcher = (uint16_t)(row - view->players.first);
-            return true;
+            return row;
         }
     }
-    return false;
+    return NO_ROW;
+}
+
+bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radius) {
+    return any_watcher(view, point, layer, radius) != NO_ROW;
+}
+
+static void try_to_see_line(const PlayerView *view, SightWalk *walk, Vec2 eye, Vec2 from, Vec2 end) {
+    Vec2 direction = vec_unit(vec_sub(end, from)), to_eye = vec_sub(eye, from);
+    float reach = view->reach - LINE_MARGIN, miss = vec_cross(direction, to_eye);
+    if (vec_length(to_eye) >= reach) {
+        return;
+    }
+    float in_reach = vec_dot(direction, to_eye) + sqrtf(float_max(reach * reach - miss * miss, 0));
+    float length = float_min(vec_distance(from, end), in_reach);
+    if (length >= SHORTEST_LINE) {
+        walk->seen_from = from;
+        walk->seen_to = vec_along(from, direction, length);
+        walk->has_seen = city_triangle_is_clear(view->frame->city, eye, from, walk->seen_to, LINE_MARGIN);
+        walk->pause = POINTS_BETWEEN_LINES;
+    }
+}
+
+bool player_view_is_watched_on(PlayerView *view, SightWalk *walk, Vec2 point, Vec2 end, int layer,
+                               float radius) {
+    walk->pause -= walk->pause > 0;
+    if (walk->has_seen &&
+        point_to_segment_squared(point, walk->seen_from, walk->seen_to) < ON_THE_LINE * ON_THE_LINE) {
+        return true;
+    }
+    uint32_t watcher = any_watcher(view, point, layer, radius);
+    if (watcher != NO_ROW && walk->pause == 0) {
+        try_to_see_line(view, walk, body_position(&view->frame->bodies, watcher), point, end);
+    }
+    return watcher != NO_ROW;
 }
 
 void player_view_free(PlayerView *view) {

@@ -44,4 +44,16 @@ void player_view_open(PlayerView *view, const Frame *frame, float reach);
 Id player_view_watcher(PlayerView *view, Vec2 point, int layer, float radius);
 // Whether there is any such player. Among many players this is much the quicker.
 bool player_view_is_watched(PlayerView *view, Vec2 point, int layer, float radius);
+
+// A walk along lines, which remembers a length that is all in one player's sight. Zero it to begin with.
+typedef struct {
+    Vec2 seen_from, seen_to;
+    bool has_seen;
+    uint32_t pause; // the points before it looks for another such length
+} SightWalk;
+
+// The same answer as player_view_is_watched, and quicker if the walk's next points lie between this one and
+// `end`.
+bool player_view_is_watched_on(PlayerView *view, SightWalk *walk, Vec2 point, Vec2 end, int layer,
+                               float radius);
 void player_view_free(PlayerView *view);

@@ -77,6 +77,58 @@ bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit) {
     return true;
 }
 
+typedef struct {
+    const WallEnds *walls;
+    Vec2 apex, near, far; // the last two are from the apex
+    Vec2 across;          // a unit vector, square to `far`
+    float margin;
+} Triangle;
+
+// Whether they lie apart along a unit vector. The wall is measured from the apex.
+static inline bool is_apart(const Triangle *triangle, WallEnds wall, Vec2 axis) {
+    float near = vec_dot(axis, triangle->near), far = vec_dot(axis, triangle->far);
+    float from = vec_dot(axis, wall.from), to = vec_dot(axis, wall.to);
+    return float_min(from, to) > float_max(float_max(near, far), 0) + triangle->margin ||
+           float_max(from, to) < float_min(float_min(near, far), 0) - triangle->margin;
+}
+
+static bool is_apart_at_last(const Triangle *triangle, WallEnds wall) {
+    return is_apart(triangle, wall, vec_left(triangle->across)) ||
+           is_apart(triangle, wall, vec_left(vec_unit(triangle->near))) ||
+           is_apart(triangle, wall, vec_left(vec_unit(vec_sub(triangle->far, triangle->near)))) ||
+           is_apart(triangle, wall, vec_left(vec_unit(vec_sub(wall.to, wall.from))));
+}
+
+SWEEP bool misses_triangle(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *context) {
+    const Triangle *triangle = context;
+    const uint32_t *starts = cells->starts + cells->tiles[tile];
+    for (uint32_t entry = starts[first], end = starts[last + 1]; entry < end; entry++) {
+        WallEnds wall = {vec_sub(triangle->walls[entry].from, triangle->apex),
+                         vec_sub(triangle->walls[entry].to, triangle->apex)};
+        if (!is_apart(triangle, wall, triangle->across) && !is_apart_at_last(triangle, wall)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool city_triangle_is_clear(const City *city, Vec2 apex, Vec2 near, Vec2 far, float margin) {
+    if (vec_distance_squared(apex, near) > vec_distance_squared(apex, far)) {
+        Vec2 nearer = far;
+        far = near;
+        near = nearer;
+    }
+    Triangle triangle = {city->index->listed_walls,
+                         apex,
+                         vec_sub(near, apex),
+                         vec_sub(far, apex),
+                         vec_left(vec_unit(vec_sub(far, apex))),
+                         margin};
+    Patch patch = {
+        .from = apex, .to = far, .reach = sqrtf(point_to_segment_squared(near, apex, far)) + margin};
+    return cells_sweep(&city->index->walls, patch, misses_triangle, &triangle);
+}
+
 bool city_can_see(const City *city, Vec2 from, int from_layer, Vec2 to, int to_layer) {
     return from_layer == to_layer && (from_layer < 0 || city_line_is_clear(city, from, to));
 }

@@ -23,6 +23,8 @@ bool city_line_is_clear(const City *city, Vec2 from, Vec2 to);
 // The same for one of several lines that lie close together. `cover` is tried first, and becomes the wall
 // that crosses the line, if any does. Zero it to begin with.
 bool city_line_is_clear_of(const City *city, Vec2 from, Vec2 to, WallEnds *cover);
+// Whether it is sure that no wall is in the triangle, or within `margin` of it. It is quick for a thin one.
+bool city_triangle_is_clear(const City *city, Vec2 apex, Vec2 near, Vec2 far, float margin);
 // The first wall on the line, if there is one.
 bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit);
 // Sight: layers hide each other, and buildings give cover on every layer but a tunnel's (below 0).

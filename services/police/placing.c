@@ -62,6 +62,12 @@ bool placing_is_watched(Book *book, Vec2 point, int layer, float radius) {
            player_view_is_watched(&book->scratch->view, point, layer, radius);
 }
 
+bool placing_is_watched_on(Book *book, SightWalk *walk, Placing placing, float onward, float radius) {
+    Vec2 point = placing.position, end = vec_along(point, placing.heading, onward);
+    return player_view_is_watched_on(&book->scratch->view, walk, point, end, placing.layer, radius) ||
+           respawning_watcher(book, point, radius) != NO_ID;
+}
+
 static bool is_clear_of_obstacles(const City *city, Placing placing) {
     const float room = CAR_HALF_WIDTH * 1.5F, turning_room = 3 * CAR_HALF_LENGTH;
     if (city_barrier_clearance(city, placing.position, placing.layer, turning_room) < turning_room) {
@@ -351,9 +357,12 @@ static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band
 // Whether it has a spot that no player sees, and that no wall or barrier takes for good.
 static bool has_hidden_spot(const Ring *ring, const LaneStretch *stretch, float phase, SpotSearch *search) {
     const City *city = ring->frame->city;
+    SightWalk walk = {0};
     for (uint32_t index = 0; index < spots_on(stretch->length); index++) {
-        Placing placing = spot_on(city, stretch, index, phase).placing;
-        if (!placing_is_watched(ring->book, placing.position, placing.layer, 0)) {
+        DispatchSpot spot = spot_on(city, stretch, index, phase);
+        Placing placing = spot.placing;
+        float onward = stretch->place.travelled + stretch->length - spot.place.travelled;
+        if (!placing_is_watched_on(ring->book, &walk, placing, onward, 0)) {
             if (is_clear_of_obstacles(city, placing)) {
                 return true;
             }

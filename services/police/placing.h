@@ -12,6 +12,8 @@
 Id placing_watcher(Book *book, Vec2 point, int layer, float radius);
 // Whether there is one, which is quicker to find out.
 bool placing_is_watched(Book *book, Vec2 point, int layer, float radius);
+// The same for one of a row of places, which may go straight on for `onward` metres.
+bool placing_is_watched_on(Book *book, SightWalk *walk, Placing placing, float onward, float radius);
 // Whether no building or strip is in the way, and no body within `room`, those being added in this tick
 // included.
 bool placing_is_free(const Book *book, const Frame *frame, Placing placing, float room);

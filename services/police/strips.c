@@ -94,9 +94,10 @@ static Id watcher_of(Book *book, const City *city, Ahead ahead) {
     return placing_watcher(book, placing.position, placing.layer, ahead_half_width(city, ahead));
 }
 
-static bool is_watched(Book *book, const City *city, Ahead ahead) {
-    Placing placing = ahead_placing(city, ahead);
-    return placing_is_watched(book, placing.position, placing.layer, ahead_half_width(city, ahead));
+static bool is_watched(Book *book, const City *city, SightWalk *walk, Ahead ahead) {
+    float to_junction = city->roads.length[way_road(ahead.place.way)] - ahead.place.travelled;
+    return placing_is_watched_on(book, walk, ahead_placing(city, ahead), float_min(to_junction, ahead.room),
+                                 ahead_half_width(city, ahead));
 }
 
 static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
@@ -107,7 +108,8 @@ static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
         return;
     }
     Ahead first = ahead;
-    while (book->settings.strip_memory > 0 && is_watched(book, city, ahead)) {
+    SightWalk walk = {0};
+    while (book->settings.strip_memory > 0 && is_watched(book, city, &walk, ahead)) {
         if (!ahead_advance(book, city, &ahead)) {
             book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher_of(book, city, first), 0, 0);
             return;
