@@ -21,13 +21,14 @@ TestSuite(lockstep, .timeout = 600);
     "  garages: [{at: [-800, -2], radius: 8}]\n"                                                          \
     "  spawns: [[-500, 8]]\n"                                                                             \
     "traffic: {cars: 6, pedestrians: 6, patrols: 1}\n"                                                    \
-    "posts: [{at: [-700, -8], heading: 180}]\n"                                                           \
-    "police: {player_sight: 20}\n"                                                                        \
+    "posts: [{at: [-700, -8], heading: 180}, {at: [8, 300], heading: 90}]\n"                              \
+    "police: {player_sight: 20, ladder.2.roadblocks: 1, ladder.2.helicopters: 1}\n"                       \
     "players:\n"                                                                                          \
     "  - {at: [-850, -2], car: true, speed: 20, script: [{time: 0, do: go, to: [[-700, -8], [800, -2]], " \
     "speed: 20}, {time: 0.1, do: heat, amount: 800}]}\n"                                                  \
     "  - {bot: outlaw}\n"                                                                                 \
-    "  - {bot: citizen}\n"
+    "  - {bot: citizen}\n"                                                                                \
+    "  - {at: [11, 300], script: [{time: 0, do: enter}]}\n"
 
 typedef struct {
     Scene *scene; // gives the city and the setup, and the same world stepped in one process
@@ -52,6 +53,8 @@ static World *test_cluster_load(TestCluster *test, uint64_t seed) {
     Settings settings = {0};
     settings_add_all(&settings, cluster_settings(test->cluster));
     settings_find(&settings, "police.player_sight")->value = 20;
+    settings_find(&settings, "police.ladder.2.roadblocks")->value = 1;
+    settings_find(&settings, "police.ladder.2.helicopters")->value = 1;
     World *world =
         cluster_load(test->cluster, scene_frame(test->scene)->setup, &settings, seed, &test->error);
     settings_free(&settings);
