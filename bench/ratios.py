@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from bench.figure import Figure, Figures
 from bench.machine import Json, Machine
@@ -18,8 +19,8 @@ def level(machine: Machine, *words: str | Path, cores: int = 1) -> Json:
     return answer
 
 
-def middle(levels: list[Json], figure: Callable[[Json], float]) -> float:
-    return median(figure(each) for each in levels)
+def middle(levels: list[Json], figure: Callable[[Json], Any]) -> float:
+    return median(float(figure(each)) for each in levels)
 
 
 def wanted(machine: Machine) -> Figures:

@@ -115,8 +115,8 @@ static bool take_after_base(Assigner *assigner, uint32_t profile) {
     return true;
 }
 
-// A file may keep a profile for flags to choose. But one that a flag adds, or that is one letter from another's name,
-// is a slip unless a row calls for it.
+// A file may keep a profile for flags to choose. But one that a flag adds, or that is one letter from
+// another's name, is a slip unless a row calls for it.
 static bool expect_use(const Assigner *assigner, uint32_t profile) {
     SettingName own = profile_name(assigner->settings, profile), others[PROFILES];
     for (size_t i = 0; i < assigner->profile_word_count; i++) {
