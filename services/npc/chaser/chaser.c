@@ -207,7 +207,10 @@ static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *co
     uint32_t next_car = NO_ROW;
     for (uint32_t row = rows.first; row < rows.end; row++) {
         if (chase->turns[row].control == NO_ROW) {
-            chasers_set(&chase->chasers, row, (ChasersRow){.id = chase->chasers.id[row]});
+            // A passenger forgets all. One whose timer and move are blank has done so already.
+            if (chase->chasers.timer[row] != 0 || chase->chasers.move[row] != 0) {
+                chasers_set(&chase->chasers, row, (ChasersRow){.id = chase->chasers.id[row]});
+            }
             continue;
         }
         Officer officer = officer_of(chase, frame, row, &next_car);

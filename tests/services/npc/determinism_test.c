@@ -39,6 +39,31 @@ Test(determinism, threads_change_no_bit) {
     scene_free(three);
 }
 
+Test(determinism, chasers_on_threads_change_no_bit_and_publish_each_route_once) {
+    const char *yaml =
+        "{map: city, city: {size: 4200}, tick_rate: 10, police: {dispatch_delay: 0, dispatch_interval: 0.2},"
+        " players: [{bot: rampage, count: 300, car: true}]}";
+    Scene *one = scene_from("%s", yaml), *three = scene_from("%s", yaml);
+    scene_use_threads(three, 3);
+    scene_run(one, 4);
+    scene_run(three, 4);
+    const Chase *chase = &((const NpcWorld *)scene_world(three, ROLE_NPC))->chase;
+    cr_assert_gt(chase->chasers.count, 2048, "so many that their routes are renewed in turns");
+    cr_assert_not_null(chase->thread_routers[2]);
+    expect_the_same(one, three);
+    uint8_t routes[4096] = {0};
+    uint32_t units = 0, doubled = 0;
+    for (uint32_t row = 0; row < chase->routes.count; row++) {
+        if (row == 0 || chase->routes.unit[row] != chase->routes.unit[row - 1]) {
+            units++;
+            doubled += routes[chase->routes.unit[row] % sizeof routes]++;
+        }
+    }
+    cr_expect(units > 1000 && doubled == 0, "%u routes, %u doubled", units, doubled);
+    scene_free(one);
+    scene_free(three);
+}
+
 Test(determinism, one_more_police_car_changes_nothing_far_away) {
     static const char FORMAT[] =
         "{map: city, city: {size: 600}, traffic: {cars: 60, pedestrians: 60}, posts: [%s]}";
