@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static const DatabaseTable TABLES[RESULTS_TABLES] = {
-    [RESULTS_FACTS] = {"facts", "tt", "name TEXT PRIMARY KEY, value TEXT"},
+    [RESULTS_FACTS] = {"facts", "tt", "name TEXT PRIMARY KEY, value TEXT", NULL},
     [RESULTS_RUNS] = {"runs", "iiiittttt",
                       "number INTEGER, arm INTEGER, seed INTEGER, code INTEGER, failure TEXT, digest TEXT, "
                       "outputs TEXT, purpose TEXT, sums TEXT",

@@ -20,8 +20,8 @@
 
 enum { TEST_TABLE, MEASUREMENTS_TABLE, TABLE_COUNT };
 static const DatabaseTable TABLES[TABLE_COUNT] = {
-    [TEST_TABLE] = {"test", "it", "number INTEGER PRIMARY KEY, json TEXT"},
-    [MEASUREMENTS_TABLE] = {"measurements", "it", "number INTEGER PRIMARY KEY, json TEXT"},
+    [TEST_TABLE] = {"test", "it", "number INTEGER PRIMARY KEY, json TEXT", NULL},
+    [MEASUREMENTS_TABLE] = {"measurements", "it", "number INTEGER PRIMARY KEY, json TEXT", NULL},
 };
 static const DatabaseFormat LOAD_DATABASE = {.file = DATABASE_FILE,
                                              .holds = "a load test",
