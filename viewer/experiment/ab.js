@@ -63,7 +63,7 @@ function verdictSentence() {
 function exceptionsSentence() {
     const others = conditions.filter((condition) => condition.verdict !== answer.verdict);
     if (others.length === 0) {
-        return " The verdict is the same under each.";
+        return " The verdict is the same under every condition.";
     }
     return others.length === 1
         ? ` Under ${others[0].label}, the verdict is ${others[0].verdict}.`
@@ -226,7 +226,9 @@ function details(condition) {
     const part = conditions[condition] ?? answer;
     const lengths = /** @type {const} */ (["a", "b"]).map((arm) => ({
         name: arm.toUpperCase(),
-        note: lengthsNote((name) => part.metrics[name][arm]),
+        note:
+            lengthsNote((name) => part.metrics[name][arm]) +
+            (condition < 0 ? " Each is the mean of the conditions' own." : ""),
         lengths: part.chase_lengths[arm],
     }));
     return element(

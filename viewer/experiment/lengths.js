@@ -61,7 +61,7 @@ function lengthsPlot({ step, bins, outcomes }, most) {
 export function lengthsCard(parts) {
     const most = Math.max(0, ...parts.flatMap(({ lengths }) => totals(lengths)));
     const plots = parts.map(({ name, note, lengths }) =>
-        element("div", {}, element("h3", {}, name), lengthsPlot(lengths, Math.max(most, 1)), aside(note)),
+        element("div", {}, element("b", {}, name), lengthsPlot(lengths, Math.max(most, 1)), aside(note)),
     );
     return (
         most > 0 &&
