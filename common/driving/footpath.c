@@ -188,6 +188,12 @@ GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_coun
     return (GroundPath){first_corner(&paths, step), paths.search.steps[step].way == GOAL_KEY};
 }
 
+float footpath_length(const City *city, Vec2 from, Vec2 to) {
+    Paths paths = {.city = city, .goal = to};
+    uint32_t last = search_paths(&paths, from);
+    return paths.search.steps[last].way == GOAL_KEY ? paths.search.steps[last].cost : INFINITY;
+}
+
 static bool is_by_road(const City *city, Vec2 place, RoadSpot *spot) {
     return road_nearest(city, place, 0, KERB_REACH + MAX_LANES * LANE_WIDTH / 2, spot) &&
            spot->distance < city->roads.half_width[spot->road] + KERB_REACH &&

@@ -7,6 +7,9 @@
 // The work is bounded, at some hundreds of corners.
 GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_count, Vec2 from, Vec2 to);
 
+// The length of that path round the buildings, or INFINITY if none is found.
+float footpath_length(const City *city, Vec2 from, Vec2 to);
+
 // The first place on a road that the walk from `from` passes, on its way to `to`, which is on one.
 Vec2 footpath_first_road(const City *city, Vec2 from, Vec2 to);
 

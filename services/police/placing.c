@@ -22,9 +22,9 @@ enum { COURSE_SPOTS = 75 }; // tried along the course of a car
 #define UNDER_WAY 2.0F      // a slower car is taken to go the way that it faces
 #define ON_THE_ROAD 12.0F
 // A spot is no good if the roads from it to the player take longer than the ring's radius does at this speed.
-// A pass gives up after so many such spots, and the quickest of them is taken if no pass finds better.
+// A pass gives up after such spots on so many ways, and the quickest is taken if no pass finds better.
 #define LEAST_PROGRESS 10.0F
-enum { ROUNDABOUT_SPOTS = 24 };
+enum { ROUNDABOUT_WAYS = 24 };
 #define TURN_ROUND_TIME 6.0F
 #define ROAD_REACH 100.0F
 // A pass that is choosy tries this many spots at most. The last tries them all.
@@ -134,9 +134,10 @@ bool police_may_appear(Police *police, const Frame *frame, Placing placing) {
 
 // Each pass over the lanes round a player takes more of them.
 typedef enum {
-    PASS_INWARD, // those well joined to the rest that lead toward the goal, with margins
-    PASS_JOINED, // whichever way they lead
-    PASS_ALL,    // all that the rule allows
+    PASS_INWARD,   // those well joined to the rest that lead toward the goal, with margins
+    PASS_JOINED,   // whichever way they lead
+    PASS_OUTLYING, // the others, such as a motorway that leaves the map, which may be the player's own road
+    PASS_ALL,      // all that the rule allows
     PASSES,
 } Pass;
 
@@ -216,8 +217,9 @@ static void list_stretches(Ring *ring, uint32_t count) {
     const uint32_t *roads = ring->book->scratch->near_roads.at;
     for (uint32_t i = 0; i < count && ring->inner <= ring->outer; i++) {
         bool well_joined = city->roads.flags[roads[i]] & ROAD_TRAFFIC;
+        bool is_taken = ring->pass == PASS_ALL || well_joined != (ring->pass == PASS_OUTLYING);
         for (Way way = 2 * roads[i]; way < 2 * roads[i] + 2; way++) {
-            if (way_lanes(city, way) > 0 && (well_joined || ring->pass == PASS_ALL)) {
+            if (way_lanes(city, way) > 0 && is_taken) {
                 add_way(ring, way);
             }
         }
@@ -277,6 +279,15 @@ static float roundabout_seconds(const Ring *ring, WayPlace place) {
     return route.seconds > (ring->outer + astray) / LEAST_PROGRESS ? route.seconds : 0;
 }
 
+static bool is_among(const Way *ways, uint32_t count, Way way) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (ways[i] == way) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *search) {
     uint32_t tries = ring->pass == PASS_ALL ? ring->spot_count : MOST_TRIES;
     const Frame *frame = ring->frame;
@@ -284,9 +295,10 @@ static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *searc
     uint64_t first = random_below(frame->seed, DRAW_DISPATCH_SPOT, key, frame->tick, ring->spot_count);
     float phase = search_phase(frame, player);
     float radius = ring->pass == PASS_ALL ? 0 : CAR_RADIUS + ring->margin;
-    uint32_t good = 0, roundabout = 0;
+    uint32_t good = 0, roundabout = 0, looks = 0;
+    Way roundabout_ways[ROUNDABOUT_WAYS];
     for (uint64_t i = 0; i < ring->spot_count && i < tries && (best->found || i < ring->patience) &&
-                         good < GOOD_SPOTS && roundabout < ROUNDABOUT_SPOTS;
+                         good < GOOD_SPOTS && roundabout < ROUNDABOUT_WAYS;
          i++) {
         DispatchSpot spot = spot_numbered(ring, (uint32_t)((first + i * SCATTER) % ring->spot_count), phase);
         if (placing_is_watched(ring->book, spot.placing.position, spot.placing.layer, radius)) {
@@ -299,6 +311,9 @@ static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *searc
             continue;
         }
         search->snag = REASON_DISPATCH_BLOCKED;
+        if (++looks > ROUNDABOUT_WAYS && is_among(roundabout_ways, roundabout, spot.place.way)) {
+            continue;
+        }
         Best offer = {true, roundabout_seconds(ring, spot.place),
                       vec_distance_squared(spot.placing.position, ring->goal)};
         bool is_better = !best->found || offer.seconds < best->seconds ||
@@ -307,7 +322,9 @@ static void try_spots(const Ring *ring, Id player, Best *best, SpotSearch *searc
             continue;
         }
         good += offer.seconds == 0;
-        roundabout += offer.seconds > 0;
+        if (offer.seconds > 0 && !is_among(roundabout_ways, roundabout, spot.place.way)) {
+            roundabout_ways[roundabout++] = spot.place.way;
+        }
         if (is_better) {
             *best = offer;
             search->placing = spot.placing;

@@ -49,7 +49,8 @@ typedef enum {
     X(f32, entrance_x) /* the place on the roads from which to walk there */                      \
     X(f32, entrance_y)                                                                            \
     X(u8, has_entrance)                                                                           \
-    X(u8, walks_in) /* it got out because the car could get no nearer */                          \
+    X(u8, walks_in)    /* it got out because the car could get no nearer */                       \
+    X(f32, weigh_wait) /* before it next weighs the walk against the drive */                     \
     X(f32, away_x)                                                                                \
     X(f32, away_y)                                                                                \
     X(i8, away_layer)                                                                             \

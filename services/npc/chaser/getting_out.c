@@ -30,6 +30,12 @@
 #define ENTRANCE_SHIFT 15.0F
 #define AT_ENTRANCE 10.0F
 #define CAR_ROOM (CAR_HALF_WIDTH + 0.3F)
+// A walk is weighed against the drive this often, and must save this much.
+#define WEIGHING_SECONDS 2.0F
+#define WORTH_WALKING 8.0F
+#define DRIVING_DELAY 1.4F // of a drive through real streets, over the router's time
+#define TURN_ROUND_SECONDS 6.0F
+#define CLOSING 0.5F // the cosine within which a car heads for its destination
 #define PASSING_REACH 20.0F
 #define LAP_SECONDS 15.0F // for which a runner who is out of sight is taken to be coming round
 #define OUTRUN 60.0F      // the lead that a player must gain before the car is worth fetching
@@ -98,6 +104,7 @@ void getting_out_watch(Officer *officer) {
     float stalling = !crawls ? -2 : turns_round ? TURNING_SHARE : 1;
     mind->stall_time = drives ? float_max(mind->stall_time + stalling * step, 0) : 0;
     mind->no_gain_time += step;
+    mind->weigh_wait = float_max(mind->weigh_wait - step, 0);
     bool has_lost_sight = mind->move == MOVE_ON_FOOT && !officer_has_contact(officer); // then it times that
     if (!has_lost_sight &&
         (!drives || has_moved_on || distance < mind->nearest - GAIN || distance > NO_GAIN_REACH)) {
@@ -155,6 +162,39 @@ static bool car_gets_no_nearer(const Officer *officer) {
     return (has_no_way || has_stalled || goes_round) && !car_serves(officer);
 }
 
+// The time that it would take to drive on as near as the roads go, and to walk the rest.
+static float seconds_by_road(const Officer *officer, Vec2 to) {
+    const Driving *driving = &officer->chase->driving;
+    const DriversRow *driver = &officer->driver;
+    RouteQuestion question = {.mode = ROUTE_URGENT,
+                              .from = {driver->way, driver->travelled},
+                              .turn_round_seconds = TURN_ROUND_SECONDS,
+                              .goal = road_spot(officer->frame->city, driver->goal_road, driver->goal_along)};
+    return DRIVING_DELAY * router_find(driving->router, &question).seconds +
+           vec_distance(question.goal.position, to) / driving->model.run_speed;
+}
+
+// As where the roads go round by a hairpin or a far bridge. It first drives as near as it is going.
+static bool walking_is_quicker(Officer *officer) {
+    const DriversRow *driver = &officer->driver;
+    FootPlace to = officer_destination(officer);
+    float distance = vec_distance(officer->position, to.position);
+    bool has_work_on_foot =
+        officer_has_contact(officer) ? shooting_is_possible(officer) : officer->brief.task == TASK_RESPOND;
+    Vec2 course = vec_unit(vec_sub(vec(driver->aim_x, driver->aim_y), officer->position));
+    if (officer->mind.weigh_wait > 0 || !has_work_on_foot || target_drives_off(officer) || to.layer != 0 ||
+        officer->bodies->layer[officer->body] != 0 || distance > WALKING_REACH ||
+        driver->mode != DRIVE_ROAD || !(driver->flags & DRIVER_PLACED) || !(driver->flags & DRIVER_ROUTED) ||
+        vec_dot(course, vec_sub(to.position, officer->position)) > CLOSING * distance) {
+        return false;
+    }
+    officer->mind.weigh_wait = WEIGHING_SECONDS;
+    float longest =
+        (seconds_by_road(officer, to.position) - WORTH_WALKING) * officer->chase->driving.model.run_speed;
+    return distance < longest &&
+           footpath_length(officer->frame->city, officer->position, to.position) < longest;
+}
+
 static bool will_stop_near_enough(const Officer *officer) {
     float speed = body_speed(officer->bodies, officer->body),
           seconds = speed / officer->chase->driving.model.braking;
@@ -188,7 +228,7 @@ bool getting_out_is_called_for(Officer *officer) {
     }
     seek_entrance(officer);
     bool is_pulling_up = mind->move == MOVE_PULL_UP && mind->walks_in && !target_drives_off(officer);
-    mind->walks_in = is_pulling_up || car_gets_no_nearer(officer);
+    mind->walks_in = is_pulling_up || car_gets_no_nearer(officer) || walking_is_quicker(officer);
     mind->out_distance = officer->distance;
     return mind->walks_in || (officer_has_contact(officer) && officer_is_on_targets_layer(officer) &&
                               (means_to_shoot(officer) || means_to_haul(officer)));

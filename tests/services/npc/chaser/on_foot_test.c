@@ -199,3 +199,28 @@ Test(on_foot, u9_a_player_who_is_seen_to_run_into_a_passage_is_followed_to_its_c
     cr_assert_eq(arrest_within(scene, 35), ARREST_STANDING);
     scene_free(scene);
 }
+
+// The only road to the player starts beyond a long hairpin, and there is a footpath through the wall.
+Test(on_foot, u9_officers_walk_where_the_roads_go_far_round) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-40, 170], [900, 170], [900, 0], [120, 0], [110, 60], [0, 0]]}], spawns: "
+        "[[890, 8]], buildings: ["
+        "[[-300, 100], [20, 100], [20, 120], [-300, 120]], [[21, 100], [880, 100], [880, 120], [21, 120]]]}\n"
+        "police: {spawn_max: 190}\nplayers: [{at: [0, 0], " WANTED "]}]",
+        ONE_STAR);
+    cr_assert_eq(arrest_within(scene, 50), ARREST_STANDING);
+    cr_assert_gt(unit_position(scene, 0).y, 120);
+    scene_free(scene);
+}
+
+// Traffic keeps off a one-way road that leaves the map. The streets beside it join it only far away.
+Test(on_foot, u2_a_unit_starts_on_the_outlying_road_that_the_player_is_on) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-900, 100], [2000, 100], [2000, 220], [-900, 220], [-900, 100]]}, "
+        "{points: [[2000, 100], [1900, 0]], oneway: true}, {points: [[1900, 0], [-900, 0]], oneway: true, "
+        "layer: -1}], "
+        "spawns: [[-890, 108]]}\nplayers: [{at: [0, 0], " WANTED "]}]",
+        ONE_STAR);
+    arrest_within(scene, 30);
+    scene_free(scene);
+}
