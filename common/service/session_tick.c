@@ -1,5 +1,6 @@
 // A service's answer to a tick: check what came, step each world, hash it and pack what it publishes.
 #include "common/base/clock.h"
+#include "common/base/fetch.h"
 #include "common/memory.h"
 #include "common/service/session.h"
 #include "common/wire/schema.h"
@@ -211,6 +212,26 @@ static uint64_t publish_on_threads(Session *session, const SessionWorld *world, 
     return hash_combine(hashes, table_count);
 }
 
+// Between two of its ticks, a batch pushes a world out of the caches. Its tables are found through its state,
+// so the state is fetched two worlds ahead, and the tables one.
+FETCHER void fetch_later_worlds(const Session *session, const Wire__Tick *tick, size_t index) {
+    const Service *service = session->host.service;
+    if (index + 2 < tick->n_worlds) {
+        const SessionWorld *world = listed_world(session, tick->worlds, index + 2);
+        fetch_bytes(world->hosted.state, service->world_size);
+        fetch_bytes(&world->reported_hash, sizeof world->reported_hash + sizeof world->input_hashes);
+    }
+    if (index + 1 < tick->n_worlds) {
+        const HostedWorld *world = &listed_world(session, tick->worlds, index + 1)->hosted;
+        for (size_t slot = 0; slot < service->table_count; slot++) {
+            const Table *table = hosted_table(world, slot);
+            if (table->count) {
+                fetch_bytes(table_column(table, 0), table_block_size(table->schema, table->capacity));
+            }
+        }
+    }
+}
+
 static bool step_world(Session *session, const Wire__Tick *tick, size_t index, Wire__Ticked *ticked,
                        Error *error) {
     SessionWorld *world = listed_world(session, tick->worlds, index);
@@ -275,6 +296,7 @@ bool session_tick(Session *session, const Wire__Request *header, Envelope *reque
     uint64_t first_world = clock_nanoseconds();
     bool sound = true;
     for (size_t index = 0; sound && index < tick->n_worlds; index++) {
+        fetch_later_worlds(session, tick, index);
         sound = step_world(session, tick, index, &ticked, error);
     }
     size_t part_count = ticked.n_parts;

@@ -117,9 +117,12 @@ static void sort_band(SimWorld *world, uint32_t thread, void *context) {
         grid.starts[bucket] = total;
     }
     for (size_t index = places.first; index < places.end; index++) {
-        uint32_t row = rows[index], bucket = grid.row_buckets[row], place = --grid.starts[bucket];
-        grid.outlines[place] = grid.row_outlines[row];
-        grid.entries[place] = (Entry){row, bucket};
+        uint32_t row = rows[index], bucket = grid.row_buckets[row];
+        grid.entries[--grid.starts[bucket]] = (Entry){row, bucket};
+    }
+    // Scattered reads wait for each other less than scattered writes do.
+    for (size_t place = places.first; place < places.end; place++) {
+        grid.outlines[place] = grid.row_outlines[grid.entries[place].row];
     }
     if (band.end > grid.mask) {
         grid.starts[band.end] = places.end;

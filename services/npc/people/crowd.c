@@ -98,11 +98,17 @@ FETCHER void fetch_points(const Pedestrians *pedestrians, const Pavements *pavem
 }
 
 static void think_due(Crowd *crowd, const Street *street, size_t first, size_t end) {
-    for (size_t index = first; index < end; index++) {
-        if (index + 2 * FETCH_LEAD < end) {
-            fetch_walk(&crowd->pedestrians, street->pavements, crowd->due.rows[index + 2 * FETCH_LEAD]);
-            fetch_points(&crowd->pedestrians, street->pavements, crowd->due.rows[index + FETCH_LEAD]);
+    for (size_t ahead = first; first < end && ahead < end + 2 * FETCH_LEAD; ahead++) {
+        if (ahead < end) {
+            fetch_walk(&crowd->pedestrians, street->pavements, crowd->due.rows[ahead]);
         }
+        if (ahead >= first + FETCH_LEAD && ahead < end + FETCH_LEAD) {
+            fetch_points(&crowd->pedestrians, street->pavements, crowd->due.rows[ahead - FETCH_LEAD]);
+        }
+        if (ahead < first + 2 * FETCH_LEAD) {
+            continue;
+        }
+        size_t index = ahead - 2 * FETCH_LEAD;
         uint32_t row = crowd->due.rows[index];
         crowd->held.rows[index] = held_link(&crowd->pedestrians, row);
         PedestrianThought thought = thought_of(crowd, street, row);

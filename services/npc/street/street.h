@@ -1,6 +1,7 @@
 // The street: what the traffic and the pedestrians of one world share in a tick.
 #pragma once
 
+#include "common/base/fetch.h"
 #include "common/driving/driving.h"
 #include "common/random.h"
 #include "services/npc/network/pavements.h"
@@ -29,8 +30,6 @@ enum { THOUGHTS_FOR_THREADS = 1024 };
 // In a large city a thought is mostly a wait for memory, so what it needs is fetched this many thoughts
 // ahead.
 enum { FETCH_LEAD = 4 };
-// GCC drops the call of a function that only prefetches, unless it is inlined.
-#define FETCHER static inline __attribute__((always_inline))
 
 enum { DRAW_CAR_PLACE = DRAWS_TRAFFIC, DRAW_PEDESTRIAN_PLACE, DRAW_ROUTE, DRAW_WALK, DRAW_ENTRY };
 

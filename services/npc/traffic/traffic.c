@@ -186,13 +186,21 @@ static void think_due(Traffic *traffic, const Street *street, size_t first, size
             awake[count++] = (uint32_t)index;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        if (i + 3 * FETCH_LEAD < count) {
-            fetch_pieces(&traffic->motorists, street, rows[awake[i + 3 * FETCH_LEAD]]);
-            fetch_ways(&traffic->motorists, street, rows[awake[i + 2 * FETCH_LEAD]]);
-            fetch_junction(&traffic->motorists, street, rows[awake[i + FETCH_LEAD]]);
+    // An index that is still under 0 has wrapped round, and so is not under `count`.
+    for (size_t ahead = 0; count && ahead < count + 3 * FETCH_LEAD; ahead++) {
+        if (ahead < count) {
+            fetch_pieces(&traffic->motorists, street, rows[awake[ahead]]);
         }
-        traffic->pending[awake[i]] = think(traffic, street, motorist_at(traffic, rows[awake[i]]));
+        if (ahead - FETCH_LEAD < count) {
+            fetch_ways(&traffic->motorists, street, rows[awake[ahead - FETCH_LEAD]]);
+        }
+        if (ahead - 2 * FETCH_LEAD < count) {
+            fetch_junction(&traffic->motorists, street, rows[awake[ahead - 2 * FETCH_LEAD]]);
+        }
+        if (ahead >= 3 * FETCH_LEAD) {
+            uint32_t index = awake[ahead - 3 * FETCH_LEAD];
+            traffic->pending[index] = think(traffic, street, motorist_at(traffic, rows[index]));
+        }
     }
 }
 

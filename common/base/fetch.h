@@ -1,0 +1,15 @@
+// Asks for memory before it is needed. None of it changes a result.
+#pragma once
+
+#include <stddef.h>
+
+// GCC drops the call of a function that only prefetches, unless it is inlined.
+#define FETCHER static inline __attribute__((always_inline))
+
+// Beyond its start, the processor finds a long run by itself.
+FETCHER void fetch_bytes(const void *start, size_t size) {
+    const size_t line = 64, most = 8192;
+    for (size_t offset = 0; offset < size && offset < most; offset += line) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+}
