@@ -259,9 +259,21 @@ static bool has_pavements(const City *city, uint32_t road) {
            (row.length < SHORTEST_FLANKED_ROAD || !(is_flanked(city, road, 1) || is_flanked(city, road, -1)));
 }
 
+static bool check_junctions(const City *city, Error *error) {
+    for (uint32_t junction = 0; junction < city->junctions.count; junction++) {
+        if (junction_degree(city, junction) > MAX_JUNCTION_ROADS) {
+            Vec2 place = junction_position(city, junction);
+            return fail(error, EXIT_USAGE, "%u roads meet at (%g, %g); the limit is %d at one junction",
+                        junction_degree(city, junction), place.x, place.y, MAX_JUNCTION_ROADS);
+        }
+    }
+    return true;
+}
+
 bool draft_compile(const Draft *draft, City *city, Error *error) {
     city_init(city);
-    if (!compile_check_span(draft, error) || !lay_out(draft, draft->barriers.count, city, error)) {
+    if (!compile_check_span(draft, error) || !lay_out(draft, draft->barriers.count, city, error) ||
+        !check_junctions(city, error)) {
         return false;
     }
     if (city->barriers.count > 0) {

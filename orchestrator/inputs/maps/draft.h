@@ -6,6 +6,8 @@
 #define DEFAULT_ROAD_LIMIT 15.0F
 // Roads may span this far from west to east, and from south to north.
 #define MAX_MAP_SPAN 64000.0F
+// The traffic compares every two turns of a junction, which beyond this would take minutes.
+enum { MAX_JUNCTION_ROADS = 100 };
 
 typedef struct {
     float limit;
@@ -79,7 +81,8 @@ bool draft_add_hole(Draft *draft, const Vec2 *outline, size_t count);
 bool draft_add_park(Draft *draft, const Vec2 *outline, size_t count);
 
 // Makes and opens the city, moving no point and cutting nothing. `city` need not be initialised; the caller
-// frees it, also after a failure. Fails past MAX_MAP_SPAN, or on a value that city_open refuses.
+// frees it, also after a failure. Fails past MAX_MAP_SPAN or MAX_JUNCTION_ROADS, or on a value that city_open
+// refuses.
 bool draft_compile(const Draft *draft, City *city, Error *error);
 
 // Positive if the outline runs anticlockwise.

@@ -29,6 +29,8 @@ Test(limits, a_scenario_past_one_is_refused_in_bounded_memory) {
         {"echo '{city: {size: 64000}, traffic: {cars: 1000001}}'", "1,000,000 bodies"},
         {"echo 'traffic: {cars: 900000}'", "more than the roads hold"},
         {"echo 'map: {roads: [{points: [[0, 0], [900000, 0]]}]}'", "64 km"},
+        {"echo 'map: {roads: ['; seq -f '{points: [[0, 0], [2000, %g]]},' 0 40 4000; echo ']}'",
+         "101 roads meet at (0, 0); the limit is 100"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         EXPECT_FAILURE(run_on_output_of(cases[i][0]), 2, cases[i][1]);
