@@ -3,13 +3,15 @@
 
 #include <stddef.h>
 
+enum { CACHE_LINE = 64 };
+
 // GCC drops the call of a function that only prefetches, unless it is inlined.
 #define FETCHER static inline __attribute__((always_inline))
 
 // Beyond its start, the processor finds a long run by itself.
 FETCHER void fetch_bytes(const void *start, size_t size) {
-    const size_t line = 64, most = 8192;
-    for (size_t offset = 0; offset < size && offset < most; offset += line) {
+    const size_t most = 8192;
+    for (size_t offset = 0; offset < size && offset < most; offset += CACHE_LINE) {
         __builtin_prefetch((const char *)start + offset);
     }
 }

@@ -1,6 +1,8 @@
 // One sealed memory file holds all the areas. Only the pages that are written take memory.
 #include "common/wire/shared_memory.h"
 
+#include "common/base/fetch.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -11,7 +13,7 @@
 #define ALL_BYTES (SHARED_AREA_COUNT * AREA_BYTES)
 
 // With these no service can shrink the file under the others.
-enum { SEALS = F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW, CACHE_LINE = 64 };
+enum { SEALS = F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW };
 
 static char *map_to_read(int descriptor) {
     void *memory = mmap(NULL, ALL_BYTES, PROT_READ, MAP_SHARED, descriptor, 0);

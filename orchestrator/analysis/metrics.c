@@ -115,9 +115,14 @@ Metrics *metrics_new(void) {
 
 // A count that a stored run began without stays out of it.
 static void count(Metrics *metrics, Sum sum, double amount) {
-    json_t *total = amount != 0 ? json_object_get(metrics->counts, COUNTS[sum].name) : NULL;
-    if (total) {
-        json_real_set(total, json_real_value(total) + amount);
+    static_assert((int)SUM_COUNT <= (int)MOST_FOUND_COUNTS, "every sum needs a place");
+    if (amount == 0) {
+        return;
+    }
+    json_t **total = &metrics->found[sum];
+    *total = *total ? *total : json_object_get(metrics->counts, COUNTS[sum].name);
+    if (*total) {
+        json_real_set(*total, json_real_value(*total) + amount);
     }
 }
 

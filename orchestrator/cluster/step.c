@@ -1,5 +1,6 @@
 // One tick of a batch: the police and the players, then the NPCs, then the sim, with every reply checked.
 #include "common/base/clock.h"
+#include "common/base/fetch.h"
 #include "common/memory.h"
 #include "common/model/sanity.h"
 #include "common/wire/schema.h"
@@ -275,15 +276,24 @@ static bool take_outputs(const BatchStep *batch, Peer *peer, Error *error) {
             (Published){ticked->parts[part], &outputs->frames[FIRST_PART_FRAME + part]};
         blocks[part] = envelope_aligned(outputs, FIRST_PART_FRAME + part);
     }
+    const uint64_t empty_hash = block_hash(NULL, 0, 0);
     for (size_t index = 0; index < batch->count; index++) {
         World *world = batch->worlds[index];
+        for (size_t part = 0; index + 1 < batch->count && part < ticked->n_parts; part++) {
+            const Frame *next = &batch->worlds[index + 1]->frame;
+            fetch_bytes(frame_table(next, public_as[ticked->parts[part]->table]), 2 * CACHE_LINE);
+        }
         uint64_t hashes[PUBLIC_COUNT] = {0};
         for (size_t part = 0; part < ticked->n_parts; part++) {
             PublicTable table = public_as[ticked->parts[part]->table];
             Table *rows = frame_table(&world->frame, table);
+            hashes[table] = ticked->parts[part]->hashes[index];
+            if (ticked->parts[part]->rows[index] == 0 && hashes[table] == empty_hash) {
+                rows->count = 0;
+                continue;
+            }
             table_view(rows, rows->schema, ticked->parts[part]->rows[index], blocks[part]);
             blocks[part] += table_block_size(rows->schema, rows->count);
-            hashes[table] = ticked->parts[part]->hashes[index];
             if (!take_table(cluster, peer, world, table, hashes[table], error)) {
                 return false;
             }

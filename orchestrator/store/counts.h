@@ -42,8 +42,11 @@ DECLARE_TABLE(Chases, chases, CHASE_COLUMNS);
     X(f32, y)
 DECLARE_TABLE(RecentPlaces, recent_places, RECENT_PLACE_COLUMNS);
 
+enum { MOST_FOUND_COUNTS = 48 };
+
 typedef struct {
     json_t *counts; // reals by name; one that was not counted from the first tick is not there
+    json_t *found[MOST_FOUND_COUNTS]; // those that a tick has already looked up, by its own numbers
     uint32_t ticks, tick_rate;
     TableSet missing; // what some frame lacked
     Chases chases;
