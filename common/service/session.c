@@ -5,8 +5,11 @@
 #include "common/wire/declarations.h"
 #include "common/wire/schema.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void session_open(Session *session, const Service *service) {
     *session = (Session){.threads = 1};
@@ -128,6 +131,17 @@ void session_hello(const Session *session, Envelope *reply) {
     settings_free(&settings);
 }
 
+// A large city is read all over in every tick, and finding its small pages takes a twentieth of that. A
+// kernel before 6.1, or one with no huge page free, leaves the heap as it is.
+static void move_heap_to_huge_pages(void) {
+    enum { SMALLEST_HEAP = 4 << 20, COLLAPSE = 25 }; // MADV_COLLAPSE, which glibc names only from 2.37
+    size_t page = (size_t)getpagesize(), size = mallinfo2().arena / page * page;
+    if (size >= SMALLEST_HEAP) {
+        char *end = sbrk(0);
+        madvise(end - (uintptr_t)end % page - size + page, size - page, COLLAPSE);
+    }
+}
+
 static bool set_city(Session *session, const Bundle *tables, Error *error) {
     forget_city(session);
     if (!bundle_check(tables, error) || !bundle_fill_city(tables, &session->city, error) ||
@@ -135,6 +149,7 @@ static bool set_city(Session *session, const Bundle *tables, Error *error) {
         return false;
     }
     host_set_city(&session->host, &session->city);
+    move_heap_to_huge_pages();
     return true;
 }
 
