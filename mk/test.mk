@@ -7,9 +7,11 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
 TEST_SUPPORT := $(BUILD)/libtestsupport.a
 # OpenStreetMap extracts, which are not part of the project. Tests that need one skip without it.
 DRAGNET_MAPS ?= ../shared/maps
+# A sanitized library links only with the compiler that built it.
+TEST_CXX := $(if $(findstring clang,$(CC)),clang++,$(CXX))
 # Criterion lets a leak or undefined behaviour pass unless the sanitizers abort.
 TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)):$(abspath $(BUILD))/tests/programs:$$PATH" \
-                    DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_MAKE_BUILD=$(BUILD) CC=$(CC) \
+                    DRAGNET_BUILD=$(abspath $(BUILD)) DRAGNET_MAKE_BUILD=$(BUILD) CC=$(CC) CXX=$(TEST_CXX) \
                     DRAGNET_SOURCE=$(CURDIR) DRAGNET_MAPS=$(abspath $(DRAGNET_MAPS)) \
                     ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=8:malloc_context_size=8 \
                     UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1

@@ -8,10 +8,10 @@ TestSuite(installed, .timeout = 120);
 Test(installed, the_game_loop_builds_shared_and_static_and_earns_a_star) {
     shell_ok("cp -a \"$DRAGNET_BUILD/sdk\" prefix && cp \"$DRAGNET_SOURCE/sdk/examples/game_loop.cpp\" . && "
              "export PKG_CONFIG_PATH=prefix/lib/pkgconfig && "
-             "c++ -Wall -Wextra -Werror -c game_loop.cpp $(pkg-config --cflags dragnet-engine) && "
-             "c++ -o shared game_loop.o $(pkg-config --libs dragnet-engine) && "
+             "$CXX -Wall -Wextra -Werror -c game_loop.cpp $(pkg-config --cflags dragnet-engine) && "
+             "$CXX -o shared game_loop.o $(pkg-config --libs dragnet-engine) && "
              "LD_LIBRARY_PATH=prefix/lib ./shared >shared.txt && rm prefix/lib/*.so* && "
-             "c++ -o static game_loop.o $(pkg-config --static --libs dragnet-engine)");
+             "$CXX -o static game_loop.o $(pkg-config --static --libs dragnet-engine)");
     Outcome outcome = shell("./static | cmp - shared.txt && cat shared.txt");
     cr_assert(outcome.code == 0 && contains(outcome.out, "stars 1") && !*outcome.err, "%s%s", outcome.out,
               outcome.err);

@@ -30,7 +30,7 @@ Test(c_sdk, each_header_compiles_alone_as_c_and_as_cpp) {
     shell_ok("root=\"$DRAGNET_BUILD/sdk/include\" && for header in $(find \"$root\" -name '*.h'); do "
              "echo \"#include \\\"$header\\\"\" >$(echo $header | cksum | cut -d ' ' -f 1).c; done && "
              "flags='-fsyntax-only -Wall -Werror' && $CC -std=c17 $flags -I\"$root/dragnet\" *.c && "
-             "c++ -std=c++17 $flags -I\"$root/dragnet\" -x c++ *.c");
+             "$CXX -std=c++17 $flags -I\"$root/dragnet\" -x c++ *.c");
 }
 
 Test(c_sdk, the_stock_sim_links_from_cpp_beside_names_that_are_ours_inside) {
@@ -38,6 +38,6 @@ Test(c_sdk, the_stock_sim_links_from_cpp_beside_names_that_are_ours_inside) {
                   "#include \"common/service/service.h\"\n"
                   "extern \"C\" { int host_init, bundle_of, seats_exit; }\n"
                   "int main(int argc, char **argv) { return service_main(&SIM_SERVICE, argc, argv); }\n");
-    shell_ok("c++ -o sim sim.cpp $(PKG_CONFIG_PATH=\"$DRAGNET_BUILD/sdk/lib/pkgconfig\" "
+    shell_ok("$CXX -o sim sim.cpp $(PKG_CONFIG_PATH=\"$DRAGNET_BUILD/sdk/lib/pkgconfig\" "
              "pkg-config --cflags --libs dragnet) && dragnet run chase --duration 1 --service sim=./sim");
 }

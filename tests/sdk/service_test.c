@@ -23,8 +23,8 @@ Test(service, settings_have_their_types_and_prints_are_labelled) {
 
 Test(service, a_built_in_scenario_does_without_a_setting_that_the_service_lacks) {
     write_police("  def tick(self, frame): pass");
-    EXPECT_FAILURE(shell("dragnet run chase --duration 0.1 --check chain" SERVICE("police", "mine.py")), 0,
-                   "police.cool_delay is left out");
+    EXPECT_FAILURE(shell("dragnet run downtown --duration 0.1 --check chain" SERVICE("police", "mine.py")), 0,
+                   "police.sight_reach is left out");
 }
 
 Test(service, a_fork_goes_on_from_a_snapshot_with_the_same_hashes) {
