@@ -255,3 +255,27 @@ void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVis
     cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, pass_wall_on,
                 &(WallVisit){city, visit, context});
 }
+
+SWEEP bool fetch_starts(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *unused) {
+    (void)last, (void)unused;
+    __builtin_prefetch(cells->starts + cells->tiles[tile] + first);
+    return true;
+}
+
+void city_fetch_cells(const City *city, Vec2 from, Vec2 to, float reach) {
+    cells_sweep(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, fetch_starts, NULL);
+}
+
+SWEEP bool fetch_listed(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *walls) {
+    const uint32_t *starts = cells->starts + cells->tiles[tile];
+    uint32_t start = starts[first], end = starts[last + 1];
+    __builtin_prefetch((const WallEnds *)walls + start);
+    __builtin_prefetch((const WallEnds *)walls + (start + end) / 2);
+    __builtin_prefetch((const WallEnds *)walls + end);
+    return true;
+}
+
+void city_fetch_walls(const City *city, Vec2 from, Vec2 to, float reach) {
+    cells_sweep(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, fetch_listed,
+                city->index->listed_walls);
+}

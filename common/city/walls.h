@@ -38,6 +38,10 @@ float city_clearance(const City *city, Vec2 point, float reach);
 // The same for a whole line: a body of radius `reach` can pass along it if this gives `reach`.
 float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach);
 
+// Asks for the memory that questions about a line will need, in two steps. Neither changes a result.
+void city_fetch_cells(const City *city, Vec2 from, Vec2 to, float reach);
+void city_fetch_walls(const City *city, Vec2 from, Vec2 to, float reach);
+
 typedef void WallVisitor(Wall wall, void *context);
 // Visits every wall within `reach` of the line, some more than once, and some that lie farther off.
 void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVisitor *visit, void *context);

@@ -24,6 +24,8 @@ enum {
     DRIVER_CANNOT_TURN = 128, // it has just found no way to turn round
 };
 
+enum { TURN_BITS = 4, TURN_MASK = (1 << TURN_BITS) - 1 };
+
 // All that a driver remembers. Keep a row for each, and zero all but the id on taking another car.
 #define DRIVER_COLUMNS(X)                                                                                 \
     X(u32, id) /* who drives: the controls are in this name */                                            \

@@ -5,8 +5,6 @@
 #include "common/driving/ground.h"
 
 enum {
-    TURN_BITS = 4,
-    TURN_MASK = (1 << TURN_BITS) - 1,
     PLAN_BEATS = 4,   // a driver asks for a route at most once in so many thoughts, unless it has none
     GROUND_BEATS = 8, // and for a path over open ground
     FEW_TURNS = 7,    // with fewer left, a route that does not arrive is renewed

@@ -1,6 +1,7 @@
 // The players service: its tables, and its tick, which gives each player a turn.
 #include "services/players/players.h"
 
+#include "common/driving/fetch.h"
 #include "common/memory.h"
 #include "common/service/service.h"
 #include "services/players/bots.h"
@@ -9,6 +10,9 @@
 #include "services/players/joining.h"
 #include "services/players/moving.h"
 #include "services/players/script.h"
+
+// How many players ahead memory is asked for.
+enum { FETCH_AHEAD = 16 };
 
 static void fit_to_setup(PlayersWorld *world, const Frame *frame) {
     for (uint32_t number = world->roster.count; number < frame->setup->players.count; number++) {
@@ -136,7 +140,14 @@ static void players_tick(void *state, const Frame *frame) {
     table_resize(&world->controls.table, 0);
     note_events(world, frame);
     Rows people = bodies_people_of(&frame->bodies, ROLE_PLAYERS);
+    DriverFetch fetch = {0};
     for (uint32_t number = 0, body = people.first; number < frame->setup->players.count; number++) {
+        if (people.end - people.first >= DRIVERS_WORTH_FETCHING && body + FETCH_AHEAD < people.end) {
+            uint32_t later = id_slot(frame->bodies.id[body + FETCH_AHEAD]);
+            if (later < world->drivers.count) {
+                driver_fetch(&fetch, &world->driving, &world->drivers, later, body + FETCH_AHEAD);
+            }
+        }
         Player player = player_numbered(world, frame, number);
         while (body < people.end && id_slot(frame->bodies.id[body]) < number) {
             body++;

@@ -9,6 +9,8 @@
 
 // Up to this many pairs of officer and player, to try each is quicker than to build a grid.
 enum { FEW_PAIRS = 512 };
+// With this many players the walls round each are not in the cache, and are best asked for together.
+enum { PLAYERS_WORTH_FETCHING = 200 };
 #define SMALLEST_CELL 10.0F
 
 static void sort_rows(uint32_t *rows, uint32_t count) {
@@ -126,6 +128,12 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     Vec2 position = body_position(&frame->bodies, body);
     uint32_t first = book->sightings.count;
     uint32_t count = begin_look(book, frame, body, LOOK_AHEAD);
+    for (uint32_t i = 0;
+         book->suspects.count >= PLAYERS_WORTH_FETCHING && !book->scratch->own_sight && i < count;
+         i += MOST_CREW) {
+        city_fetch_walls(frame->city, body_position(&frame->bodies, book->scratch->near_officers.at[i]),
+                         position, 0);
+    }
     uint32_t last = NO_ROW;
     bool sees = false;
     for (uint32_t i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
 #include "services/npc/chaser/chaser.h"
 
 #include "common/base/table_guess.h"
+#include "common/driving/fetch.h"
 #include "common/memory.h"
 #include "common/model/profiles.h"
 #include "services/npc/chaser/errands.h"
@@ -21,6 +22,8 @@
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
 // With fewer officers each, threads cost more to wake than they save.
 enum { OFFICERS_A_THREAD = 256 };
+// In rows: how far ahead memory is asked for, and what a cache line holds.
+enum { FETCH_AHEAD = 32, ROWS_A_LINE = 16 };
 
 void chaser_read_profiles(Chase *chase, const Settings *settings) {
     for (uint32_t profile = PROFILE_SHOOT + 1; profile < PROFILES; profile++) {
@@ -203,9 +206,26 @@ static ControlsRow take_turn(Officer *officer) {
     return body_is_aboard(officer->bodies, officer->body) ? ride(officer) : on_foot_act(officer);
 }
 
+static void fetch_turn(DriverFetch *fetch, const Chase *chase, const Frame *frame, uint32_t row) {
+    const Turn *turn = &chase->turns[row];
+    if (row % ROWS_A_LINE == 0) {
+        table_fetch_row(&chase->chasers.table, row);
+        table_fetch_row(&chase->drivers.table, row + ROWS_A_LINE);
+        table_fetch_row(&frame->briefs.table, turn->brief + ROWS_A_LINE);
+        table_fetch_row(&frame->bodies.table, turn->body + ROWS_A_LINE);
+    }
+    if (turn->control != NO_ROW) {
+        driver_fetch(fetch, &chase->driving, &chase->drivers, row, turn->body);
+    }
+}
+
 static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *controls) {
     uint32_t next_car = NO_ROW;
+    DriverFetch fetch = {0};
     for (uint32_t row = rows.first; row < rows.end; row++) {
+        if (chase->chasers.count >= DRIVERS_WORTH_FETCHING && row + FETCH_AHEAD < rows.end) {
+            fetch_turn(&fetch, chase, frame, row + FETCH_AHEAD);
+        }
         if (chase->turns[row].control == NO_ROW) {
             // A passenger forgets all. One whose timer and move are blank has done so already.
             if (chase->chasers.timer[row] != 0 || chase->chasers.move[row] != 0) {

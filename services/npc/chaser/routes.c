@@ -4,10 +4,11 @@
 #include "common/memory.h"
 
 #define ROUTE_SECONDS 0.5F
-#define POINT_GAP 20.0F // along a road that bends
+#define TURN_SECONDS 2.0F // among many
+#define POINT_GAP 20.0F   // along a road that bends
 enum { MOST_POINTS = 12 };
 // Routes that change together are stored in fewer bytes. But with more officers than this they would make
-// one tick long, so the units take turns.
+// one tick long, so the units take turns, and less often.
 enum { MOST_AT_ONCE = 2048 };
 
 typedef struct {
@@ -57,8 +58,10 @@ static void drop_routes(Chase *chase, uint32_t period, uint32_t phase) {
 }
 
 void routes_renew(Chase *chase, const Frame *frame) {
-    uint32_t period = frame_ticks(frame, ROUTE_SECONDS), phase = period > 1 ? frame->tick % period : 0;
-    if (period > 1 && chase->chasers.count > MOST_AT_ONCE) {
+    bool take_turns = chase->chasers.count > MOST_AT_ONCE;
+    uint32_t period = frame_ticks(frame, take_turns ? TURN_SECONDS : ROUTE_SECONDS);
+    uint32_t phase = period > 1 ? frame->tick % period : 0;
+    if (period > 1 && take_turns) {
         drop_routes(chase, period, phase);
     } else if (phase == 0) {
         period = 1;

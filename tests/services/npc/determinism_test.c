@@ -59,7 +59,7 @@ Test(determinism, chasers_on_threads_change_no_bit_and_publish_each_route_once) 
             doubled += routes[chase->routes.unit[row] % sizeof routes]++;
         }
     }
-    cr_expect(units > 1000 && doubled == 0, "%u routes, %u doubled", units, doubled);
+    cr_expect(units > 500 && doubled == 0, "%u routes, %u doubled", units, doubled);
     scene_free(one);
     scene_free(three);
 }
