@@ -30,7 +30,7 @@ enum { ROUNDABOUT_WAYS = 24 };
 // A pass that is choosy tries this many spots at most. The last tries them all.
 enum { MOST_TRIES = 512 };
 // Among this many players, a first pass that has found nothing in so many tries is taken to be among crowds.
-// The lanes are then gone over once, and the passes keep to the roads that have a hidden spot.
+// The lanes are then gone over once, and the passes keep to the roads that have a free, hidden spot.
 enum { MANY_PLAYERS = 24, TRIES_IN_A_CROWD = 48 };
 // Beyond spawn_max the search goes out by bands, each this share of its distance wide, or the least.
 #define BAND_SHARE 0.1F
@@ -371,7 +371,7 @@ static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band
     return ring;
 }
 
-// Whether it has a spot that no player sees, and that no wall or barrier takes for good.
+// Whether it has a free spot that no player sees. It notes in `search` what is wrong with the others.
 static bool has_hidden_spot(const Ring *ring, const LaneStretch *stretch, float phase, SpotSearch *search) {
     const City *city = ring->frame->city;
     SightWalk walk = {0};
@@ -380,9 +380,10 @@ static bool has_hidden_spot(const Ring *ring, const LaneStretch *stretch, float 
         Placing placing = spot.placing;
         float onward = stretch->place.travelled + stretch->length - spot.place.travelled;
         if (!placing_is_watched_on(ring->book, &walk, placing, onward, 0)) {
-            if (is_clear_of_obstacles(city, placing)) {
+            if (placing_is_free(ring->book, ring->frame, placing, ELBOW_ROOM)) {
                 return true;
             }
+            search->snag = REASON_DISPATCH_BLOCKED;
         } else if (search->watcher == NO_ID) {
             search->watcher = placing_watcher(ring->book, placing.position, placing.layer, 0);
         }
@@ -422,19 +423,20 @@ static void make_pass(Ring ring, uint32_t suspect, Best *best, SpotSearch *searc
 }
 
 static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Band band, SpotSearch *search) {
-    uint32_t road_count = roads_near(frame->city, centre_for(book, frame, suspect), band.outer + LANE_WIDTH,
-                                     book->scratch->near_roads.at, frame->city->roads.count);
+    uint32_t road_count = road_circles_in_ring(&book->scratch->road_circles, centre_for(book, frame, suspect),
+                                               band.inner, band.outer, book->scratch->near_roads.at);
     Best best = {0};
     Pass pass = 0;
     if (book->suspects.count >= MANY_PLAYERS) {
-        SpotSearch before = *search;
-        Ring ring = ring_for(book, frame, suspect, band, PASS_INWARD, road_count);
-        ring.patience = TRIES_IN_A_CROWD;
-        make_pass(ring, suspect, &best, search);
+        // A search that has had to go beyond spawn_max is among crowds already.
+        if (band.outer == book->settings.spawn_max) {
+            Ring ring = ring_for(book, frame, suspect, band, PASS_INWARD, road_count);
+            ring.patience = TRIES_IN_A_CROWD;
+            make_pass(ring, suspect, &best, search);
+        }
         if (best.found) {
             pass++;
         } else {
-            *search = before;
             road_count = keep_hidden_roads(book, frame, suspect, band, road_count, search);
         }
     }

@@ -9,6 +9,7 @@
 void *police_scratch_open(const City *city) {
     PoliceScratch *scratch = memory_zeroed(1, sizeof *scratch);
     scratch->router = router_open(city);
+    scratch->road_circles = road_circles_open(city);
     scratch->straight_on = course_list_straight_on(city);
     SCRATCH_RESERVE(scratch->near_roads, city->roads.count);
     scratch->lowest_limit = INFINITY;
@@ -21,6 +22,7 @@ void *police_scratch_open(const City *city) {
 void police_scratch_close(void *shared) {
     PoliceScratch *scratch = shared;
     router_close(scratch->router);
+    road_circles_close(&scratch->road_circles);
     free(scratch->straight_on);
     free(scratch->units.at);
     free(scratch->unit_of_officer.at);

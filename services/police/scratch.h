@@ -4,6 +4,7 @@
 #include "common/driving/router.h"
 #include "common/memory.h"
 #include "services/police/book.h"
+#include "services/police/road_circles.h"
 
 // An array that keeps its memory from tick to tick.
 #define SCRATCH(Type)    \
@@ -30,6 +31,7 @@ typedef struct {
 
 struct PoliceScratch {
     Router *router;
+    RoadCircles road_circles;
     Way *straight_on;       // by way: see course.h
     float lowest_limit;     // of the city's roads
     Rows players, officers; // in the bodies; suspect i is row players.first + i
