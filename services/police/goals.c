@@ -6,6 +6,8 @@
 // A unit this near its goal, with nothing between them, has reached it.
 #define ARRIVED 12.0F
 #define ARRIVED_ON_FOOT 3.0F
+// Where a runner went round a corner, only the very spot shows the way that they took.
+#define AT_THE_CORNER 0.5F
 // So has one that has stood for a while this near: the goal may be where no one can go. A car stands
 // for long enough to let its crew get out.
 #define NEAR_ENOUGH 60.0F
@@ -18,6 +20,8 @@
 #define STRAIGHT_RUN 40.0F  // and at most so far, in a straight line
 #define PASSAGE_WIDTH 5.0F
 #define OFF_THE_WALL 1.0F
+#define PASSAGE_REACH 20.0F // within which the next corner of a passage is sought
+#define ROUND_THE_CORNER (1.5F * PERSON_RADIUS)
 #define ROAD_REACH 30.0F
 #define MOVING 2.0F
 #define ON_FOOT_SHARE 0.5F // of search_reach
@@ -28,6 +32,7 @@ enum {
     MOST_WALLS = 64,
     HIDING_DRAWS = 12,
     HIDING_PATHS = 2,
+    BRANCH_WEIGHTS = 3,
     DRAW_SEARCH = DRAWS_GOALS
 };
 
@@ -189,6 +194,39 @@ static bool find_end_of_run(const City *city, Vec2 known, Vec2 heading, Vec2 *pl
     return run > ARRIVED && !is_by_a_street(city, *place) && !could_have_turned(city, known, heading);
 }
 
+// U9: a corner off the streets to which one can walk straight from `from`, and which is further from `known`.
+// From one to the next, a search follows a crooked passage to its end. `bits` choose among the branches.
+static bool find_corner_onward(const City *city, Vec2 known, Vec2 from, uint64_t bits, Vec2 *place) {
+    Wall walls[MOST_WALLS];
+    uint32_t count = city_walls_near(city, from, PASSAGE_REACH, walls, MOST_WALLS);
+    float most = 0;
+    for (uint32_t end = 0; end < 2 * count; end++) {
+        Wall wall = walls[end / 2];
+        Vec2 along = vec_scale(vec_unit(vec_sub(wall.to, wall.from)), ROUND_THE_CORNER);
+        Vec2 corner = vec_sub(end % 2 ? vec_add(wall.to, along) : vec_sub(wall.from, along), vec_left(along));
+        float gain = vec_distance(corner, known) - vec_distance(from, known);
+        float merit = gain * (float)(1 + random_mix(bits + end) % BRANCH_WEIGHTS);
+        if (merit > most && vec_distance(corner, from) > 2 * AT_THE_CORNER &&
+            vec_distance(corner, known) < NEAR_ENOUGH && ground_is_clear(city, from, corner, PERSON_RADIUS) &&
+            city_clearance(city, corner, PERSON_RADIUS) >= PERSON_RADIUS && !is_by_a_street(city, corner)) {
+            most = merit;
+            *place = corner;
+        }
+    }
+    return most > 0;
+}
+
+static bool follows_a_runner(const Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
+    return is_on_foot(book, frame, unit) && book->files.known_on_foot[suspect] &&
+           vec_length(suspect_known_velocity(book, suspect)) > MOVING;
+}
+
+// Its goal, if it is all but there: half a step short of a corner, the way on is still hidden.
+static Vec2 place_reached(const Book *book, const Frame *frame, uint32_t unit) {
+    Vec2 position = body_position(&frame->bodies, police_leader(&book->police, unit));
+    return vec_distance(position, unit_goal(book, unit)) < AT_THE_CORNER ? unit_goal(book, unit) : position;
+}
+
 // On its first leg each unit of the squad, by its `rank`, takes another of the streets that lay ahead of
 // the player, or of itself if the player's way is not known. Later legs after a car go on from where the
 // unit is if they can, and otherwise back through the last known position and on by any turns.
@@ -208,8 +246,11 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     Vec2 hiding_place;
     WayPlace place;
     RoadSpot onward = {0};
-    if (is_hot && rank == 0 && tries_corners && order.layer == 0 &&
-        find_end_of_run(frame->city, known, heading, &hiding_place)) {
+    if (order.layer == 0 &&
+        ((is_hot && rank == 0 && tries_corners &&
+          find_end_of_run(frame->city, known, heading, &hiding_place)) ||
+         (rank % 2 == 0 && follows_a_runner(book, frame, unit, suspect) &&
+          find_corner_onward(frame->city, known, place_reached(book, frame, unit), bits, &hiding_place)))) {
         order.goal = hiding_place;
     } else if (tries_corners && order.layer == 0 &&
                find_hiding_place(frame->city, known, vec_along(known, velocity, is_hot ? HIDING_SECONDS : 0),
@@ -231,7 +272,7 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     police_order(&book->police, frame, unit, order);
 }
 
-static bool has_arrived(Book *book, const Frame *frame, uint32_t unit) {
+static bool has_arrived(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect) {
     uint32_t leader = police_leader(&book->police, unit);
     if (leader == NO_ROW) {
         return false;
@@ -239,10 +280,11 @@ static bool has_arrived(Book *book, const Frame *frame, uint32_t unit) {
     uint32_t *halted_ticks = &book->plans.halted_ticks[unit];
     *halted_ticks = body_speed(&frame->bodies, leader) < HALTED ? *halted_ticks + 1 : 0;
     float distance = vec_distance(body_position(&frame->bodies, leader), unit_goal(book, unit));
-    bool is_there =
-        distance < (is_on_foot(book, frame, unit) ? ARRIVED_ON_FOOT : ARRIVED) &&
-        city_can_see(frame->city, body_position(&frame->bodies, leader), frame->bodies.layer[leader],
-                     unit_goal(book, unit), book->duties.goal_layer[unit]);
+    bool looks_round = follows_a_runner(book, frame, unit, suspect) && *halted_ticks == 0;
+    float reach = looks_round ? AT_THE_CORNER : is_on_foot(book, frame, unit) ? ARRIVED_ON_FOOT : ARRIVED;
+    bool is_there = distance < reach && city_can_see(frame->city, body_position(&frame->bodies, leader),
+                                                     frame->bodies.layer[leader], unit_goal(book, unit),
+                                                     book->duties.goal_layer[unit]);
     bool has_stood = *halted_ticks > frame_ticks(frame, HALTED_SECONDS);
     return is_there || (has_stood && distance < NEAR_ENOUGH);
 }
@@ -263,7 +305,7 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect, Squad squ
         frame->tick - book->plans.search_tick[unit] >= frame_ticks(frame, book->goals.search_time);
     if (has_news || (task != TASK_RESPOND && (task != TASK_SEARCH || search_is_over))) {
         send_to_known_position(book, frame, unit, suspect);
-    } else if (has_arrived(book, frame, unit)) {
+    } else if (has_arrived(book, frame, unit, suspect)) {
         if (task == TASK_RESPOND) {
             book->plans.search_tick[unit] = frame->tick;
         }

@@ -43,6 +43,7 @@ typedef enum {
     X(f32, place_x)      /* a place that the target has stayed near */                            \
     X(f32, place_y)                                                                               \
     X(f32, circled)      /* the metres that the target has gone there */                          \
+    X(f32, unseen_run)   /* that a runner would have gone since it lost them */                   \
     X(f32, out_distance) /* to the target when it got out */                                      \
     X(f32, sought_x)     /* the destination to which it last sought an entrance */                \
     X(f32, sought_y)                                                                              \

@@ -15,7 +15,10 @@
 // A car that has gone this far without leaving one place is going nowhere.
 #define PLACE_REACH 45.0F
 #define CIRCLING_METRES 70.0F
-#define LAPPING_METRES 50.0F // the same for a runner
+// The same for a runner, whose place may be a long building, and who must have turned to be lapping it.
+#define RUNNERS_PLACE_REACH 80.0F
+#define LAPPING_METRES 50.0F
+#define TURNED_METRES 5.0F
 // A driver gives up after crawling for so long, and a second more for each STALL_METRES left to walk.
 #define CRAWLING_SPEED 4.0F
 #define STALL_SECONDS 2.5F
@@ -39,6 +42,10 @@
 #define PASSING_REACH 20.0F
 #define LAP_SECONDS 15.0F // for which a runner who is out of sight is taken to be coming round
 #define OUTRUN 60.0F      // the lead that a player must gain before the car is worth fetching
+
+static float distance_from_place(const Officer *officer) {
+    return vec_distance(officer->target, vec(officer->mind.place_x, officer->mind.place_y));
+}
 
 static bool target_circles(const Officer *officer) {
     return officer->mind.circled > CIRCLING_METRES;
@@ -89,14 +96,19 @@ static void seek_entrance(Officer *officer) {
 void getting_out_watch(Officer *officer) {
     ChasersRow *mind = &officer->mind;
     float step = officer->frame->step, distance = distance_left(officer);
-    bool has_moved_on = vec_distance(officer->target, vec(mind->place_x, mind->place_y)) > PLACE_REACH;
+    bool has_moved_on = distance_from_place(officer) >
+                        (officer_target_is_on_foot(officer) ? RUNNERS_PLACE_REACH : PLACE_REACH);
     if (has_moved_on) {
         mind->place_x = officer->target.x;
         mind->place_y = officer->target.y;
-        mind->circled = 0;
+        mind->circled = mind->unseen_run = 0;
     } else if (officer_has_contact(officer)) {
+        float speed = vec_length(officer->target_velocity);
         float unseen = mind->move == MOVE_ON_FOOT ? mind->no_gain_time : 0;
-        mind->circled += vec_length(officer->target_velocity) * (step + unseen);
+        mind->circled += speed * (step + unseen) + (speed > CRAWLING_SPEED ? mind->unseen_run : 0);
+        mind->unseen_run = 0;
+    } else if (mind->move != MOVE_ON_FOOT && officer_target_is_on_foot(officer)) {
+        mind->unseen_run += vec_length(officer->target_velocity) * step;
     }
     bool drives = body_is_aboard(officer->bodies, officer->body) && mind->move != MOVE_RETURN;
     bool crawls = body_speed(officer->bodies, officer->body) < CRAWLING_SPEED;
@@ -195,6 +207,13 @@ static bool walking_is_quicker(Officer *officer) {
            footpath_length(officer->frame->city, officer->position, to.position) < longest;
 }
 
+// A car loses such a runner at each corner. One that rams has its try for as long as they are seen.
+static bool must_follow_on_foot(const Officer *officer) {
+    bool is_near = officer_has_contact(officer) ? !officer->profile->rams && officer->distance < HAULING_REACH
+                                                : officer->distance < PLACE_REACH;
+    return is_near && officer_is_on_targets_layer(officer) && getting_out_target_laps(officer);
+}
+
 static bool will_stop_near_enough(const Officer *officer) {
     float speed = body_speed(officer->bodies, officer->body),
           seconds = speed / officer->chase->driving.model.braking;
@@ -228,7 +247,8 @@ bool getting_out_is_called_for(Officer *officer) {
     }
     seek_entrance(officer);
     bool is_pulling_up = mind->move == MOVE_PULL_UP && mind->walks_in && !target_drives_off(officer);
-    mind->walks_in = is_pulling_up || car_gets_no_nearer(officer) || walking_is_quicker(officer);
+    mind->walks_in = is_pulling_up || car_gets_no_nearer(officer) || must_follow_on_foot(officer) ||
+                     walking_is_quicker(officer);
     mind->out_distance = officer->distance;
     return mind->walks_in || (officer_has_contact(officer) && officer_is_on_targets_layer(officer) &&
                               (means_to_shoot(officer) || means_to_haul(officer)));
@@ -262,9 +282,11 @@ bool getting_out_still_holds(const Officer *officer) {
 }
 
 bool getting_out_target_laps(const Officer *officer) {
-    return officer->mind.circled > LAPPING_METRES && officer_target_is_on_foot(officer) &&
-           vec_length(officer->target_velocity) > CRAWLING_SPEED && officer->distance < 2 * PLACE_REACH &&
-           officer->mind.no_gain_time < LAP_SECONDS;
+    return officer->mind.circled > float_max(LAPPING_METRES, distance_from_place(officer) + TURNED_METRES) &&
+           officer_target_is_on_foot(officer) && vec_length(officer->target_velocity) > CRAWLING_SPEED &&
+           officer->distance < 2 * PLACE_REACH && officer->mind.no_gain_time < LAP_SECONDS &&
+           officer->brief.target_layer == 0 &&
+           city_clearance(officer->frame->city, officer->target, BY_A_WALL) < BY_A_WALL;
 }
 
 bool getting_out_is_safe(Officer *officer) {

@@ -3,6 +3,9 @@
 
 #include "services/npc/chaser/officer.h"
 
+// A runner this near a building may be lapping it.
+#define BY_A_WALL 6.0F
+
 // Notes, each tick, whether the target is going anywhere and whether the car is getting nearer.
 void getting_out_watch(Officer *officer);
 // Whether a driver should stop and get out. If so it notes why, for getting_out_still_holds.
@@ -11,7 +14,7 @@ bool getting_out_is_called_for(Officer *officer);
 bool getting_out_has_entrance(const Officer *officer);
 // Whether an officer who is out should stay out. It is slower to change than the choice to get out.
 bool getting_out_still_holds(const Officer *officer);
-// Whether, for an officer on foot, the target is running round and round one place.
+// Whether the target is running round and round a building.
 bool getting_out_target_laps(const Officer *officer);
 // Whether no car is about to pass the door.
 bool getting_out_is_safe(Officer *officer);

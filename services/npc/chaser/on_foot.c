@@ -13,7 +13,6 @@
 #define SPREADING_REACH 30.0F
 #define IN_PLACE 0.5F
 #define AT_HEELS 14.0F
-#define BY_A_WALL 6.0F
 #define WALL_ROOM 0.8F
 #define WALL_STRIDE 2.0F
 #define CREW_SECONDS 8.0F
@@ -39,14 +38,9 @@ static uint32_t car_to_haul_from(const Officer *officer) {
     return is_due ? officer_target_car(officer) : NO_ROW;
 }
 
-static bool target_laps_a_building(const Officer *officer) {
-    return getting_out_target_laps(officer) && officer->brief.target_layer == 0 &&
-           city_clearance(officer->frame->city, officer->target, BY_A_WALL) < BY_A_WALL;
-}
-
 // One who stood to aim would lose a runner at the next corner.
 static float wanted_distance(const Officer *officer) {
-    if (shooting_is_possible(officer) && !target_laps_a_building(officer)) {
+    if (shooting_is_possible(officer) && !getting_out_target_laps(officer)) {
         return STANDING_SHARE * officer->profile->shoot_reach;
     }
     return officer_target_is_on_foot(officer) ? float_min(AT_HAND, officer->chase->rules.arrest_reach / 2)
@@ -102,7 +96,7 @@ static FootPlace place_to_look(const Officer *officer) {
     const City *city = officer->frame->city;
     uint32_t building = NO_ROW;
     Vec2 by_target, by_officer;
-    if (!target_laps_a_building(officer) || !officer_is_on_targets_layer(officer) ||
+    if (!getting_out_target_laps(officer) || !officer_is_on_targets_layer(officer) ||
         !find_wall(city, officer->target, &building, &by_target)) {
         return officer_destination(officer);
     }

@@ -224,3 +224,31 @@ Test(on_foot, u2_a_unit_starts_on_the_outlying_road_that_the_player_is_on) {
     arrest_within(scene, 30);
     scene_free(scene);
 }
+
+Test(on_foot, u9_a_crooked_passage_is_followed_to_its_end) {
+    Scene *scene =
+        scene_from("map: {" ROAD ", buildings: [[[-60, 6], [-1, 6], [-1, 22], [14, 22], [14, 32], [30, 32], "
+                   "[30, 44], [46, 44], [46, 60], [-60, 60]], "
+                   "[[1, 6], [60, 6], [60, 60], [46.01, 60], [46.01, 42], [32, 42], [32, 30], [16, 30], [16, "
+                   "20], [1, 20]]]}\n"
+                   "posts: [{at: [-25, -2]}]\nplayers: [{at: [0, -2], " WANTED
+                   ", {time: 2, do: go, to: [[0, 21], [15, 21], [15, 31], [31, 31], [31, 43], [44, 43]]}]}]",
+                   ONE_STAR);
+    cr_assert_eq(arrest_within(scene, 32), ARREST_STANDING);
+    scene_free(scene);
+}
+
+// Its far corners are further apart than the place in which a car counts as circling.
+Test(on_foot, u9_running_round_a_long_building_is_no_stalemate) {
+    for (size_t i = 0; i < COUNT_OF(HEATS); i++) {
+        Scene *scene = scene_from(
+            "map: {" ROAD
+            ", buildings: [[[0, 9], [56, 9], [56, 33], [0, 33]], [[-40, 9], [-4, 9], [-4, 60], [-40, 60]], "
+            "[[-3.99, 37], [70, 37], [70, 60], [-3.99, 60]], [[60, 9], [90, 9], [90, 36.99], [60, 36.99]]]}\n"
+            "players: [{at: [30, 34], " WANTED
+            ", {do: go, laps: 20, to: [[57, 34], [57, 8], [-1, 8], [-1, 34]]}]}]",
+            HEATS[i]);
+        arrest_within(scene, 90);
+        scene_free(scene);
+    }
+}
