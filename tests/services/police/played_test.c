@@ -108,7 +108,8 @@ Test(played, h4_only_the_driver_who_runs_into_the_other_is_charged) {
 
 Test(played, h4_a_player_who_is_rammed_again_and_again_gains_no_heat) {
     for (int pace = 0; pace <= 21; pace += 7) {
-        PLAY(ROAD "police: {" STEADY "}\nplayers: [{at: [0, -2], car: true, script: [" HEAT(
+        // Units that meet a fast car head on must still see it when they have turned.
+        PLAY(ROAD "police: {sight_reach: 300, " STEADY "}\nplayers: [{at: [0, -2], car: true, script: [" HEAT(
                  200) ", {time: 1, do: go, to: [[%d, -2]], speed: %d}]}]",
              pace * 100, pace + 1);
         scene_run(scene, 60);

@@ -71,12 +71,14 @@ Test(check, a_missing_run_exits_2) {
 }
 
 Test(check, units_that_cannot_move_are_counted_as_stuck) {
-    scratch_write("pen.yaml", "map:\n  roads: [{points: [[-900, 0], [900, 0]]}]\n  spawns: [[0, 9]]\n"
-                              "  buildings: [{outline: [[-9, 40], [9, 40], [9, 60], [-9, 60]], holes: [[[-3, "
-                              "48], [3, 48], [3, 52], [-3, 52]]]}]\n"
-                              "duration: 20\nposts: [{at: [0, 49.5]}]\n"
-                              "players: [{at: [0, 51.3], script: [{time: 0, do: heat, amount: 60}, {time: "
-                              "2.5, do: teleport, to: [0, 300]}]}]\n");
+    // The player has a car, or the officer would get out to search on foot.
+    scratch_write("pen.yaml",
+                  "map:\n  roads: [{points: [[-900, 0], [900, 0]]}]\n  spawns: [[0, 9]]\n"
+                  "  buildings: [{outline: [[-9, 40], [9, 40], [9, 60], [-9, 60]],\n"
+                  "               holes: [[[-3, 48], [3, 48], [3, 53], [-3, 53]]]}]\n"
+                  "duration: 20\nposts: [{at: [0, 49.3]}]\n"
+                  "players: [{at: [0, 51.7], heading: 0, car: true, script: [\n"
+                  "  {time: 0, do: heat, amount: 60}, {time: 2.1, do: teleport, to: [0, 300]}]}]\n");
     shell_ok(RUN "pen.yaml --out run");
     cr_assert_gt(json_number_value(json_object_get(shell_json("dragnet check run --json"), "stuck_seconds")),
                  0);
