@@ -200,15 +200,15 @@ Test(on_foot, u9_a_player_who_is_seen_to_run_into_a_passage_is_followed_to_its_c
     scene_free(scene);
 }
 
-// The only road to the player starts beyond a long hairpin, and there is a footpath through the wall.
+// The road to the player goes round a long wall, through which there is a footpath.
 Test(on_foot, u9_officers_walk_where_the_roads_go_far_round) {
-    Scene *scene = scene_from(
-        "map: {roads: [{points: [[-40, 170], [900, 170], [900, 0], [120, 0], [110, 60], [0, 0]]}], spawns: "
-        "[[890, 8]], buildings: ["
-        "[[-300, 100], [20, 100], [20, 120], [-300, 120]], [[21, 100], [880, 100], [880, 120], [21, 120]]]}\n"
-        "police: {spawn_max: 190}\nplayers: [{at: [0, 0], " WANTED "]}]",
-        ONE_STAR);
-    cr_assert_eq(arrest_within(scene, 50), ARREST_STANDING);
+    Scene *scene = scene_from("map: {roads: [{points: [[-40, 170], [1500, 170], [1500, 0], [0, 0]]}], "
+                              "spawns: [[1490, 8]], buildings: ["
+                              "[[-300, 100], [20, 100], [20, 120], [-300, 120]], [[21, 100], [1480, 100], "
+                              "[1480, 120], [21, 120]]]}\n"
+                              "police: {spawn_max: 190}\nplayers: [{at: [0, 0], " WANTED "]}]",
+                              ONE_STAR);
+    cr_assert_eq(arrest_within(scene, 42), ARREST_STANDING);
     cr_assert_gt(unit_position(scene, 0).y, 120);
     scene_free(scene);
 }
