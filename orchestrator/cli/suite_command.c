@@ -2,6 +2,10 @@
 #include "orchestrator/cli/suite_command.h"
 
 #include "common/memory.h"
+#include "orchestrator/store/named_output.h"
+
+static const NamedOutput JUNIT = {"--junit", "a JUnit report",
+                                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites"};
 
 static bool add_cases(SuiteCommand *command, Error *error) {
     StudyFlags *flags = &command->flags;
@@ -31,6 +35,7 @@ bool suite_command_start(SuiteCommand *command, Usage usage, const Option *own, 
     usage.operand_values = &path;
     usage.least = usage.most = 1;
     bool ok = study_flags_parse(&command->flags, usage, argc, argv, error) &&
+              named_output_check(&JUNIT, command->form.junit, error) &&
               suite_read(&command->suite, path, error) && add_cases(command, error) &&
               study_flags_prepare(&command->flags, error) &&
               gate_read(&command->gate, &command->flags.study, &command->suite, seeds, error);

@@ -34,7 +34,8 @@ static void visit_flags(FlagCheck *check) {
 static void give_twice(const char *command, const char *flag, const char *argument, bool repeatable) {
     (void)argument;
     // The help ends the command before it does anything, if both values are taken.
-    Outcome outcome = shell("dragnet %s --%s=2 --%s=2 --help", command, flag, flag);
+    int value = strcmp(flag, "budget") == 0 ? 256 : 2;
+    Outcome outcome = shell("dragnet %s --%s=%d --%s=%d --help", command, flag, value, flag, value);
     cr_expect(repeatable ? outcome.code == 0 : outcome.code == 2 && contains(outcome.err, "given twice"),
               "%s --%s: %d: %s", command, flag, outcome.code, outcome.err);
 }
@@ -60,11 +61,18 @@ static const char *const OUTPUTS[] = {
     "fork in/run --at 0.1 --out",
     "ab in/scene.yaml --b-set police.sight_reach=9 --out",
     "sweep in/scene.yaml --vary police.sight_reach=8,9 --out",
+    "gate in/suite.yaml --out",
+    "gate in/suite.yaml --junit",
+    "tune in/suite.yaml --vary police.sight_reach=8..90 --out",
+    "tune in/suite.yaml --vary police.sight_reach=8..90 --junit",
+    "probe in/scene.yaml --out",
+    "serve in/scene.yaml --out",
 };
 
 static void expect_listed(const char *command, const char *flag, const char *argument, bool repeatable) {
     (void)repeatable;
-    static const char READ_ONLY[] = " allowed-keys secret-key task baseline ";
+    static const char READ_ONLY[] =
+        " allowed-keys secret-key client-allowed-keys client-secret-key task baseline ";
     char word[80], end[80];
     snprintf(word, sizeof word, " %s ", flag);
     snprintf(end, sizeof end, " --%s", flag);
@@ -82,6 +90,7 @@ Test(flags, no_output_replaces_an_input_or_a_stored_result) {
         "mkdir in && cd in && cp \"$DRAGNET_SOURCE/tests/fuzz/seeds/hamlet.osm\" map.osm\n"
         "echo 'roads: [{points: [[0, 0], [400, 0]]}]' >drawn.yaml && echo 'import dragnet' >service.py\n"
         "echo '{map: map.osm, duration: 0.5, players: [{bot: idle}]}' >scene.yaml && dragnet keygen\n"
+        "echo '{scenario: scene.yaml, seeds: 2, cases: [{name: a, expect: chases == 0}]}' >suite.yaml\n"
         "ln -s scene.yaml link && ln scene.yaml hard && dragnet run scene.yaml --out run &&\n"
         "dragnet ab scene.yaml --seeds 2 --jobs 1 --b-set police.sight_reach=7 --out ab &&\n"
         "dragnet load scene.yaml --players 1 --cars 1 --pedestrians 0 --hold 0.1 --warm-up 0 --out load\n"
