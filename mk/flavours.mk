@@ -22,7 +22,12 @@ test-portable: $(PROGRAMS) $(FLAVOURS:%=flavour-%)
 
 flavour-aarch64: $(BUILD)/arm-libraries/link/libpopt.so
 $(FLAVOURS:%=flavour-%): flavour-%:
-	@$(MAKE) -s programs BUILD=$(BUILD)/$* $(FLAVOUR_$*)
+	@$(MAKE) -s programs BUILD=$(BUILD)/$* $(FLAVOUR_$*) DIGEST_ONLY=1
+
+# No digest depends on these folders, so a build that is only compared saves the time of optimising them.
+ifdef DIGEST_ONLY
+$(call objects_in,$(addprefix orchestrator/,analysis cli store studies web)): private ALL_CFLAGS += -O0
+endif
 
 $(BUILD)/arm-libraries/link/libpopt.so:
 	@scripts/arm-libraries $(ARM_LIBRARIES)

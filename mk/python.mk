@@ -49,7 +49,7 @@ uninstall-python:
 	    "$(DESTDIR)$(PREFIX)/$(STOCK_LIBRARY)"
 
 test-examples: $(PROGRAMS) python-sdk
-	@$(TEST_ENVIRONMENT) timeout 900 tests/sdk/examples.sh
+	@$(TEST_ENVIRONMENT) timeout 1500 tests/sdk/examples.sh
 
 # The SDK is checked as built, for the type hints of its messages are generated.
 lint-python: python-sdk

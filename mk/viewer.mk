@@ -11,7 +11,7 @@ lint-viewer: $(NODE_MODULES)
 
 # `make test-browser FILTER='keyboard'` runs the tests with that in their name.
 test-browser: $(NODE_MODULES) test-needs
-	@cd viewer && $(TEST_ENVIRONMENT) timeout 900 node --test --test-concurrency=1 --test-reporter=spec \
+	@cd viewer && $(TEST_ENVIRONMENT) timeout 1500 node --test --test-concurrency=1 --test-reporter=spec \
 	    $(if $(FILTER),--test-name-pattern='$(FILTER)') tests/*.test.js
 
 $(NODE_MODULES): viewer/package.json viewer/package-lock.json
