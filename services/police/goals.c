@@ -246,16 +246,17 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     Vec2 hiding_place;
     WayPlace place;
     RoadSpot onward = {0};
-    if (order.layer == 0 &&
+    bool follows_a_passage =
+        order.layer == 0 &&
         ((is_hot && rank == 0 && tries_corners &&
           find_end_of_run(frame->city, known, heading, &hiding_place)) ||
          (rank % 2 == 0 && follows_a_runner(book, frame, unit, suspect) &&
-          find_corner_onward(frame->city, known, place_reached(book, frame, unit), bits, &hiding_place)))) {
-        order.goal = hiding_place;
-    } else if (tries_corners && order.layer == 0 &&
-               find_hiding_place(frame->city, known, vec_along(known, velocity, is_hot ? HIDING_SECONDS : 0),
-                                 hiding_reach, bits + rank, &hiding_place) &&
-               (walks || !is_by_a_street(frame->city, hiding_place))) {
+          find_corner_onward(frame->city, known, place_reached(book, frame, unit), bits, &hiding_place)));
+    if (follows_a_passage ||
+        (tries_corners && order.layer == 0 &&
+         find_hiding_place(frame->city, known, vec_along(known, velocity, is_hot ? HIDING_SECONDS : 0),
+                           hiding_reach, bits + rank, &hiding_place) &&
+         (walks || !is_by_a_street(frame->city, hiding_place)))) {
         order.goal = hiding_place;
     } else if (leg > 0 && !walks && !book->files.known_on_foot[suspect] &&
                spot_onward(book, frame, unit, suspect, (uint32_t)bits >> 1, &onward)) {
