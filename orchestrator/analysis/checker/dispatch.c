@@ -44,8 +44,8 @@ static bool has_plain_spot(const Checker *checker, JudgedPose pose, float farthe
             Vec2 spot = road_spot(city, roads[i], (float)step * SPOT_SPACING).position;
             float distance = vec_distance(spot, pose.position);
             if (distance > rules->spawn_min + PLAIN_MARGIN && distance < farthest - PLAIN_MARGIN &&
-                any_player_sees(checker, spot, PLAIN_MARGIN, NULL) == SURELY_NOT &&
-                is_deserted(&checker->after->bodies, spot)) {
+                is_deserted(&checker->after->bodies, spot) &&
+                any_player_sees(checker, spot, PLAIN_MARGIN, NULL) == SURELY_NOT) {
                 return true;
             }
         }

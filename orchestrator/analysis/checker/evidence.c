@@ -11,6 +11,7 @@
 #define HARDEST_ACCELERATION 40.0F
 #define FASTEST_TURN 3.0F
 #define LONGEST_GAP 1.0F
+#define LINE_LENGTH 20.0F
 enum { MOST_WALLS = 4096 };
 
 static Answer answer(bool holds) {
@@ -109,14 +110,19 @@ static Answer straddle(Vec2 from, Vec2 to, Vec2 a, Vec2 b, float slack) {
     return both(at_most(float_min(side_a, side_b), slack, 0), at_most(-float_max(side_a, side_b), slack, 0));
 }
 
+// The line is taken a length at a time, as a long one has many walls near it and one is enough to cover it.
 static Answer line_is_clear(const City *city, Vec2 from, Vec2 to, float slack) {
-    Wall walls[MOST_WALLS];
-    uint32_t count =
-        city_walls_near(city, vec_mix(from, to, 0.5F), vec_distance(from, to) / 2 + slack, walls, MOST_WALLS);
-    Answer covered = count < MOST_WALLS ? SURELY_NOT : UNSURE;
-    for (uint32_t i = 0; i < count && covered != SURELY; i++) {
-        covered = either(covered, both(straddle(from, to, walls[i].from, walls[i].to, slack),
-                                       straddle(walls[i].from, walls[i].to, from, to, slack)));
+    float distance = vec_distance(from, to), lengths = floorf(distance / (LINE_LENGTH + 2 * slack)) + 1;
+    Answer covered = SURELY_NOT;
+    for (uint32_t length = 0; (float)length < lengths && covered != SURELY; length++) {
+        Wall walls[MOST_WALLS];
+        uint32_t count = city_walls_near(city, vec_mix(from, to, ((float)length + 0.5F) / lengths),
+                                         distance / lengths / 2 + slack, walls, MOST_WALLS);
+        covered = either(covered, count < MOST_WALLS ? SURELY_NOT : UNSURE);
+        for (uint32_t i = 0; i < count && covered != SURELY; i++) {
+            covered = either(covered, both(straddle(from, to, walls[i].from, walls[i].to, slack),
+                                           straddle(walls[i].from, walls[i].to, from, to, slack)));
+        }
     }
     return opposite(covered);
 }
