@@ -2,6 +2,7 @@
 // near.
 #include "orchestrator/analysis/checker/evidence.h"
 
+#include "common/city/roads.h"
 #include "common/city/walls.h"
 
 // What storing a frame rounds away, and more.
@@ -12,7 +13,8 @@
 #define FASTEST_TURN 3.0F
 #define LONGEST_GAP 1.0F
 #define LINE_LENGTH 20.0F
-enum { MOST_WALLS = 4096 };
+#define RAMP_REACH 15.0F
+enum { MOST_WALLS = 4096, MOST_RAMP_ROADS = 32 };
 
 static Answer answer(bool holds) {
     return holds ? SURELY : SURELY_NOT;
@@ -58,6 +60,21 @@ bool frames_are_close(const Checker *checker) {
     return checker->after && checker->before.present && gap_seconds(checker) <= LONGEST_GAP;
 }
 
+// Where layers meet, a body's layer follows its heading. One on foot can turn, and turn back, between frames.
+static bool is_where_layers_meet(const City *city, JudgedPose pose) {
+    uint32_t roads[MOST_RAMP_ROADS];
+    uint32_t count = roads_near(city, pose.position, RAMP_REACH, roads, MOST_RAMP_ROADS);
+    for (uint32_t i = 0; i < count; i++) {
+        for (int end = 0; end < 2 && city->roads.layer[roads[i]] != pose.layer; end++) {
+            if (vec_distance(road_spot(city, roads[i], end ? INFINITY : 0).position, pose.position) <
+                RAMP_REACH) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // A crash or a teleport shows as a chord that fits neither velocity, and widens the slack.
 static JudgedPose pose_between(const Checker *checker, uint32_t first_row, uint32_t last_row, uint32_t tick) {
     const Bodies *early = &checker->before.bodies, *late = &checker->after->bodies;
@@ -74,6 +91,9 @@ static JudgedPose pose_between(const Checker *checker, uint32_t first_row, uint3
     float misfit = float_max(vec_distance(chord, body_velocity(early, first_row)),
                              vec_distance(chord, body_velocity(late, last_row)));
     bool turns_at_once = id_is_person(body) && both(first.is_aboard, last.is_aboard) != SURELY;
+    if (turns_at_once && is_where_layers_meet(checker->city, first)) {
+        return unknown_pose();
+    }
     return (JudgedPose){.position = vec_mix(first.position, last.position, share),
                         .heading = first.heading,
                         .velocity = vec_mix(first.velocity, last.velocity, share),

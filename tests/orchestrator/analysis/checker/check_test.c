@@ -36,6 +36,16 @@ Test(check, monaco_has_no_breach) {
     expect_no_breach(real_map("monaco.osm.pbf"), 2);
 }
 
+// The officers stand where a bridge begins, and change layer as they turn.
+Test(check, officers_on_a_ramp_are_not_held_to_a_layer_between_frames) {
+    shell_ok("jq -n '{seed: 767354, duration: 90, end: \"chase\", traffic: {cars: 20}, players: [{at: "
+             "[-61.07, -456.48], "
+             "heading: 77.4, car: true, script: ([{time: 1, do: \"heat\", amount: 100}] + "
+             "[range(1; 45) | {time: (2 * .), do: [\"enter\", \"exit\"][. %% 2]}])}]}' >ramp.yaml && " RUN
+             "ramp.yaml --map '%s' --out run && dragnet check run >&2",
+             real_map("monaco.osm.pbf"));
+}
+
 Test(check, a_police_that_spawns_in_view_exits_1_and_says_where) {
     write_scene();
     shell_ok(RUN "scene.yaml --set 'players.0.at=[0, 9]' --service police=police_spawns_in_view --out run");
