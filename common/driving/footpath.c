@@ -31,9 +31,9 @@ typedef struct {
     Vec2 from, to;
     bool needs_room_at_end;
     WallHit hit; // its share is over 1 until something is hit
-} Line;
+} FootLine;
 
-static void note_hit(Line *line, Wall wall, float share) {
+static void note_hit(FootLine *line, Wall wall, float share) {
     if (share < line->hit.share) {
         line->hit = (WallHit){wall, share};
     }
@@ -41,7 +41,7 @@ static void note_hit(Line *line, Wall wall, float share) {
 
 // What is beside or behind the line's start does not hold a person back.
 static void try_wall(Wall wall, void *context) {
-    Line *line = context;
+    FootLine *line = context;
     float share;
     if (segments_cross(line->from, line->to, wall.from, wall.to, &share)) {
         note_hit(line, wall, share);
@@ -61,7 +61,7 @@ static void try_wall(Wall wall, void *context) {
 }
 
 static bool is_blocked(const Paths *paths, Vec2 from, Vec2 to, Wall *wall) {
-    Line line = {from, to, vec_distance_squared(to, paths->goal) > 0, {.share = INFINITY}};
+    FootLine line = {from, to, vec_distance_squared(to, paths->goal) > 0, {.share = INFINITY}};
     if (paths->city && !city_first_wall(paths->city, from, to, &line.hit)) {
         line.hit.share = INFINITY;
         city_visit_walls(paths->city, from, to, CLEARANCE, try_wall, &line);

@@ -3,7 +3,7 @@
 #include "orchestrator/cli/suite_command.h"
 
 static bool judge(SuiteCommand *command, Error *error) {
-    Gate *gate = &command->gate;
+    SuiteGate *gate = &command->gate;
     if (!suite_study_open(gate->study, &GATE_STUDY, error) ||
         !gate_judge(gate, &(GateTrial){.risk = GATE_RISK, .purpose = PURPOSE_MAIN}, error)) {
         return false;

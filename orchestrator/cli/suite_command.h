@@ -9,7 +9,7 @@
 typedef struct {
     StudyFlags flags;
     Suite suite;
-    Gate gate;
+    SuiteGate gate;
     AnswerForm form;
 } SuiteCommand;
 

@@ -399,9 +399,9 @@ typedef struct {
     bool is_live;
     BatchStep asked;
     Peer *shadow;
-} Turn;
+} RoleTurn;
 
-static bool prepare_turn(const BatchStep *batch, Turn *turn, Error *error) {
+static bool prepare_turn(const BatchStep *batch, RoleTurn *turn, Error *error) {
     Cluster *cluster = batch->cluster;
     if (turn->is_live) {
         return prepare_live(batch, turn->role, &turn->asked, error);
@@ -414,7 +414,7 @@ static bool prepare_turn(const BatchStep *batch, Turn *turn, Error *error) {
     return sound;
 }
 
-static bool send_turn(const Turn *turn, Error *error) {
+static bool send_turn(const RoleTurn *turn, Error *error) {
     const BatchStep *asked = &turn->asked;
     Peers *peers = &asked->cluster->peers;
     Peer *twin = peers_twin(peers, turn->role);
@@ -435,7 +435,7 @@ static void take_shadow_reply(const BatchStep *batch, Peer *shadow) {
     }
 }
 
-static bool finish_turn(const BatchStep *batch, const Turn *turn, Error *error) {
+static bool finish_turn(const BatchStep *batch, const RoleTurn *turn, Error *error) {
     if (!turn->is_live) {
         bool sound = take_reply(batch, turn->role, error);
         if (sound && turn->shadow) {
@@ -455,9 +455,9 @@ static bool finish_turn(const BatchStep *batch, const Turn *turn, Error *error) 
 }
 
 // A live service cannot be asked again, so its reply is logged even if its partner has failed.
-static bool await_turns(Cluster *cluster, const Turn *turns, size_t count, Error *error) {
+static bool await_turns(Cluster *cluster, const RoleTurn *turns, size_t count, Error *error) {
     bool sound = peers_await(&cluster->peers, error);
-    for (const Turn *turn = turns; turn < turns + count; turn++) {
+    for (const RoleTurn *turn = turns; turn < turns + count; turn++) {
         if (turn->is_live && turn->asked.count && cluster->peers.all[turn->role].state == PEER_IDLE) {
             const Peer *blamed = cluster->peers.blamed;
             Error later;
@@ -471,10 +471,11 @@ static bool await_turns(Cluster *cluster, const Turn *turns, size_t count, Error
 
 // The roles of a phase run side by side, and all have answered before the next phase hears of the tick.
 static bool run_phase(const BatchStep *batch, const Role *roles, size_t count, Error *error) {
-    Turn turns[ROLE_COUNT];
+    RoleTurn turns[ROLE_COUNT];
     bool sound = true;
     for (size_t index = 0; index < count; index++) {
-        turns[index] = (Turn){.role = roles[index], .is_live = role_is_live(batch->cluster, roles[index])};
+        turns[index] =
+            (RoleTurn){.role = roles[index], .is_live = role_is_live(batch->cluster, roles[index])};
         sound = sound && prepare_turn(batch, &turns[index], error);
     }
     for (size_t index = 0; sound && index < count; index++) {

@@ -15,7 +15,7 @@
 typedef struct {
     uint8_t actions;
     bool teleports;
-} Turn;
+} ScriptedActs;
 
 static bool next_step(const Player *player, SetupStepsRow *step) {
     if (player->roster.steps_done >= player->setup.step_count) {
@@ -27,7 +27,7 @@ static bool next_step(const Player *player, SetupStepsRow *step) {
 }
 
 // A player does one thing at a time with their hands, and nothing until they are where they were sent.
-static bool must_wait(const Player *player, const Turn *turn, StepAction action) {
+static bool must_wait(const Player *player, const ScriptedActs *turn, StepAction action) {
     bool by_hand =
         action == STEP_ENTER || action == STEP_EXIT || action == STEP_PUNCH || action == STEP_SHOOT;
     if (!by_hand) {
@@ -69,7 +69,7 @@ static void stand(Player *player) {
     player->roster.boarding = NO_ID;
 }
 
-static void take_step(Player *player, SetupStepsRow step, Turn *turn) {
+static void take_step(Player *player, SetupStepsRow step, ScriptedActs *turn) {
     switch ((StepAction)step.action) {
     case STEP_GO:
         go_begin(player, step);
@@ -111,8 +111,8 @@ static void take_step(Player *player, SetupStepsRow step, Turn *turn) {
     }
 }
 
-static Turn take_due_steps(Player *player) {
-    Turn turn = {0};
+static ScriptedActs take_due_steps(Player *player) {
+    ScriptedActs turn = {0};
     SetupStepsRow step;
     while (player->roster.presence == PRESENCE_JOINED && next_step(player, &step) &&
            step.tick <= player->frame->tick && !must_wait(player, &turn, step.action)) {
@@ -165,7 +165,7 @@ static uint8_t blows_owed(Player *player) {
 }
 
 bool script_play(Player *player, ControlsRow *controls) {
-    Turn turn = take_due_steps(player);
+    ScriptedActs turn = take_due_steps(player);
     given_stars_continue(player);
     *controls = player_halt(player, 0);
     if (player->body == NO_ROW || turn.teleports) {

@@ -21,13 +21,13 @@ typedef struct {
     Vec2 position, direction;
     float best_fit;
     RoadPlace place;
-} Match;
+} RoadMatch;
 
 static Vec2 point_at(const City *city, uint32_t point) {
     return vec(city->points.x[point], city->points.y[point]);
 }
 
-static void match_road(const City *city, uint32_t road, Match *match) {
+static void match_road(const City *city, uint32_t road, RoadMatch *match) {
     float half_width = city->roads.half_width[road];
     uint32_t last = city->roads.first_point[road] + city->roads.point_count[road] - 1;
     for (uint32_t point = city->roads.first_point[road]; point < last; point++) {
@@ -53,9 +53,9 @@ static void match_road(const City *city, uint32_t road, Match *match) {
 
 bool course_find(PoliceScratch *scratch, const Frame *frame, uint32_t body, RoadPlace *place) {
     const City *city = frame->city;
-    Match match = {.position = body_position(&frame->bodies, body),
-                   .direction = vec_unit(body_velocity(&frame->bodies, body)),
-                   .best_fit = -INFINITY};
+    RoadMatch match = {.position = body_position(&frame->bodies, body),
+                       .direction = vec_unit(body_velocity(&frame->bodies, body)),
+                       .best_fit = -INFINITY};
     uint32_t *roads = scratch->near_roads.at;
     uint32_t count = roads_near(city, match.position, WIDEST_HALF_ROAD + VERGE, roads, city->roads.count);
     for (uint32_t i = 0; i < count; i++) {

@@ -343,7 +343,7 @@ static float starting_speed(const Book *book, const Frame *frame, Placing placin
 // Distances from the player.
 typedef struct {
     float inner, outer;
-} Band;
+} DistanceBand;
 
 static bool must_make_contact(const Book *book, uint32_t suspect) {
     return !book->suspects.seen[suspect] && police_squad(&book->police, suspect).count == 0;
@@ -355,7 +355,7 @@ static Vec2 centre_for(const Book *book, const Frame *frame, uint32_t suspect) {
     return vec_along(body_position(&frame->bodies, body), body_velocity(&frame->bodies, body), frame->step);
 }
 
-static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, Band band, Pass pass,
+static Ring ring_for(Book *book, const Frame *frame, uint32_t suspect, DistanceBand band, Pass pass,
                      uint32_t road_count) {
     uint32_t body = suspect_body(book, suspect);
     Ring ring = {.book = book, .frame = frame, .pass = pass, .patience = UINT32_MAX};
@@ -392,7 +392,7 @@ static bool has_hidden_spot(const Ring *ring, const LaneStretch *stretch, float 
 }
 
 // Leaves in near_roads only those that have such a spot in the band. Returns how many.
-static uint32_t keep_hidden_roads(Book *book, const Frame *frame, uint32_t suspect, Band band,
+static uint32_t keep_hidden_roads(Book *book, const Frame *frame, uint32_t suspect, DistanceBand band,
                                   uint32_t road_count, SpotSearch *search) {
     Ring ring = ring_for(book, frame, suspect, band, PASS_ALL, road_count);
     float phase = search_phase(frame, book->suspects.id[suspect]);
@@ -422,7 +422,8 @@ static void make_pass(Ring ring, uint32_t suspect, Best *best, SpotSearch *searc
     }
 }
 
-static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Band band, SpotSearch *search) {
+static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, DistanceBand band,
+                         SpotSearch *search) {
     uint32_t road_count = road_circles_in_ring(&book->scratch->road_circles, centre_for(book, frame, suspect),
                                                band.inner, band.outer, book->scratch->near_roads.at);
     Best best = {0};
@@ -490,8 +491,8 @@ bool placing_find(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *
         find_on_course(book, frame, suspect_body(book, suspect), search)) {
         return true;
     }
-    return find_in_band(book, frame, suspect, (Band){book->settings.spawn_min, book->settings.spawn_max},
-                        search);
+    return find_in_band(book, frame, suspect,
+                        (DistanceBand){book->settings.spawn_min, book->settings.spawn_max}, search);
 }
 
 static float distance_to_end_of_roads(const City *city, Vec2 from) {
@@ -504,9 +505,9 @@ static float distance_to_end_of_roads(const City *city, Vec2 from) {
 
 bool placing_find_beyond(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search) {
     float end = distance_to_end_of_roads(frame->city, suspect_true_position(book, frame, suspect));
-    Band band = {.outer = book->settings.spawn_max};
+    DistanceBand band = {.outer = book->settings.spawn_max};
     while (band.outer < end) {
-        band = (Band){band.outer, band.outer + float_max(band.outer * BAND_SHARE, NARROWEST_BAND)};
+        band = (DistanceBand){band.outer, band.outer + float_max(band.outer * BAND_SHARE, NARROWEST_BAND)};
         if (find_in_band(book, frame, suspect, band, search)) {
             return true;
         }

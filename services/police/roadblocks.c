@@ -29,20 +29,20 @@
 typedef struct {
     Placing middle;
     uint32_t cars;
-} Line;
+} RoadblockLine;
 
 static float half_span(uint32_t cars) {
     return (float)cars * CAR_HALF_LENGTH + (cars > 1 ? (WEAK_GAP + GAP * (float)(cars - 2)) / 2 : 0);
 }
 
 // The weak spot is in the middle, or next to it.
-static Vec2 car_place(Line line, uint32_t car) {
+static Vec2 car_place(RoadblockLine line, uint32_t car) {
     float offset = CAR_HALF_LENGTH + (float)car * (2 * CAR_HALF_LENGTH + GAP) - half_span(line.cars);
     offset += line.cars > 1 && car >= line.cars / 2 ? WEAK_GAP - GAP : 0;
     return vec_along(line.middle.position, vec_left(line.middle.heading), offset);
 }
 
-static bool fits(const City *city, Line line, float half_width) {
+static bool fits(const City *city, RoadblockLine line, float half_width) {
     if (line.middle.layer != 0) {
         return half_span(line.cars) + WALL_ROOM <= half_width + PAVEMENT_WIDTH;
     }
@@ -59,9 +59,9 @@ static bool fits(const City *city, Line line, float half_width) {
 }
 
 // As many cars as span the road, or one fewer where the walls are close. None if that leaves a way past.
-static Line line_across(const City *city, Ahead ahead) {
+static RoadblockLine line_across(const City *city, Ahead ahead) {
     float half_width = ahead_half_width(city, ahead);
-    Line line = {ahead_placing(city, ahead), 1};
+    RoadblockLine line = {ahead_placing(city, ahead), 1};
     while (half_span(line.cars) < half_width - CAR_HALF_WIDTH) {
         line.cars++;
     }
@@ -97,7 +97,7 @@ Id roadblocks_car_within(const Book *book, Vec2 place, float reach) {
     return NO_ID;
 }
 
-static bool is_free(const Book *book, const Frame *frame, Line line) {
+static bool is_free(const Book *book, const Frame *frame, RoadblockLine line) {
     Vec2 middle = line.middle.position;
     if (line.cars == 0 || roadblocks_car_within(book, middle, ROADBLOCK_ROOM) != NO_ID ||
         is_near_a_new_strip(book, middle) ||
@@ -127,7 +127,7 @@ static bool is_by_a_junction(const City *city, RoadPlace place) {
 }
 
 // Gives the unit's number. The cars point toward the weak spot.
-static uint32_t park_car(Book *book, const Frame *frame, Line line, uint32_t car, uint32_t crew) {
+static uint32_t park_car(Book *book, const Frame *frame, RoadblockLine line, uint32_t car, uint32_t crew) {
     Placing middle = line.middle, stands[MOST_CREW];
     Vec2 across = vec_left(middle.heading);
     Placing placing = {car_place(line, car), vec_scale(across, car < line.cars / 2 ? 1 : -1), middle.layer};
@@ -141,7 +141,7 @@ static uint32_t park_car(Book *book, const Frame *frame, Line line, uint32_t car
     return book->units.id[unit];
 }
 
-static void set_up(Book *book, const Frame *frame, uint32_t suspect, Line line) {
+static void set_up(Book *book, const Frame *frame, uint32_t suspect, RoadblockLine line) {
     Placing middle = line.middle;
     RoadblockCarsRow row = {.target = book->suspects.id[suspect],
                             .tick = frame->tick,
@@ -176,7 +176,7 @@ static bool set_up_ahead(Book *book, const Frame *frame, uint32_t suspect) {
             placing_is_watched(book, middle.position, middle.layer, radius)) {
             continue;
         }
-        Line line = line_across(city, ahead);
+        RoadblockLine line = line_across(city, ahead);
         if (is_free(book, frame, line)) {
             set_up(book, frame, suspect, line);
             return true;

@@ -59,7 +59,7 @@ bool police_stock_sight(Police *police, const Frame *frame, uint32_t officer, ui
 }
 
 // Lists in `near_officers` those who might see the body. Only the stock sight is known to have a reach.
-static uint32_t begin_look(Book *book, const Frame *frame, uint32_t body, Look look) {
+static uint32_t begin_look(Book *book, const Frame *frame, uint32_t body, SightLook look) {
     PoliceScratch *scratch = book->scratch;
     scratch->eyes = book->eyes;
     if (look == LOOK_ALL_AROUND) {
@@ -94,7 +94,7 @@ Id sight_officer_within(Book *book, const Frame *frame, Vec2 point, int layer, f
     return NO_ID;
 }
 
-Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look) {
+Id sight_witness(Book *book, const Frame *frame, uint32_t body, SightLook look) {
     uint32_t count = begin_look(book, frame, body, look);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];

@@ -3,10 +3,10 @@
 
 #include "services/police/book.h"
 
-typedef enum { LOOK_AHEAD, LOOK_ALL_AROUND } Look;
+typedef enum { LOOK_AHEAD, LOOK_ALL_AROUND } SightLook;
 
 // The first officer who sees the body in this row, or NO_ID.
-Id sight_witness(Book *book, const Frame *frame, uint32_t body, Look look);
+Id sight_witness(Book *book, const Frame *frame, uint32_t body, SightLook look);
 // Lists who sees each wanted player, and puts what they see on the radio.
 void sight_look(Book *book, const Frame *frame);
 // Gives away each wanted player whose shot an officer heard, unless the police have news already (H9).

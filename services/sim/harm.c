@@ -46,7 +46,7 @@ void harm_car(SimWorld *world, uint32_t row, Harm harm) {
                              .player = player_among(bodies->link[row], harm.by),
                              .actor = harm.by,
                              .target = bodies->id[row]});
-    Seats seats = seats_of(world, row);
+    Occupants seats = seats_of(world, row);
     for (uint32_t seat = 0; seat < seats.count; seat++) {
         harm_person(world, seats.rows[seat], (Harm){.by = harm.by, .cause = HARM_WRECK, .knocks_down = true});
     }

@@ -115,7 +115,7 @@ static Verdict remove_body(SimWorld *world, uint32_t row) {
     if (id_is_person(id)) {
         seats_vacate(world, row);
     } else {
-        for (Seats seats = seats_of(world, row); seats.count > 0; seats = seats_of(world, row)) {
+        for (Occupants seats = seats_of(world, row); seats.count > 0; seats = seats_of(world, row)) {
             seats_put_out(world, seats.rows[0]);
         }
     }
@@ -143,7 +143,7 @@ static Verdict teleport(SimWorld *world, uint32_t row, const RequestsRow *reques
     if (!send_to(world, moved, request)) {
         return REFUSED_BLOCKED;
     }
-    Seats seats = moved == row ? (Seats){0} : seats_of(world, moved);
+    Occupants seats = moved == row ? (Occupants){0} : seats_of(world, moved);
     for (uint32_t seat = 0; seat < seats.count; seat++) {
         seats_follow(world, seats.rows[seat], moved);
         places_note(world, seats.rows[seat]);

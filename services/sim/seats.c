@@ -5,9 +5,9 @@
 
 #define DOOR_GAP (PERSON_RADIUS + 0.2F)
 
-Seats seats_of(SimWorld *world, uint32_t car) {
+Occupants seats_of(SimWorld *world, uint32_t car) {
     const Bodies *bodies = &world->bodies;
-    Seats seats = {0};
+    Occupants seats = {0};
     if (bodies->link[car] != NO_ID) {
         seats.rows[seats.count++] = world_link_row(world, car);
     }
@@ -77,7 +77,7 @@ void seats_vacate(SimWorld *world, uint32_t person) {
     if (bodies->link[car] == bodies->id[person]) {
         bodies->link[car] = NO_ID;
     }
-    Seats seats = seats_of(world, car);
+    Occupants seats = seats_of(world, car);
     bodies->flags[car] &= ~BODY_OCCUPIED;
     for (uint32_t seat = 0; seat < seats.count; seat++) {
         bodies->flags[car] |= bodies->kind[seats.rows[seat]] == BODY_PLAYER ? BODY_OCCUPIED : 0;

@@ -8,9 +8,9 @@ enum { CAR_SEATS = 4 };
 // The rows of the people in a car, the driver first.
 typedef struct {
     uint32_t count, rows[CAR_SEATS];
-} Seats;
+} Occupants;
 
-Seats seats_of(SimWorld *world, uint32_t car);
+Occupants seats_of(SimWorld *world, uint32_t car);
 bool seats_have_driver(const SimWorld *world, uint32_t car);
 
 bool seats_have_room_to_ride(SimWorld *world, uint32_t car);

@@ -24,22 +24,22 @@ bool box_touches_line(Box box, Vec2 from, Vec2 to) {
 
 typedef struct {
     float first, last;
-} Extent;
+} AxisSpan;
 
 // The part of the span in which start + distance * rate is within `limit` of 0.
-static Extent span_within(Extent span, float start, float rate, float limit) {
+static AxisSpan span_within(AxisSpan span, float start, float rate, float limit) {
     if (fabsf(rate) < 1e-9F) {
-        return fabsf(start) <= limit ? span : (Extent){1, 0};
+        return fabsf(start) <= limit ? span : (AxisSpan){1, 0};
     }
     float one = (-limit - start) / rate, other = (limit - start) / rate;
-    return (Extent){float_max(span.first, float_min(one, other)),
-                    float_min(span.last, float_max(one, other))};
+    return (AxisSpan){float_max(span.first, float_min(one, other)),
+                      float_min(span.last, float_max(one, other))};
 }
 
 float ray_to_box(Vec2 from, Vec2 direction, Box box) {
     Vec2 start = seen_from(box, from);
-    Extent span =
-        span_within((Extent){0, INFINITY}, start.x, vec_dot(box.heading, direction), box.half_length);
+    AxisSpan span =
+        span_within((AxisSpan){0, INFINITY}, start.x, vec_dot(box.heading, direction), box.half_length);
     span = span_within(span, start.y, vec_cross(box.heading, direction), box.half_width);
     return span.first <= span.last ? span.first : INFINITY;
 }
@@ -62,8 +62,8 @@ static Vec2 pressure_point(Box box, Box other, Vec2 normal) {
     float wide = by_end ? other.half_width : other.half_length;
     Vec2 middle = vec_along(vec_sub(other.centre, box.centre), out, vec_dot(out, normal) > 0 ? -deep : deep);
     Vec2 across = vec_left(normal);
-    Extent span = span_within((Extent){-wide, wide}, vec_dot(middle, across), vec_dot(edge, across),
-                              box_reach(box, across));
+    AxisSpan span = span_within((AxisSpan){-wide, wide}, vec_dot(middle, across), vec_dot(edge, across),
+                                box_reach(box, across));
     Vec2 one = vec_along(middle, edge, float_clamp(span.first, -wide, wide));
     Vec2 two = vec_along(middle, edge, float_clamp(span.last, -wide, wide));
     float face = box_reach(box, normal);

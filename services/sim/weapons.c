@@ -137,7 +137,7 @@ static Flight fly(SimWorld *world, uint32_t person, uint32_t target, Vec2 direct
 
 // The car itself, or someone in it: the target, if they are.
 static uint32_t struck_in_car(SimWorld *world, uint32_t person, uint32_t car, uint32_t target) {
-    Seats seats = seats_of(world, car);
+    Occupants seats = seats_of(world, car);
     if (seats.count == 0 || draw(world, DRAW_EXPOSURE, person) >= world->settings.car_exposure) {
         return car;
     }

@@ -17,14 +17,14 @@ typedef struct {
     float radius;  // of the ground that it needs
     float deepest; // how far behind the kerb it may stay
     float spacing; // none is added within this of another
-} PlaceKind;
+} PlaceRules;
 
-static const PlaceKind GARAGE = {.is_garage = true, .radius = 6, .deepest = 30, .spacing = 450};
-static const PlaceKind SPAWN = {.radius = 1, .deepest = 1.5F, .spacing = 600};
+static const PlaceRules GARAGE = {.is_garage = true, .radius = 6, .deepest = 30, .spacing = 450};
+static const PlaceRules SPAWN = {.radius = 1, .deepest = 1.5F, .spacing = 600};
 
 typedef struct {
     const City *city;
-    const PlaceKind *kind;
+    const PlaceRules *kind;
     Draft *draft;
     Clearings *clearings;
     bool needs_traffic; // false only on a map that has no such road
@@ -181,7 +181,7 @@ static void fill_gaps(Settler *settler, Standard standard) {
     }
 }
 
-static void settle_kind(Settler settler, const PlaceKind *kind, const float *x, const float *y,
+static void settle_kind(Settler settler, const PlaceRules *kind, const float *x, const float *y,
                         uint32_t count) {
     settler.kind = kind;
     settler.covered = memory_zeroed((size_t)settler.columns * settler.rows, sizeof *settler.covered);

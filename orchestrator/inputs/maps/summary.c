@@ -6,11 +6,11 @@ typedef struct {
     double road_km, traffic_km, oneway_km, pavement_km;
     uint32_t junctions, buildings;
     Vec2 size;
-} Totals;
+} MapTotals;
 
-static Totals totals_of(const City *city) {
+static MapTotals totals_of(const City *city) {
     const Roads *roads = &city->roads;
-    Totals totals = {.size = bounds_size(city_bounds(city))};
+    MapTotals totals = {.size = bounds_size(city_bounds(city))};
     for (uint32_t road = 0; road < roads->count; road++) {
         double km = roads->length[road] / 1000.0;
         totals.road_km += km;
@@ -30,7 +30,7 @@ static double rounded(double value, double per_unit) {
 }
 
 json_t *map_summary(const City *city, const LeftOut *left_out) {
-    Totals totals = totals_of(city);
+    MapTotals totals = totals_of(city);
     Capacity limit = capacity_limit(city);
     json_t *omissions = json_object();
 #define OMISSION_MEMBER(name, words) json_object_set_new(omissions, #name, json_integer(left_out->name));
@@ -52,7 +52,7 @@ static void print_omission(uint32_t count, const char *words, const char **headi
 }
 
 void map_print_summary(const City *city, const LeftOut *left_out, FILE *out) {
-    Totals totals = totals_of(city);
+    MapTotals totals = totals_of(city);
     Capacity limit = capacity_limit(city);
     fprintf(out, "Size       %.0f m by %.0f m, driving on the %s\n", totals.size.x, totals.size.y,
             city->facts.drives_on_left[0] ? "left" : "right");

@@ -23,12 +23,12 @@ typedef struct {
     int socket;
     double came;
     bool has_asked;
-} Caller;
+} ControlConnection;
 
 struct Control {
     int folder, socket;
     uint32_t last_number;
-    Caller callers[MOST_CALLERS];
+    ControlConnection callers[MOST_CALLERS];
 };
 
 // An address holds 107 bytes, and the folder's path may not.
@@ -54,11 +54,11 @@ Control *control_open(const char *folder, Error *error) {
     return control;
 }
 
-static void hang_up(Caller *caller) {
+static void hang_up(ControlConnection *caller) {
     if (caller->number) {
         close(caller->socket);
     }
-    *caller = (Caller){0};
+    *caller = (ControlConnection){0};
 }
 
 void control_stop_listening(Control *control) {
@@ -78,7 +78,8 @@ void control_close(Control *control) {
 }
 
 void control_answer(Control *control, uint32_t caller, json_t *answer) {
-    for (Caller *each = control->callers; caller && each < control->callers + MOST_CALLERS; each++) {
+    for (ControlConnection *each = control->callers; caller && each < control->callers + MOST_CALLERS;
+         each++) {
         if (each->number == caller) {
             char *text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(ANSWER_DIGITS));
             setsockopt(each->socket, SOL_SOCKET, SO_SNDBUF, &(int){ANSWER_BYTES}, sizeof(int));
@@ -104,7 +105,7 @@ static bool is_allowed(int socket) {
 }
 
 static void let_in(Control *control) {
-    Caller *caller = control->callers;
+    ControlConnection *caller = control->callers;
     while (caller < control->callers + MOST_CALLERS && caller->number) {
         caller++;
     }
@@ -115,11 +116,11 @@ static void let_in(Control *control) {
         close(socket);
     } else if (socket >= 0) {
         control->last_number += control->last_number == UINT32_MAX ? 2 : 1;
-        *caller = (Caller){control->last_number, socket, clock_seconds(), false};
+        *caller = (ControlConnection){control->last_number, socket, clock_seconds(), false};
     }
 }
 
-static bool hear(Control *control, Caller *caller, ControlRequest *request) {
+static bool hear(Control *control, ControlConnection *caller, ControlRequest *request) {
     char bytes[CONTROL_MOST_BYTES + 1];
     ssize_t size = recv(caller->socket, bytes, sizeof bytes, 0);
     if (size <= 0) {
@@ -139,7 +140,7 @@ static bool hear(Control *control, Caller *caller, ControlRequest *request) {
 
 uint32_t control_take(Control *control, ControlRequest *request) {
     let_in(control);
-    for (Caller *caller = control->callers; caller < control->callers + MOST_CALLERS; caller++) {
+    for (ControlConnection *caller = control->callers; caller < control->callers + MOST_CALLERS; caller++) {
         if (caller->number && !caller->has_asked && hear(control, caller, request)) {
             return caller->number;
         }

@@ -24,14 +24,14 @@ typedef struct {
     Figures figures;
     bool is_serving;
     double updated; // 0 until the first tick
-} Reading;
+} MonitorFigures;
 
 struct Monitor {
     struct mg_context *context;
     char *address;
     double patience;
     pthread_mutex_t lock;
-    Reading reading;
+    MonitorFigures reading;
 };
 
 void figures_add_tick(Figures *figures, double seconds) {
@@ -44,13 +44,13 @@ void figures_add_tick(Figures *figures, double seconds) {
 
 void monitor_update(Monitor *monitor, const Figures *figures, bool is_serving) {
     pthread_mutex_lock(&monitor->lock);
-    monitor->reading = (Reading){*figures, is_serving, clock_seconds()};
+    monitor->reading = (MonitorFigures){*figures, is_serving, clock_seconds()};
     pthread_mutex_unlock(&monitor->lock);
 }
 
-static Reading latest_reading(Monitor *monitor) {
+static MonitorFigures latest_reading(Monitor *monitor) {
     pthread_mutex_lock(&monitor->lock);
-    Reading reading = monitor->reading;
+    MonitorFigures reading = monitor->reading;
     pthread_mutex_unlock(&monitor->lock);
     return reading;
 }
@@ -79,7 +79,7 @@ static int respond(struct mg_connection *connection, int status, const char *bod
 
 static int on_health(struct mg_connection *connection, void *context) {
     Monitor *monitor = context;
-    Reading reading = latest_reading(monitor);
+    MonitorFigures reading = latest_reading(monitor);
     return reading.is_serving && monitor->patience > 0 &&
                    clock_seconds() - reading.updated > monitor->patience
                ? respond(connection, HTTP_UNAVAILABLE, "stuck\n")
@@ -87,7 +87,7 @@ static int on_health(struct mg_connection *connection, void *context) {
 }
 
 static int on_readiness(struct mg_connection *connection, void *context) {
-    Reading reading = latest_reading(context);
+    MonitorFigures reading = latest_reading(context);
     const char *hindrance = reading.updated == 0                                ? "starting\n"
                             : !reading.is_serving                               ? "stopping\n"
                             : clock_seconds() - reading.updated > STALL_SECONDS ? "stalled\n"

@@ -60,15 +60,15 @@ typedef struct {
     bool (*read)(MatchServer *server, Scenario *scenario, Error *error);
     bool ok;
     Error *error;
-} Reading;
+} ScenarioLoad;
 
 static void do_reading(void *context) {
-    Reading *reading = context;
+    ScenarioLoad *reading = context;
     reading->ok = reading->read(reading->server, reading->scenario, reading->error);
 }
 
 // Its warnings go to the log.
-static bool read_logged(Reading reading) {
+static bool read_logged(ScenarioLoad reading) {
     char *text = NULL, *rest = NULL;
     size_t size = 0;
     FILE *warnings = open_memstream(&text, &size);
@@ -341,13 +341,13 @@ bool serve_scenario(Scenario *scenario, const ServeOptions *options, Error *erro
     MatchServer server = {.options = options, .matches = memory_zeroed(options->matches, sizeof(Match))};
     city_init(&server.city);
     setup_init(&server.setup);
-    bool ok = read_logged((Reading){&server, scenario, read_world, false, error});
+    bool ok = read_logged((ScenarioLoad){&server, scenario, read_world, false, error});
     for (uint32_t number = 0; number < options->matches; number++) {
         server.matches[number] = (Match){.number = number, .seed = server.plan.seed + number};
         table_init(&server.matches[number].inputs.table, inputs_schema());
     }
     ok = ok && open_doors(&server, error) && start_cluster(&server, error) &&
-         read_logged((Reading){&server, scenario, read_settings, false, error}) &&
+         read_logged((ScenarioLoad){&server, scenario, read_settings, false, error}) &&
          operations_restore(&server, error) && resume_matches(&server, error) &&
          open_front_ends(&server, error) && run_ticks(&server, error);
     drain(&server, ok);

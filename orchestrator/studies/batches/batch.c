@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const Design *design;
-    const Feed *feed;
+    const BatchFeed *feed;
     const ArmGroup *group;
     Cluster *cluster; // NULL until it is needed, and after a failure
     Play *plays;
@@ -152,7 +152,7 @@ static uint32_t in_play(const Batch *batches, uint32_t count) {
     return total;
 }
 
-static void play_all(const Design *design, const Feed *feed, uint32_t width, Batch *batches) {
+static void play_all(const Design *design, const BatchFeed *feed, uint32_t width, Batch *batches) {
     Error error;
     for (bool more = true; (more || in_play(batches, design->group_count)) && !interrupt_requested();) {
         RunId id;
@@ -172,7 +172,7 @@ static void play_all(const Design *design, const Feed *feed, uint32_t width, Bat
     }
 }
 
-bool batch_play(const Design *design, const Feed *feed, uint32_t width) {
+bool batch_play(const Design *design, const BatchFeed *feed, uint32_t width) {
     CoreClaim cores = {0};
     cores_claim(&cores, design_threads(design));
     Batch batches[MOST_ARM_GROUPS] = {0};

@@ -10,8 +10,8 @@ typedef struct {
     void *context;
     bool (*take)(void *context, RunId *id); // false when there are no more
     void (*give)(void *context, const json_t *record);
-} Feed;
+} BatchFeed;
 
 // Plays every run, at most `width` at a time. A run that fails gives a record like any other, so it is
 // false only if it was interrupted.
-bool batch_play(const Design *design, const Feed *feed, uint32_t width);
+bool batch_play(const Design *design, const BatchFeed *feed, uint32_t width);

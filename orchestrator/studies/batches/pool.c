@@ -71,7 +71,7 @@ static _Noreturn void be_worker(const Design *design, Pool *pool, pid_t parent, 
     signal(SIGPIPE, SIG_IGN);
     close_pipes(pool);
     WorkerEnds ends = {pool->id_source, fdopen(records, "w")};
-    Feed feed = {&ends, read_id, write_record};
+    BatchFeed feed = {&ends, read_id, write_record};
     uint32_t width = batch_size(&design->arms[0].setup, (pool->work->runs + pool->count - 1) / pool->count);
     bool done = getppid() == parent && ends.records && batch_play(design, &feed, width);
     _exit(done ? EXIT_DONE : EXIT_INTERRUPTED);

@@ -39,9 +39,9 @@ static bool read_checks(GateCase *entry, const SuiteCase *written, const Design 
                   node_fail(written->place, "seed", error, "it leaves no room for further seeds below 2^63"));
 }
 
-bool gate_read(Gate *gate, Study *study, const Suite *suite, uint32_t seeds, Error *error) {
-    *gate = (Gate){study, suite->cases[0].place->source->label, memory_zeroed(suite->count, sizeof(GateCase)),
-                   .count = suite->count};
+bool gate_read(SuiteGate *gate, Study *study, const Suite *suite, uint32_t seeds, Error *error) {
+    *gate = (SuiteGate){study, suite->cases[0].place->source->label,
+                        memory_zeroed(suite->count, sizeof(GateCase)), .count = suite->count};
     bool ok = true;
     for (uint32_t index = 0; ok && index < suite->count; index++) {
         const SuiteCase *written = &suite->cases[index];
@@ -52,7 +52,7 @@ bool gate_read(Gate *gate, Study *study, const Suite *suite, uint32_t seeds, Err
     return ok;
 }
 
-void gate_free(Gate *gate) {
+void gate_free(SuiteGate *gate) {
     for (size_t index = 0; index < gate->count; index++) {
         free(gate->cases[index].checks);
     }
@@ -68,7 +68,7 @@ static bool note_failure(void *context, RunId id, const RunResult *run) {
     return true;
 }
 
-void gate_judge_case(const Gate *gate, GateCase *entry, Span span, Look look) {
+void gate_judge_case(const SuiteGate *gate, GateCase *entry, Span span, Look look) {
     entry->played = span;
     entry->failed = 0;
     results_db_visit_runs(gate->study->results, span, note_failure, entry);
@@ -82,7 +82,7 @@ void gate_judge_case(const Gate *gate, GateCase *entry, Span span, Look look) {
     }
 }
 
-void gate_count(Gate *gate, Span span) {
+void gate_count(SuiteGate *gate, Span span) {
     StudyTotal total = study_total(gate->study, span);
     gate->runs += (double)total.runs;
     gate->chases += isnan(total.tally.sums[SUM_CHASES]) ? 0 : total.tally.sums[SUM_CHASES];
@@ -97,7 +97,7 @@ static bool wants_more_seeds(const GateCase *entry) {
     return is_in_doubt && !entry->failed && span_runs(entry->played) < entry->most_seeds;
 }
 
-static size_t count_verdicts(const Gate *gate, CheckVerdict verdict) {
+static size_t count_verdicts(const SuiteGate *gate, CheckVerdict verdict) {
     size_t count = 0;
     for (const GateCase *entry = gate->cases; entry < gate->cases + gate->count; entry++) {
         for (size_t index = 0; index < entry->check_count; index++) {
@@ -107,7 +107,7 @@ static size_t count_verdicts(const Gate *gate, CheckVerdict verdict) {
     return count;
 }
 
-static bool take_look(Gate *gate, const GateTrial *trial, uint32_t number, size_t *open, Error *error) {
+static bool take_look(SuiteGate *gate, const GateTrial *trial, uint32_t number, size_t *open, Error *error) {
     Span *spans = memory_zeroed(gate->count, sizeof *spans);
     *open = 0;
     for (const GateCase *entry = gate->cases; entry < gate->cases + gate->count; entry++) {
@@ -133,7 +133,7 @@ static bool take_look(Gate *gate, const GateTrial *trial, uint32_t number, size_
     return ok && results_db_check(gate->study->results, error);
 }
 
-bool gate_judge(Gate *gate, const GateTrial *trial, Error *error) {
+bool gate_judge(SuiteGate *gate, const GateTrial *trial, Error *error) {
     for (GateCase *entry = gate->cases; entry < gate->cases + gate->count; entry++) {
         entry->played = (Span){trial->first, trial->first, entry->arm, entry->arm + 1};
         entry->failed = 0;
@@ -150,15 +150,15 @@ bool gate_judge(Gate *gate, const GateTrial *trial, Error *error) {
     return true;
 }
 
-bool gate_passes(const Gate *gate) {
+bool gate_passes(const SuiteGate *gate) {
     return count_verdicts(gate, CHECK_FAIL) + count_verdicts(gate, CHECK_UNDECIDED) == 0;
 }
 
-static json_int_t seed_of(const Gate *gate, const GateCase *entry, uint32_t number) {
+static json_int_t seed_of(const SuiteGate *gate, const GateCase *entry, uint32_t number) {
     return (json_int_t)gate->study->design.arms[entry->played.first_arm].plan.seed + number;
 }
 
-bool gate_had_no_failure(const Gate *gate, Error *error) {
+bool gate_had_no_failure(const SuiteGate *gate, Error *error) {
     for (const GateCase *entry = gate->cases; entry < gate->cases + gate->count; entry++) {
         if (entry->failed) {
             return fail(error, entry->failure.code, "seed %lld of '%s' failed: %s",
@@ -192,7 +192,7 @@ static json_t *check_json(const GateCase *entry, const SuiteCheck *check) {
                      "bound", number_json(check->wanted.bound), "each_run", check->is_for_each_run);
 }
 
-static json_t *case_json(const Gate *gate, const GateCase *entry) {
+static json_t *case_json(const SuiteGate *gate, const GateCase *entry) {
     json_t *checks = json_array();
     for (size_t index = 0; index < entry->check_count; index++) {
         json_array_append_new(checks, check_json(entry, &entry->checks[index]));
@@ -206,7 +206,7 @@ static json_t *case_json(const Gate *gate, const GateCase *entry) {
                      "failed", entry->failed, "failure", failure, "checks", checks);
 }
 
-json_t *gate_verdicts_json(const Gate *gate) {
+json_t *gate_verdicts_json(const SuiteGate *gate) {
     json_t *cases = json_array(), *seconds = results_db_fact(gate->study->results, "wall_seconds");
     for (size_t index = 0; index < gate->count; index++) {
         json_array_append_new(cases, case_json(gate, &gate->cases[index]));

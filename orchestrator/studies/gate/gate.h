@@ -27,17 +27,17 @@ typedef struct {
     GateCase *cases;
     size_t count;
     double runs, chases, ticks; // in all that was judged
-} Gate;
+} SuiteGate;
 
 // The study is prepared, and has an arm for each case. `seeds`, unless 0, replaces the suite's. Free the gate
 // after a failure too.
-bool gate_read(Gate *gate, Study *study, const Suite *suite, uint32_t seeds, Error *error);
-void gate_free(Gate *gate);
+bool gate_read(SuiteGate *gate, Study *study, const Suite *suite, uint32_t seeds, Error *error);
+void gate_free(SuiteGate *gate);
 
 // Judges a case's checks on these runs, which are played. If any of them failed, every check is undecided.
-void gate_judge_case(const Gate *gate, GateCase *entry, Span span, Look look);
+void gate_judge_case(const SuiteGate *gate, GateCase *entry, Span span, Look look);
 // Adds runs to the totals.
-void gate_count(Gate *gate, Span span);
+void gate_count(SuiteGate *gate, Span span);
 
 typedef struct {
     uint32_t first; // the number of its first seed
@@ -46,10 +46,10 @@ typedef struct {
     bool ends_at_a_fail;
 } GateTrial;
 
-bool gate_judge(Gate *gate, const GateTrial *trial, Error *error);
-bool gate_passes(const Gate *gate);
+bool gate_judge(SuiteGate *gate, const GateTrial *trial, Error *error);
+bool gate_passes(const SuiteGate *gate);
 // False, with the run's own exit code, if a run of the last judgement failed.
-bool gate_had_no_failure(const Gate *gate, Error *error);
+bool gate_had_no_failure(const SuiteGate *gate, Error *error);
 
 // A new object with what the answers of `gate` and `tune` share: `suite`, `cases` and the totals.
-json_t *gate_verdicts_json(const Gate *gate);
+json_t *gate_verdicts_json(const SuiteGate *gate);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *finding_sentence(const Lead *finding) {
+char *finding_sentence(const ProbeLead *finding) {
     const Trick *trick = finding->attempt.trick;
     return memory_format("With %u star%s, a player %s %s, %s", finding->attempt.stars,
                          finding->attempt.stars == 1 ? "" : "s", place_kind_words(trick->place->kind),
@@ -85,9 +85,9 @@ typedef struct {
     Vec2 centre;
     Extent extent;
     bool *roads;
-} Cut;
+} MapExcerpt;
 
-static bool is_kept(const Cut *cut, const char *key, const json_t *list, size_t index) {
+static bool is_kept(const MapExcerpt *cut, const char *key, const json_t *list, size_t index) {
     const json_t *item = json_array_get(list, index);
     if (isinf(cut->extent.roads)) {
         return true;
@@ -117,8 +117,8 @@ static void print_map(FILE *out, const City *city, const Trick *trick, Extent ex
     json_t *drawing = map_drawing(city), *value = NULL;
     extent.roads += trick->reach;
     extent.buildings += trick->reach;
-    Cut cut = {city, trick->place->position, extent,
-               choose_roads(city, json_object_get(drawing, "roads"), trick->place, extent)};
+    MapExcerpt cut = {city, trick->place->position, extent,
+                      choose_roads(city, json_object_get(drawing, "roads"), trick->place, extent)};
     const char *key = NULL;
     fputs(city->facts.from_osm[0] ? "# " OSM_CREDIT "\nmap:\n  openstreetmap: true\n" : "map:\n", out);
     json_object_foreach(drawing, key, value) {
@@ -137,7 +137,7 @@ static void print_map(FILE *out, const City *city, const Trick *trick, Extent ex
     json_decref(drawing);
 }
 
-static void print_heading(FILE *out, const Arm *base, const Lead *finding) {
+static void print_heading(FILE *out, const Arm *base, const ProbeLead *finding) {
     char *sentence = finding_sentence(finding);
     fprintf(
         out,
@@ -155,7 +155,7 @@ static void print_heading(FILE *out, const Arm *base, const Lead *finding) {
     }
 }
 
-char *excerpt_scenario(const Design *design, const Lead *finding, Extent extent, uint32_t seed) {
+char *excerpt_scenario(const Design *design, const ProbeLead *finding, Extent extent, uint32_t seed) {
     const Arm *base = &design->arms[0];
     const City *city = design->groups[0].city;
     SetupWorldRow world = setup_world_get(&base->setup.world, 0);

@@ -10,6 +10,6 @@ typedef struct {
 } Extent;
 
 // A new text. `seed` is a number of the design's.
-char *excerpt_scenario(const Design *design, const Lead *finding, Extent extent, uint32_t seed);
+char *excerpt_scenario(const Design *design, const ProbeLead *finding, Extent extent, uint32_t seed);
 // A new text, such as "With 1 star, a player by a wall stands still, and escapes".
-char *finding_sentence(const Lead *finding);
+char *finding_sentence(const ProbeLead *finding);

@@ -15,13 +15,13 @@ static const struct {
     uint32_t seeds, stalemates, escapes;
 } STAGES[] = {{3, 1, 3}, {FRESH_SEEDS, 3, FRESH_SEEDS - 1}};
 
-void leads_add(Leads *leads, Lead lead) {
+void leads_add(Leads *leads, ProbeLead lead) {
     leads->items = memory_reserve(leads->items, &leads->capacity, leads->count + 1, sizeof lead);
     leads->items[leads->count++] = lead;
 }
 
 // If the police never come, the tactic is of no account.
-static bool is_of_a_kind(const Lead *one, const Lead *other) {
+static bool is_of_a_kind(const ProbeLead *one, const ProbeLead *other) {
     return one->weakness == other->weakness && (one->attempt.trick->tactic == other->attempt.trick->tactic ||
                                                 (one->is_unseen && other->is_unseen));
 }
@@ -43,9 +43,9 @@ static bool shares_a_place(const Trick *one, const Trick *other) {
 }
 
 // It was confirmed in the open, at two places that are apart.
-static bool works_anywhere(const Leads *leads, const Lead *finding) {
+static bool works_anywhere(const Leads *leads, const ProbeLead *finding) {
     const Trick *trick = finding->attempt.trick;
-    for (const Lead *lead = leads->items; is_exposed(trick->place) && lead < leads->items + leads->count;
+    for (const ProbeLead *lead = leads->items; is_exposed(trick->place) && lead < leads->items + leads->count;
          lead++) {
         if (lead->seeds == FRESH_SEEDS && lead->state != LEAD_UNCONFIRMED && is_of_a_kind(lead, finding) &&
             is_exposed(lead->attempt.trick->place) && !is_near(lead->attempt.trick, trick)) {
@@ -55,13 +55,13 @@ static bool works_anywhere(const Leads *leads, const Lead *finding) {
     return false;
 }
 
-static bool is_like(const Leads *leads, const Lead *finding, const Lead *open) {
+static bool is_like(const Leads *leads, const ProbeLead *finding, const ProbeLead *open) {
     const Trick *known = finding->attempt.trick, *trick = open->attempt.trick;
     if (shares_a_place(known, trick) || !is_of_a_kind(finding, open)) {
         return shares_a_place(known, trick);
     }
     size_t count = 0;
-    for (const Lead *lead = leads->items; lead < leads->items + leads->count; lead++) {
+    for (const ProbeLead *lead = leads->items; lead < leads->items + leads->count; lead++) {
         count += lead->state == LEAD_FINDING && is_of_a_kind(lead, finding) &&
                  lead->attempt.trick->place->kind == trick->place->kind;
     }
@@ -69,15 +69,15 @@ static bool is_like(const Leads *leads, const Lead *finding, const Lead *open) {
            works_anywhere(leads, finding);
 }
 
-bool leads_cover(const Leads *leads, const Lead *finding, Attempt attempt) {
+bool leads_cover(const Leads *leads, const ProbeLead *finding, Attempt attempt) {
     const Trick *known = finding->attempt.trick;
-    Lead open = {attempt, finding->weakness, .is_unseen = !attempt.trick->post};
+    ProbeLead open = {attempt, finding->weakness, .is_unseen = !attempt.trick->post};
     return shares_a_place(known, attempt.trick) ||
            (known->place->kind == attempt.trick->place->kind && is_like(leads, finding, &open));
 }
 
 static void make_alike(Leads *leads, size_t index, size_t finding) {
-    for (Lead *lead = leads->items; lead < leads->items + leads->count; lead++) {
+    for (ProbeLead *lead = leads->items; lead < leads->items + leads->count; lead++) {
         if (lead == &leads->items[index] || (lead->state == LEAD_ALIKE && lead->finding == index)) {
             lead->state = LEAD_ALIKE;
             lead->finding = finding;
@@ -89,12 +89,12 @@ static void make_alike(Leads *leads, size_t index, size_t finding) {
 // kind.
 static void group(Leads *leads) {
     for (size_t index = 0; index < leads->count; index++) {
-        const Lead *lead = &leads->items[index];
+        const ProbeLead *lead = &leads->items[index];
         const ProbePlace *place = lead->attempt.trick->place;
         size_t best = index;
         float nearest = INFINITY;
         for (size_t other = 0; other < leads->count && lead->state <= LEAD_FINDING; other++) {
-            const Lead *finding = &leads->items[other];
+            const ProbeLead *finding = &leads->items[other];
             float distance = vec_distance(finding->attempt.trick->place->position, place->position);
             if (other != index && finding->state == LEAD_FINDING && finding->weakness == lead->weakness &&
                 distance < nearest &&
@@ -112,10 +112,10 @@ static void group(Leads *leads) {
 
 // The open leads of which none could turn out to be like another. Exposed ones come first, as they explain
 // most.
-static size_t choose_unlike(Leads *leads, Lead **chosen) {
+static size_t choose_unlike(Leads *leads, ProbeLead **chosen) {
     size_t count = 0;
     for (size_t turn = 0; turn < 2 * leads->count; turn++) {
-        Lead *lead = &leads->items[turn % leads->count];
+        ProbeLead *lead = &leads->items[turn % leads->count];
         bool is_unlike =
             lead->state == LEAD_OPEN && is_exposed(lead->attempt.trick->place) == (turn < leads->count);
         for (size_t index = 0; is_unlike && index < count; index++) {
@@ -131,7 +131,7 @@ static size_t choose_unlike(Leads *leads, Lead **chosen) {
 }
 
 static bool count_run(void *context, RunId id, const RunResult *run) {
-    Lead *lead = context;
+    ProbeLead *lead = context;
     lead->seeds++;
     if (run->code == EXIT_DONE) {
         tally_add(&lead->tally, &run->tally);
@@ -143,10 +143,11 @@ static bool count_run(void *context, RunId id, const RunResult *run) {
 }
 
 // Leaves in `chosen` those that pass.
-static bool play_stage(Leads *leads, Study *study, size_t stage, Lead **chosen, size_t *count, Error *error) {
+static bool play_stage(Leads *leads, Study *study, size_t stage, ProbeLead **chosen, size_t *count,
+                       Error *error) {
     Span *spans = memory_zeroed(*count + 1, sizeof *spans);
     for (size_t index = 0; index < *count; index++) {
-        const Lead *lead = chosen[index];
+        const ProbeLead *lead = chosen[index];
         spans[index] = (Span){FIRST_FRESH_SEED + lead->seeds, FIRST_FRESH_SEED + STAGES[stage].seeds,
                               lead->arm, lead->arm + 1};
         leads->chases += (uint32_t)span_runs(spans[index]);
@@ -154,7 +155,7 @@ static bool play_stage(Leads *leads, Study *study, size_t stage, Lead **chosen, 
     bool ok = study_play(study, spans, *count, PURPOSE_CONFIRMATION, error);
     size_t passed = 0;
     for (size_t index = 0; ok && index < *count; index++) {
-        Lead *lead = chosen[index];
+        ProbeLead *lead = chosen[index];
         results_db_visit_runs(study->results, spans[index], count_run, lead);
         if (lead->hits >=
             (lead->weakness == WEAKNESS_STALEMATE ? STAGES[stage].stalemates : STAGES[stage].escapes)) {
@@ -169,7 +170,7 @@ static bool play_stage(Leads *leads, Study *study, size_t stage, Lead **chosen, 
 }
 
 bool leads_confirm(Leads *leads, Study *study, Error *error) {
-    Lead **chosen = (Lead **)memory_zeroed(leads->count + 1, sizeof *chosen);
+    ProbeLead **chosen = (ProbeLead **)memory_zeroed(leads->count + 1, sizeof *chosen);
     bool ok = true;
     group(leads);
     for (size_t count; ok && (count = choose_unlike(leads, chosen)) > 0;) {

@@ -21,17 +21,17 @@ typedef struct {
     uint32_t seeds, hits; // fresh ones, and those that showed the weakness
     uint32_t first_hit;   // the number of such a seed
     Tally tally;          // of all those seeds
-} Lead;
+} ProbeLead;
 
 // Start it zeroed, and free `items`.
 typedef struct {
-    Lead *items;
+    ProbeLead *items;
     size_t count, capacity;
     uint32_t chases; // played to confirm
 } Leads;
 
-void leads_add(Leads *leads, Lead lead);
+void leads_add(Leads *leads, ProbeLead lead);
 // Leaves none open.
 bool leads_confirm(Leads *leads, Study *study, Error *error);
 // Whether this attempt is unlikely to show anything but what the finding shows.
-bool leads_cover(const Leads *leads, const Lead *finding, Attempt attempt);
+bool leads_cover(const Leads *leads, const ProbeLead *finding, Attempt attempt);

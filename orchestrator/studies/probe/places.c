@@ -200,7 +200,7 @@ static bool starts_on_layer(const City *city, Vec2 point, int layer) {
 
 static bool find_ways(const Reach *reach, ProbePlace *place) {
     RoadSpot road, drive_road;
-    Track drive;
+    ProbeTrack drive;
     if (!reach_find_way(reach, place->kind == AT_GARAGE ? BY_CAR : ON_FOOT, place->position, place->direction,
                         &road, &place->path)) {
         return false;

@@ -31,7 +31,7 @@ typedef struct {
     bool is_on_road, is_drivable;
     Way way; // the road that it is on, toward its dead end, barrier or bridge; or that it is reached from
     float travelled; // along that way
-    Track path;      // from there, if it is off the road; by car for a garage, and otherwise on foot
+    ProbeTrack path; // from there, if it is off the road; by car for a garage, and otherwise on foot
     float seclusion; // from 0 to 1: how hard the geometry makes it for a police to get there
 } ProbePlace;
 

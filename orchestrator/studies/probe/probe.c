@@ -68,15 +68,15 @@ static void note_chase(Probe *probe, Attempt attempt, Span span) {
         tally.sums[SUM_CHASES] > 0 && !isnan(tally.sums[SUM_STALEMATES] + tally.sums[SUM_ESCAPES]);
     if (weakness != WEAKNESS_NONE) {
         leads_add(&probe->leads,
-                  (Lead){attempt, weakness, span.first_arm, span.first, .found_after = chases_spent(probe),
-                         .is_unseen = tally.sums[SUM_SEEN] == 0});
+                  (ProbeLead){attempt, weakness, span.first_arm, span.first,
+                              .found_after = chases_spent(probe), .is_unseen = tally.sums[SUM_SEEN] == 0});
     } else {
         attempt_search_note(probe->search, attempt,
                             PROMISE_OF_LASTING * (float)tally.sums[SUM_TICKS] / (float)base->plan.ticks);
     }
 }
 
-static void note_lead(Probe *probe, const Lead *lead) {
+static void note_lead(Probe *probe, const ProbeLead *lead) {
     // A stalemate that was a fluke marks a place where the police are slow. An escape that is not free is the
     // game.
     float promise = lead->weakness == WEAKNESS_STALEMATE ? PROMISE_OF_LASTING
@@ -141,7 +141,7 @@ static json_t *attempt_json(Attempt attempt) {
                      rounded_json(place->position.x, 10), "y", rounded_json(place->position.y, 10));
 }
 
-static json_t *lead_json(const Lead *lead) {
+static json_t *lead_json(const ProbeLead *lead) {
     json_t *object = json_pack("{ss}", "kind", weakness_kind(lead->weakness));
     json_object_update_new(object, attempt_json(lead->attempt));
     json_object_update_new(object, json_pack("{so si}", "rate", number_json((double)lead->hits / lead->seeds),
@@ -151,10 +151,10 @@ static json_t *lead_json(const Lead *lead) {
 
 // Takes `files`.
 static json_t *finding_json(const Leads *leads, size_t index, json_t *files) {
-    const Lead *finding = &leads->items[index];
+    const ProbeLead *finding = &leads->items[index];
     json_t *object = lead_json(finding), *likes = json_array();
     uint32_t found_after = finding->found_after;
-    for (const Lead *lead = leads->items; lead < leads->items + leads->count; lead++) {
+    for (const ProbeLead *lead = leads->items; lead < leads->items + leads->count; lead++) {
         if (lead->state == LEAD_ALIKE && lead->finding == index) {
             json_array_append_new(likes, attempt_json(lead->attempt));
             found_after = lead->found_after < found_after ? lead->found_after : found_after;
@@ -175,7 +175,7 @@ static bool add_findings(const Probe *probe, json_t *answer, Error *error) {
     json_object_update_new(answer, json_pack("{so so}", "findings", findings, "unconfirmed", unconfirmed));
     uint32_t chases = chases_spent(probe);
     for (size_t index = 0, stalemates = 0; index < probe->leads.count; index++) {
-        const Lead *lead = &probe->leads.items[index];
+        const ProbeLead *lead = &probe->leads.items[index];
         if (lead->state == LEAD_UNCONFIRMED) {
             json_array_append_new(unconfirmed, lead_json(lead));
         } else if (lead->state == LEAD_FINDING) {

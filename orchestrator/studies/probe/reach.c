@@ -20,7 +20,7 @@ static const float HALF_WIDTHS[TRAVEL_COUNT] = {PERSON_RADIUS + 0.02F, CAR_HALF_
 static const float CELL_SIZES[TRAVEL_COUNT] = {0.4F, 1};
 static const int STEPS[] = {1, -1, GRID, -GRID};
 
-bool track_add(Track *track, Vec2 point) {
+bool track_add(ProbeTrack *track, Vec2 point) {
     if (track->count >= 2) {
         Vec2 before = track->points[track->count - 2], last = track->points[track->count - 1];
         Vec2 nearest = vec_mix(before, point, segment_nearest_share(before, point, last));
@@ -33,7 +33,7 @@ bool track_add(Track *track, Vec2 point) {
     return true;
 }
 
-void track_reverse(Track *track) {
+void track_reverse(ProbeTrack *track) {
     for (uint32_t index = 0; index < track->count / 2; index++) {
         Vec2 point = track->points[index];
         track->points[index] = track->points[track->count - 1 - index];
@@ -41,7 +41,7 @@ void track_reverse(Track *track) {
     }
 }
 
-float track_length(const Track *track) {
+float track_length(const ProbeTrack *track) {
     float length = 0;
     for (uint32_t index = 1; index < track->count; index++) {
         length += vec_distance(track->points[index - 1], track->points[index]);
@@ -171,8 +171,8 @@ static uint32_t spread(const Flood *flood, uint32_t cell, uint32_t count) {
 }
 
 // Follows the cells back to the place, and keeps only the corners.
-static bool trace(const Flood *flood, uint32_t cell, Vec2 road, Track *way) {
-    *way = (Track){{road}, 1};
+static bool trace(const Flood *flood, uint32_t cell, Vec2 road, ProbeTrack *way) {
+    *way = (ProbeTrack){{road}, 1};
     while (cell != MIDDLE) {
         uint32_t next = cell - (uint32_t)STEPS[flood->reach->came_from[cell] - 1];
         if (!reach_is_clear(flood->reach->city, flood->travel, way->points[way->count - 1],
@@ -189,7 +189,8 @@ static bool is_at_edge(uint32_t cell) {
     return cell % GRID == 0 || cell % GRID == GRID - 1 || cell / GRID == 0 || cell / GRID == GRID - 1;
 }
 
-bool reach_find_way(const Reach *reach, Travel travel, Vec2 place, Vec2 grain, RoadSpot *road, Track *way) {
+bool reach_find_way(const Reach *reach, Travel travel, Vec2 place, Vec2 grain, RoadSpot *road,
+                    ProbeTrack *way) {
     const Flood flood = {reach, travel, place, grain};
     if (city_clearance(reach->city, place, HALF_WIDTHS[travel]) < HALF_WIDTHS[travel]) {
         return false;

@@ -13,12 +13,12 @@ enum { MOST_TRACK_POINTS = 96 };
 typedef struct {
     Vec2 points[MOST_TRACK_POINTS];
     uint32_t count;
-} Track;
+} ProbeTrack;
 
 // Leaves out a point that lies on the line between its neighbours. False if the track is full.
-bool track_add(Track *track, Vec2 point);
-void track_reverse(Track *track);
-float track_length(const Track *track);
+bool track_add(ProbeTrack *track, Vec2 point);
+void track_reverse(ProbeTrack *track);
+float track_length(const ProbeTrack *track);
 
 typedef enum { ON_FOOT, BY_CAR, TRAVEL_COUNT } Travel;
 
@@ -36,4 +36,5 @@ void reach_free(Reach *reach);
 bool reach_is_clear(const City *city, Travel travel, Vec2 from, Vec2 to);
 // Finds a way over the ground from a road to `place`, which is outdoors. A passage is found most surely if it
 // runs along the unit vector `grain`. It may miss a way, but gives none that is not there.
-bool reach_find_way(const Reach *reach, Travel travel, Vec2 place, Vec2 grain, RoadSpot *road, Track *way);
+bool reach_find_way(const Reach *reach, Travel travel, Vec2 place, Vec2 grain, RoadSpot *road,
+                    ProbeTrack *way);

@@ -104,7 +104,7 @@ static bool was_seen(const Tally *tally) {
 }
 
 // The police must also turn up as they did, or else the cut itself may be what beats them.
-static bool plays_alike(const Trial *trial, const Lead *finding) {
+static bool plays_alike(const Trial *trial, const ProbeLead *finding) {
     uint32_t least = finding->weakness == WEAKNESS_STALEMATE
                          ? TRIAL_SEEDS * finding->hits / (2 * finding->seeds)
                          : TRIAL_SEEDS - 1;
@@ -113,7 +113,7 @@ static bool plays_alike(const Trial *trial, const Lead *finding) {
 }
 
 // NULL on failure.
-static char *smallest_excerpt(const Study *study, const Lead *finding, uint32_t *chases, Error *error) {
+static char *smallest_excerpt(const Study *study, const ProbeLead *finding, uint32_t *chases, Error *error) {
     for (const Extent *extent = EXTENTS; extent < EXTENTS + COUNT_OF(EXTENTS); extent++) {
         char *text = excerpt_scenario(&study->design, finding, *extent, FIRST_FRESH_SEED);
         Trial trial = {.weakness = finding->weakness};
@@ -147,7 +147,7 @@ static bool store_run(const Study *study, const char *path, const char *folder, 
     return ok;
 }
 
-static json_t *write_files(const Study *study, const Lead *finding, const char *name, Error *error) {
+static json_t *write_files(const Study *study, const ProbeLead *finding, const char *name, Error *error) {
     char *parent = memory_format("%s/" FINDINGS_FOLDER, study->folder);
     char *folder = memory_format("%s/%s", study->folder, name), *path = memory_format("%s.yaml", folder);
     uint32_t chases = 1;
@@ -165,7 +165,7 @@ static json_t *write_files(const Study *study, const Lead *finding, const char *
               : NULL;
 }
 
-json_t *shrink_finding(Study *study, const Lead *finding, Error *error) {
+json_t *shrink_finding(Study *study, const ProbeLead *finding, Error *error) {
     char *name = memory_format(FINDINGS_FOLDER "/%s-%s-%u", weakness_kind(finding->weakness),
                                tactic_name(finding->attempt.trick->tactic), finding->number + 1);
     char *path = memory_format("%s/%s.yaml", study->folder, name);

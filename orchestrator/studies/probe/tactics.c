@@ -50,8 +50,8 @@ typedef struct {
     const ProbePlace *place;
     bool car, gets_in_and_out;
     float speed;
-    Track once, loop;
-    Track watch; // from the player's start back to the police car; empty if there is none
+    ProbeTrack once, loop;
+    ProbeTrack watch; // from the player's start back to the police car; empty if there is none
 } Moves;
 
 typedef enum { STRAIGHT_ON, STRAIGHT_BACK, ROUND_THE_BLOCK } Following;
@@ -86,7 +86,7 @@ static Vec2 lane_point(const City *city, Way way, float travelled, Following fol
 
 // Adds the roads from a point of a way, for `distance` or to a dead end. True if they led back to that point.
 static bool follow(const City *city, Way first, float start, float distance, Following following,
-                   Track *track) {
+                   ProbeTrack *track) {
     Way way = first;
     float travelled = start;
     bool is_back = false;
@@ -110,9 +110,9 @@ static bool follow(const City *city, Way first, float start, float distance, Fol
     return false;
 }
 
-static Track road_behind(const Moves *moves, float distance) {
+static ProbeTrack road_behind(const Moves *moves, float distance) {
     const ProbePlace *place = moves->place;
-    Track track = {0};
+    ProbeTrack track = {0};
     follow(moves->city, way_reversed(place->way),
            float_max(moves->city->roads.length[way_road(place->way)] - place->travelled, 0), distance,
            STRAIGHT_BACK, &track);
@@ -123,18 +123,18 @@ static Track road_behind(const Moves *moves, float distance) {
 static bool approach(Moves *moves, float run_up) {
     moves->once = road_behind(moves, run_up);
     track_reverse(&moves->once);
-    Track further = road_behind(moves, run_up + WATCHED_FROM);
+    ProbeTrack further = road_behind(moves, run_up + WATCHED_FROM);
     if (moves->once.count == 0) {
         return false;
     }
     Vec2 start = moves->once.points[0], post = further.points[further.count - 1];
-    moves->watch = (Track){{start, post}, 2};
+    moves->watch = (ProbeTrack){{start, post}, 2};
     return vec_distance(start, post) >= NEAREST_WATCH && city_building_at(moves->city, start) == NO_ROW &&
            city_building_at(moves->city, post) == NO_ROW && city_line_is_clear(moves->city, start, post);
 }
 
 static bool add_path(Moves *moves) {
-    const Track *path = &moves->place->path;
+    const ProbeTrack *path = &moves->place->path;
     bool ok = true;
     for (uint32_t index = 1; ok && index < path->count; index++) {
         ok = track_add(&moves->once, path->points[index]);
@@ -189,15 +189,15 @@ static bool circle(Moves *moves) {
 static bool shuttle(Moves *moves) {
     const ProbePlace *place = moves->place;
     if (place->kind == AT_RAMP || place->kind == AT_OTHER_LAYER) {
-        Track there = road_behind(moves, 2 * SHUTTLE_REACH);
+        ProbeTrack there = road_behind(moves, 2 * SHUTTLE_REACH);
         moves->loop = there;
         for (uint32_t index = there.count; index-- > 2;) {
             track_add(&moves->loop, there.points[index - 1]);
         }
     } else {
-        moves->loop = (Track){{run_from_place(moves, place->direction, SHUTTLE_REACH),
-                               run_from_place(moves, place->direction, -SHUTTLE_REACH)},
-                              2};
+        moves->loop = (ProbeTrack){{run_from_place(moves, place->direction, SHUTTLE_REACH),
+                                    run_from_place(moves, place->direction, -SHUTTLE_REACH)},
+                                   2};
     }
     return place->kind != AT_GARAGE && track_length(&moves->loop) >= SHORTEST_SHUTTLE;
 }
@@ -223,7 +223,7 @@ static bool lap_building(Moves *moves) {
         moves->loop.points[index] = from = to;
     }
     moves->loop.count = COUNT_OF(corners);
-    moves->once = (Track){{place->position}, 1};
+    moves->once = (ProbeTrack){{place->position}, 1};
     return 2 * (bounds_size(box).x + bounds_size(box).y) <= LONGEST_RUN_LAP;
 }
 
@@ -306,7 +306,7 @@ static bool find_other_stop(const Moves *moves, Vec2 *stop) {
 static bool hop(Moves *moves) {
     moves->car = true;
     moves->speed = CIRCLING_SPEED;
-    moves->loop = (Track){{[1] = moves->place->position}, 2};
+    moves->loop = (ProbeTrack){{[1] = moves->place->position}, 2};
     return moves->place->kind == AT_GARAGE && approach(moves, RUN_UP / 2) && add_path(moves) &&
            find_other_stop(moves, &moves->loop.points[0]);
 }
@@ -316,7 +316,7 @@ static char *pose_text(Vec2 position, Vec2 direction) {
                          vec_angle(direction) / RADIANS_PER_DEGREE);
 }
 
-static void print_go(FILE *out, float time, const Track *track, uint32_t first, float speed) {
+static void print_go(FILE *out, float time, const ProbeTrack *track, uint32_t first, float speed) {
     fprintf(out, "{time: %.0f, do: go, speed: %g, to: [", time, speed);
     for (uint32_t index = first; index < track->count; index++) {
         fprintf(out, "%s[%.2f, %.2f]", index > first ? ", " : "", track->points[index].x,
@@ -340,7 +340,7 @@ static char *script_text(const Moves *moves, float seconds) {
         fprintf(out, "%s{time: %d, do: %s}", turn > 1 ? ", " : "", turn * DOOR_SECONDS,
                 turn % 2 ? "exit" : "enter");
     }
-    const Track *loop = &moves->loop;
+    const ProbeTrack *loop = &moves->loop;
     if (loop->count) {
         float length = track_length(loop) + vec_distance(loop->points[0], loop->points[loop->count - 1]);
         print_go(out, time, loop, 0, moves->speed);
@@ -351,7 +351,7 @@ static char *script_text(const Moves *moves, float seconds) {
 }
 
 static char *start_text(const Moves *moves) {
-    const Track *first = moves->once.count ? &moves->once : &moves->loop;
+    const ProbeTrack *first = moves->once.count ? &moves->once : &moves->loop;
     Vec2 start = first->count ? first->points[0] : moves->place->position;
     Vec2 direction = first->count > 1 ? vec_sub(first->points[1], start) : moves->place->direction;
     char *pose = pose_text(start, direction),
@@ -360,7 +360,7 @@ static char *start_text(const Moves *moves) {
     return text;
 }
 
-static float farthest_point(const Track *track, Vec2 from, float farthest) {
+static float farthest_point(const ProbeTrack *track, Vec2 from, float farthest) {
     for (uint32_t index = 0; index < track->count; index++) {
         farthest = float_max(farthest, vec_distance(track->points[index], from));
     }

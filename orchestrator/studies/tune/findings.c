@@ -14,16 +14,16 @@ enum { MOST_JOINT_CONFLICTS = 8, MOST_PAIRED = 32, CURVE_POINTS = 13 };
 #define SOME_ROOM 0.01
 
 typedef struct {
-    const Search *search;
+    const TuneSearch *search;
     bool *members; // by aim
 } AimSet;
 
 // What is missed by less than the surface's error is no conflict.
-static double room_at(const Aim *aim, const Point *point) {
+static double room_at(const Aim *aim, const TunePoint *point) {
     return aim_room(aim, point) + aim->surface.error;
 }
 
-static double shortfall(const void *context, const Point *point) {
+static double shortfall(const void *context, const TunePoint *point) {
     const AimSet *set = context;
     double squares = 0;
     for (size_t index = 0; index < set->search->aim_count; index++) {
@@ -33,8 +33,8 @@ static double shortfall(const void *context, const Point *point) {
     return squares;
 }
 
-static bool can_be_met(const AimSet *set, Point *nearest) {
-    const Search *search = set->search;
+static bool can_be_met(const AimSet *set, TunePoint *nearest) {
+    const TuneSearch *search = set->search;
     Landscape landscape = {.cost = shortfall, .context = set, .settings = search->varied->count};
     for (size_t index = 0; index < landscape.settings; index++) {
         landscape.region.high.at[index] = 1;
@@ -65,7 +65,7 @@ static void add_conflict(json_t *conflicts, const AimSet *set, double nearest, A
 static void add_those_out_of_reach(json_t *conflicts, AimSet *set, AimSet *rest) {
     for (size_t index = 0; index < set->search->aim_count; index++) {
         const Aim *aim = &set->search->aims[index];
-        Point nearest;
+        TunePoint nearest;
         set->members[index] = true;
         rest->members[index] = !aim->surface.is_flat;
         if (aim->surface.is_flat && aim->check->verdict == CHECK_FAIL) {
@@ -91,7 +91,7 @@ static bool keep_worst_pair(AimSet *set) {
     double worst = 0;
     for (size_t one = 0; one < count; one++) {
         for (size_t other = 0; other < one; other++) {
-            Point nearest;
+            TunePoint nearest;
             two.members[members[one]] = two.members[members[other]] = true;
             if (!can_be_met(&two, &nearest) && shortfall(&two, &nearest) > worst) {
                 worst = shortfall(&two, &nearest);
@@ -109,8 +109,8 @@ static bool keep_worst_pair(AimSet *set) {
 }
 
 // Only the checks that lack room at the nearest point can be what keeps it there.
-static void find_least_set(AimSet *set, const AimSet *rest, Point nearest) {
-    const Search *search = set->search;
+static void find_least_set(AimSet *set, const AimSet *rest, TunePoint nearest) {
+    const TuneSearch *search = set->search;
     for (size_t index = 0; index < search->aim_count; index++) {
         set->members[index] = rest->members[index] && room_at(&search->aims[index], &nearest) < SOME_ROOM;
     }
@@ -128,12 +128,12 @@ static void find_least_set(AimSet *set, const AimSet *rest, Point nearest) {
     }
 }
 
-json_t *findings_conflicts(const Search *search) {
+json_t *findings_conflicts(const TuneSearch *search) {
     json_t *conflicts = json_array();
     AimSet set = {search, memory_zeroed(search->aim_count, sizeof(bool))},
            rest = {search, memory_zeroed(search->aim_count, sizeof(bool))};
     add_those_out_of_reach(conflicts, &set, &rest);
-    Point nearest;
+    TunePoint nearest;
     for (int found = 0; found < MOST_JOINT_CONFLICTS && !can_be_met(&rest, &nearest); found++) {
         find_least_set(&set, &rest, nearest);
         add_conflict(conflicts, &set, NAN, &rest);
@@ -143,11 +143,11 @@ json_t *findings_conflicts(const Search *search) {
     return conflicts;
 }
 
-static json_t *effect_json(const Search *search, const Aim *aim) {
+static json_t *effect_json(const TuneSearch *search, const Aim *aim) {
     json_t *settings = json_object();
     for (size_t index = 0; index < search->varied->count; index++) {
         json_t *values = json_array();
-        Point point = search->centre;
+        TunePoint point = search->centre;
         for (int step = 0; step < CURVE_POINTS; step++) {
             point.at[index] = step / (CURVE_POINTS - 1.0);
             json_array_append_new(values, rounded_json(surface_value(&aim->surface, &point), 1e4));
@@ -173,7 +173,7 @@ static json_t *same_effect(const json_t *effects, const Aim *aim) {
     return NULL;
 }
 
-json_t *findings_effects(const Search *search) {
+json_t *findings_effects(const TuneSearch *search) {
     json_t *effects = json_array();
     for (const Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
         if (search->round == 0 || aim->count == 0) {

@@ -12,8 +12,8 @@ enum { STEPS_FOR_A_SETTING = 300 };
 #define CLOSE_ENOUGH 1e-4
 #define WORTHWHILE 1e-6
 
-static Point inside(const Landscape *landscape, const double *place) {
-    Point point = {0};
+static TunePoint inside(const Landscape *landscape, const double *place) {
+    TunePoint point = {0};
     for (size_t index = 0; index < landscape->settings; index++) {
         point.at[index] =
             fmin(landscape->region.high.at[index], fmax(landscape->region.low.at[index], place[index]));
@@ -23,7 +23,7 @@ static Point inside(const Landscape *landscape, const double *place) {
 
 static double cost_anywhere(const gsl_vector *place, void *context) {
     const Landscape *landscape = context;
-    Point point = inside(landscape, place->data);
+    TunePoint point = inside(landscape, place->data);
     double cost = landscape->cost(landscape->context, &point);
     for (size_t index = 0; index < landscape->settings; index++) {
         cost += fabs(place->data[index] - point.at[index]);
@@ -31,11 +31,11 @@ static double cost_anywhere(const gsl_vector *place, void *context) {
     return cost;
 }
 
-static Point descend(const Landscape *landscape, Point start) {
+static TunePoint descend(const Landscape *landscape, TunePoint start) {
     gsl_multimin_function function = {cost_anywhere, landscape->settings, (void *)landscape};
     gsl_multimin_fminimizer *simplex =
         gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, landscape->settings);
-    Point steps = {0};
+    TunePoint steps = {0};
     for (size_t index = 0; index < landscape->settings; index++) {
         bool is_high =
             2 * start.at[index] > landscape->region.low.at[index] + landscape->region.high.at[index];
@@ -49,20 +49,21 @@ static Point descend(const Landscape *landscape, Point start) {
            gsl_multimin_fminimizer_size(simplex) > CLOSE_ENOUGH) {
         left--;
     }
-    Point found = inside(landscape, gsl_multimin_fminimizer_x(simplex)->data);
+    TunePoint found = inside(landscape, gsl_multimin_fminimizer_x(simplex)->data);
     gsl_multimin_fminimizer_free(simplex);
     return found;
 }
 
-Point minimum_of(const Landscape *landscape, Point start) {
-    Point best = inside(landscape, start.at), middle = {0};
+TunePoint minimum_of(const Landscape *landscape, TunePoint start) {
+    TunePoint best = inside(landscape, start.at), middle = {0};
     for (size_t index = 0; index < landscape->settings; index++) {
         middle.at[index] = (landscape->region.low.at[index] + landscape->region.high.at[index]) / 2;
     }
     // A simplex can collapse early, so the last starts are from the best so far.
-    const Point *starts[] = {&best, &middle, &landscape->region.low, &landscape->region.high, &best, &best};
+    const TunePoint *starts[] = {&best, &middle, &landscape->region.low, &landscape->region.high,
+                                 &best, &best};
     for (size_t index = 0; index < COUNT_OF(starts); index++) {
-        Point found = descend(landscape, *starts[index]);
+        TunePoint found = descend(landscape, *starts[index]);
         if (landscape->cost(landscape->context, &found) <
             landscape->cost(landscape->context, &best) - WORTHWHILE) {
             best = found;

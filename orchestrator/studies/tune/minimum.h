@@ -6,11 +6,11 @@
 #include <stddef.h>
 
 typedef struct {
-    double (*cost)(const void *context, const Point *point);
+    double (*cost)(const void *context, const TunePoint *point);
     const void *context;
     size_t settings;
     Region region;
 } Landscape;
 
 // Of points that cost the same it keeps to `start`, which is first moved into the region.
-Point minimum_of(const Landscape *landscape, Point start);
+TunePoint minimum_of(const Landscape *landscape, TunePoint start);

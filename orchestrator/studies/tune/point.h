@@ -5,8 +5,8 @@ enum { MOST_VARIED = 12 };
 
 typedef struct {
     double at[MOST_VARIED];
-} Point;
+} TunePoint;
 
 typedef struct {
-    Point low, high;
+    TunePoint low, high;
 } Region;

@@ -23,8 +23,8 @@ static const double REACH[SEARCH_ROUNDS] = {1, 0.45, 0.35, 0.3, 0.25, 0.2, 0.2, 
 #define WORTHWHILE_CHANCE 0.25
 #define AMPLE_ROOM 100.0
 
-Search search_start(const VariedList *varied) {
-    Search search = {.varied = varied, .random = gsl_rng_alloc(gsl_rng_mt19937)};
+TuneSearch search_start(const VariedList *varied) {
+    TuneSearch search = {.varied = varied, .random = gsl_rng_alloc(gsl_rng_mt19937)};
     gsl_rng_set(search.random, 1);
     for (size_t index = 0; index < varied->count; index++) {
         search.present.at[index] = varied_place(&varied->items[index], varied->items[index].present);
@@ -33,13 +33,13 @@ Search search_start(const VariedList *varied) {
     return search;
 }
 
-void search_add_aim(Search *search, const SuiteCheck *check, size_t case_number, uint32_t seeds) {
+void search_add_aim(TuneSearch *search, const SuiteCheck *check, size_t case_number, uint32_t seeds) {
     search->aims = memory_reserve(search->aims, &search->aim_capacity, search->aim_count + 1, sizeof(Aim));
     search->aims[search->aim_count++] =
         (Aim){.check = check, .case_number = case_number, .seeds = seeds, .surface.is_flat = true};
 }
 
-void search_free(Search *search) {
+void search_free(TuneSearch *search) {
     for (size_t index = 0; index < search->aim_count; index++) {
         free(search->aims[index].observations);
     }
@@ -47,7 +47,7 @@ void search_free(Search *search) {
     gsl_rng_free(search->random);
 }
 
-Point search_rounded(const Search *search, Point point) {
+TunePoint search_rounded(const TuneSearch *search, TunePoint point) {
     for (size_t index = 0; index < search->varied->count; index++) {
         const Varied *varied = &search->varied->items[index];
         point.at[index] = varied_place(varied, varied_value(varied, point.at[index]));
@@ -55,12 +55,12 @@ Point search_rounded(const Search *search, Point point) {
     return point;
 }
 
-static double step_of(const Search *search, size_t setting) {
+static double step_of(const TuneSearch *search, size_t setting) {
     const Varied *varied = &search->varied->items[setting];
     return varied->step / (varied->high - varied->low);
 }
 
-static Region within_reach(const Search *search) {
+static Region within_reach(const TuneSearch *search) {
     Region region = {0};
     for (size_t index = 0; index < search->varied->count; index++) {
         double reach = search->has_mattered[index] ? fmax(REACH[search->round], step_of(search, index)) : 1;
@@ -71,7 +71,7 @@ static Region within_reach(const Search *search) {
 }
 
 // A Latin hypercube, pushed outwards, where points say more about a slope.
-void search_propose(Search *search, Point pairs[PAIRS_A_ROUND][2]) {
+void search_propose(TuneSearch *search, TunePoint pairs[PAIRS_A_ROUND][2]) {
     INVARIANT(search->round < SEARCH_ROUNDS);
     Region region = within_reach(search);
     for (size_t index = 0; index < search->varied->count; index++) {
@@ -92,7 +92,7 @@ void search_propose(Search *search, Point pairs[PAIRS_A_ROUND][2]) {
     }
 }
 
-void search_observe(Search *search, size_t case_number, Point point) {
+void search_observe(TuneSearch *search, size_t case_number, TunePoint point) {
     for (Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
         const Estimate *estimate = &aim->check->estimate;
         if (aim->case_number == case_number && !isnan(estimate->value)) {
@@ -104,7 +104,7 @@ void search_observe(Search *search, size_t case_number, Point point) {
     }
 }
 
-void search_fit(Search *search) {
+void search_fit(TuneSearch *search) {
     for (Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
         aim->surface = surface_fit(aim->observations, aim->count, aim->check->is_share, search->varied->count,
                                    search->centre);
@@ -122,7 +122,7 @@ static double scaled_bound(const Aim *aim) {
                 fmax(edge, (aim->check->wanted.bound - surface->bottom) / (surface->top - surface->bottom)));
 }
 
-double aim_room(const Aim *aim, const Point *point) {
+double aim_room(const Aim *aim, const TunePoint *point) {
     const Expectation *wanted = &aim->check->wanted;
     double above = surface_level(&aim->surface, point) - logit(scaled_bound(aim));
     if (wanted->if_below && wanted->if_above) {
@@ -133,7 +133,7 @@ double aim_room(const Aim *aim, const Point *point) {
     return fmin(has_floor ? above : AMPLE_ROOM, has_ceiling ? -above : AMPLE_ROOM);
 }
 
-static double aim_cost(const Aim *aim, const Point *point) {
+static double aim_cost(const Aim *aim, const TunePoint *point) {
     double bound = scaled_bound(aim),
            error = sqrt(aim->surface.dispersion / (aim->seeds * bound * (1 - bound)));
     double unseen = UNSEEN_RUNS / (aim->seeds * (aim->check->wanted.if_above ? 1 - bound : bound));
@@ -143,7 +143,7 @@ static double aim_cost(const Aim *aim, const Point *point) {
     return cost < HOPELESS_COST ? cost : 2 * sqrt(cost * HOPELESS_COST) - HOPELESS_COST;
 }
 
-static double cost_of_aims(const Search *search, const Point *point) {
+static double cost_of_aims(const TuneSearch *search, const TunePoint *point) {
     double cost = 0;
     for (const Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
         cost += aim->surface.is_flat ? 0 : aim_cost(aim, point);
@@ -151,12 +151,12 @@ static double cost_of_aims(const Search *search, const Point *point) {
     return cost;
 }
 
-bool search_may_pass(const Search *search) {
+bool search_may_pass(const TuneSearch *search) {
     return cost_of_aims(search, &search->centre) < -log(WORTHWHILE_CHANCE);
 }
 
-static double cost_at(const void *context, const Point *point) {
-    const Search *search = context;
+static double cost_at(const void *context, const TunePoint *point) {
+    const TuneSearch *search = context;
     double cost = cost_of_aims(search, point);
     for (size_t index = 0; index < search->varied->count; index++) {
         cost += COST_OF_A_RANGE * fabs(point->at[index] - search->present.at[index]);
@@ -166,7 +166,7 @@ static double cost_at(const void *context, const Point *point) {
 
 // Rounding a count can cost much, so each setting in turn is fixed at its better neighbour, the coarsest
 // first, and the others make up for it.
-static Point round_in_turn(const Search *search, Landscape *landscape, Point best) {
+static TunePoint round_in_turn(const TuneSearch *search, Landscape *landscape, TunePoint best) {
     bool is_fixed[MOST_VARIED] = {0};
     for (size_t turn = 0; turn < landscape->settings; turn++) {
         size_t next = SIZE_MAX;
@@ -176,7 +176,7 @@ static Point round_in_turn(const Search *search, Landscape *landscape, Point bes
             }
         }
         is_fixed[next] = true;
-        Point sides[2] = {best, best};
+        TunePoint sides[2] = {best, best};
         for (int side = 0; side < 2; side++) {
             sides[side].at[next] += (side - 0.5) * step_of(search, next) * (1 - 1e-6);
             landscape->region.low.at[next] = landscape->region.high.at[next] =
@@ -190,14 +190,14 @@ static Point round_in_turn(const Search *search, Landscape *landscape, Point bes
 }
 
 // A slope that may be noise is a reason to move a setting only if much is gained by it.
-static Point hold_the_doubtful(const Search *search, Landscape *landscape, Point best) {
+static TunePoint hold_the_doubtful(const TuneSearch *search, Landscape *landscape, TunePoint best) {
     for (size_t index = 0; index < landscape->settings; index++) {
         if (search->has_mattered[index]) {
             continue;
         }
         Landscape held = *landscape;
         held.region.low.at[index] = held.region.high.at[index] = search->present.at[index];
-        Point without = minimum_of(&held, best);
+        TunePoint without = minimum_of(&held, best);
         if (cost_at(search, &without) < cost_at(search, &best) + COST_OF_DOUBT) {
             *landscape = held;
             best = without;
@@ -206,10 +206,10 @@ static Point hold_the_doubtful(const Search *search, Landscape *landscape, Point
     return best;
 }
 
-Point search_choose(Search *search) {
+TunePoint search_choose(TuneSearch *search) {
     Landscape landscape = {cost_at, search, search->varied->count, within_reach(search)};
     search_fit(search);
     search->round++;
-    Point best = hold_the_doubtful(search, &landscape, minimum_of(&landscape, search->centre));
+    TunePoint best = hold_the_doubtful(search, &landscape, minimum_of(&landscape, search->centre));
     return round_in_turn(search, &landscape, best);
 }

@@ -24,29 +24,29 @@ typedef struct {
     const VariedList *varied;
     Aim *aims;
     size_t aim_count, aim_capacity;
-    Point present, centre;
+    TunePoint present, centre;
     bool has_mattered[MOST_VARIED]; // to any aim, in any round
     uint32_t round;
     gsl_rng *random;
-} Search;
+} TuneSearch;
 
-Search search_start(const VariedList *varied);
-void search_add_aim(Search *search, const SuiteCheck *check, size_t case_number, uint32_t seeds);
-void search_free(Search *search);
+TuneSearch search_start(const VariedList *varied);
+void search_add_aim(TuneSearch *search, const SuiteCheck *check, size_t case_number, uint32_t seeds);
+void search_free(TuneSearch *search);
 
 // The nearest point whose values can be written.
-Point search_rounded(const Search *search, Point point);
+TunePoint search_rounded(const TuneSearch *search, TunePoint point);
 // The points of the next round. Each pair lies either side of one middle, and is to play the same seeds.
-void search_propose(Search *search, Point pairs[PAIRS_A_ROUND][2]);
+void search_propose(TuneSearch *search, TunePoint pairs[PAIRS_A_ROUND][2]);
 // Notes the estimates that the checks of a case hold, as what this point gave.
-void search_observe(Search *search, size_t case_number, Point point);
+void search_observe(TuneSearch *search, size_t case_number, TunePoint point);
 // Fits the surfaces round the centre.
-void search_fit(Search *search);
+void search_fit(TuneSearch *search);
 // Ends a round: gives the best point within its reach, for the caller to make the centre.
-Point search_choose(Search *search);
+TunePoint search_choose(TuneSearch *search);
 
 // Whether the surfaces give the centre a chance of passing that is worth a trial's runs.
-bool search_may_pass(const Search *search);
+bool search_may_pass(const TuneSearch *search);
 
 // By how much the surface's level lies on the right side of the bound; negative on the wrong side.
-double aim_room(const Aim *aim, const Point *point);
+double aim_room(const Aim *aim, const TunePoint *point);

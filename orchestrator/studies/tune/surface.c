@@ -31,7 +31,7 @@ typedef struct {
     double *misfits; // a variance for each observation
     double priors[MOST_TERMS];
     double covariance[MOST_TERMS * MOST_TERMS];
-} Fit;
+} SurfaceFit;
 
 double logit(double share) {
     return log(share / (1 - share));
@@ -41,12 +41,12 @@ static double share_at(double level) {
     return 1 / (1 + exp(-fmin(MOST_LEVEL, fmax(-MOST_LEVEL, level))));
 }
 
-static double effect_of(const Surface *surface, size_t setting, const Point *point) {
+static double effect_of(const Surface *surface, size_t setting, const TunePoint *point) {
     double away = point->at[setting] - surface->centre.at[setting];
     return away * (surface->terms[1 + 2 * setting] + away * surface->terms[2 + 2 * setting]);
 }
 
-double surface_level(const Surface *surface, const Point *point) {
+double surface_level(const Surface *surface, const TunePoint *point) {
     double level = surface->terms[0];
     for (size_t setting = 0; setting < surface->settings; setting++) {
         level += effect_of(surface, setting, point);
@@ -54,7 +54,7 @@ double surface_level(const Surface *surface, const Point *point) {
     return level;
 }
 
-double surface_value(const Surface *surface, const Point *point) {
+double surface_value(const Surface *surface, const TunePoint *point) {
     return surface->bottom + (surface->top - surface->bottom) * share_at(surface_level(surface, point));
 }
 
@@ -62,7 +62,7 @@ static double scaled(const Surface *surface, double value) {
     return (value - surface->bottom) / (surface->top - surface->bottom);
 }
 
-static void fill_row(const Surface *surface, const Point *point, double *row) {
+static void fill_row(const Surface *surface, const TunePoint *point, double *row) {
     row[0] = 1;
     for (size_t setting = 0; setting < surface->settings; setting++) {
         double away = point->at[setting] - surface->centre.at[setting];
@@ -72,7 +72,7 @@ static void fill_row(const Surface *surface, const Point *point, double *row) {
 }
 
 // Leaves the inverse of the information in `covariance`, and gives the step towards the best terms.
-static void solve_step(Fit *fit, double *step) {
+static void solve_step(SurfaceFit *fit, double *step) {
     const Surface *surface = &fit->surface;
     gsl_matrix_view matrix = gsl_matrix_view_array(fit->covariance, fit->terms, fit->terms);
     double row[MOST_TERMS];
@@ -97,7 +97,7 @@ static void solve_step(Fit *fit, double *step) {
     gsl_linalg_cholesky_invert(&matrix.matrix);
 }
 
-static void take_step(Fit *fit) {
+static void take_step(SurfaceFit *fit) {
     Surface step = fit->surface;
     solve_step(fit, step.terms);
     double longest = LONGEST_STEP;
@@ -109,12 +109,12 @@ static void take_step(Fit *fit) {
     }
 }
 
-static double variance_of(const Fit *fit, size_t term) {
+static double variance_of(const SurfaceFit *fit, size_t term) {
     return fit->covariance[term * fit->terms + term];
 }
 
 // From the spread among the runs of each observation, so that a poor fit does not pass for noise.
-static void fit_dispersion(Fit *fit, double least) {
+static void fit_dispersion(SurfaceFit *fit, double least) {
     Surface *surface = &fit->surface;
     double range = surface->top - surface->bottom, seen = 0, of_coins = 0;
     for (const Observation *one = fit->observations; one < fit->observations + fit->count; one++) {
@@ -125,7 +125,7 @@ static void fit_dispersion(Fit *fit, double least) {
     surface->dispersion = of_coins > 0 ? fmin(1, fmax(least, seen / of_coins)) : 1;
 }
 
-static void fit_widths(Fit *fit) {
+static void fit_widths(SurfaceFit *fit) {
     const Surface *surface = &fit->surface;
     for (size_t term = 1; term < fit->terms; term++) {
         fit->priors[term] =
@@ -141,14 +141,14 @@ static void fit_widths(Fit *fit) {
 }
 
 static double span_of_effect(const Surface *surface, size_t setting) {
-    Point low = {0}, high = {0};
+    TunePoint low = {0}, high = {0};
     high.at[setting] = 1;
     return fmax(fabs(effect_of(surface, setting, &low)), fabs(effect_of(surface, setting, &high)));
 }
 
 // Where runs have little noise, what the parabolas miss of one setting can pass for a slight effect of
 // another.
-static void note_what_matters(Fit *fit) {
+static void note_what_matters(SurfaceFit *fit) {
     Surface *surface = &fit->surface;
     double largest = 0;
     for (size_t setting = 0; setting < surface->settings; setting++) {
@@ -180,9 +180,10 @@ static Surface level_surface(const Observation *observations, size_t count, bool
 }
 
 Surface surface_fit(const Observation *observations, size_t count, bool is_share, size_t settings,
-                    Point centre) {
+                    TunePoint centre) {
     INVARIANT(settings <= MOST_VARIED);
-    Fit fit = {level_surface(observations, count, is_share), observations, count, .terms = 1 + 2 * settings};
+    SurfaceFit fit = {level_surface(observations, count, is_share), observations, count,
+                      .terms = 1 + 2 * settings};
     fit.surface.settings = settings;
     fit.surface.centre = centre;
     if (fit.surface.is_flat) {

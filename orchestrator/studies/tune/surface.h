@@ -11,13 +11,13 @@
 enum { MOST_TERMS = 1 + 2 * MOST_VARIED };
 
 typedef struct {
-    Point point;
+    TunePoint point;
     double value, runs, variance; // as in an Estimate
 } Observation;
 
 typedef struct {
     size_t settings;
-    Point centre;
+    TunePoint centre;
     double bottom, top; // the values that are scaled to 0 and 1
     double terms[MOST_TERMS];
     double dispersion;         // the variance of a run, over that of a coin with the same mean
@@ -28,7 +28,7 @@ typedef struct {
 
 // It is truest near the centre.
 Surface surface_fit(const Observation *observations, size_t count, bool is_share, size_t settings,
-                    Point centre);
-double surface_level(const Surface *surface, const Point *point);
-double surface_value(const Surface *surface, const Point *point);
+                    TunePoint centre);
+double surface_level(const Surface *surface, const TunePoint *point);
+double surface_value(const Surface *surface, const TunePoint *point);
 double logit(double share);

@@ -23,13 +23,13 @@ _Static_assert(MOST_CASE_SEEDS + MOST_BUDGET / 2 < TRIAL_SPACING,
                "the search must not reach a trial's seeds");
 
 typedef struct {
-    Gate *gate;
-    Search search;
+    SuiteGate *gate;
+    TuneSearch search;
     uint32_t pair_seeds, next_seed, trials;
 } Tuning;
 
 // Gives the arm of each case at a point. False for settings that cannot go together.
-static bool find_arms(Tuning *tuning, Point point, uint32_t *arms, Error *error) {
+static bool find_arms(Tuning *tuning, TunePoint point, uint32_t *arms, Error *error) {
     const VariedList *list = tuning->search.varied;
     char *changes[MOST_VARIED];
     for (size_t index = 0; index < list->count; index++) {
@@ -48,7 +48,7 @@ static bool find_arms(Tuning *tuning, Point point, uint32_t *arms, Error *error)
     return ok;
 }
 
-static bool move_centre(Tuning *tuning, Point point, Error *error) {
+static bool move_centre(Tuning *tuning, TunePoint point, Error *error) {
     uint32_t *arms = memory_zeroed(tuning->gate->count, sizeof *arms);
     bool ok = find_arms(tuning, point, arms, error);
     for (size_t index = 0; ok && index < tuning->gate->count; index++) {
@@ -60,7 +60,7 @@ static bool move_centre(Tuning *tuning, Point point, Error *error) {
 }
 
 // Goes part of the way to a point whose settings cannot go together, or stays.
-static void move_towards(Tuning *tuning, Point point) {
+static void move_towards(Tuning *tuning, TunePoint point) {
     Error refusal;
     for (int retreat = 0; retreat < RETREATS && !move_centre(tuning, point, &refusal); retreat++) {
         for (size_t index = 0; index < tuning->search.varied->count; index++) {
@@ -72,14 +72,14 @@ static void move_towards(Tuning *tuning, Point point) {
 
 // The points of a round that can be played, each with a span for every case.
 typedef struct {
-    Point points[POINTS_A_ROUND];
+    TunePoint points[POINTS_A_ROUND];
     Span *spans;
     size_t count;
-} Round;
+} TuneRound;
 
-static bool plan_round(Tuning *tuning, Round *round, Error *error) {
+static bool plan_round(Tuning *tuning, TuneRound *round, Error *error) {
     size_t cases = tuning->gate->count;
-    Point pairs[PAIRS_A_ROUND][2] = {0};
+    TunePoint pairs[PAIRS_A_ROUND][2] = {0};
     uint32_t *arms = memory_zeroed(cases, sizeof *arms);
     search_propose(&tuning->search, pairs);
     for (int pair = 0; pair < PAIRS_A_ROUND; pair++, tuning->next_seed += tuning->pair_seeds) {
@@ -100,8 +100,8 @@ static bool plan_round(Tuning *tuning, Round *round, Error *error) {
     return round->count > 0;
 }
 
-static bool observe_round(Tuning *tuning, const Round *round, Error *error) {
-    Gate *gate = tuning->gate;
+static bool observe_round(Tuning *tuning, const TuneRound *round, Error *error) {
+    SuiteGate *gate = tuning->gate;
     for (size_t point = 0; point < round->count; point++) {
         for (size_t index = 0; index < gate->count; index++) {
             Span span = round->spans[point * gate->count + index];
@@ -128,8 +128,8 @@ static void say_where(const Tuning *tuning) {
 }
 
 static bool play_round(Tuning *tuning, Error *error) {
-    Gate *gate = tuning->gate;
-    Round round = {.spans = memory_zeroed(POINTS_A_ROUND * gate->count, sizeof(Span))};
+    SuiteGate *gate = tuning->gate;
+    TuneRound round = {.spans = memory_zeroed(POINTS_A_ROUND * gate->count, sizeof(Span))};
     gate->study->stage = "searching";
     bool ok = plan_round(tuning, &round, error) &&
               study_play(gate->study, round.spans, round.count * gate->count, PURPOSE_MAIN, error) &&
@@ -188,7 +188,7 @@ static json_t *value_json(const Varied *varied, double value) {
 }
 
 static json_t *tuning_answer(Tuning *tuning) {
-    Search *search = &tuning->search;
+    TuneSearch *search = &tuning->search;
     json_t *answer = gate_verdicts_json(tuning->gate), *settings = json_object(), *ranges = json_object();
     for (size_t index = 0; index < search->varied->count; index++) {
         const Varied *varied = &search->varied->items[index];
@@ -208,7 +208,7 @@ static json_t *tuning_answer(Tuning *tuning) {
     return answer;
 }
 
-json_t *tune_run(Gate *gate, const VariedList *varied, uint32_t budget, Error *error) {
+json_t *tune_run(SuiteGate *gate, const VariedList *varied, uint32_t budget, Error *error) {
     Tuning tuning = {.gate = gate, .search = search_start(varied)};
     for (size_t index = 0; index < gate->count; index++) {
         const GateCase *entry = &gate->cases[index];

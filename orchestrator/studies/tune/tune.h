@@ -11,4 +11,4 @@ extern const SuiteStudy TUNE_STUDY;
 
 // The study is open. `budget` is the runs of each case for the search, or 0 to choose. Gives a new answer, or
 // NULL on failure, which a run that fails is too.
-json_t *tune_run(Gate *gate, const VariedList *varied, uint32_t budget, Error *error);
+json_t *tune_run(SuiteGate *gate, const VariedList *varied, uint32_t budget, Error *error);

@@ -30,7 +30,7 @@ typedef struct {
     json_t *heat;
     SuspectsRow charted[FEATURED_FIRST_PLAYERS];
     uint32_t next_chart_tick;
-} Attempt;
+} FitAttempt;
 
 static bool collect_event(void *context, uint32_t tick, const EventsRow *event) {
     ReplayData *replay = context;
@@ -66,7 +66,7 @@ static json_t *events_json(const ReplayData *replay) {
 }
 
 // Each player's list has four numbers for each change: the tick, Heat, stars, and whether they are seen.
-static void chart_heat(const ReplayData *replay, Attempt *attempt, const Frame *frame) {
+static void chart_heat(const ReplayData *replay, FitAttempt *attempt, const Frame *frame) {
     if (frame->tick < attempt->next_chart_tick) {
         return;
     }
@@ -92,7 +92,7 @@ static void chart_heat(const ReplayData *replay, Attempt *attempt, const Frame *
     }
 }
 
-static void take_frame(ReplayData *replay, Attempt *attempt, const Frame *frame, Bytes *frames) {
+static void take_frame(ReplayData *replay, FitAttempt *attempt, const Frame *frame, Bytes *frames) {
     for (; attempt->events_noted < replay->event_count &&
            replay->events[attempt->events_noted].tick <= frame->tick;
          attempt->events_noted++) {
@@ -110,7 +110,7 @@ static void take_frame(ReplayData *replay, Attempt *attempt, const Frame *frame,
     attempt->tick = frame->tick;
 }
 
-static bool next_frame(ReplayData *replay, const Attempt *attempt, const Frame **frame, Error *error) {
+static bool next_frame(ReplayData *replay, const FitAttempt *attempt, const Frame **frame, Error *error) {
     if (attempt->stride == 1 && attempt->frames > 0) {
         return store_next_frame(replay->store, frame, error);
     }
@@ -129,7 +129,7 @@ static bool next_frame(ReplayData *replay, const Attempt *attempt, const Frame *
 }
 
 // Stops early once the frames are over the budget.
-static bool pack(ReplayData *replay, Attempt *attempt, size_t budget, Bytes *frames, Error *error) {
+static bool pack(ReplayData *replay, FitAttempt *attempt, size_t budget, Bytes *frames, Error *error) {
     attempt->why = why_new(replay->city, store_setup(replay->store), store_settings(replay->store));
     table_init(&attempt->lines.table, why_lines_schema());
     for (uint32_t index = 0; index < replay->featured.player_count; index++) {
@@ -149,7 +149,7 @@ static bool pack(ReplayData *replay, Attempt *attempt, size_t budget, Bytes *fra
 // Starts again with fewer frames for as long as they do not fit.
 static bool pack_to_fit(ReplayData *replay, size_t budget, Bytes *frames, json_t *heat, Error *error) {
     const double margin = 1.25; // frames further apart have less in common
-    Attempt attempt = {.stride = 1, .heat = heat};
+    FitAttempt attempt = {.stride = 1, .heat = heat};
     while (pack(replay, &attempt, budget, frames, error)) {
         if (frames->size <= budget || attempt.frames <= 2) {
             if (attempt.stride > 1) {
@@ -163,8 +163,8 @@ static bool pack_to_fit(ReplayData *replay, size_t budget, Bytes *frames, json_t
         }
         double first = store_facts(replay->store)->first_tick;
         double over = (store_progress(replay->store)->ticks - first) / (attempt.tick + 1.0 - first);
-        attempt = (Attempt){.stride = (uint32_t)fmin(ceil(attempt.stride * over * margin), INT32_MAX),
-                            .heat = heat};
+        attempt = (FitAttempt){.stride = (uint32_t)fmin(ceil(attempt.stride * over * margin), INT32_MAX),
+                               .heat = heat};
         frames->size = 0;
         json_array_clear(heat);
     }

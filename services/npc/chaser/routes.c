@@ -15,13 +15,13 @@ typedef struct {
     RoutePoints *points;
     const City *city;
     uint32_t unit, end_row;
-} Drawing;
+} RouteOutput;
 
-static void add_point(const Drawing *drawing, Vec2 point) {
+static void add_point(const RouteOutput *drawing, Vec2 point) {
     route_points_add(drawing->points, (RoutePointsRow){drawing->unit, point.x, point.y});
 }
 
-static void add_way(const Drawing *drawing, Way way, float from, float to) {
+static void add_way(const RouteOutput *drawing, Way way, float from, float to) {
     const City *city = drawing->city;
     bool bends = city->roads.point_count[way_road(way)] > 2;
     while (from < to && drawing->points->count < drawing->end_row) {
@@ -30,7 +30,7 @@ static void add_way(const Drawing *drawing, Way way, float from, float to) {
     }
 }
 
-static void add_route(const Drawing *drawing, const DriversRow *driver) {
+static void add_route(const RouteOutput *drawing, const DriversRow *driver) {
     const City *city = drawing->city;
     Route route = driver_route(city, driver, INFINITY);
     if (driver->mode != DRIVE_ROAD || route.count == 0) {
@@ -73,7 +73,7 @@ void routes_renew(Chase *chase, const Frame *frame) {
         uint32_t unit = frame->briefs.unit[chase->turns[row].brief];
         if (chase->turns[row].drove && unit % period == phase) {
             DriversRow driver = drivers_get(&chase->drivers, row);
-            add_route(&(Drawing){&chase->routes, frame->city, unit, chase->routes.count + MOST_POINTS},
+            add_route(&(RouteOutput){&chase->routes, frame->city, unit, chase->routes.count + MOST_POINTS},
                       &driver);
         }
     }

@@ -22,9 +22,9 @@ bool shooting_is_possible(const Officer *officer) {
 typedef struct {
     uint32_t rows[NEIGHBOUR_ROOM];
     uint32_t count;
-} Crowd;
+} Bystanders;
 
-static void gather(Officer *officer, float reach, Crowd *crowd) {
+static void gather(Officer *officer, float reach, Bystanders *crowd) {
     const Bodies *bodies = officer->bodies;
     uint32_t car = officer_target_car(officer);
     uint32_t found = driving_look(&officer->chase->driving, officer->target, bodies->layer[officer->body],
@@ -57,7 +57,7 @@ bool shooting_line_is_clear(Officer *officer, bool past_colleagues) {
     if (!(officer->brief.flags & BRIEF_SEES) || officer->distance > reach || !shooting_is_possible(officer)) {
         return false;
     }
-    Crowd crowd;
+    Bystanders crowd;
     gather(officer, officer->distance, &crowd);
     for (uint32_t i = 0; i < crowd.count; i++) {
         uint32_t row = crowd.rows[i];
@@ -70,7 +70,7 @@ bool shooting_line_is_clear(Officer *officer, bool past_colleagues) {
 }
 
 // Of two officers at one place, the one with the lower id keeps it.
-static bool is_taken(const Officer *officer, const Crowd *crowd, Vec2 place) {
+static bool is_taken(const Officer *officer, const Bystanders *crowd, Vec2 place) {
     const Bodies *bodies = officer->bodies;
     for (uint32_t i = 0; i < crowd->count; i++) {
         uint32_t row = crowd->rows[i];
@@ -99,7 +99,7 @@ static bool is_open(const Officer *officer, Vec2 place) {
 }
 
 bool shooting_find_angle(Officer *officer, float reach, Vec2 *place) {
-    Crowd crowd;
+    Bystanders crowd;
     gather(officer, reach, &crowd);
     Vec2 outward = vec_unit(vec_sub(officer->position, officer->target));
     float radius = float_min(officer->distance, reach), first_side = id_slot(officer->brief.id) % 2 ? 1 : -1;

@@ -16,7 +16,7 @@ typedef struct {
     Ticket ticket;         // the last that it showed
     uint32_t views_left;
     double heard_at, allowance;
-} Session;
+} ClientSession;
 
 // Who is sent a seat's views.
 typedef struct {
@@ -46,7 +46,7 @@ struct Sessions {
     Seats *seats;
     uint32_t match_count, player_count, tick_rate;
     MatchClients *matches;
-    Session *by_connection;
+    ClientSession *by_connection;
     size_t connection_count, capacity;
     ClientSender *send;
     void *context;
@@ -106,13 +106,13 @@ static void set_holder(Sessions *sessions, const Ticket *ticket, int connection)
     pthread_mutex_unlock(&match->lock);
 }
 
-static bool holds_seat(const Sessions *sessions, const Session *session) {
+static bool holds_seat(const Sessions *sessions, const ClientSession *session) {
     const Ticket *ticket = &session->ticket;
     return session->address.size > 0 && ticket->player < sessions->player_count &&
            sessions->matches[ticket->match].holders[ticket->player].connection == session->address.connection;
 }
 
-static void let_go(Sessions *sessions, const Session *session) {
+static void let_go(Sessions *sessions, const ClientSession *session) {
     if (holds_seat(sessions, session)) {
         set_holder(sessions, &session->ticket, NO_CONNECTION);
     }
@@ -121,26 +121,26 @@ static void let_go(Sessions *sessions, const Session *session) {
 void sessions_forget(Sessions *sessions, int connection) {
     if ((size_t)connection < sessions->connection_count) {
         let_go(sessions, &sessions->by_connection[connection]);
-        sessions->by_connection[connection] = (Session){0};
+        sessions->by_connection[connection] = (ClientSession){0};
     }
 }
 
-static Session *session_of(Sessions *sessions, const ClientAddress *from, double now) {
+static ClientSession *session_of(Sessions *sessions, const ClientAddress *from, double now) {
     while (sessions->connection_count <= (size_t)from->connection) {
         sessions->by_connection = memory_reserve(sessions->by_connection, &sessions->capacity,
-                                                 sessions->connection_count + 1, sizeof(Session));
-        sessions->by_connection[sessions->connection_count++] = (Session){0};
+                                                 sessions->connection_count + 1, sizeof(ClientSession));
+        sessions->by_connection[sessions->connection_count++] = (ClientSession){0};
     }
-    Session *session = &sessions->by_connection[from->connection];
+    ClientSession *session = &sessions->by_connection[from->connection];
     if (session->address.size != from->size ||
         memcmp(session->address.routing_id, from->routing_id, from->size) != 0) {
         let_go(sessions, session);
-        *session = (Session){.address = *from, .heard_at = now, .allowance = REQUESTS_A_SECOND};
+        *session = (ClientSession){.address = *from, .heard_at = now, .allowance = REQUESTS_A_SECOND};
     }
     return session;
 }
 
-static void refuse(Sessions *sessions, const Session *session, Client__Refusal__Cause cause,
+static void refuse(Sessions *sessions, const ClientSession *session, Client__Refusal__Cause cause,
                    const char *text) {
     Client__Refusal refusal = CLIENT__REFUSAL__INIT;
     refusal.cause = cause;
@@ -151,12 +151,12 @@ static void refuse(Sessions *sessions, const Session *session, Client__Refusal__
     sessions->send(sessions->context, &session->address, &reply.base);
 }
 
-static void refuse_ticket(Sessions *sessions, const Session *session) {
+static void refuse_ticket(Sessions *sessions, const ClientSession *session) {
     refuse(sessions, session, CLIENT__REFUSAL__CAUSE__LAPSED_TICKET,
            "the ticket is not good: its player has left or was silent too long, or it is another server's");
 }
 
-static void take_seat(Sessions *sessions, Session *session, const Ticket *ticket) {
+static void take_seat(Sessions *sessions, ClientSession *session, const Ticket *ticket) {
     let_go(sessions, session);
     session->ticket = *ticket;
     set_holder(sessions, ticket, session->address.connection);
@@ -176,7 +176,7 @@ static void take_seat(Sessions *sessions, Session *session, const Ticket *ticket
     sessions->send(sessions->context, &session->address, &reply.base);
 }
 
-static void join(Sessions *sessions, Session *session, uint32_t match) {
+static void join(Sessions *sessions, ClientSession *session, uint32_t match) {
     Ticket ticket;
     SeatNews news;
     Error error;
@@ -190,7 +190,7 @@ static void join(Sessions *sessions, Session *session, uint32_t match) {
     }
 }
 
-static void act_for_seat(Sessions *sessions, Session *session, const ClientRequest *request) {
+static void act_for_seat(Sessions *sessions, ClientSession *session, const ClientRequest *request) {
     const Ticket *ticket = &request->ticket;
     if (!seats_acknowledge(sessions->seats, ticket, request->arrests_received)) {
         refuse_ticket(sessions, session);
@@ -208,7 +208,7 @@ static void act_for_seat(Sessions *sessions, Session *session, const ClientReque
 
 bool sessions_hear(Sessions *sessions, const ClientAddress *from, const void *bytes, size_t size,
                    double now) {
-    Session *session = session_of(sessions, from, now);
+    ClientSession *session = session_of(sessions, from, now);
     double earned = (now - session->heard_at) * REQUESTS_A_SECOND;
     session->allowance = fmin(session->allowance + earned, REQUESTS_A_SECOND);
     session->heard_at = now;
@@ -263,7 +263,7 @@ static bool take_latest(MatchClients *match) {
     return is_fresh;
 }
 
-static void send_view(Sessions *sessions, Session *session, const PostedTick *tick) {
+static void send_view(Sessions *sessions, ClientSession *session, const PostedTick *tick) {
     const ShownControls *controls = &tick->controls[session->ticket.player];
     if (!controls->is_known || controls->secret != session->ticket.secret[0]) {
         return; // it came after this tick

@@ -60,7 +60,7 @@ Test(probe_places, the_way_into_a_maze_passes_no_wall) {
     float longest = 0;
     for (const ProbePlace *place = level.places.items; place < level.places.items + level.places.count;
          place++) {
-        const Track *path = &place->path;
+        const ProbeTrack *path = &place->path;
         for (uint32_t point = 1; point < path->count; point++) {
             cr_assert_geq(city_line_clearance(&level.city, path->points[point - 1], path->points[point], 1),
                           PERSON_RADIUS);

@@ -22,11 +22,11 @@ static const VariedList SETTINGS = {{{"one", 0, 100, 90, 0.1, false},
 typedef struct {
     double map_gap; // in level, from one map to the next
     SuiteCheck checks[CELLS][2];
-    Search search;
+    TuneSearch search;
 } Game;
 
 // The second star's rate levels off, and the third's also depends on the second's setting.
-static double true_rate(const Game *game, size_t cell, const Point *point) {
+static double true_rate(const Game *game, size_t cell, const TunePoint *point) {
     const double *at = point->at;
     const double levels[STARS] = {5 * at[0] - 3, 4 * sqrt(at[1]) - 3, 3 * at[2] + at[1] - 1.5};
     size_t map = cell / STARS;
@@ -37,7 +37,7 @@ static double target_of(size_t cell) {
     return 0.25 * (double)(1 + cell % STARS);
 }
 
-static void observe(Game *game, gsl_rng *random, Point point) {
+static void observe(Game *game, gsl_rng *random, TunePoint point) {
     for (size_t cell = 0; cell < CELLS; cell++) {
         double rate =
             gsl_ran_binomial(random, true_rate(game, cell, &point), PAIR_SEEDS) / (double)PAIR_SEEDS;
@@ -48,7 +48,7 @@ static void observe(Game *game, gsl_rng *random, Point point) {
 }
 
 static void tune(Game *game, unsigned long seed) {
-    Search *search = &game->search;
+    TuneSearch *search = &game->search;
     *search = search_start(&SETTINGS);
     for (size_t cell = 0; cell < CELLS; cell++) {
         for (int side = 0; side < 2; side++) {
@@ -64,7 +64,7 @@ static void tune(Game *game, unsigned long seed) {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     gsl_rng_set(random, seed);
     while (search->round < SEARCH_ROUNDS) {
-        Point pairs[PAIRS_A_ROUND][2] = {0};
+        TunePoint pairs[PAIRS_A_ROUND][2] = {0};
         search_propose(search, pairs);
         for (int index = 0; index < 2 * PAIRS_A_ROUND; index++) {
             observe(game, random, pairs[index / 2][index % 2]);
