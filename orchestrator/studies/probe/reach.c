@@ -20,17 +20,21 @@ static const float HALF_WIDTHS[TRAVEL_COUNT] = {PERSON_RADIUS + 0.02F, CAR_HALF_
 static const float CELL_SIZES[TRAVEL_COUNT] = {0.4F, 1};
 static const int STEPS[] = {1, -1, GRID, -GRID};
 
+static bool append(ProbeTrack *track, Vec2 point) {
+    if (track->count == MOST_TRACK_POINTS) {
+        return false;
+    }
+    track->points[track->count++] = point;
+    return true;
+}
+
 bool track_add(ProbeTrack *track, Vec2 point) {
     if (track->count >= 2) {
         Vec2 before = track->points[track->count - 2], last = track->points[track->count - 1];
         Vec2 nearest = vec_mix(before, point, segment_nearest_share(before, point, last));
         track->count -= vec_distance(nearest, last) < STRAIGHT_ENOUGH;
     }
-    if (track->count == MOST_TRACK_POINTS) {
-        return false;
-    }
-    track->points[track->count++] = point;
-    return true;
+    return append(track, point);
 }
 
 void track_reverse(ProbeTrack *track) {
@@ -170,19 +174,20 @@ static uint32_t spread(const Flood *flood, uint32_t cell, uint32_t count) {
     return count;
 }
 
-// Follows the cells back to the place, and keeps only the corners.
+// Follows the cells back to the place, and keeps only the corners. The slightest may be all that clears a
+// wall.
 static bool trace(const Flood *flood, uint32_t cell, Vec2 road, ProbeTrack *way) {
     *way = (ProbeTrack){{road}, 1};
     while (cell != MIDDLE) {
         uint32_t next = cell - (uint32_t)STEPS[flood->reach->came_from[cell] - 1];
         if (!reach_is_clear(flood->reach->city, flood->travel, way->points[way->count - 1],
                             cell_position(flood, next)) &&
-            !track_add(way, cell_position(flood, cell))) {
+            !append(way, cell_position(flood, cell))) {
             return false;
         }
         cell = next;
     }
-    return track_add(way, flood->place);
+    return append(way, flood->place);
 }
 
 static bool is_at_edge(uint32_t cell) {

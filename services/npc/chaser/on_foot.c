@@ -95,7 +95,7 @@ static bool find_wall(const City *city, Vec2 point, uint32_t *building, Vec2 *ne
 static FootPlace place_to_look(const Officer *officer) {
     const City *city = officer->frame->city;
     uint32_t building = NO_ROW;
-    Vec2 by_target, by_officer;
+    Vec2 by_target = {0}, by_officer = {0};
     if (!getting_out_target_laps(officer) || !officer_is_on_targets_layer(officer) ||
         !find_wall(city, officer->target, &building, &by_target)) {
         return officer_destination(officer);

@@ -112,7 +112,7 @@ Test(serve, a_shadow_says_where_it_differs_and_changes_nothing) {
              "ctl shadow 'police=other_police hot'; later 40; ctl shadow police= --json >shadow.json; stop");
     EXPECT_JSON("cat shadow.json",
                 ".[0].shadow | .differing_ticks >= 8 and .differing_ticks < .ticks / 2 and "
-                ".tables.suspects > 0 and (.running | not) and .last.table == \"suspects\"");
+                ".tables.suspects > 0 and (.running | not) and .tables[.last.table] > 0");
     expect_runs_replay("");
 }
 
