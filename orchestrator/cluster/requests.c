@@ -74,7 +74,7 @@ bool request_city(Cluster *cluster, Error *error) {
 
 bool request_send_welcome(Peers *peers, Peer *peer, Error *error) {
     const Declaration *declaration = &peers_program(peers, peer)->declaration;
-    Wire__Schema *reads[PUBLIC_COUNT];
+    Wire__Schema *reads[PUBLIC_COUNT] = {0};
     for (size_t read = 0; read < declaration->read_count; read++) {
         PublicTable table = declaration->reads[read];
         reads[read] = schema_to_wire(public_table_title(table), PUBLIC_SPECS[table].slot.schema());
