@@ -55,7 +55,7 @@ Test(why, says_why_dispatch_waits) {
               "--duration 8 --set police.units_two=2 --set police.spawn_min=900 --set police.spawn_max=950");
     expect_answer(0, 2, "Dispatch waits 1 s more before the first car.  [police.dispatch_delay = 2 s");
     expect_answer(0, 7, "no road lies far enough away.  [police.spawn_min = 900 m]");
-    expect_answer(0, 7, "Seen for 6 of the 14 s that earn the next star, for resisting.");
+    expect_answer(0, 7, "Seen for 6 of the 20 s that earn the next star, for resisting.");
 }
 
 Test(why, says_why_a_respray_failed) {

@@ -6,7 +6,7 @@ map:
     - [[-100, 100], [-80, 100], [-80, 120], [-100, 120]]
     - [[20, 20], [40, 20], [40, 40], [20, 40]]
   spawns: [[-250, 8]]
-police: {units_one: 0, units_two: 0, recruit_patrols: false}
+police: {units_one: 0, units_two: 0, recruit_patrols: false, resist_time: 20}
 posts: [{at: [0, 0], heading: 0}]
 players:
   - {at: [50, 0], script: [{time: 1, do: heat, amount: 200}]}    # in plain view

@@ -202,12 +202,13 @@ Test(on_foot, u9_a_player_who_is_seen_to_run_into_a_passage_is_followed_to_its_c
 
 // The road to the player goes round a long wall, through which there is a footpath.
 Test(on_foot, u9_officers_walk_where_the_roads_go_far_round) {
-    Scene *scene = scene_from("map: {roads: [{points: [[-40, 170], [1500, 170], [1500, 0], [0, 0]]}], "
-                              "spawns: [[1490, 8]], buildings: ["
-                              "[[-300, 100], [20, 100], [20, 120], [-300, 120]], [[21, 100], [1480, 100], "
-                              "[1480, 120], [21, 120]]]}\n"
-                              "police: {spawn_max: 190}\nplayers: [{at: [0, 0], " WANTED "]}]",
-                              ONE_STAR);
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-40, 170], [1500, 170], [1500, 0], [0, 0]]}], "
+                   "spawns: [[1490, 8]], buildings: ["
+                   "[[-300, 100], [20, 100], [20, 120], [-300, 120]], [[21, 100], [1480, 100], "
+                   "[1480, 120], [21, 120]]]}\n"
+                   "police: {spawn_max: 190, resist_time: 0}\nplayers: [{at: [0, 0], " WANTED "]}]",
+                   ONE_STAR);
     cr_assert_eq(arrest_within(scene, 42), ARREST_STANDING);
     cr_assert_gt(unit_position(scene, 0).y, 120);
     scene_free(scene);
