@@ -159,6 +159,8 @@ void settings_hand_over(Settings *settings, Role role, const Settings *declared)
 // step.c. Steps the worlds, and leaves their logs alone. If `kept` is given, it gets the first world's
 // tables as each service hashed them.
 bool step_worlds(Cluster *cluster, World **worlds, size_t count, Checkpoint *kept, Error *error);
+
+// tick_reply.c
 // Hashes a role's public tables in the frame; `known` may give the hashes of those in the role's reply.
 uint64_t step_output_hash(const Frame *frame, Role role, const uint64_t *known);
 // Fails with EXIT_DESYNC, and notes where. The caller appends what was wrong.
