@@ -1,7 +1,7 @@
 // Sends each wanted player their units, one at a time: U1, U2 and U8.
-#include "services/police/placing.h"
 #include "services/police/scratch.h"
 #include "services/police/sight.h"
+#include "services/police/spot_search.h"
 #include "services/police/units.h"
 
 // Each search that fails puts off the next for as long again as dispatch has waited, within these bounds.
@@ -52,9 +52,9 @@ static void send_a_car(Book *book, const Frame *frame, uint32_t suspect) {
     files->retry_ticks[suspect] =
         waited + frame_ticks(frame, float_clamp(seconds, SHORTEST_PAUSE, LONGEST_PAUSE));
     SpotSearch search;
-    if (placing_find(book, frame, suspect, &search) ||
+    if (spot_search_near(book, frame, suspect, &search) ||
         ((search.snag != REASON_DISPATCH_BLOCKED || seconds >= PATIENCE) &&
-         placing_find_beyond(book, frame, suspect, &search))) {
+         spot_search_beyond(book, frame, suspect, &search))) {
         police_send_unit(&book->police, frame, suspect, search.placing, search.speed);
     } else {
         files->snag[suspect] = search.snag;

@@ -7,6 +7,8 @@
 #define CAR_RADIUS 2.5F
 // From a new car's centre to that of any other body, or to its path in the next second.
 #define ELBOW_ROOM 6.0F
+// A car starts rolling only with this much clear road before it.
+#define RUN_UP 20.0F
 
 // The body of a player who sees the spot, those being put back at a spawn in this tick included, or NO_ID.
 Id placing_watcher(Book *book, Vec2 point, int layer, float radius);
@@ -17,15 +19,3 @@ bool placing_is_watched_on(Book *book, SightWalk *walk, Placing placing, float o
 // Whether no building or strip is in the way, and no body within `room`, those being added in this tick
 // included.
 bool placing_is_free(const Book *book, const Frame *frame, Placing placing, float room);
-
-typedef struct {
-    Placing placing;
-    float speed;     // at which a car can safely start there
-    ReasonCode snag; // if none was found
-    Id watcher;      // for REASON_DISPATCH_IN_SIGHT
-} SpotSearch;
-
-// Looks between spawn_min and spawn_max from the player. Whether it found a spot.
-bool placing_find(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search);
-// Carries on a search that failed, outward from spawn_max to the end of the roads.
-bool placing_find_beyond(Book *book, const Frame *frame, uint32_t suspect, SpotSearch *search);
