@@ -192,8 +192,14 @@ static void close_world(void *state) {
 }
 
 static void read_settings(void *world, const Settings *settings) {
+    Ladder *ladder = &((PlayersWorld *)world)->ladder;
     if (settings_find(settings, MAX_STARS_SETTING)) {
-        ((PlayersWorld *)world)->ladder = ladder_from(settings);
+        *ladder = ladder_from(settings);
+        return;
+    }
+    for (uint32_t stars = 1; stars <= STOCK_STARS; stars++) {
+        const Setting *heat = ladder_setting(settings, stars, LADDER_heat);
+        ladder->at[stars].heat = heat ? (float)heat->value : 0;
     }
 }
 

@@ -86,7 +86,7 @@ typedef struct {
     Drivers drivers;
     Walkers walkers;
 
-    Ladder ladder; // with no row, if the police declare none
+    Ladder ladder; // if the police declare none: no top, and only the Heats that they do declare
     Driving driving;
     Grid police; // their cars and officers, built when a bot first looks for them in a tick
     bool police_are_gridded;

@@ -41,9 +41,19 @@ Test(bots, a_wanted_player_starts_with_their_stars_whatever_heat_those_take) {
                 50 * scale, 180 * scale, 550 * scale, stars);
             scene_run(scene, 5);
             cr_assert_eq(scene_suspect(scene, 0).stars, stars);
+            cr_assert_eq(scene_count(scene, EVENT_CRIME), 1, "the stars must not swell the count of crimes");
             scene_free(scene);
         }
     }
+}
+
+Test(bots, a_wanted_player_gets_no_star_too_many_where_the_rows_are_close) {
+    Scene *scene = scene_from(OPEN_ROAD "police: {one_star: 50, two_stars: 51, three_stars: 52}\n"
+                                        "players: [{stars: 2, wanted: true}]");
+    scene_run(scene, 1);
+    cr_assert_eq(scene_suspect(scene, 0).stars, 2);
+    cr_assert_eq(scene_count(scene, EVENT_STARS), 1);
+    scene_free(scene);
 }
 
 Test(bots, stars_that_the_police_never_give_are_not_asked_for_for_ever) {

@@ -10,6 +10,7 @@ import tempfile
 from typing import Any
 
 HARD_HIT = 3  # m/s, as police.crash_speed
+STANDING = 1  # an officer who runs against a slower car has not been hit by it
 AT_THE_PLAYER = 40
 DITHER_SECONDS = 5
 DITHER_METRES = 10
@@ -31,13 +32,15 @@ def tally_hits(events: list[Row], bodies: list[Row]) -> Tally:
     police = {body["id"] for body in bodies if body["kind"] == "police_car"}
     units = {body["id"] for body in bodies if body["kind"] == "police_car" and body.get("player") is not None}
     chased = {body.get("car") for body in bodies if body["kind"] == "player"} - {None}
+    officers = {body["id"] for body in bodies if body["kind"] == "officer"}
     tally = Tally()
     for event in events:
         if event["type"] == "puncture":
             tally["punctures"] += event["car"] in units
         elif event["type"] == "collision" and event["closing"] + event["other_closing"] > HARD_HIT:
             pair = {event["car"], event["other"]}
-            if pair & units and not pair & chased:
+            is_run_into = event["other"] in officers and event["closing"] < STANDING
+            if pair & units and not pair & chased and not is_run_into:
                 tally["wall" if None in pair else "unit" if pair <= police else "traffic"] += 1
     return tally
 
