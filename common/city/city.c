@@ -117,6 +117,7 @@ static void free_indexes(City *city) {
     if (city->index) {
         cells_free(&city->index->segments);
         cells_free(&city->index->walls);
+        wall_bits_free(&city->index->wall_bits);
         cells_free(&city->index->buildings);
         cells_free(&city->index->barriers);
         free(city->index->links);
@@ -145,6 +146,7 @@ bool city_open(City *city, Error *error) {
     cells_build(&city->index->walls, city, wall_count, wall_patch, WALL_CELL);
     cells_build(&city->index->buildings, city, city->rings.count, building_patch, BUILDING_CELL);
     cells_build(&city->index->barriers, &city->barriers, city->barriers.count, barrier_patch, BARRIER_CELL);
+    wall_bits_build(&city->index->wall_bits, city, wall_count, wall_patch);
     list_wall_ends(city);
     city_list_directions(city);
     return true;

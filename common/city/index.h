@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/city/cells.h"
+#include "common/city/wall_bits.h"
 #include "common/city/walls.h"
 
 // A wall is known by the corner that it starts from.
@@ -12,6 +13,7 @@ typedef struct {
 struct CityIndex {
     Cells segments; // of roads, each by its first point
     Cells walls;
+    WallBits wall_bits;
     Cells buildings; // each by its first ring
     Cells barriers;
     WallLink *links;

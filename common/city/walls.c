@@ -10,6 +10,10 @@ static inline Wall wall_from(const City *city, uint32_t corner) {
                   link.building};
 }
 
+bool city_is_surely_clear(const City *city, Vec2 from, Vec2 to, float reach) {
+    return wall_bits_are_clear(&city->index->wall_bits, from, to, reach);
+}
+
 // The two walls of a corner work out its side of the line alike, so no line slips between them.
 static inline bool wall_crosses(WallEnds wall, Vec2 from, Vec2 span, float *share) {
     float first_side = vec_cross(span, vec_sub(wall.from, from));
@@ -46,7 +50,8 @@ bool city_line_is_clear_of(const City *city, Vec2 from, Vec2 to, WallEnds *cover
     WallRay ray = {
         .walls = city->index->listed_walls, .from = from, .span = vec_sub(to, from), .cover = cover};
     return !wall_crosses(*cover, from, ray.span, &ray.share) &&
-           cells_sweep(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray);
+           (city_is_surely_clear(city, from, to, 0) ||
+            cells_sweep(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray));
 }
 
 bool city_line_is_clear(const City *city, Vec2 from, Vec2 to) {
@@ -68,6 +73,9 @@ SWEEP bool shorten_ray(const Cells *cells, uint32_t tile, uint32_t first, uint32
 }
 
 bool city_first_wall(const City *city, Vec2 from, Vec2 to, WallHit *hit) {
+    if (city_is_surely_clear(city, from, to, 0)) {
+        return false;
+    }
     WallRay ray = {city->index->listed_walls, from, vec_sub(to, from), 1, NO_ROW, NULL};
     cells_sweep(&city->index->walls, (Patch){.from = from, .to = to}, shorten_ray, &ray);
     if (ray.corner == NO_ROW) {
@@ -213,6 +221,9 @@ static inline bool narrow_to_point(uint32_t corner, void *context) {
 }
 
 float city_clearance(const City *city, Vec2 point, float reach) {
+    if (city_is_surely_clear(city, point, point, reach)) {
+        return reach;
+    }
     Gap gap = {city, point, point, reach * reach};
     cells_visit(&city->index->walls, patch_around(point, reach), narrow_to_point, &gap);
     return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
@@ -234,6 +245,9 @@ static inline bool narrow_to_line(uint32_t corner, void *context) {
 }
 
 float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach) {
+    if (city_is_surely_clear(city, from, to, reach)) {
+        return reach;
+    }
     Gap gap = {city, from, to, reach * reach};
     cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, narrow_to_line, &gap);
     return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
@@ -256,26 +270,6 @@ void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVis
                 &(WallVisit){city, visit, context});
 }
 
-SWEEP bool fetch_starts(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *unused) {
-    (void)last, (void)unused;
-    __builtin_prefetch(cells->starts + cells->tiles[tile] + first);
-    return true;
-}
-
-void city_fetch_cells(const City *city, Vec2 from, Vec2 to, float reach) {
-    cells_sweep(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, fetch_starts, NULL);
-}
-
-SWEEP bool fetch_listed(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last, void *walls) {
-    const uint32_t *starts = cells->starts + cells->tiles[tile];
-    uint32_t start = starts[first], end = starts[last + 1];
-    __builtin_prefetch((const WallEnds *)walls + start);
-    __builtin_prefetch((const WallEnds *)walls + (start + end) / 2);
-    __builtin_prefetch((const WallEnds *)walls + end);
-    return true;
-}
-
-void city_fetch_walls(const City *city, Vec2 from, Vec2 to, float reach) {
-    cells_sweep(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, fetch_listed,
-                city->index->listed_walls);
+void city_fetch_line(const City *city, Vec2 from, Vec2 to) {
+    wall_bits_fetch(&city->index->wall_bits, from, to);
 }

@@ -18,6 +18,8 @@ typedef struct {
     float share; // of the way along the line, 0 to 1
 } WallHit;
 
+// True only if no wall is within `reach` of the line. It is quick, but may be false with none that near.
+bool city_is_surely_clear(const City *city, Vec2 from, Vec2 to, float reach);
 // Whether no wall crosses the line.
 bool city_line_is_clear(const City *city, Vec2 from, Vec2 to);
 // The same for one of several lines that lie close together. `cover` is tried first, and becomes the wall
@@ -38,9 +40,8 @@ float city_clearance(const City *city, Vec2 point, float reach);
 // The same for a whole line: a body of radius `reach` can pass along it if this gives `reach`.
 float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach);
 
-// Asks for the memory that questions about a line will need, in two steps. Neither changes a result.
-void city_fetch_cells(const City *city, Vec2 from, Vec2 to, float reach);
-void city_fetch_walls(const City *city, Vec2 from, Vec2 to, float reach);
+// Asks for the memory that a question about the line will need, if it is clear. It changes no result.
+void city_fetch_line(const City *city, Vec2 from, Vec2 to);
 
 typedef void WallVisitor(Wall wall, void *context);
 // Visits every wall within `reach` of the line, some more than once, and some that lie farther off.

@@ -6,6 +6,7 @@
 // For a few drivers, passes over all the bodies cost less than a grid costs to build.
 enum { MOST_WITHOUT_GRID = 48, MOST_SCANS = 24, SCAN_ROWS = 32 };
 #define GRID_CELL 32.0F
+#define STRIP_CELL 128.0F
 
 void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers) {
     driving->frame = frame;
@@ -15,6 +16,7 @@ void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers) {
 
 void driving_free(Driving *driving) {
     grid_free(&driving->grid);
+    grid_free(&driving->strip_grid);
 }
 
 static bool is_unseen_suspect(const Frame *frame, Id person) {
@@ -68,6 +70,9 @@ static void build_grid(Driving *driving) {
     const Bodies *bodies = &driving->frame->bodies;
     if (!driving->has_grid) {
         grid_build_unseated(&driving->grid, bodies, (Rows){0, bodies->count}, GRID_CELL);
+        const Strips *strips = &driving->frame->strips;
+        grid_build(&driving->strip_grid, &(Bodies){.x = strips->x, .y = strips->y}, (Rows){0, strips->count},
+                   STRIP_CELL);
         driving->has_grid = true;
     }
 }
@@ -102,6 +107,9 @@ uint32_t driving_look(Driving *driving, Vec2 point, int layer, float reach, uint
 uint32_t driving_next_strip(const Driving *driving, uint32_t from, Vec2 point, int layer, float reach) {
     const Strips *strips = &driving->frame->strips;
     uint32_t row = from;
+    if (driving->has_grid && grid_near(&driving->strip_grid, point, reach, &(uint32_t){0}, 1) == 0) {
+        return NO_ROW;
+    }
     while ((row = rows_first_near(strips->x, strips->y, (Rows){row, strips->count}, point, reach)) <
            strips->count) {
         if (strips->layer[row] == layer) {

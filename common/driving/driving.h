@@ -17,7 +17,7 @@ typedef struct {
     const Frame *frame;
     uint32_t scans_left; // in this tick, before it builds the grid
     bool has_grid;
-    Grid grid;
+    Grid grid, strip_grid;
 } Driving;
 
 // Call it each tick before anyone drives or walks, with how many are sure to. They read the frame's

@@ -4,7 +4,6 @@
 #include "common/city/walls.h"
 
 #define LOOK_SECONDS 2.0F
-#define WALL_REACH 3.0F
 
 // GCC drops the call of a function that only prefetches, unless it is inlined.
 static inline __attribute__((always_inline)) void fetch_road(const Roads *roads, uint32_t road) {
@@ -20,12 +19,8 @@ static inline __attribute__((always_inline)) void fetch_road(const Roads *roads,
     __builtin_prefetch(&roads->flags[road]);
 }
 
-static void take_step(const City *city, FetchedDriver *driver, uint32_t step) {
-    if (step == 0) {
-        city_fetch_cells(city, driver->from, driver->to, WALL_REACH);
-    } else if (step == 2) {
-        city_fetch_walls(city, driver->from, driver->to, WALL_REACH);
-    }
+static inline __attribute__((always_inline)) void take_step(const City *city, FetchedDriver *driver,
+                                                            uint32_t step) {
     if (driver->way == NO_ROW) {
         return;
     }
@@ -52,9 +47,10 @@ void driver_fetch(DriverFetch *fetch, const Driving *driving, const Drivers *dri
     }
     const Bodies *bodies = &driving->frame->bodies;
     Vec2 position = body_position(bodies, body);
+    city_fetch_line(driving->frame->city, position,
+                    vec_along(position, body_velocity(bodies, body), LOOK_SECONDS));
     fetch->drivers[fetch->count++ % FETCH_STEPS] =
-        (FetchedDriver){position, vec_along(position, body_velocity(bodies, body), LOOK_SECONDS),
-                        drivers->flags[row] & DRIVER_ROUTED ? drivers->way[row] : NO_ROW,
+        (FetchedDriver){drivers->flags[row] & DRIVER_ROUTED ? drivers->way[row] : NO_ROW,
                         drivers->turn_count[row] > 0 ? drivers->near_turns[row] & TURN_MASK : 0};
     for (uint32_t step = 0; step < FETCH_STEPS && step < fetch->count; step++) {
         take_step(driving->frame->city, &fetch->drivers[(fetch->count - 1 - step) % FETCH_STEPS], step);

@@ -8,7 +8,6 @@
 enum { DRIVERS_WORTH_FETCHING = 200, FETCH_STEPS = 4 };
 
 typedef struct {
-    Vec2 from, to; // where the car is, and how far it looks for walls
     Way way;       // NO_ROW if it follows no route
     uint32_t exit; // that it takes next
 } FetchedDriver;

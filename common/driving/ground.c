@@ -14,6 +14,10 @@ static bool first_wall(const Ground *ground, Vec2 from, Vec2 to, WallHit *hit) {
 }
 
 static bool first_obstruction(const Ground *ground, Vec2 from, Vec2 to, float half_width, WallHit *hit) {
+    if (ground->city && ground->city->barriers.count == 0 &&
+        city_is_surely_clear(ground->city, from, to, half_width)) {
+        return false;
+    }
     if (first_wall(ground, from, to, hit)) {
         return true;
     }

@@ -31,9 +31,11 @@ VECTORISED static void find_buckets(Grid grid, const Bodies *bodies, Rows rows, 
     for (size_t index = 0; index < count; index++) {
         grid.buckets[index] = bucket_of(&grid, cell_of(&grid, x[index]), cell_of(&grid, y[index]));
     }
-    for (uint32_t row = rows.first; !takes_seated && row < rows.end; row++) {
-        if (body_is_aboard(bodies, row)) {
-            grid.buckets[row - rows.first] = NO_ROW;
+    if (!takes_seated) {
+        const Id *ids = bodies->id + rows.first, *links = bodies->link + rows.first;
+        INDEPENDENT_ROWS
+        for (size_t index = 0; index < count; index++) {
+            grid.buckets[index] |= (id_is_person(ids[index]) & (links[index] != NO_ID)) ? NO_ROW : 0;
         }
     }
 }

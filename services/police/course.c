@@ -6,7 +6,7 @@
 
 // A car this far beyond the kerb is still on the road.
 #define VERGE 4.0F
-#define WIDEST_HALF_ROAD (MAX_LANES * LANE_WIDTH)
+#define ROUNDING_SLACK 0.5F
 // In the choice of a road, a metre off the carriageway counts as much as this loss of alignment.
 #define COST_OFF_ROAD 0.15F
 // The same for the wrong way down a one-way street, in the choice at a junction.
@@ -57,7 +57,8 @@ bool course_find(PoliceScratch *scratch, const Frame *frame, uint32_t body, Road
                        .direction = vec_unit(body_velocity(&frame->bodies, body)),
                        .best_fit = -INFINITY};
     uint32_t *roads = scratch->near_roads.at;
-    uint32_t count = roads_near(city, match.position, WIDEST_HALF_ROAD + VERGE, roads, city->roads.count);
+    float reach = scratch->widest_half_road + VERGE + ROUNDING_SLACK;
+    uint32_t count = roads_near(city, match.position, reach, roads, city->roads.count);
     for (uint32_t i = 0; i < count; i++) {
         if (city->roads.layer[roads[i]] == frame->bodies.layer[body]) {
             match_road(city, roads[i], &match);

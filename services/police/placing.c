@@ -6,6 +6,8 @@
 #include "services/police/scratch.h"
 
 #define FASTEST_BODY 60.0F
+// So many passes over all the bodies cost about as much as a grid does to build.
+enum { MOST_SCANS = 32 };
 
 static Id respawning_watcher(const Book *book, Vec2 point, float radius) {
     const Requests *requests = &book->requests;
@@ -52,21 +54,36 @@ static bool is_clear_of_obstacles(const City *city, Placing placing) {
     return placing.layer != 0 || city_building_at(city, placing.position) == NO_ROW;
 }
 
-static bool is_clear_of_bodies(const Bodies *bodies, Placing placing, float room) {
-    float reach = float_max(room, CAR_RADIUS + PERSON_RADIUS);
-    for (uint32_t row = 0; (row = bodies_first_nearing(bodies, (Rows){row, bodies->count}, placing.position,
-                                                       reach, 1)) < bodies->count;
+// Lists in `near_bodies` those within `reach`, in any order.
+static uint32_t list_bodies_near(PoliceScratch *scratch, const Bodies *bodies, Vec2 point, float reach) {
+    uint32_t *near = SCRATCH_RESERVE(scratch->near_bodies, bodies->count);
+    if (scratch->places_tested++ == MOST_SCANS) {
+        grid_build(&scratch->body_grid, bodies, (Rows){0, bodies->count}, FASTEST_BODY);
+    }
+    if (scratch->places_tested > MOST_SCANS) {
+        return grid_near(&scratch->body_grid, point, reach, near, bodies->count);
+    }
+    uint32_t count = 0;
+    for (uint32_t row = 0; (row = rows_first_near(bodies->x, bodies->y, (Rows){row, bodies->count}, point,
+                                                  reach)) < bodies->count;
          row++) {
-        if (fabsf(bodies->x[row] - placing.position.x) > FASTEST_BODY ||
-            bodies->layer[row] != placing.layer) {
-            continue;
-        }
+        near[count++] = row;
+    }
+    return count;
+}
+
+static bool is_clear_of_bodies(PoliceScratch *scratch, const Bodies *bodies, Placing placing, float room) {
+    float reach = float_max(room, CAR_RADIUS + PERSON_RADIUS) + FASTEST_BODY;
+    uint32_t count = list_bodies_near(scratch, bodies, placing.position, reach);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = scratch->near_bodies.at[i];
         Vec2 now = body_position(bodies, row);
         Vec2 soon = vec_add(now, body_velocity(bodies, row));
         Vec2 nearest = vec_mix(now, soon, segment_nearest_share(now, soon, placing.position));
         // People on the pavement are no reason to wait.
         float needed = body_is_car(bodies, row) ? room : CAR_RADIUS + PERSON_RADIUS;
-        if (vec_distance_squared(nearest, placing.position) < needed * needed) {
+        if (bodies->layer[row] == placing.layer &&
+            vec_distance_squared(nearest, placing.position) < needed * needed) {
             return false;
         }
     }
@@ -92,7 +109,7 @@ bool placing_is_free(const Book *book, const Frame *frame, Placing placing, floa
         }
     }
     return is_clear_of_obstacles(frame->city, placing) && is_clear_of_strips(&frame->strips, placing) &&
-           is_clear_of_bodies(&frame->bodies, placing, room);
+           is_clear_of_bodies(book->scratch, &frame->bodies, placing, room);
 }
 
 bool police_may_appear(Police *police, const Frame *frame, Placing placing) {

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define ROUNDING_SLACK 1.0F
+enum { SCAN_ROADS = 32 };
 
 RoadCircles road_circles_open(const City *city) {
     uint32_t count = city->roads.count;
@@ -28,22 +29,27 @@ void road_circles_close(RoadCircles *circles) {
     free(circles->radius);
 }
 
-VECTORISED static void mark_in_ring(RoadCircles circles, Vec2 centre, float inner, float outer,
-                                    uint32_t *marks) {
-    INDEPENDENT_ROWS
-    for (size_t road = 0; road < circles.count; road++) {
-        float distance = vec_distance(vec(circles.x[road], circles.y[road]), centre);
-        marks[road] = (distance + circles.radius[road] >= inner) & (distance - circles.radius[road] <= outer);
+// A bit for each of `count` roads from `first` on.
+VECTORISED static uint32_t bits_in_ring(const RoadCircles *circles, size_t first, uint32_t count, Vec2 centre,
+                                        float inner, float outer) {
+    const float *x = circles->x + first, *y = circles->y + first, *radius = circles->radius + first;
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float squared = vec_distance_squared(vec(x[i], y[i]), centre);
+        float least = float_max(inner - radius[i], 0), most = outer + radius[i];
+        bits |= (uint32_t)((squared >= least * least) & (squared <= most * most)) << i;
     }
+    return bits;
 }
 
 uint32_t road_circles_in_ring(const RoadCircles *circles, Vec2 centre, float inner, float outer,
                               uint32_t *roads) {
-    mark_in_ring(*circles, centre, inner, outer, roads);
     uint32_t count = 0;
-    for (uint32_t road = 0; road < circles->count; road++) {
-        if (roads[road]) {
-            roads[count++] = road;
+    for (uint32_t first = 0; first < circles->count; first += SCAN_ROADS) {
+        uint32_t length = circles->count - first < SCAN_ROADS ? circles->count - first : SCAN_ROADS;
+        for (uint32_t bits = bits_in_ring(circles, first, length, centre, inner, outer); bits;
+             bits &= bits - 1) {
+            roads[count++] = first + (uint32_t)__builtin_ctz(bits);
         }
     }
     return count;

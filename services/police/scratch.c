@@ -15,6 +15,8 @@ void *police_scratch_open(const City *city) {
     scratch->lowest_limit = INFINITY;
     for (Way way = 0; way < 2 * city->roads.count; way++) {
         scratch->lowest_limit = float_min(scratch->lowest_limit, way_limit(city, way));
+        scratch->widest_half_road =
+            float_max(scratch->widest_half_road, city->roads.half_width[way_road(way)]);
     }
     return scratch;
 }
@@ -29,6 +31,8 @@ void police_scratch_close(void *shared) {
     free(scratch->squad_starts.at);
     free(scratch->squad_units.at);
     free(scratch->near_officers.at);
+    free(scratch->sighting_starts.at);
+    free(scratch->near_bodies.at);
     free(scratch->near_roads.at);
     free(scratch->stretches.at);
     free(scratch->marks.at);
@@ -36,6 +40,7 @@ void police_scratch_close(void *shared) {
     player_view_free(&scratch->view);
     grid_free(&scratch->officer_grid);
     grid_free(&scratch->player_grid);
+    grid_free(&scratch->body_grid);
     free(scratch);
 }
 
@@ -46,6 +51,7 @@ void police_scratch_clear(Book *book, const Frame *frame) {
     scratch->officers = bodies_people_of(&frame->bodies, ROLE_POLICE);
     scratch->officers_gridded = false;
     scratch->players_gridded = false;
+    scratch->places_tested = 0;
     SCRATCH_RESERVE(scratch->near_officers, scratch->officers.end - scratch->officers.first);
     SCRATCH_RESERVE(scratch->unit_of_officer, scratch->officers.end - scratch->officers.first);
 }

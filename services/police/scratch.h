@@ -32,14 +32,16 @@ typedef struct {
 struct PoliceScratch {
     Router *router;
     RoadCircles road_circles;
-    Way *straight_on;       // by way: see course.h
-    float lowest_limit;     // of the city's roads
+    Way *straight_on;   // by way: see course.h
+    float lowest_limit; // of the city's roads
+    float widest_half_road;
     Rows players, officers; // in the bodies; suspect i is row players.first + i
 
     SCRATCH(UnitRows) units;
     SCRATCH(uint32_t) unit_of_officer; // NO_ROW for one who is in no unit
     SCRATCH(uint32_t) squad_starts;    // for each suspect, and one more
     SCRATCH(uint32_t) squad_units;
+    SCRATCH(uint32_t) sighting_starts; // for each suspect, and one more, once sight_look has run
     uint32_t bodies_in_units;
     bool squads_stale;
 
@@ -47,10 +49,12 @@ struct PoliceScratch {
     Eyesight eyes;          // of the look that is being taken
 
     PlayerView view;
-    Grid officer_grid, player_grid;
+    Grid officer_grid, player_grid, body_grid;
+    uint32_t places_tested; // for bodies in the way. The body grid is built once these are many
     bool officers_gridded, players_gridded;
 
     SCRATCH(uint32_t) near_officers;
+    SCRATCH(uint32_t) near_bodies;
     SCRATCH(uint32_t) near_roads;
     SCRATCH(LaneStretch) stretches;
     SCRATCH(bool) marks;

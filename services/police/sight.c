@@ -10,7 +10,7 @@
 // Up to this many pairs of officer and player, to try each is quicker than to build a grid.
 enum { FEW_PAIRS = 512 };
 // With this many players the walls round each are not in the cache, and are best asked for together.
-enum { PLAYERS_WORTH_FETCHING = 200 };
+enum { PLAYERS_WORTH_FETCHING = 200, FETCH_AHEAD = 4 };
 #define SMALLEST_CELL 10.0F
 
 static void sort_rows(uint32_t *rows, uint32_t count) {
@@ -131,8 +131,8 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     for (uint32_t i = 0;
          book->suspects.count >= PLAYERS_WORTH_FETCHING && !book->scratch->own_sight && i < count;
          i += MOST_CREW) {
-        city_fetch_walls(frame->city, body_position(&frame->bodies, book->scratch->near_officers.at[i]),
-                         position, 0);
+        city_fetch_line(frame->city, body_position(&frame->bodies, book->scratch->near_officers.at[i]),
+                        position);
     }
     uint32_t last = NO_ROW;
     bool sees = false;
@@ -159,12 +159,27 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
     }
 }
 
+// Most who see a player are behind them.
+static void fetch_street(const Book *book, const Frame *frame, uint32_t suspect) {
+    uint32_t body = suspect_body(book, suspect);
+    Vec2 position = body_position(&frame->bodies, body);
+    city_fetch_line(frame->city, position,
+                    vec_along(position, body_heading(&frame->bodies, body), -book->sight.sight_reach));
+}
+
 void sight_look(Book *book, const Frame *frame) {
-    for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
+    uint32_t count = book->suspects.count;
+    uint32_t *starts = SCRATCH_RESERVE(book->scratch->sighting_starts, count);
+    for (uint32_t suspect = 0; suspect < count; suspect++) {
+        if (suspect + FETCH_AHEAD < count) {
+            fetch_street(book, frame, suspect + FETCH_AHEAD);
+        }
+        starts[suspect] = book->sightings.count;
         if (wanted_stars_for(book, book->suspects.heat[suspect]) > 0) {
             look_for(book, frame, suspect);
         }
     }
+    starts[count] = book->sightings.count;
 }
 
 void sight_listen(Book *book, const Frame *frame) {
@@ -185,11 +200,6 @@ void sight_listen(Book *book, const Frame *frame) {
 }
 
 Rows sight_sightings_of(const Book *book, uint32_t suspect) {
-    Id player = book->suspects.id[suspect];
-    Rows rows = {.first = table_lower_bound(&book->sightings.table, player)};
-    rows.end = rows.first;
-    while (rows.end < book->sightings.count && book->sightings.player[rows.end] == player) {
-        rows.end++;
-    }
-    return rows;
+    const uint32_t *start = &book->scratch->sighting_starts.at[suspect];
+    return (Rows){start[0], start[1]};
 }
