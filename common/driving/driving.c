@@ -1,6 +1,7 @@
 // Finding a driver's neighbours, without those that it may not know of.
 #include "common/driving/driving.h"
 
+#include "common/base/table_guess.h"
 #include "common/base/vectors.h"
 
 // For a few drivers, passes over all the bodies cost less than a grid costs to build.
@@ -23,7 +24,7 @@ static bool is_unseen_suspect(const Frame *frame, Id person) {
     if (id_player(person) == NO_PLAYER) {
         return false;
     }
-    uint32_t row = table_find(&frame->suspects.table, person);
+    uint32_t row = table_find_guessing(&frame->suspects.table, frame->suspects.id, person, id_slot(person));
     return row == NO_ROW || (frame->suspects.stars[row] > 0 && !frame->suspects.seen[row]);
 }
 

@@ -30,6 +30,7 @@ enum { NO_POST = -1, NO_STRIP = 0 };
     X(u32, retry_ticks)      /* what waited_ticks must reach for the next search */                          \
     X(u32, strip)            /* its id, or NO_STRIP */                                                       \
     X(u32, strip_tick)       /* when the last one was laid */                                                \
+    X(u32, strip_watcher)    /* if the last look for its place found all in sight: who saw one */            \
     X(u32, roadblock_tick)   /* the earliest for the next */                                                 \
     X(u32, helicopter_ticks) /* for which one has been due */                                                \
     X(u32, snag_watcher)     /* the last search for a spot: who saw one, and its ReasonCode */               \

@@ -8,6 +8,8 @@
 // A player has turned away when this many looks in a row find them off course: a swerve is not enough.
 enum { MISSES_TO_TURN_AWAY = 3 };
 #define LOOK_TIME 0.25F
+// While every place ahead is in sight, they are looked over this often, in which a car passes about one.
+#define RETRY_TIME 0.15F
 // One who is slower than this has no course to judge.
 #define CRAWL 1.0F
 // A car this far beyond the line has all its wheels over it.
@@ -100,6 +102,11 @@ static bool is_watched(Book *book, const City *city, SightWalk *walk, Ahead ahea
                                  ahead_half_width(city, ahead));
 }
 
+static void wait_for_cover(Book *book, uint32_t suspect, Id watcher) {
+    book->files.strip_watcher[suspect] = watcher;
+    book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher, 0, 0);
+}
+
 static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
     const City *city = frame->city;
     Ahead ahead;
@@ -111,7 +118,7 @@ static void lay_ahead(Book *book, const Frame *frame, uint32_t suspect) {
     SightWalk walk = {0};
     while (book->settings.strip_memory > 0 && is_watched(book, city, &walk, ahead)) {
         if (!ahead_advance(book, city, &ahead)) {
-            book_explain(book, suspect, REASON_STRIP_IN_SIGHT, watcher_of(book, city, first), 0, 0);
+            wait_for_cover(book, suspect, watcher_of(book, city, first));
             return;
         }
     }
@@ -135,6 +142,9 @@ static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
     uint32_t since = frame->tick - book->files.strip_tick[suspect];
     uint32_t interval = frame_ticks(frame, book->settings.strip_interval);
     uint32_t news_age = frame->tick - book->files.clock_tick[suspect];
+    uint32_t beat = frame->tick + id_slot(book->suspects.id[suspect]);
+    Id watcher = book->files.strip_watcher[suspect];
+    book->files.strip_watcher[suspect] = NO_ID;
     if (car_driven_by(&frame->bodies, body) == NO_ROW) {
         book_explain(book, suspect, REASON_STRIP_NO_CAR, NO_ID, 0, 0);
     } else if (speed <= book->settings.strip_speed) {
@@ -144,6 +154,8 @@ static void consider_strip(Book *book, const Frame *frame, uint32_t suspect) {
                      0);
     } else if (ahead_lacks_news(book, frame, suspect)) {
         book_explain(book, suspect, REASON_STRIP_NO_NEWS, NO_ID, ticks_in_seconds(frame, news_age), 0);
+    } else if (watcher != NO_ID && beat % (frame_ticks(frame, RETRY_TIME) + 1) != 0) {
+        wait_for_cover(book, suspect, watcher);
     } else {
         lay_ahead(book, frame, suspect);
     }
@@ -169,7 +181,8 @@ void strips_collect(Book *book, const Frame *frame) {
     }
     bool *booked = police_scratch_marks(book->scratch, strips->count);
     for (uint32_t suspect = 0; suspect < book->suspects.count; suspect++) {
-        uint32_t row = table_find(&strips->table, book->files.strip[suspect]);
+        uint32_t strip = book->files.strip[suspect];
+        uint32_t row = strip == NO_STRIP ? NO_ROW : table_find(&strips->table, strip);
         if (row != NO_ROW) {
             booked[row] = true;
         }

@@ -80,7 +80,7 @@ static void enrol(Chase *chase, const Briefs *briefs, uint32_t count) {
     }
 }
 
-static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32_t *next_car) {
+static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32_t car) {
     uint32_t brief_row = chase->turns[row].brief, body = chase->turns[row].body;
     BriefsRow brief = briefs_get(&frame->briefs, brief_row);
     Vec2 position = body_position(&frame->bodies, body), target = vec(brief.target_x, brief.target_y);
@@ -94,7 +94,7 @@ static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32
                      .row = row,
                      .brief_row = brief_row,
                      .body = body,
-                     .car = table_find_next(&frame->bodies.table, frame->bodies.id, brief.car, next_car),
+                     .car = car,
                      .position = position,
                      .target = target,
                      .target_velocity = vec(brief.target_vx, brief.target_vy),
@@ -103,7 +103,8 @@ static Officer officer_of(Chase *chase, const Frame *frame, uint32_t row, uint32
 
 static void run_clocks(Officer *officer) {
     ChasersRow *mind = &officer->mind;
-    float step = officer->frame->step;
+    float step = (float)(mind->idle_ticks + 1) * officer->frame->step;
+    mind->idle_ticks = 0;
     bool target_stands = officer_has_contact(officer) && vec_length(officer->target_velocity) < HALTED_SPEED;
     bool car_stands = body_is_aboard(officer->bodies, officer->body) &&
                       body_speed(officer->bodies, officer->body) < HALTED_SPEED;
@@ -118,7 +119,7 @@ static void run_clocks(Officer *officer) {
     bool target_is_parked = target_stands && !officer_target_is_on_foot(officer) &&
                             vec_length(officer->target_velocity) < RESTING_SPEED;
     mind->parked_time = target_is_parked ? mind->parked_time + step : 0;
-    getting_out_watch(officer);
+    getting_out_watch(officer, step);
 }
 
 static bool goes_for_target(const Officer *officer) {
@@ -153,6 +154,12 @@ static ControlsRow get_out(Officer *officer) {
     return (ControlsRow){.id = officer->brief.id, .brake = UINT8_MAX, .actions = ACTION_EXIT};
 }
 
+static ControlsRow steer(const Driving *driving, DriversRow *driver, uint32_t car, Task task) {
+    ControlsRow controls = driver_steer(driving, driver, car);
+    controls.actions |= task == TASK_LEAVE ? 0 : ACTION_SIREN;
+    return controls;
+}
+
 static ControlsRow drive(Officer *officer) {
     Driving *driving = &officer->chase->driving;
     if (driver_is_due(driving, &officer->driver)) {
@@ -163,9 +170,7 @@ static ControlsRow drive(Officer *officer) {
     if (officer->mind.move == MOVE_PULL_UP && officer->mind.halt_time > 0 && getting_out_is_safe(officer)) {
         return get_out(officer);
     }
-    ControlsRow controls = driver_steer(driving, &officer->driver, officer->car);
-    controls.actions |= officer->brief.task == TASK_LEAVE ? 0 : ACTION_SIREN;
-    return controls;
+    return steer(driving, &officer->driver, officer->car, officer->brief.task);
 }
 
 // A passenger gets out once the driver has, and to take the wheel from one who is dead. An officer who has
@@ -206,6 +211,26 @@ static ControlsRow take_turn(Officer *officer) {
     return body_is_aboard(officer->bodies, officer->body) ? ride(officer) : on_foot_act(officer);
 }
 
+// Most turns are those of a driver between two thoughts, who needs neither its brief nor its mind.
+static bool only_steers(const Chase *chase, const Frame *frame, uint32_t row, uint32_t car) {
+    Id id = chase->chasers.id[row];
+    return car != NO_ROW && frame->bodies.link[car] == id && chase->chasers.move[row] != MOVE_PULL_UP &&
+           frame->briefs.task[chase->turns[row].brief] != TASK_PARK &&
+           !driver_is_due(&chase->driving, &(DriversRow){.id = id, .flags = chase->drivers.flags[row]});
+}
+
+static ControlsRow steer_on(Chase *chase, const Frame *frame, uint32_t row, uint32_t car) {
+    DriversRow driver = drivers_get(&chase->drivers, row);
+    bool changes = driver_is_manoeuvring(&driver);
+    ControlsRow controls = steer(&chase->driving, &driver, car, frame->briefs.task[chase->turns[row].brief]);
+    if (changes) {
+        drivers_set(&chase->drivers, row, driver);
+    }
+    chase->chasers.idle_ticks[row]++;
+    chase->turns[row].drove = true;
+    return controls;
+}
+
 static void fetch_turn(DriverFetch *fetch, const Chase *chase, const Frame *frame, uint32_t row) {
     const Turn *turn = &chase->turns[row];
     if (row % ROWS_A_LINE == 0) {
@@ -220,10 +245,11 @@ static void fetch_turn(DriverFetch *fetch, const Chase *chase, const Frame *fram
 }
 
 static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *controls) {
+    bool is_crowd = chase->chasers.count >= DRIVERS_WORTH_FETCHING;
     uint32_t next_car = NO_ROW;
     DriverFetch fetch = {0};
     for (uint32_t row = rows.first; row < rows.end; row++) {
-        if (chase->chasers.count >= DRIVERS_WORTH_FETCHING && row + FETCH_AHEAD < rows.end) {
+        if (is_crowd && row + FETCH_AHEAD < rows.end) {
             fetch_turn(&fetch, chase, frame, row + FETCH_AHEAD);
         }
         if (chase->turns[row].control == NO_ROW) {
@@ -233,7 +259,13 @@ static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *co
             }
             continue;
         }
-        Officer officer = officer_of(chase, frame, row, &next_car);
+        uint32_t car = table_find_next(&frame->bodies.table, frame->bodies.id,
+                                       frame->briefs.car[chase->turns[row].brief], &next_car);
+        if (is_crowd && only_steers(chase, frame, row, car)) {
+            controls_set(controls, chase->turns[row].control, steer_on(chase, frame, row, car));
+            continue;
+        }
+        Officer officer = officer_of(chase, frame, row, car);
         controls_set(controls, chase->turns[row].control, take_turn(&officer));
         chasers_set(&chase->chasers, row, officer.mind);
         drivers_set(&chase->drivers, row, officer.driver);
@@ -288,7 +320,7 @@ static uint32_t list_turns(Chase *chase, const Frame *frame, Controls *controls)
     const Briefs *briefs = &frame->briefs;
     const Bodies *bodies = &frame->bodies;
     chase->turns = memory_reserve(chase->turns, &chase->turn_capacity, briefs->count, sizeof(Turn));
-    uint32_t count = 0, control = controls->count, body = bodies_people_of(bodies, ROLE_POLICE).first;
+    uint32_t count = 0, control = controls->count, body = chase->officers.first;
     for (uint32_t brief = 0; brief < briefs->count; brief++) {
         while (body < bodies->count && bodies->id[body] < briefs->id[brief]) {
             body++;
@@ -307,6 +339,8 @@ static uint32_t list_turns(Chase *chase, const Frame *frame, Controls *controls)
 
 void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
     driving_begin(&chase->driving, frame, chase->chasers.count / 2);
+    chase->players = bodies_people_of(&frame->bodies, ROLE_PLAYERS);
+    chase->officers = bodies_people_of(&frame->bodies, ROLE_POLICE);
     enrol(chase, &frame->briefs, list_turns(chase, frame, controls));
     take_turns_side_by_side(chase, frame, controls);
     routes_renew(chase, frame);

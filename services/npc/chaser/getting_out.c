@@ -93,9 +93,9 @@ static void seek_entrance(Officer *officer) {
     mind->has_entrance = vec_distance(entrance, road.position) > ENTRANCE_SHIFT;
 }
 
-void getting_out_watch(Officer *officer) {
+void getting_out_watch(Officer *officer, float step) {
     ChasersRow *mind = &officer->mind;
-    float step = officer->frame->step, distance = distance_left(officer);
+    float distance = distance_left(officer);
     bool has_moved_on = distance_from_place(officer) >
                         (officer_target_is_on_foot(officer) ? RUNNERS_PLACE_REACH : PLACE_REACH);
     if (has_moved_on) {

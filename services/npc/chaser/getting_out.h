@@ -6,8 +6,8 @@
 // A runner this near a building may be lapping it.
 #define BY_A_WALL 6.0F
 
-// Notes, each tick, whether the target is going anywhere and whether the car is getting nearer.
-void getting_out_watch(Officer *officer);
+// Notes whether the target is going anywhere and the car getting nearer, `step` seconds after it last did.
+void getting_out_watch(Officer *officer, float step);
 // Whether a driver should stop and get out. If so it notes why, for getting_out_still_holds.
 bool getting_out_is_called_for(Officer *officer);
 // Whether the car should make for the mind's entrance, from which the walk to its destination starts.

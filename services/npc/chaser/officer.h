@@ -1,6 +1,7 @@
 // One officer during a tick, and the target as its brief gives it. Private to this folder.
 #pragma once
 
+#include "common/base/table_guess.h"
 #include "services/npc/chaser/chaser.h"
 
 // A car that is slower than this has stopped, and so has a target.
@@ -62,9 +63,11 @@ static inline float officer_target_pace(const Officer *officer) {
 
 // The row of the car that the target sits in, or NO_ROW. It must have contact.
 static inline uint32_t officer_target_car(const Officer *officer) {
-    uint32_t target = body_row(officer->bodies, officer->brief.target);
-    Id car = target == NO_ROW ? NO_ID : officer->bodies->link[target];
-    return car == NO_ID ? NO_ROW : body_row(officer->bodies, car);
+    const Bodies *bodies = officer->bodies;
+    uint32_t target = table_find_guessing(&bodies->table, bodies->id, officer->brief.target,
+                                          officer->chase->players.first + id_slot(officer->brief.target));
+    Id car = target == NO_ROW ? NO_ID : bodies->link[target];
+    return car == NO_ID ? NO_ROW : body_row(bodies, car);
 }
 
 // The order that all driving starts from: flat out to the brief's goal.

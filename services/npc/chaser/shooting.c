@@ -14,7 +14,9 @@ bool shooting_is_possible(const Officer *officer) {
     if (!officer->profile->shoots || officer->brief.task == TASK_LEAVE) {
         return false;
     }
-    uint32_t row = table_find(&pockets->table, officer->brief.id);
+    // The officers' rows come last.
+    uint32_t row = table_find_guessing(&pockets->table, pockets->id, officer->brief.id,
+                                       pockets->count - (officer->chase->officers.end - officer->body));
     return row != NO_ROW && pockets->loaded[row] + pockets->spare[row] > 0;
 }
 
