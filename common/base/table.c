@@ -20,10 +20,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns go on the wir
 #define EMPTY_HASH 0x2D06800538D394C2U
 
 enum {
-    // A capacity is a multiple of the first, so every column is aligned for vectors. A table of very few rows
-    // has the second, which keeps its columns in a few cache lines.
+    // A small table grows by just what it needs. So most are full, and a full table is its own block.
+    MOST_EXACT_ROWS = 256,
+    // A larger capacity is a multiple of this, so every column is aligned for vectors.
     ROW_STEP = 16,
-    FEWEST_ROWS = 4,
     // A column of so few rows is packed by one copy of a fixed size, which costs far less than a call. So a
     // table's memory goes on for that far beyond its last column.
     FEW_ROWS = 8,
@@ -96,8 +96,8 @@ void table_reserve(Table *table, uint32_t rows) {
     }
     INVARIANT(table->schema && table->count <= table->capacity);
     uint64_t grown = (uint64_t)table->capacity * 3 / 2;
-    uint64_t step = rows <= FEWEST_ROWS ? FEWEST_ROWS : ROW_STEP;
-    uint64_t capacity = ((rows > grown ? rows : grown) + step - 1) / step * step;
+    uint64_t capacity =
+        rows <= MOST_EXACT_ROWS ? rows : ((rows > grown ? rows : grown) + ROW_STEP - 1) / ROW_STEP * ROW_STEP;
     INVARIANT(capacity <= UINT32_MAX);
     char *old = table->capacity ? column_at(table, 0) : NULL;
     char *next = memory_zeroed(1, table_block_size(table->schema, (uint32_t)capacity) + FIXED_COPY);
@@ -106,7 +106,7 @@ void table_reserve(Table *table, uint32_t rows) {
             memcpy(next, column_at(table, column), table->count * width_at(table, column));
         }
         set_column(table, column, next);
-        next += capacity * width_at(table, column);
+        next += padded(capacity * width_at(table, column));
     }
     table->capacity = (uint32_t)capacity;
     free(old);
@@ -219,6 +219,10 @@ size_t table_block_size(const Schema *schema, uint32_t rows) {
            four_byte_columns * 4 * rows;
 }
 
+static inline bool is_full(const Table *table) {
+    return table->count == table->capacity;
+}
+
 static inline bool has_few_rows(const Table *table) {
     return table->count <= FEW_ROWS && table->capacity;
 }
@@ -248,6 +252,10 @@ static void pack_any_rows(const Table *table, char *block) {
 
 void table_pack(const Table *table, void *block) {
     if (table->count == 0) {
+        return;
+    }
+    if (is_full(table)) {
+        memcpy(block, column_at(table, 0), table_block_size(table->schema, table->count));
         return;
     }
     if (!has_few_rows(table)) {
@@ -297,6 +305,9 @@ uint64_t table_hash(const Table *table) {
         return EMPTY_HASH;
     }
     size_t size = table_block_size(table->schema, table->count);
+    if (is_full(table)) {
+        return block_hash(column_at(table, 0), size, table->count);
+    }
     if (size > GATHERED_BYTES) {
         return streamed_hash(table);
     }

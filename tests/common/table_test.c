@@ -49,8 +49,8 @@ static size_t append_column(uint8_t *block, size_t size, const void *cells, size
 }
 
 // The rows that are removed stay in the table's memory, where packing must not pick them up.
-static void expect_the_specified_block(uint32_t count) {
-    Samples samples = samples_of(count + 3);
+static void expect_the_specified_block(uint32_t count, uint32_t removed) {
+    Samples samples = samples_of(count + removed);
     table_resize(&samples.table, count);
     uint8_t *expected = memory_zeroed(count + 1, 16);
     size_t size = append_column(expected, 0, samples.id, count * sizeof(u32));
@@ -70,9 +70,10 @@ static void expect_the_specified_block(uint32_t count) {
 }
 
 Test(table, block_and_hash_are_as_the_protocol_says_at_every_size) {
-    const uint32_t counts[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 17, 1489, 1490, 1491, 20001};
+    const uint32_t counts[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 17, 255, 256, 257, 384, 1489, 1490, 1491, 20001};
     for (size_t index = 0; index < COUNT_OF(counts); index++) {
-        expect_the_specified_block(counts[index]);
+        expect_the_specified_block(counts[index], 0);
+        expect_the_specified_block(counts[index], 3);
     }
 }
 
