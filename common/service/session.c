@@ -131,12 +131,23 @@ void session_hello(const Session *session, Envelope *reply) {
     settings_free(&settings);
 }
 
+static bool is_large(const City *city) {
+    enum { SMALLEST_LARGE = 256 << 10 };
+    size_t size = 0;
+    for (size_t slot = 0; slot < CITY_TABLE_COUNT; slot++) {
+        const Table *table = table_at(city, &CITY_TABLES[slot]);
+        size += table_block_size(table->schema, table->count);
+    }
+    return size >= SMALLEST_LARGE;
+}
+
 // A large city is read all over in every tick, and finding its small pages takes a twentieth of that. A
-// kernel before 6.1, or one with no huge page free, leaves the heap as it is.
+// small one would gain nothing, and take more memory. A kernel before 6.1, or one with no huge page free,
+// leaves the heap as it is.
 static void move_heap_to_huge_pages(void) {
-    enum { SMALLEST_HEAP = 4 << 20, COLLAPSE = 25 }; // MADV_COLLAPSE, which glibc names only from 2.37
+    enum { COLLAPSE = 25 }; // MADV_COLLAPSE, which glibc names only from 2.37
     size_t page = (size_t)getpagesize(), size = mallinfo2().arena / page * page;
-    if (size >= SMALLEST_HEAP) {
+    if (size > page) {
         char *end = sbrk(0);
         madvise(end - (uintptr_t)end % page - size + page, size - page, COLLAPSE);
     }
@@ -149,7 +160,9 @@ static bool set_city(Session *session, const Bundle *tables, Error *error) {
         return false;
     }
     host_set_city(&session->host, &session->city);
-    move_heap_to_huge_pages();
+    if (is_large(&session->city)) {
+        move_heap_to_huge_pages();
+    }
     return true;
 }
 
@@ -215,7 +228,10 @@ static bool answer_snapshot(const Session *session, const Wire__Request *request
     Wire__Reply header = WIRE__REPLY__INIT;
     header.serial = request->serial;
     header.body_case = WIRE__REPLY__BODY_SNAPSHOT;
-    header.snapshot = hosted_snapshot(&world->hosted);
+    const Service *service = session->host.service;
+    header.snapshot =
+        bundle_sharing(world->hosted.state, service->tables, service->table_count,
+                       request->snapshot->may_share ? session->shared_memory : (SharedMemory){0});
     bool encoded = session_reply(&header, reply, error);
     bundle_free(header.snapshot);
     return encoded;

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-// A part that was smaller than this in the last tick goes in a frame.
-enum { SMALLEST_SHARED = 1024 };
 // With fewer rows than this in all, hashing them is not worth waking a thread.
 enum { LARGE_WORLD_ROWS = 50000 };
 
@@ -282,6 +280,15 @@ static bool add_parts(Session *session, size_t count, Envelope *reply, Error *er
     return true;
 }
 
+static size_t state_size(const HostedWorld *world) {
+    size_t size = 0;
+    for (size_t slot = 0; slot < world->host->service->table_count; slot++) {
+        const Table *table = hosted_table(world, slot);
+        size += table_block_size(table->schema, table->count);
+    }
+    return size;
+}
+
 bool session_tick(Session *session, const Wire__Request *header, Envelope *request, Envelope *reply,
                   Error *error) {
     const Wire__Tick *tick = header->tick;
@@ -298,6 +305,9 @@ bool session_tick(Session *session, const Wire__Request *header, Envelope *reque
     for (size_t index = 0; sound && index < tick->n_worlds; index++) {
         fetch_later_worlds(session, tick, index);
         sound = step_world(session, tick, index, &ticked, error);
+    }
+    if (session->world_count) {
+        shared_memory_prepare(&session->shared_memory, state_size(&session->worlds[0]->hosted));
     }
     size_t part_count = ticked.n_parts;
     finish_parts(session, &ticked);

@@ -15,23 +15,34 @@ static Bundle *bundle_new(size_t count) {
     return bundle;
 }
 
-static Wire__Table *wire_table_of(const char *name, const Table *table) {
+static Wire__Table *wire_table_of(const char *name, const Table *table, SharedMemory *shared_memory) {
     Wire__Table *wire = memory_zeroed(1, sizeof *wire);
     wire__table__init(wire);
     wire->schema = schema_to_wire(name, table->schema);
     wire->rows = table->count;
-    wire->block.len = table_block_size(table->schema, table->count);
-    wire->block.data = memory_resize(NULL, wire->block.len, 1);
-    table_pack(table, wire->block.data);
+    size_t size = table_block_size(table->schema, table->count);
+    char *shared = size < SMALLEST_SHARED ? NULL : shared_memory_take(shared_memory, size);
+    if (shared) {
+        wire->shared_offset = (uint32_t)(shared - shared_memory->memory);
+        wire->shared_size = (uint32_t)size;
+        table_pack(table, shared);
+    } else {
+        wire->block = (ProtobufCBinaryData){size, memory_resize(NULL, size, 1)};
+        table_pack(table, wire->block.data);
+    }
     return wire;
 }
 
-Bundle *bundle_of(const void *owner, const TableSlot *slots, size_t count) {
+Bundle *bundle_sharing(const void *owner, const TableSlot *slots, size_t count, SharedMemory shared_memory) {
     Bundle *bundle = bundle_new(count);
     for (size_t slot = 0; slot < count; slot++) {
-        bundle->tables[slot] = wire_table_of(slots[slot].name, table_at(owner, &slots[slot]));
+        bundle->tables[slot] = wire_table_of(slots[slot].name, table_at(owner, &slots[slot]), &shared_memory);
     }
     return bundle;
+}
+
+Bundle *bundle_of(const void *owner, const TableSlot *slots, size_t count) {
+    return bundle_sharing(owner, slots, count, (SharedMemory){0});
 }
 
 Bundle *bundle_copy(const Bundle *bundle) {
@@ -39,7 +50,7 @@ Bundle *bundle_copy(const Bundle *bundle) {
     for (size_t index = 0; index < bundle->n_tables; index++) {
         BundleTable table;
         bundle_table(bundle, index, &table);
-        copy->tables[index] = wire_table_of(table.name, &table.rows.table);
+        copy->tables[index] = wire_table_of(table.name, &table.rows.table, &(SharedMemory){0});
     }
     return copy;
 }

@@ -4,12 +4,14 @@
 #include "common/base/error.h"
 #include "common/base/table.h"
 #include "common/city/city.h"
-#include "proto/dragnet.pb-c.h"
+#include "common/wire/shared_memory.h"
 
 typedef Wire__Tables Bundle;
 
 // Copies the tables of `owner`. Free the result with bundle_free.
 Bundle *bundle_of(const void *owner, const TableSlot *slots, size_t count);
+// The same, only to be sent: its large blocks are put in the room that is left in `shared_memory`.
+Bundle *bundle_sharing(const void *owner, const TableSlot *slots, size_t count, SharedMemory shared_memory);
 // Copies into each slot the table of its name, which must be there with the same columns.
 bool bundle_fill(const Bundle *bundle, void *owner, const TableSlot *slots, size_t count, Error *error);
 // The same for a city, some of whose tables are optional.

@@ -1,8 +1,6 @@
 // One sealed memory file holds all the areas. Only the pages that are written take memory.
 #include "common/wire/shared_memory.h"
 
-#include "common/base/fetch.h"
-
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -47,8 +45,8 @@ void shared_memory_attach(SharedMemory *shared_memory) {
     if (seals < 0 || (seals & SEALS) != SEALS) {
         return;
     }
-    *shared_memory =
-        (SharedMemory){map_to_read(SHARED_MEMORY_DESCRIPTOR), SHARED_MEMORY_DESCRIPTOR, area * AREA_BYTES, 0};
+    *shared_memory = (SharedMemory){map_to_read(SHARED_MEMORY_DESCRIPTOR), SHARED_MEMORY_DESCRIPTOR,
+                                    .side = area * AREA_BYTES};
     if (shared_memory->memory &&
         mprotect(shared_memory->memory + shared_memory->side, AREA_BYTES, PROT_READ | PROT_WRITE) != 0) {
         shared_memory_close(shared_memory);
@@ -68,24 +66,48 @@ void shared_memory_turn(SharedMemory *shared_memory) {
     shared_memory->used = 0;
 }
 
-char *shared_memory_take(SharedMemory *shared_memory, size_t size) {
-    if (!shared_memory->memory || size > SHARED_HALF_BYTES - shared_memory->used) {
-        return NULL;
+void shared_memory_prepare(SharedMemory *shared_memory, size_t size) {
+    enum { PAGE_BYTES = 4096, PAGES_A_CALL = 8 };
+    size_t *next = &shared_memory->prepared[shared_memory->side / SHARED_HALF_BYTES % 2];
+    size_t end =
+        shared_memory->used + size < SHARED_HALF_BYTES ? shared_memory->used + size : SHARED_HALF_BYTES;
+    if (!shared_memory->memory) {
+        return;
     }
-    char *room = shared_memory->memory + shared_memory->side + shared_memory->used;
-    shared_memory->used += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return room;
+    *next = *next > shared_memory->used ? *next : shared_memory->used;
+    for (int pages = 0; pages < PAGES_A_CALL && *next < end; pages++, *next += PAGE_BYTES) {
+        shared_memory->memory[shared_memory->side + *next] = 0;
+    }
+}
+
+static bool holds(const SharedMemory *shared_memory, uint32_t offset, uint32_t size) {
+    return shared_memory->memory && offset % CACHE_LINE == 0 && (size_t)offset + size <= ALL_BYTES;
 }
 
 bool shared_memory_view(const SharedMemory *shared_memory, const Wire__Part *part, zmq_msg_t *frame) {
     if (part->shared_size == 0) {
         return true;
     }
-    if (!shared_memory->memory || zmq_msg_size(frame) != 0 || part->shared_offset % CACHE_LINE != 0 ||
-        (size_t)part->shared_offset + part->shared_size > ALL_BYTES) {
+    if (zmq_msg_size(frame) != 0 || !holds(shared_memory, part->shared_offset, part->shared_size)) {
         return false;
     }
     zmq_msg_close(frame);
     return zmq_msg_init_data(frame, shared_memory->memory + part->shared_offset, part->shared_size, NULL,
                              NULL) == 0;
+}
+
+bool shared_memory_view_snapshot(const SharedMemory *shared_memory, Wire__Tables *snapshot) {
+    for (size_t index = 0; index < snapshot->n_tables; index++) {
+        Wire__Table *table = snapshot->tables[index];
+        if (table->shared_size == 0) {
+            continue;
+        }
+        if (table->block.len != 0 || !holds(shared_memory, table->shared_offset, table->shared_size)) {
+            return false;
+        }
+        table->block.data = (uint8_t *)shared_memory->memory + table->shared_offset;
+        table->block.len = table->shared_size;
+        table->shared_offset = table->shared_size = 0;
+    }
+    return true;
 }

@@ -43,10 +43,8 @@ static bool await_from(Peers *peers, PeerSet set, Wire__Reply__BodyCase kind, Er
 }
 
 static bool ask(Peers *peers, PeerSet set, Wire__Request *request, Error *error) {
-    Wire__Reply__BodyCase kind = request->body_case == WIRE__REQUEST__BODY_SNAPSHOT
-                                     ? WIRE__REPLY__BODY_SNAPSHOT
-                                     : WIRE__REPLY__BODY_DONE;
-    return send_to(peers, set, request, EXTRA_SECONDS, error) && await_from(peers, set, kind, error);
+    return send_to(peers, set, request, EXTRA_SECONDS, error) &&
+           await_from(peers, set, WIRE__REPLY__BODY_DONE, error);
 }
 
 static bool send_city(Cluster *cluster, PeerSet set, Error *error) {
@@ -192,36 +190,54 @@ bool request_load(Cluster *cluster, World *world, Error *error) {
     return sound;
 }
 
-static bool ask_about(Peers *peers, PeerSet set, Wire__Request__BodyCase kind, const World *world,
-                      Error *error) {
+static bool unload_in(Peers *peers, PeerSet set, const World *world, Error *error) {
     Wire__World body = WIRE__WORLD__INIT;
     body.world = world->number;
     Wire__Request request = WIRE__REQUEST__INIT;
-    request.body_case = kind;
-    request.unload = &body; // the same member of the union as `snapshot`
+    request.body_case = WIRE__REQUEST__BODY_UNLOAD;
+    request.unload = &body;
     return ask(peers, set, &request, error);
 }
 
 bool request_unload(Cluster *cluster, const World *world, Error *error) {
-    return ask_about(&cluster->peers, ALL_PEERS, WIRE__REQUEST__BODY_UNLOAD, world, error);
+    return unload_in(&cluster->peers, ALL_PEERS, world, error);
 }
 
 bool request_unload_in(Cluster *cluster, Peer *peer, const World *world, Error *error) {
-    return ask_about(&cluster->peers, only(&cluster->peers, peer), WIRE__REQUEST__BODY_UNLOAD, world, error);
+    return unload_in(&cluster->peers, only(&cluster->peers, peer), world, error);
 }
 
-const Bundle *request_snapshot(Cluster *cluster, Peer *peer, const World *world, Error *error) {
-    Peers *peers = &cluster->peers;
-    if (!ask_about(peers, only(peers, peer), WIRE__REQUEST__BODY_SNAPSHOT, world, error)) {
+static bool ask_for_snapshot(Peers *peers, Peer *peer, const World *world, Error *error) {
+    Wire__World body = WIRE__WORLD__INIT;
+    body.world = world->number;
+    body.may_share = peer->shares_memory;
+    Wire__Request request = WIRE__REQUEST__INIT;
+    request.body_case = WIRE__REQUEST__BODY_SNAPSHOT;
+    request.snapshot = &body;
+    return peers_send(peers, peer, &request, NULL, 0, EXTRA_SECONDS, error);
+}
+
+static const Bundle *await_snapshot(Peers *peers, Peer *peer, Error *error) {
+    if (!await_from(peers, only(peers, peer), WIRE__REPLY__BODY_SNAPSHOT, error)) {
         return NULL;
     }
-    if (!bundle_check(peer->reply->snapshot, error)) {
+    Bundle *snapshot = peer->reply->snapshot;
+    bool is_in_view = shared_memory_view_snapshot(
+                          peer->shares_memory ? &peers->shared_memory : &(SharedMemory){0}, snapshot) ||
+                      fail(error, EXIT_SERVICE, "a table is outside the shared memory");
+    if (!is_in_view || !bundle_check(snapshot, error)) {
         peers->blamed = peer;
         error_set(error, EXIT_SERVICE, "the %s sent a bad snapshot before %s: %s", peer->title,
                   PEERS_MOMENT(peers), error->message);
         return NULL;
     }
-    return peer->reply->snapshot;
+    return snapshot;
+}
+
+const Bundle *request_snapshot(Cluster *cluster, Peer *peer, const World *world, Error *error) {
+    return ask_for_snapshot(&cluster->peers, peer, world, error)
+               ? await_snapshot(&cluster->peers, peer, error)
+               : NULL;
 }
 
 bool world_view_snapshot(World *world, Role role, const Bundle *snapshot, Error *error) {
@@ -250,19 +266,28 @@ static bool view_checkpoint(World *world, Role role, Error *error) {
            fail(error, EXIT_USAGE, "the checkpoint is damaged: %s", error->message);
 }
 
+// It is the copy that is hashed, as the service can still write to its shared memory.
 static Bundle *checked_snapshot(Cluster *cluster, World *world, Role role, Error *error) {
     Peer *peer = &cluster->peers.all[role];
-    const Bundle *snapshot = request_snapshot(cluster, peer, world, error);
+    const Bundle *sent = await_snapshot(&cluster->peers, peer, error);
+    Bundle *snapshot = sent ? bundle_copy(sent) : NULL;
     if (snapshot && bundle_hash(snapshot) != world->hashes.state[role]) {
+        bundle_free(snapshot);
         step_desync(cluster, (Desync){.kind = DESYNC_STRAY_WRITE, .world = world, .peer = peer},
                     world->next_tick, error);
         error_append(error, "its snapshot does not hash to what it reported for the tick before");
         return NULL;
     }
-    return snapshot ? bundle_copy(snapshot) : NULL;
+    return snapshot;
 }
 
 bool request_checkpoint(Cluster *cluster, World *world, Error *error) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!role_is_live(cluster, role) &&
+            !ask_for_snapshot(&cluster->peers, &cluster->peers.all[role], world, error)) {
+            return false;
+        }
+    }
     Checkpoint taken = {.next_tick = world->next_tick};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         taken.snapshots[role] = role_is_live(cluster, role) ? live_snapshot(cluster, world, role, error)

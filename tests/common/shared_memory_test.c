@@ -1,5 +1,6 @@
 // What a service writes, the orchestrator sees, and no part can point outside the shared memory.
-#include "common/wire/shared_memory.h"
+#include "common/public/bodies.h"
+#include "common/wire/bundle.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
@@ -47,6 +48,35 @@ Test(shared_memory, a_part_beyond_them_or_out_of_line_is_refused) {
     cr_assert_null(seen_at(&shared_memory, 2, 8));
     cr_assert_null(seen_at(&shared_memory, 64, UINT32_MAX));
     cr_assert_null(seen_at(&shared_memory, (size_t)SHARED_AREA_COUNT * 2 * SHARED_HALF_BYTES, 4));
+}
+
+Test(shared_memory, a_snapshot_comes_whole_and_leaves_the_last_reply_alone) {
+    SharedMemory orchestrator = {0};
+    shared_memory_create(&orchestrator);
+    SharedMemory service = attached_to(orchestrator.descriptor);
+    const char *reply = memcpy(shared_memory_take(&service, 6), "reply", 6);
+    const TableSlot slot = {"bodies", bodies_schema, 0};
+    Bodies bodies;
+    tables_init(&bodies, &slot, 1);
+    for (Id id = 1; id <= 100; id++) {
+        bodies_add(&bodies, (BodiesRow){.id = id, .health = 7});
+    }
+    shared_memory_prepare(&service, 2 * (size_t)SHARED_HALF_BYTES);
+    Bundle *snapshot = bundle_sharing(&bodies, &slot, 1, service);
+    Wire__Table *table = snapshot->tables[0], sent = *table;
+    cr_assert_eq(table->block.len, 0, "the block is not sent");
+
+    Error error;
+    cr_assert_not(shared_memory_view_snapshot(&(SharedMemory){0}, snapshot));
+    table->shared_size = UINT32_MAX;
+    cr_assert_not(shared_memory_view_snapshot(&orchestrator, snapshot));
+    *table = sent;
+    cr_assert(shared_memory_view_snapshot(&orchestrator, snapshot) && bundle_check(snapshot, &error));
+    cr_assert_eq(block_hash(table->block.data, table->block.len, table->rows), table_hash(&bodies.table));
+    cr_assert_str_eq(reply, "reply");
+    *table = sent;
+    bundle_free(snapshot);
+    table_free(&bodies.table);
 }
 
 Test(shared_memory, there_are_none_under_a_file_limit_or_from_a_strange_descriptor) {
