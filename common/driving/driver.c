@@ -4,6 +4,7 @@
 #include "common/driving/hazards.h"
 #include "common/driving/manoeuvre.h"
 #include "common/driving/navigation.h"
+#include "common/driving/skid.h"
 
 enum { TRIES_TO_SHOVE = 2, TRIES_TO_DETOUR = 4 };
 enum { PLAIN_ROAD_POINTS = 4 }; // a road with more winds too much for wide arcs
@@ -16,8 +17,9 @@ enum { PLAIN_ROAD_POINTS = 4 }; // a road with more winds too much for wide arcs
 // How long it goes without headway before it manoeuvres: at a wall, when it pushes in vain, and in a queue.
 #define WALL_PATIENCE 0.15F
 #define PUSH_PATIENCE 0.55F
-#define QUEUE_PATIENCE 0.8F
+#define QUEUE_PATIENCE 0.25F
 #define LAWFUL_QUEUE_PATIENCE 9.0F
+#define MANOEUVRE_PATIENCE 0.8F
 #define GIVING_WAY_PATIENCE 3.0F
 // An officer in a hurry aims further ahead, and so takes wider arcs, by this much for each metre of spare
 // road.
@@ -31,9 +33,12 @@ enum { PLAIN_ROAD_POINTS = 4 }; // a road with more winds too much for wide arcs
 #define ONWARD_LOOK 10.0F
 #define NO_DETOUR_WITHIN 25.0F
 #define GOAL_MOVED 3.0F
+#define STRAIGHT_CURVATURE 0.02F
 // Cosines of the angle from the heading to the aim.
 #define BEHIND 0.05F
+#define ASLANT 0.6F
 #define FACING 0.85F
+#define ALIGNED 0.99F
 
 static uint32_t think_ticks(const Frame *frame) {
     uint32_t ticks = frame_ticks(frame, THINK_SECONDS);
@@ -50,9 +55,13 @@ bool driver_is_due(const Driving *driving, const DriversRow *driver) {
            (frame->tick + id_slot(driver->id) % 31) % think_ticks(frame) == 0;
 }
 
+static bool is_responding(const DriversRow *driver, const DriveOrder *order) {
+    return id_is_officer(driver->id) && order->mode == ROUTE_URGENT;
+}
+
 static float least_aim(const City *city, const DriversRow *driver, const DriveOrder *order) {
-    if (!id_is_officer(driver->id) || order->mode != ROUTE_URGENT || driver->mode != DRIVE_ROAD ||
-        !(driver->flags & DRIVER_PLACED) || driver->swerve != 0 || driver->tries > 0) {
+    if (!is_responding(driver, order) || driver->mode != DRIVE_ROAD || !(driver->flags & DRIVER_PLACED) ||
+        driver->swerve != 0 || driver->tries > 0) {
         return AIM_METRES;
     }
     uint32_t road = way_road(driver->way);
@@ -95,6 +104,10 @@ static float steering_for(const CarModel *model, Vec2 position, Vec2 facing, Vec
     return float_clamp(curvature, -full, full);
 }
 
+static float facing_of(const Situation *situation, Vec2 point) {
+    return vec_dot(vec_unit(vec_sub(point, situation->position)), situation->heading);
+}
+
 // Whether a slow car would only circle its goal.
 static bool goal_is_inside_turn(const Situation *situation, const Course *course) {
     Vec2 goal = course_point(course, course->to_goal, 0);
@@ -104,6 +117,12 @@ static bool goal_is_inside_turn(const Situation *situation, const Course *course
                   curvature_to(situation->position, situation->heading, goal) < 0 ? -radius : radius);
     return fabsf(course->offset) < 0.1F && vec_distance(goal, centre) < radius - AT_GOAL &&
            situation->speed < GOING_SPEED;
+}
+
+// Whether steering alone is unlikely to bring a slow car to its aim.
+static bool is_off_line(const Situation *situation, const Course *course, Line line) {
+    return (situation->speed < SHOVING_SPEED && facing_of(situation, line.aim) < ASLANT) ||
+           (situation->driver->mode == DRIVE_DIRECT && goal_is_inside_turn(situation, course));
 }
 
 static bool may_shove(const Situation *situation, const Hazards *hazards) {
@@ -119,10 +138,6 @@ static bool may_shove(const Situation *situation, const Hazards *hazards) {
         }
     }
     return true;
-}
-
-static float facing_of(const Situation *situation, Vec2 point) {
-    return vec_dot(vec_unit(vec_sub(point, situation->position)), situation->heading);
 }
 
 static bool start_manoeuvre(const Situation *situation, const Course *course, ManoeuvreKind kind, Gear gear) {
@@ -195,6 +210,17 @@ static float speed_for_hazards(const Situation *situation, const Course *course,
         may_shove(situation, hazards) ? float_max(speed, float_min(wanted, SHOVING_SPEED)) : speed, for_turn);
 }
 
+// Only a slow car that is turning, or lies aslant of its course, can put a corner into a wall unawares.
+static float speed_for_corners(const Situation *situation, const Course *course, Line line) {
+    float curvature =
+        steering_for(&situation->driving->model, situation->position, situation->heading, line.aim);
+    bool is_straight = fabsf(curvature) < STRAIGHT_CURVATURE &&
+                       vec_dot(course_leg(course, 0)->direction, situation->heading) > ALIGNED;
+    return is_straight || situation->speed > 2 * GOING_SPEED || !id_is_officer(situation->driver->id)
+               ? INFINITY
+               : hazards_speed_for_corners(situation, curvature);
+}
+
 static bool needs_run_up(const Situation *situation) {
     const DriveOrder *order = situation->order;
     float distance = vec_distance(situation->position, order->goal);
@@ -259,22 +285,28 @@ static void go_ahead(const Situation *situation, const Course *course) {
     float wanted = has_arrived ? 0 : course_speed(course, situation);
     Line line = hazards_choose_line(&hazards, situation, course, wanted);
     bool is_behind = facing_of(situation, line.aim) < BEHIND;
+    if (is_behind && wanted > 0 && is_responding(driver, situation->order) &&
+        skid_start(situation, line.aim)) {
+        return;
+    }
     if (is_behind && situation->speed > GOING_SPEED) {
-        // It slows in a straight line before it turns round.
-        line = (Line){vec_along(situation->position, situation->heading, situation->aim_distance), 0};
+        // It slows before it turns round.
+        line = (Line){vec_along(situation->position, hazards_way_to_stop(situation), situation->aim_distance),
+                      0};
         wanted = float_min(wanted, TURNING_SPEED);
     }
     driver->aim_x = line.aim.x;
     driver->aim_y = line.aim.y;
     float to_wall = hazards_speed_to_wall(situation, situation->heading);
-    driver->speed = float_min(speed_for_hazards(situation, course, &hazards, line, wanted), to_wall);
+    float for_corners = speed_for_corners(situation, course, line);
+    driver->speed = float_min(speed_for_hazards(situation, course, &hazards, line, wanted),
+                              float_min(to_wall, for_corners));
     if (gives_way(situation, course, &hazards)) {
         return;
     }
     if (wanted > 0) {
         consider_manoeuvre(situation, course,
-                           is_behind ||
-                               (driver->mode == DRIVE_DIRECT && goal_is_inside_turn(situation, course)));
+                           is_behind || for_corners < TURNING_SPEED || is_off_line(situation, course, line));
     }
     if (!driver_is_manoeuvring(driver)) {
         watch_headway(situation, course, wanted, to_wall);
@@ -289,7 +321,8 @@ static bool manoeuvre_still_serves(const Situation *situation, const Course *cou
         CoursePlace place = course_place(course, purpose, 3 * ONWARD_LOOK);
         bool is_stale = fabsf(place.offset) > ONWARD_LOOK / 2 + GOAL_MOVED || place.distance < -GOAL_MOVED;
         bool is_round = driver->tries == 0 && manoeuvre_is_all_forward(driver) &&
-                        facing_of(situation, course_point(course, ONWARD_LOOK, 0)) > FACING;
+                        facing_of(situation, course_point(course, ONWARD_LOOK, 0)) > FACING &&
+                        manoeuvre_may_end(situation);
         return order->top_speed > 0 && !is_round && (!is_stale || driver->detour > 0);
     }
     bool is_asked_for = driver->manoeuvre == MANOEUVRE_PARK ? order->flags & ORDER_PARK : order->run_up > 0;
@@ -305,7 +338,7 @@ static void go_on_manoeuvring(const Situation *situation, const Course *course) 
     driver->rest = REST_SECONDS;
     bool is_stalled = body_speed(&situation->driving->frame->bodies, situation->row) < STALL_SPEED;
     driver->stalled = is_stalled ? driver->stalled + situation->elapsed : 0;
-    if (driver->stalled > QUEUE_PATIENCE) {
+    if (driver->stalled > MANOEUVRE_PATIENCE) {
         // What holds a car that pushes is something that the plan did not know of.
         Gear gear = driver->speed == 0               ? GEAR_ANY
                     : manoeuvre_is_reversing(driver) ? GEAR_FORWARD
@@ -319,14 +352,28 @@ static void go_on_manoeuvring(const Situation *situation, const Course *course) 
     }
 }
 
+static bool is_skidding(const Situation *situation) {
+    if (situation->driver->skid) {
+        return !skid_is_over(situation);
+    }
+    return (situation->order->flags & ORDER_ACROSS) && skid_start(situation, situation->order->goal);
+}
+
 void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order) {
     Situation situation = size_up(driving, driver, car, order);
     if (order->top_speed <= 0 && body_speed(&driving->frame->bodies, car) < STALL_SPEED) {
         *driver = (DriversRow){.id = driver->id, .flags = DRIVER_HAS_THOUGHT};
         return;
     }
+    if (is_skidding(&situation)) {
+        return;
+    }
     Course course;
     navigate(&situation, &course);
+    if (driver->skid) {
+        driver->skid = 0;
+        start_manoeuvre(&situation, &course, MANOEUVRE_ONWARD, GEAR_ANY);
+    }
     driver_flag(driver, DRIVER_HAS_THOUGHT, true);
     driver->rest = float_max(driver->rest - situation.elapsed, 0);
     if (driver_is_manoeuvring(driver) && !manoeuvre_still_serves(&situation, &course)) {
@@ -343,6 +390,9 @@ void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const Driv
 ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t car) {
     const Bodies *bodies = &driving->frame->bodies;
     const CarModel *model = &driving->model;
+    if (driver->skid) {
+        return skid_controls(bodies, driver, car);
+    }
     float forward_speed = car_forward_speed(bodies, car);
     if (driver_is_manoeuvring(driver)) {
         manoeuvre_advance(driver, forward_speed * driving->frame->step);

@@ -53,6 +53,7 @@ enum { TURN_BITS = 4, TURN_MASK = (1 << TURN_BITS) - 1 };
     X(u8, turn_count)                                                                                     \
     X(u8, tries)       /* at backing out, since it last got going */                                      \
     X(u8, short_steps) /* whether its manoeuvre is in those */                                            \
+    X(i8, skid)        /* the side of the handbrake turn that it is in: 1 is left, and 0 none */          \
     X(u8, manoeuvre)                                                                                      \
     X(u8, mode)                                                                                           \
     X(u8, flags)
@@ -65,6 +66,7 @@ enum {
     ORDER_NO_SHOVING = 8,    // does not push its way through cars, even when it is stuck
     ORDER_IMPATIENT = 16,    // a lawful driver that goes round what stands in its way, without queueing first
     ORDER_KEEP_TO_ROAD = 64, // does not cut across, however near the goal is
+    ORDER_ACROSS = 128,      // stops across the road by a handbrake turn toward the goal, if it has room
     ORDER_PARK = 32,         // near the goal, shunts until it stands there along `line`
 };
 

@@ -27,6 +27,8 @@ enum { SWERVE_STEPS = 12, LINES = 2 * SWERVE_STEPS + 1, WALL_TRIES = 4 };
 #define KERB_SLACK 1.2F
 #define STILL_AT_WALL 0.8F // the share of its approach to a wall that is left in its aim
 #define WALL_DODGING_SPEED 4.0F
+#define BRUSHING_SPEED 1.5F
+#define MOST_HALF_TURN 0.7F
 #define LAWFUL_PATIENCE 6.0F
 // A line is judged by the speed that would need only this much braking, so a swerve comes before the brakes.
 #define EASY_BRAKING 2.0F
@@ -432,4 +434,40 @@ float hazards_speed_to_wall(const Situation *situation, Vec2 facing) {
     float by_glancing = sine < 0.6F ? 2 / float_max(sine, 0.05F) : 0;
     return float_max(speed_before(0, distance - nose, 0.9F * model->braking),
                      float_max(by_turning, by_glancing));
+}
+
+float hazards_speed_for_corners(const Situation *situation, float curvature) {
+    float braking = situation->driving->model.braking, lag = THINK_SECONDS * situation->speed;
+    float length = 2 * lag + LEAST_GAP + situation->speed * situation->speed / (2 * braking);
+    float half = float_clamp(curvature * length / 2, -MOST_HALF_TURN, MOST_HALF_TURN);
+    Vec2 turn = vec(sqrtf(1 - half * half), half), chord = vec_rotate(situation->heading, turn);
+    Vec2 end = vec_along(situation->position, chord, length), end_heading = vec_rotate(chord, turn);
+    float speed = INFINITY;
+    for (int side = -1; side <= 1; side += 2) {
+        Vec2 corner = vec(CAR_HALF_LENGTH, CAR_HALF_WIDTH * (float)side);
+        WallHit hit;
+        if (city_first_obstacle(situation->city,
+                                vec_add(situation->position, vec_rotate(corner, situation->heading)),
+                                vec_add(end, vec_rotate(corner, end_heading)), situation->layer, &hit)) {
+            speed = float_min(speed, speed_before(BRUSHING_SPEED, hit.share * length - 2 * lag, braking));
+        }
+    }
+    return speed;
+}
+
+Vec2 hazards_way_to_stop(const Situation *situation) {
+    Vec2 heading = situation->heading;
+    float length = 2 * CAR_HALF_LENGTH + car_stopping_distance(&situation->driving->model, situation->speed);
+    for (int side = -1; side <= 1; side += 2) {
+        Vec2 from = vec_along(situation->position, vec_left(heading), CAR_CLEARANCE * (float)side);
+        WallHit hit;
+        if (city_first_obstacle(situation->city, from, vec_along(from, heading, length), situation->layer,
+                                &hit)) {
+            Vec2 along = vec_unit(vec_sub(hit.wall.to, hit.wall.from));
+            along = vec_scale(along, vec_dot(along, heading) < 0 ? -1 : 1);
+            // As far out from the wall as it now points into it.
+            return vec_sub(vec_scale(along, 2 * vec_dot(along, heading)), heading);
+        }
+    }
+    return heading;
 }

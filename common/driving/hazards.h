@@ -46,3 +46,7 @@ float hazards_speed_near_strips(const Hazards *hazards, const Situation *situati
 float hazards_speed_giving_way(const Hazards *hazards, const Situation *situation, const Course *course);
 // The fastest that it may go toward the wall that it faces, and still stop or turn aside.
 float hazards_speed_to_wall(const Situation *situation, Vec2 facing);
+// The same for its front corners on this arc, which swing wide of where it faces. INFINITY if they miss.
+float hazards_speed_for_corners(const Situation *situation, float curvature);
+// The direction in which to steer while it brakes hard: straight on, unless a wall is there.
+Vec2 hazards_way_to_stop(const Situation *situation);

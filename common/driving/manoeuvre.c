@@ -1,12 +1,13 @@
 // A* over steps of a metre, each forward or back, and left, straight or right.
 #include "common/driving/manoeuvre.h"
 
+#include "common/city/walls.h"
 #include "common/driving/clutter.h"
 #include "common/driving/search.h"
 
 // A step is a number from 1: forward right, straight and left, then the same in reverse.
 enum { FORWARD = 2, REVERSE = 5, STEP_KINDS = 6, STEP_BITS = 3, STEP_MASK = 7, MOST_STEPS = 21 };
-enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
+enum { BUDGET = 250, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 #define STEP 1.0F
 #define SHORT_STEP 0.3F
 #define REACH 13.0F
@@ -18,6 +19,8 @@ enum { BUDGET = 90, NODE_ROOM = STEP_KINDS * BUDGET + 1 };
 #define GREED 2.0F
 #define WORTH_WHILE 1.0F
 #define ONWARD 8.0F
+#define CHORD 6.0F
+#define ROLL_ON 2.0F
 // How far off a heading may be, in radians, and a parked car's place.
 #define ONWARD_ANGLE 0.4F
 #define RUN_UP_ANGLE 0.2F
@@ -90,10 +93,21 @@ typedef struct {
     ManoeuvreNode nodes[NODE_ROOM];
 } ManoeuvrePlan;
 
+// Ordinary steering is gentler than full lock, and would take a car that still points at a wall into it.
+static bool can_roll_on(const Situation *situation, Pose pose) {
+    Vec2 nose = vec_along(pose.position, pose.heading, CAR_HALF_LENGTH);
+    return situation->layer != 0 ||
+           city_line_clearance(situation->city, nose, vec_along(nose, pose.heading, ROLL_ON),
+                               CAR_HALF_WIDTH) >= CAR_HALF_WIDTH;
+}
+
 static float left_to_go_onward(const ManoeuvrePlan *plan, Pose pose) {
     const Course *course = plan->course;
     CoursePlace place = course_place(course, pose.position, REACH);
-    Vec2 direction = course->legs[place.leg].direction;
+    // The course's own direction jumps at a corner, where the search would stick.
+    float along = float_max(place.distance, 0);
+    Vec2 direction =
+        vec_unit(vec_sub(course_point(course, along + CHORD, 0), course_point(course, along, 0)));
     float angle = beyond(angle_between(pose.heading, direction), ONWARD_ANGLE);
     if (!course->on_road && course->to_goal < ONWARD) {
         Vec2 rest = vec_sub(course_point(course, course->to_goal, 0), pose.position);
@@ -102,8 +116,9 @@ static float left_to_go_onward(const ManoeuvrePlan *plan, Pose pose) {
                                              beyond(angle_between(pose.heading, vec_unit(rest)), ONWARD_ANGLE)
                             : 0;
     }
-    return plan->radius * angle + float_max(ONWARD - place.distance, 0) * 0.7F +
-           beyond(place.offset, 2 * LANE_WIDTH) / 2;
+    float left = plan->radius * angle + float_max(ONWARD - place.distance, 0) * 0.7F +
+                 beyond(place.offset, 2 * LANE_WIDTH) / 2;
+    return left > 0 || can_roll_on(plan->situation, pose) ? left : STEP / 2;
 }
 
 static bool has_clear_run(const ManoeuvrePlan *plan, Vec2 from, Vec2 direction, float distance) {
@@ -232,6 +247,10 @@ void manoeuvre_back_off(DriversRow *driver) {
 bool manoeuvre_is_parked(const Situation *situation) {
     return left_to_park(situation->order, (Pose){situation->position, situation->heading}, 1, PARKED_SLACK) ==
            0;
+}
+
+bool manoeuvre_may_end(const Situation *situation) {
+    return can_roll_on(situation, (Pose){situation->position, situation->heading});
 }
 
 bool manoeuvre_is_reversing(const DriversRow *driver) {

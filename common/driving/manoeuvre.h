@@ -21,6 +21,9 @@ void manoeuvre_back_off(DriversRow *driver);
 // Whether the car is as good as parked at the order's goal.
 bool manoeuvre_is_parked(const Situation *situation);
 
+// Whether the car points clear of the walls, so that ordinary steering can take over.
+bool manoeuvre_may_end(const Situation *situation);
+
 static inline void manoeuvre_end(DriversRow *driver) {
     driver->near_steps = driver->far_steps = 0;
     driver->stepped = 0;

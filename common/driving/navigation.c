@@ -216,6 +216,11 @@ static float beyond_kerb(const Situation *situation, const Course *course) {
     return fabsf(course->offset) - situation->city->roads.half_width[way_road(course_leg(course, 0)->way)];
 }
 
+static bool plan_is_due(const Situation *situation) {
+    return situation->beat % PLAN_BEATS == 0 ||
+           vec_distance(situation->position, situation->order->goal) < 2 * RAISED_DIRECT;
+}
+
 static bool follow_roads(const Situation *situation, Course *course) {
     DriversRow *driver = situation->driver;
     bool is_due = situation->beat % PLAN_BEATS == 0;
@@ -223,8 +228,7 @@ static bool follow_roads(const Situation *situation, Course *course) {
     if ((was_refused && !is_due) || !find_place(situation)) {
         return false;
     }
-    if (is_due || !(driver->flags & DRIVER_ROUTED) ||
-        vec_distance(situation->position, situation->order->goal) < 2 * RAISED_DIRECT) {
+    if (plan_is_due(situation) || !(driver->flags & DRIVER_ROUTED)) {
         plan_route(situation);
     }
     Route route = driver_route(situation->city, driver, course_length(situation));
@@ -319,7 +323,9 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
 static bool roads_are_done(const Situation *situation, const Course *course) {
     const DriversRow *driver = situation->driver;
     const DriveOrder *order = situation->order;
-    if (situation->layer != 0 || order->goal_layer != 0 || driver->detour > 0) {
+    // Between two plans, the route may still lead to a goal that the driver has no longer.
+    bool is_stale = driver->mode != DRIVE_GROUND && !plan_is_due(situation);
+    if (situation->layer != 0 || order->goal_layer != 0 || driver->detour > 0 || is_stale) {
         return false;
     }
     Vec2 exit = road_spot(situation->city, driver->goal_road, driver->goal_along).position;

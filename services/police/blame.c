@@ -155,6 +155,10 @@ bool blame_is_on_police(const Book *book, const Frame *frame, const EventsRow *d
     return down->actor != down->target && id_is_officer(pusher_of(book, car_behind(frame, down)));
 }
 
+bool blame_is_among_police(const Book *book, Id car, Id other) {
+    return id_is_officer(pusher_of(book, car)) && !id_is_person(other) && blame_is_police_body(book, other);
+}
+
 bool blame_is_own_car(const Book *book, const Frame *frame, Id player, Id car) {
     uint32_t row = table_find(&book->pushes.table, car);
     return crash_driver_of(frame, car) == player ||

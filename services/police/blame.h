@@ -14,6 +14,8 @@ Id blame_for_car(const Book *book, const Frame *frame, Id car);
 Id blame_for_act(const Book *book, const Frame *frame, const EventsRow *act);
 // Whether a `down` was done by a car that the police set moving.
 bool blame_is_on_police(const Book *book, const Frame *frame, const EventsRow *down);
+// Whether the police set the car moving, and what it hit is a car of theirs.
+bool blame_is_among_police(const Book *book, Id car, Id other);
 // Whether the player drives the car, or has just jumped out of it.
 bool blame_is_own_car(const Book *book, const Frame *frame, Id player, Id car);
 // Whether the body is an officer, or a police car that no player has taken.

@@ -93,7 +93,8 @@ static void hear_collision(const CrimeCheck *check, const EventsRow *collision) 
         Crash crash = crash_from_side(collision, side);
         if (crash.other == NO_ID || blame_for_car(check->book, check->frame, crash.car) != check->player ||
             !crash_was_caused(check->book, crash) || is_excused(check) || crash.other == check->player ||
-            blame_is_own_car(check->book, check->frame, check->player, crash.other)) {
+            blame_is_own_car(check->book, check->frame, check->player, crash.other) ||
+            blame_is_among_police(check->book, crash.car, crash.other)) {
             continue;
         }
         if (id_is_person(crash.other)) {

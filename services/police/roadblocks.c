@@ -116,6 +116,22 @@ static bool is_free(const Book *book, const Frame *frame, RoadblockLine line) {
     return true;
 }
 
+// A unit that is coming up the road to meet the player would find its way barred.
+static bool cuts_off_a_unit(const Book *book, const Frame *frame, uint32_t suspect, Placing middle) {
+    Squad squad = police_squad(&book->police, suspect);
+    for (uint32_t i = 0; i < squad.count; i++) {
+        uint32_t leader = police_leader(&book->police, squad.units[i]);
+        Vec2 offset = vec_sub(units_position(book, frame, squad.units[i]), middle.position);
+        float beyond = vec_dot(offset, middle.heading);
+        if (beyond > 0 && beyond < book->settings.spawn_max &&
+            fabsf(vec_cross(middle.heading, offset)) < WELL_PAST &&
+            (leader == NO_ROW || vec_dot(body_heading(&frame->bodies, leader), middle.heading) < 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_a_fork(const City *city, uint32_t junction) {
     return city->first_exit[junction + 1] - city->first_exit[junction] > 2;
 }
@@ -172,7 +188,7 @@ static bool set_up_ahead(Book *book, const Frame *frame, uint32_t suspect) {
          has_place = ahead_advance(book, city, &ahead)) {
         Placing middle = ahead_placing(city, ahead);
         float radius = ahead_half_width(city, ahead) + BEHIND;
-        if (is_by_a_junction(city, ahead.place) ||
+        if (is_by_a_junction(city, ahead.place) || cuts_off_a_unit(book, frame, suspect, middle) ||
             placing_is_watched(book, middle.position, middle.layer, radius)) {
             continue;
         }

@@ -6,6 +6,7 @@
 #include "services/police/course.h"
 #include "services/police/placing.h"
 #include "services/police/scratch.h"
+#include "services/police/steps.h"
 
 // Spots lie this far apart along a lane, from a start that changes with each search.
 #define SPOT_SPACING 5.0F
@@ -249,7 +250,8 @@ typedef struct {
 } DistanceBand;
 
 static bool must_make_contact(const Book *book, uint32_t suspect) {
-    return !book->suspects.seen[suspect] && police_squad(&book->police, suspect).count == 0;
+    return !book->suspects.seen[suspect] &&
+           (police_squad(&book->police, suspect).count == 0 || book->files.response_end[suspect] > 0);
 }
 
 // The car shows in the coming frame, by which time the player has moved on.
@@ -351,6 +353,11 @@ static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Dista
     return best.found;
 }
 
+// A car with its siren on may go the wrong way down a street, but not down a highway.
+static bool may_start_against(const City *city, Way way) {
+    return way_lanes(city, way_reversed(way)) > 0 || city->roads.rank[way_road(way)] < RANK_HIGHWAY;
+}
+
 static Placing placing_against(const City *city, RoadPlace place) {
     WayPlace back = way_place_reversed(city, (WayPlace){place.way, place.travelled});
     RoadSpot spot = way_spot(city, back.way, back.travelled);
@@ -359,7 +366,8 @@ static Placing placing_against(const City *city, RoadPlace place) {
 }
 
 // The first spot that faces a driver on the road ahead of them. A car that makes for the last known position
-// from there meets them, where one from anywhere else finds them long gone.
+// from there meets them, where one from anywhere else finds them long gone. It would not get past a
+// roadblock.
 static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSearch *search) {
     const PoliceSettings *settings = &book->settings;
     float margin = (body_speed(&frame->bodies, body) + ROLLING_SPEED) * SAFE_TIME;
@@ -376,8 +384,11 @@ static bool find_on_course(Book *book, const Frame *frame, uint32_t body, SpotSe
          i++) {
         Placing placing = placing_against(frame->city, place);
         float distance = vec_distance(placing.position, body_position(&frame->bodies, body));
+        if (roadblocks_car_within(book, placing.position, ON_THE_ROAD) != NO_ID) {
+            return false;
+        }
         if (distance > settings->spawn_min + margin && distance < settings->spawn_max - margin &&
-            way_lanes(frame->city, way_reversed(place.way)) > 0 &&
+            may_start_against(frame->city, place.way) &&
             !placing_is_watched(book, placing.position, placing.layer, CAR_RADIUS + margin) &&
             placing_is_free(book, frame, placing, ELBOW_ROOM)) {
             search->placing = placing;

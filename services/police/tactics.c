@@ -11,6 +11,8 @@
 // A unit's pace as the crow flies, and what it loses in getting under way.
 #define CROW_SPEED 15.0F
 #define START_SECONDS 1.0F
+#define TURN_ROUND_SECONDS 6.0F
+#define AT_JUNCTION 12.0F
 // A unit keeps its part or its place unless another is better by this many metres.
 #define LOYALTY 12.0F
 #define BOX_RADIUS 5.0F
@@ -26,7 +28,7 @@ typedef struct {
     int layer;
     uint32_t count;
     uint32_t units[MOST_MEMBERS];
-    Vec2 positions[MOST_MEMBERS];
+    Vec2 positions[MOST_MEMBERS], headings[MOST_MEMBERS];
     bool has_part[MOST_MEMBERS];
 } Huddle;
 
@@ -83,6 +85,9 @@ static void offer_junction(Huddle *huddle, uint32_t junction, float seconds) {
         Vec2 position = huddle->positions[member];
         bool has_it = plans->part[unit] == TASK_INTERCEPT && plans->junction[unit] == junction;
         float needed = vec_distance(position, point) / CROW_SPEED + (has_it ? -START_SECONDS : START_SECONDS);
+        needed += vec_dot(huddle->headings[member], vec_sub(point, position)) < -AT_JUNCTION
+                      ? TURN_ROUND_SECONDS
+                      : 0;
         bool is_on_its_heels = vec_distance(position, huddle->target) < ON_ITS_HEELS;
         if (!huddle->has_part[member] && !is_on_its_heels && needed < seconds) {
             give_part(huddle, member, TASK_INTERCEPT);
@@ -134,6 +139,7 @@ static void share_out(Book *book, const Frame *frame, uint32_t suspect, Squad sq
         uint32_t leader = police_leader(&book->police, squad.units[i]);
         if (leader != NO_ROW) {
             huddle.units[huddle.count] = squad.units[i];
+            huddle.headings[huddle.count] = body_heading(&frame->bodies, leader);
             huddle.positions[huddle.count++] = body_position(&frame->bodies, leader);
         }
     }

@@ -293,7 +293,9 @@ static void judge_impact(Checker *checker, Impact impact) {
         return;
     }
     int32_t player = culprit_for(checker, impact.car);
-    if (player < 0 || !is_free_to_act(checker, player)) {
+    bool may_be_among_police = crime_of_hitting(impact.other) == CRIME_RAM_POLICE &&
+                               was_shoved_by(checker, impact.car, BY_POLICE) != SURELY_NOT;
+    if (player < 0 || !is_free_to_act(checker, player) || may_be_among_police) {
         return;
     }
     Id body = checker->accounts[player].body;

@@ -3,9 +3,10 @@
 
 #define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
 #define SEARCH_SPEED 20.0F
-#define SEARCH_TURN_SECONDS 12.0F // so that it goes round a block where it can
-#define WARM_SECONDS 25.0F        // after losing a car, for which it searches flat out
-#define HOT_TRAIL 1.25F           // times the speed that the player was last seen at
+#define SEARCH_TURN_SECONDS 30.0F // so that it goes round a block where it can
+#define COLD_TURN_SECONDS 6.0F
+#define WARM_SECONDS 25.0F // after losing a car, for which it searches flat out
+#define HOT_TRAIL 1.25F    // times the speed that the player was last seen at
 #define LEAVING_DARING 0.4F
 #define LEAVING_TURN_SECONDS 15.0F
 #define WAY_OUT 400.0F
@@ -93,7 +94,7 @@ DriveOrder errands_order(Officer *officer) {
         order.turn_round_seconds = SEARCH_TURN_SECONDS;
     } else if (officer->brief.task == TASK_RESPOND && officer->mind.timer > WARM_SECONDS / 2) {
         // On a cold trail, one more street is worth more than the time that turning round would save.
-        order.turn_round_seconds = SEARCH_TURN_SECONDS / 2;
+        order.turn_round_seconds = COLD_TURN_SECONDS;
     }
     // It waits at a junction that it has taken, and drives on through any other goal.
     order.arrive_speed = officer->brief.task == TASK_INTERCEPT ? 0 : float_max(LOOKING_SPEED, trail_speed);

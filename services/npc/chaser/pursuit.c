@@ -29,7 +29,11 @@
 #define PARKING_SPEED 5.0F
 #define DROPPING_SPEED 6.0F // by which it falls back from a moving car
 #define QUEUE_REACH 30.0F
-#define HEAD_ON_SPEED 9.0F // a car that comes at it faster is let by: to ram it would wreck both
+#define HEAD_ON_SPEED 9.0F // a car that comes at it faster is not rammed: that would wreck both
+#define DEADLY_SPEED 28.0F // and one that is faster still is let by
+#define TURNING_SPEED 11.0F
+#define IN_LINE 0.7F // the cosine within which two cars go the same way
+#define FAR_TURN_SECONDS 6.0F
 #define BESIDE 2.4F
 #define ONCOMING_SPEED 4.0F
 #define CREEPING_SPEED 2.5F
@@ -79,6 +83,10 @@ static DriveOrder order_to(const Officer *officer, Vec2 goal) {
     order.goal = goal;
     order.goal_layer = officer->brief.target_layer;
     order.direct_reach = officer->profile->cut_reach;
+    // While another keeps the car in sight, the next street serves one that is far off better than turning
+    // round.
+    order.turn_round_seconds =
+        officer->brief.task == TASK_BOX && officer->distance > 2 * BOX_REACH ? FAR_TURN_SECONDS : 0;
     return order;
 }
 
@@ -109,6 +117,49 @@ static DriveOrder follow(Officer *officer, const Quarry *quarry) {
         order.flags = ORDER_KEEP_TO_ROAD;
     }
     keep_gap(officer, &order, 2 * CAR_HALF_LENGTH + officer->profile->follow_gap);
+    return order;
+}
+
+static float facing_of(const Officer *officer, const Quarry *quarry) {
+    return vec_dot(body_heading(officer->bodies, officer->car), quarry->forward);
+}
+
+// Whether a fast car comes at it, or has just gone by and left it to turn round.
+static bool is_met(const Officer *officer, const Quarry *quarry) {
+    float facing = facing_of(officer, quarry);
+    bool is_turning = facing < -IN_LINE || (facing < IN_LINE && own_speed(officer) < DROPPING_SPEED);
+    return officer_target_pace(officer) < -HEAD_ON_SPEED ||
+           (is_turning && quarry->speed > HEAD_ON_SPEED && officer->distance < BOX_REACH);
+}
+
+// Whether it has the room to stop across the road, short of the car.
+static bool can_bar_the_way(const Officer *officer, const Quarry *quarry) {
+    float room = car_stopping_distance(&officer->chase->driving.model, own_speed(officer)) + 2 * BOX_END;
+    return (officer->brief.flags & BRIEF_SEES) && quarry->speed < DEADLY_SPEED &&
+           fabsf(quarry->place.y) < 2 * LANE_WIDTH && quarry->place.x > room;
+}
+
+// A profile that rams bars the way if it can. Otherwise the unit keeps to its own lane, at the speed from
+// which a handbrake turn has it after the car soonest.
+static DriveOrder meet_head_on(Officer *officer, const Quarry *quarry) {
+    officer_begin(officer, MOVE_FOLLOW);
+    DriveOrder order = order_to(officer, officer->target);
+    order.flags = ORDER_KEEP_TO_ROAD;
+    order.arrive_speed = TURNING_SPEED;
+    float facing = facing_of(officer, quarry);
+    bool bars = officer->profile->rams && quarry->place.x > 0;
+    if (facing > IN_LINE) {
+        // It is ahead of the car and faces the same way, so it gets going.
+        order.goal = vec_along(officer->position, quarry->forward, BOX_REACH);
+        order.arrive_speed = order.top_speed = float_min(quarry->speed, order.top_speed);
+    } else if (bars && facing < -IN_LINE && can_bar_the_way(officer, quarry)) {
+        order.flags |= ORDER_ACROSS;
+        order.touch = quarry->id;
+        order.top_speed = float_min(TURNING_SPEED, order.top_speed);
+    } else if (bars && facing > -IN_LINE && own_speed(officer) < HALTED_SPEED &&
+               officer->distance < BOX_REACH) {
+        order.top_speed = 0;
+    }
     return order;
 }
 
@@ -365,8 +416,8 @@ DriveOrder pursuit_order(Officer *officer) {
     if (should_block(officer)) {
         return officer->profile->rams ? block(officer) : spare(officer, block(officer));
     }
-    if (officer->profile->rams && officer_target_pace(officer) < -HEAD_ON_SPEED) {
-        return follow(officer, &quarry);
+    if (is_met(officer, &quarry)) {
+        return meet_head_on(officer, &quarry);
     }
     if (!should_box(officer, &quarry)) {
         return officer->profile->rams ? ram_in_turn(officer, &quarry)

@@ -40,6 +40,23 @@ Test(blame, h4_whoever_sits_in_a_knocked_car_is_not_charged_until_they_drive_off
     cr_assert_eq(last_of(EVENT_CRIME).row.player, 1);
 }
 
+static size_t crimes_after_a_ram(Id victim, float speed) {
+    stage_set(30, 0, ROAD_AND_HOUSE "posts: [{at: [0, 0]}, {at: [900, 0]}]");
+    Id car = stage_give_car(PLAYER(0));
+    stage_push(car, 8, 0);
+    hit(unit_numbered(1).car, car);
+    stage_wait(2);
+    stage_push(car, speed, 0);
+    hit(car, victim != NO_ID ? victim : unit_numbered(2).car);
+    return count_of(EVENT_CRIME);
+}
+
+Test(blame, h4_a_car_that_rolls_from_one_police_car_into_another_is_no_crime) {
+    cr_assert_eq(crimes_after_a_ram(NO_ID, 7), 0);
+    cr_assert_eq(crimes_after_a_ram(NO_ID, 12), 1, "its driver has driven on");
+    cr_assert_eq(crimes_after_a_ram(PEDESTRIAN, 7), 1, "there was time to brake");
+}
+
 Test(blame, h4_a_police_car_that_a_player_took_is_that_players) {
     stage_set(0, 0, ROAD_AND_HOUSE "posts: [{at: [900, 0]}]");
     stage_add(PLAYER(1), 20, 0);

@@ -108,16 +108,18 @@ Test(played, h4_only_the_driver_who_runs_into_the_other_is_charged) {
 
 Test(played, h4_a_player_who_is_rammed_again_and_again_gains_no_heat) {
     for (int pace = 0; pace <= 21; pace += 7) {
-        // Units that meet a fast car head on must still see it when they have turned.
-        PLAY(ROAD "police: {sight_reach: 300, " STEADY "}\nplayers: [{at: [0, -2], car: true, script: [" HEAT(
+        PLAY(ROAD "police: {" STEADY "}\nplayers: [{at: [0, -2], car: true, script: [" HEAT(
                  200) ", {time: 1, do: go, to: [[%d, -2]], speed: %d}]}]",
              pace * 100, pace + 1);
         scene_run(scene, 60);
         cr_assert_gt(count(EVENT_RAM), 0, "at %d m/s", pace);
         for (size_t nth = 1; nth < count(EVENT_CRIME); nth++) {
             SceneEvent charge = scene_event(scene, EVENT_CRIME, (int)nth);
-            cr_assert(pace > 0 && charge.time > scene_event(scene, EVENT_RAM, 0).time + 1,
-                      "at %d m/s, only a later collision of the player's own", pace);
+            cr_assert_gt(pace, 0, "a parked player has done nothing");
+            for (size_t ram = 0; ram < count(EVENT_RAM); ram++) {
+                double since = charge.time - scene_event(scene, EVENT_RAM, (int)ram).time;
+                cr_assert(since < 0 || since > 1, "at %d m/s, only a collision of the player's own", pace);
+            }
         }
     }
 }
