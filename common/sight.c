@@ -45,7 +45,9 @@ SightVerdict eyesight_judge(const Eyesight *eyes, const Bodies *bodies, uint32_t
     if (distance > eyes->near && ahead < distance * eyes->cone_cosine) {
         return SIGHT_OUTSIDE_CONE;
     }
-    bool clear = city_can_see(eyes->city, from, bodies->layer[officer], to, bodies->layer[player]);
+    bool clear = eyes->cover && bodies->layer[officer] == 0 && bodies->layer[player] == 0
+                     ? city_line_is_clear_of(eyes->city, from, to, eyes->cover)
+                     : city_can_see(eyes->city, from, bodies->layer[officer], to, bodies->layer[player]);
     return clear ? SIGHT_CLEAR : SIGHT_COVERED;
 }
 

@@ -1,6 +1,7 @@
 // Who sees what: an officer's sight of a player (S1), and the players' sight of a spot (U2).
 #pragma once
 
+#include "common/city/walls.h"
 #include "common/model/frame.h"
 #include "common/model/grid.h"
 #include "common/model/settings.h"
@@ -21,6 +22,7 @@ typedef enum { SIGHT_CLEAR, SIGHT_TOO_FAR, SIGHT_OUTSIDE_CONE, SIGHT_COVERED } S
 typedef struct {
     const City *city;
     float reach, near, cone_cosine;
+    WallEnds *cover; // NULL, or a guess at a wall in the way: see city_line_is_clear_of
 } Eyesight;
 
 Eyesight eyesight_of(const SightSettings *settings, const City *city);

@@ -160,6 +160,20 @@ void table_drop(Table *table, const bool *dropped) {
     table->count = kept;
 }
 
+void table_spread(Table *table, const bool *added, uint32_t rows) {
+    uint32_t left = table->count;
+    table_reserve(table, rows);
+    table->count = rows;
+    for (uint32_t row = rows; row > left; row--) {
+        uint32_t end = row;
+        while (!added[row - 1]) {
+            row--;
+        }
+        left -= end - row;
+        move_rows(table, row, left, end - row);
+    }
+}
+
 void table_copy(Table *to, const Table *from) {
     to->count = 0;
     table_reserve(to, from->count);

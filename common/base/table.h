@@ -84,6 +84,8 @@ void table_insert(Table *table, uint32_t row);
 void table_remove(Table *table, uint32_t row);
 // Drops each row whose entry in `dropped` is true, in one pass. `dropped` is not one of its columns.
 void table_drop(Table *table, const bool *dropped);
+// The reverse: grows it to `rows`, with a new row, for the caller to set, wherever `added` is true.
+void table_spread(Table *table, const bool *added, uint32_t rows);
 // Makes `to`, of the same schema, a copy of `from` that owns its memory.
 void table_copy(Table *to, const Table *from);
 

@@ -46,10 +46,16 @@ SWEEP bool ray_passes(const Cells *cells, uint32_t tile, uint32_t first, uint32_
     return true;
 }
 
+// Rounding can make a far wall that is in line seem to cross, though no sweep would come to it.
+static inline bool boxes_meet(WallEnds wall, Vec2 from, Vec2 to) {
+    return bounds_overlap(bounds_with((Bounds){wall.from, wall.from}, wall.to),
+                          bounds_with((Bounds){from, from}, to));
+}
+
 bool city_line_is_clear_of(const City *city, Vec2 from, Vec2 to, WallEnds *cover) {
     WallRay ray = {
         .walls = city->index->listed_walls, .from = from, .span = vec_sub(to, from), .cover = cover};
-    return !wall_crosses(*cover, from, ray.span, &ray.share) &&
+    return !(wall_crosses(*cover, from, ray.span, &ray.share) && boxes_meet(*cover, from, to)) &&
            (city_is_surely_clear(city, from, to, 0) ||
             cells_sweep(&city->index->walls, (Patch){.from = from, .to = to}, ray_passes, &ray));
 }

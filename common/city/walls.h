@@ -23,7 +23,7 @@ bool city_is_surely_clear(const City *city, Vec2 from, Vec2 to, float reach);
 // Whether no wall crosses the line.
 bool city_line_is_clear(const City *city, Vec2 from, Vec2 to);
 // The same for one of several lines that lie close together. `cover` is tried first, and becomes the wall
-// that crosses the line, if any does. Zero it to begin with.
+// that crosses the line, if any does. It is zero or any wall of this city, and has no effect on the answer.
 bool city_line_is_clear_of(const City *city, Vec2 from, Vec2 to, WallEnds *cover);
 // Whether it is sure that no wall is in the triangle, or within `margin` of it. It is quick for a thin one.
 bool city_triangle_is_clear(const City *city, Vec2 apex, Vec2 near, Vec2 far, float margin);

@@ -40,19 +40,8 @@ enum { PLAIN_ROAD_POINTS = 4 }; // a road with more winds too much for wide arcs
 #define FACING 0.85F
 #define ALIGNED 0.99F
 
-static uint32_t think_ticks(const Frame *frame) {
-    uint32_t ticks = frame_ticks(frame, THINK_SECONDS);
-    return ticks > 0 ? ticks : 1;
-}
-
 float driver_think_seconds(const Frame *frame) {
-    return (float)think_ticks(frame) * frame->step;
-}
-
-bool driver_is_due(const Driving *driving, const DriversRow *driver) {
-    const Frame *frame = driving->frame;
-    return !(driver->flags & DRIVER_HAS_THOUGHT) ||
-           (frame->tick + id_slot(driver->id) % 31) % think_ticks(frame) == 0;
+    return (float)driving_think_ticks(frame) * frame->step;
 }
 
 static bool is_responding(const DriversRow *driver, const DriveOrder *order) {
@@ -92,7 +81,7 @@ static Situation size_up(Driving *driving, DriversRow *driver, uint32_t car, con
                        .least_aim = aim,
                        .aim_distance = aim + AIM_SECONDS * speed,
                        .elapsed = driver_think_seconds(frame),
-                       .beat = frame->tick / think_ticks(frame) + order->group};
+                       .beat = frame->tick / driving_think_ticks(frame) + order->group};
 }
 
 // The curvature that turns a car toward its aim: full lock for one that is behind it.

@@ -91,7 +91,10 @@ typedef struct {
 ControlsRow driver_drive(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order);
 
 // The same in parts, for a caller whose orders take work: think when it is due, and steer every tick.
-bool driver_is_due(const Driving *driving, const DriversRow *driver);
+static inline bool driver_is_due(const Driving *driving, const DriversRow *driver) {
+    return !(driver->flags & DRIVER_HAS_THOUGHT) ||
+           (driving->due_phases >> id_slot(driver->id) % THINK_PHASES & 1);
+}
 void driver_think(Driving *driving, DriversRow *driver, uint32_t car, const DriveOrder *order);
 ControlsRow driver_steer(const Driving *driving, DriversRow *driver, uint32_t car);
 

@@ -11,6 +11,11 @@ enum { MOST_WITHOUT_GRID = 48, MOST_SCANS = 24, SCAN_ROWS = 32 };
 
 void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers) {
     driving->frame = frame;
+    driving->due_phases = 0;
+    uint32_t period = driving_think_ticks(frame);
+    for (uint32_t phase = (period - frame->tick % period) % period; phase < THINK_PHASES; phase += period) {
+        driving->due_phases |= 1U << phase;
+    }
     driving->scans_left = drivers > MOST_WITHOUT_GRID ? 0 : MOST_SCANS;
     driving->has_grid = false;
 }

@@ -6,6 +6,15 @@
 #include "common/model/frame.h"
 #include "common/model/grid.h"
 
+// Drivers think this often. Each has one of so many phases, which spreads their thoughts over the ticks.
+#define THINK_SECONDS 0.1F
+enum { THINK_PHASES = 31 };
+
+static inline uint32_t driving_think_ticks(const Frame *frame) {
+    uint32_t ticks = frame_ticks(frame, THINK_SECONDS);
+    return ticks > 0 ? ticks : 1;
+}
+
 // Embed it, zeroed, in a world. It holds no state: only settings and caches.
 typedef struct {
     CarModel model; // borrow it: {"sim.", car_model_specs, offsetof(World, driving.model)}
@@ -15,6 +24,7 @@ typedef struct {
     bool blind_to_the_unseen;
 
     const Frame *frame;
+    uint32_t due_phases; // a bit for each that thinks in this tick
     uint32_t scans_left; // in this tick, before it builds the grid
     bool has_grid;
     Grid grid, strip_grid;

@@ -3,7 +3,6 @@
 
 #include "common/driving/driver.h"
 
-#define THINK_SECONDS 0.1F
 // The half width that a car needs between walls.
 #define CAR_CLEARANCE 1.0F
 // It steers at a point this far ahead: a distance, and so many seconds of travel.

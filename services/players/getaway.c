@@ -52,7 +52,7 @@ typedef struct {
     Way way;
     float length, cost, merit;
     uint8_t parent;
-    bool is_grown, has_plan;
+    bool has_plan;
 } Branch;
 
 typedef struct {
@@ -64,6 +64,8 @@ typedef struct {
     uint32_t obstacle_count;
     Branch branches[MOST_BRANCHES];
     uint32_t count;
+    uint8_t buds[MOST_BRANCHES]; // from `grown` on: the branches that are still to grow, by rising cost
+    uint32_t grown, bud_count;
     uint32_t reached[MOST_BRANCHES], reached_count; // junctions
 } Tree;
 
@@ -101,9 +103,13 @@ static float risk_of(const Tree *tree, WayPlace place, Vec2 from) {
     float risk = 0, length = tree->city->roads.length[way_road(place.way)];
     for (uint32_t i = 0; i < threats->count; i++) {
         Vec2 threat = threats->positions[i];
+        // One that is behind the start is not passed.
+        if (vec_dot(vec_sub(threat, from), vec_sub(to, from)) <= 0) {
+            continue;
+        }
         float share = segment_nearest_share(from, to, threat);
         float closeness = float_max(1 - vec_distance(vec_mix(from, to, share), threat) / WARY_WITHIN, 0);
-        risk += share > 0 ? PASSING_POLICE * closeness * closeness : 0;
+        risk += PASSING_POLICE * closeness * closeness;
     }
     for (uint32_t i = 0; i < tree->obstacle_count; i++) {
         float at = way_is_backward(place.way) ? length - tree->obstacles[i].along : tree->obstacles[i].along;
@@ -129,7 +135,13 @@ static void add_branch(Tree *tree, Branch branch, WayPlace place, Vec2 from) {
     Vec2 end = junction_position(tree->city, way_end(tree->city, place.way));
     branch.merit -= float_max(tree->getaway->scene_pull, 0) *
                     vec_distance(end, vec(mind->scene_x, mind->scene_y)) * float_min(length / LOITERING, 1);
-    branch.is_grown = false;
+    if (branch.length < HORIZON) {
+        uint32_t bud = tree->bud_count++;
+        for (; bud > tree->grown && tree->branches[tree->buds[bud - 1]].cost > branch.cost; bud--) {
+            tree->buds[bud] = tree->buds[bud - 1];
+        }
+        tree->buds[bud] = (uint8_t)tree->count;
+    }
     tree->branches[tree->count++] = branch;
 }
 
@@ -193,18 +205,6 @@ static void grow(Tree *tree, uint32_t index) {
     }
 }
 
-static uint32_t cheapest_bud(const Tree *tree) {
-    uint32_t best = NO_BRANCH;
-    for (uint32_t i = 0; i < tree->count; i++) {
-        const Branch *branch = &tree->branches[i];
-        if (!branch->is_grown && branch->length < HORIZON &&
-            (best == NO_BRANCH || branch->cost < tree->branches[best].cost)) {
-            best = i;
-        }
-    }
-    return best;
-}
-
 static bool is_dead_end(const City *city, Way way) {
     uint32_t junction = way_end(city, way);
     return city->first_exit[junction + 1] - city->first_exit[junction] == 1;
@@ -263,10 +263,8 @@ void getaway_plan(Player *player, const Getaway *getaway) {
     Tree tree = {.player = player, .city = city, .getaway = getaway};
     spot_obstacles(&tree);
     plant(&tree, place);
-    for (uint32_t bud = cheapest_bud(&tree); bud != NO_BRANCH && tree.count < MOST_BRANCHES;
-         bud = cheapest_bud(&tree)) {
-        tree.branches[bud].is_grown = true;
-        grow(&tree, bud);
+    while (tree.grown < tree.bud_count && tree.count < MOST_BRANCHES) {
+        grow(&tree, tree.buds[tree.grown++]);
     }
     const Branch *branch = best_branch(&tree);
     float lead = float_max(LEAST_LEAD, LEAD_SECONDS * player_speed(player) + metres_to_slow(player));

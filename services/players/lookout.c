@@ -20,7 +20,7 @@ static const Grid *police_grid(const Player *player) {
     if (!world->police_are_gridded) {
         Rows rows = {bodies_cars_of(player->bodies, ROLE_POLICE).first,
                      bodies_people_of(player->bodies, ROLE_POLICE).end};
-        grid_build(&world->police, player->bodies, rows, GRID_CELL);
+        grid_build_unseated(&world->police, player->bodies, rows, GRID_CELL);
         world->police_are_gridded = true;
     }
     return &world->police;

@@ -46,7 +46,7 @@ static bool sees_the_target(const Book *book, Rows sightings, Id officer) {
     return false;
 }
 
-static void hand_out(Book *book, uint32_t unit, BriefsRow brief, Rows sightings, Id officer) {
+static inline void hand_out(Book *book, uint32_t unit, BriefsRow brief, Rows sightings, Id officer) {
     if (officer == NO_ID) {
         return;
     }

@@ -29,6 +29,8 @@ typedef struct {
     uint32_t spots_before; // on the stretches before this one
 } LaneStretch;
 
+enum { COVERED_PLAYERS = 1024, COVERS_A_PLAYER = 4 };
+
 struct PoliceScratch {
     Router *router;
     RoadCircles road_circles;
@@ -45,8 +47,9 @@ struct PoliceScratch {
     uint32_t bodies_in_units;
     bool squads_stale;
 
-    PoliceSight *own_sight; // or NULL
-    Eyesight eyes;          // of the look that is being taken
+    PoliceSight *own_sight;                            // or NULL
+    Eyesight eyes;                                     // of the look that is being taken
+    WallEnds covers[COVERED_PLAYERS][COVERS_A_PLAYER]; // the walls that last hid each, which are tried first
 
     PlayerView view;
     Grid officer_grid, player_grid, body_grid;

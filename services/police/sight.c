@@ -134,11 +134,13 @@ static void look_for(Book *book, const Frame *frame, uint32_t suspect) {
         city_fetch_line(frame->city, body_position(&frame->bodies, book->scratch->near_officers.at[i]),
                         position);
     }
-    uint32_t last = NO_ROW;
+    uint32_t last = NO_ROW, looks = 0;
     bool sees = false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t officer = book->scratch->near_officers.at[i];
         if (last == NO_ROW || !has_same_view(book, frame, officer, last)) {
+            book->scratch->eyes.cover =
+                &book->scratch->covers[suspect % COVERED_PLAYERS][looks++ % COVERS_A_PLAYER];
             sees = officer_sees(book, frame, officer, body);
         }
         last = officer;

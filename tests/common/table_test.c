@@ -99,6 +99,23 @@ Test(table, inserting_removing_and_dropping_keep_the_order) {
     table_free(&samples.table);
 }
 
+Test(table, spreading_leaves_room_wherever_it_is_asked_to) {
+    enum { ROWS = 7 };
+    for (uint32_t bits = 0; bits < 1U << ROWS; bits++) {
+        bool added[ROWS];
+        for (uint32_t row = 0; row < ROWS; row++) {
+            added[row] = bits >> row & 1;
+        }
+        Samples samples = samples_of(ROWS - (uint32_t)__builtin_popcount(bits));
+        table_spread(&samples.table, added, ROWS);
+        cr_assert_eq(samples.count, ROWS);
+        for (uint32_t row = 0, old = 0; row < ROWS; row++) {
+            cr_assert(added[row] || samples.id[row] == 10 * ++old, "row %u of %#x", row, bits);
+        }
+        table_free(&samples.table);
+    }
+}
+
 Test(table, every_id_is_found_and_no_other) {
     for (uint32_t count = 0; count < 12; count++) {
         Samples samples = samples_of(count);

@@ -21,9 +21,9 @@
 #define RESTING_SPEED 0.5F
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
 // With fewer officers each, threads cost more to wake than they save.
-enum { OFFICERS_A_THREAD = 256 };
+enum { OFFICERS_A_THREAD = 128 };
 // In rows: how far ahead memory is asked for, and what a cache line holds.
-enum { FETCH_AHEAD = 32, ROWS_A_LINE = 16 };
+enum { FETCH_AHEAD = 16, ROWS_A_LINE = 16 };
 
 void chaser_read_profiles(Chase *chase, const Settings *settings) {
     for (uint32_t profile = PROFILE_SHOOT + 1; profile < PROFILES; profile++) {
@@ -50,7 +50,7 @@ void chaser_close(Chase *chase) {
     }
 }
 
-static void drop_the_unbriefed(Chase *chase, const Briefs *briefs, uint32_t count) {
+static void drop_those_with_no_turn(Chase *chase, const Briefs *briefs, uint32_t count) {
     const Chasers *chasers = &chase->chasers;
     chase->marks = memory_reserve(chase->marks, &chase->mark_capacity, chasers->count, sizeof(bool));
     bool any = false;
@@ -69,13 +69,25 @@ static void drop_the_unbriefed(Chase *chase, const Briefs *briefs, uint32_t coun
 
 // Gives the tables one row for each of the `count` turns.
 static void enrol(Chase *chase, const Briefs *briefs, uint32_t count) {
-    drop_the_unbriefed(chase, briefs, count);
-    for (uint32_t row = 0; chase->chasers.count < count; row++) {
-        Id id = briefs->id[chase->turns[row].brief];
-        if (row == chase->chasers.count || chase->chasers.id[row] != id) {
-            chasers_insert(&chase->chasers, row, (ChasersRow){.id = id});
-            drivers_insert(&chase->drivers, row, (DriversRow){.id = id});
-            walkers_insert(&chase->walkers, row, (WalkersRow){.id = id});
+    drop_those_with_no_turn(chase, briefs, count);
+    if (chase->chasers.count == count) {
+        return;
+    }
+    bool *is_new = chase->marks = memory_reserve(chase->marks, &chase->mark_capacity, count, sizeof(bool));
+    for (uint32_t row = 0, old = 0; row < count; row++) {
+        is_new[row] =
+            old == chase->chasers.count || chase->chasers.id[old] != briefs->id[chase->turns[row].brief];
+        old += !is_new[row];
+    }
+    table_spread(&chase->chasers.table, is_new, count);
+    table_spread(&chase->drivers.table, is_new, count);
+    table_spread(&chase->walkers.table, is_new, count);
+    for (uint32_t row = 0; row < count; row++) {
+        if (is_new[row]) {
+            Id id = briefs->id[chase->turns[row].brief];
+            chasers_set(&chase->chasers, row, (ChasersRow){.id = id});
+            drivers_set(&chase->drivers, row, (DriversRow){.id = id});
+            walkers_set(&chase->walkers, row, (WalkersRow){.id = id});
         }
     }
 }
@@ -236,12 +248,11 @@ static void fetch_turn(DriverFetch *fetch, const Chase *chase, const Frame *fram
     if (row % ROWS_A_LINE == 0) {
         table_fetch_row(&chase->chasers.table, row);
         table_fetch_row(&chase->drivers.table, row + ROWS_A_LINE);
+    }
+    if (row % (ROWS_A_LINE / 2) == 0) { // the briefs have the passengers too
         table_fetch_row(&frame->briefs.table, turn->brief + ROWS_A_LINE);
-        table_fetch_row(&frame->bodies.table, turn->body + ROWS_A_LINE);
     }
-    if (turn->control != NO_ROW) {
-        driver_fetch(fetch, &chase->driving, &chase->drivers, row, turn->body);
-    }
+    driver_fetch(fetch, &chase->driving, &chase->drivers, row, turn->body);
 }
 
 static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *controls) {
@@ -251,13 +262,6 @@ static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *co
     for (uint32_t row = rows.first; row < rows.end; row++) {
         if (is_crowd && row + FETCH_AHEAD < rows.end) {
             fetch_turn(&fetch, chase, frame, row + FETCH_AHEAD);
-        }
-        if (chase->turns[row].control == NO_ROW) {
-            // A passenger forgets all. One whose timer and move are blank has done so already.
-            if (chase->chasers.timer[row] != 0 || chase->chasers.move[row] != 0) {
-                chasers_set(&chase->chasers, row, (ChasersRow){.id = chase->chasers.id[row]});
-            }
-            continue;
         }
         uint32_t car = table_find_next(&frame->bodies.table, frame->bodies.id,
                                        frame->briefs.car[chase->turns[row].brief], &next_car);
@@ -309,6 +313,7 @@ static void take_turns_side_by_side(Chase *chase, const Frame *frame, Controls *
     }
 }
 
+// Such a passenger has no turn, and so no rows: it forgets all.
 static bool is_only_riding(const Frame *frame, uint32_t brief, uint32_t body) {
     return !(frame->briefs.flags[brief] & BRIEF_DRIVER) &&
            frame->bodies.link[body] == frame->briefs.car[brief] &&
@@ -327,10 +332,9 @@ static uint32_t list_turns(Chase *chase, const Frame *frame, Controls *controls)
         }
         bool is_up =
             body < bodies->count && bodies->id[body] == briefs->id[brief] && !body_is_down(bodies, body);
-        if (is_up && briefs->task[brief] != TASK_PATROL &&
+        if (is_up && !is_only_riding(frame, brief, body) && briefs->task[brief] != TASK_PATROL &&
             (briefs->task[brief] != TASK_PARK || briefs->target[brief] != NO_ID)) {
-            chase->turns[count++] =
-                (Turn){brief, body, is_only_riding(frame, brief, body) ? NO_ROW : control++, false};
+            chase->turns[count++] = (Turn){brief, body, control++, false};
         }
     }
     table_resize(&controls->table, control);
@@ -338,7 +342,7 @@ static uint32_t list_turns(Chase *chase, const Frame *frame, Controls *controls)
 }
 
 void chaser_tick(Chase *chase, const Frame *frame, Controls *controls) {
-    driving_begin(&chase->driving, frame, chase->chasers.count / 2);
+    driving_begin(&chase->driving, frame, chase->chasers.count);
     chase->players = bodies_people_of(&frame->bodies, ROLE_PLAYERS);
     chase->officers = bodies_people_of(&frame->bodies, ROLE_POLICE);
     enrol(chase, &frame->briefs, list_turns(chase, frame, controls));

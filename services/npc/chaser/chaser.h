@@ -70,7 +70,7 @@ enum { MOST_CHASE_THREADS = 16 };
 // An officer who is to act in this tick. It has the same index as its rows in the chase's tables.
 typedef struct {
     uint32_t brief, body; // rows of the frame's tables
-    uint32_t control;     // its row in the controls, or NO_ROW for a passenger in a moving car
+    uint32_t control;     // its row in the controls
     bool drove;           // set once it has acted
 } Turn;
 
@@ -117,6 +117,6 @@ void chaser_read_profiles(Chase *chase, const Settings *settings);
 void chaser_open(Chase *chase, Router *router);
 void chaser_close(Chase *chase);
 
-// Appends controls, in id order, for every officer who neither patrols nor is parked. It needs nothing to
-// adopt another implementation's world.
+// Appends controls, in id order, for every officer who neither patrols, is parked, nor rides in a moving car.
+// It needs nothing to adopt another implementation's world.
 void chaser_tick(Chase *chase, const Frame *frame, Controls *controls);

@@ -9,7 +9,7 @@
 enum { MOST_POINTS = 12 };
 // Routes that change together are stored in fewer bytes. But with more officers than this they would make
 // one tick long, so the units take turns, and less often.
-enum { MOST_AT_ONCE = 2048 };
+enum { MOST_AT_ONCE = 1024 };
 
 typedef struct {
     RoutePoints *points;

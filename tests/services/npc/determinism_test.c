@@ -48,7 +48,7 @@ Test(determinism, chasers_on_threads_change_no_bit_and_publish_each_route_once) 
     scene_run(one, 4);
     scene_run(three, 4);
     const Chase *chase = &((const NpcWorld *)scene_world(three, ROLE_NPC))->chase;
-    cr_assert_gt(chase->chasers.count, 2048, "so many that their routes are renewed in turns");
+    cr_assert_gt(chase->chasers.count, 1024, "so many that their routes are renewed in turns");
     cr_assert_not_null(chase->thread_routers[2]);
     expect_the_same(one, three);
     uint8_t routes[4096] = {0};
