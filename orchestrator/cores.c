@@ -2,6 +2,7 @@
 #include "orchestrator/cores.h"
 
 #include "common/memory.h"
+#include "orchestrator/path.h"
 
 #include <math.h>
 #include <sched.h>
@@ -11,19 +12,14 @@
 #include <string.h>
 
 // The file's first or second number. No limit is written as "max" or -1, and gives NAN, as no file does.
-static double number_in_file(const char *folder, const char *name, bool second) {
-    char *path = memory_format("%s/%s", folder, name), line[64];
-    FILE *file = fopen(path, "re");
-    free(path);
-    if (!file) {
-        return NAN;
-    }
-    double number = fgets(line, sizeof line, file) ? strtod(second ? strchrnul(line, ' ') : line, NULL) : 0;
-    fclose(file);
+static double number_in_file(Path folder, const char *name, bool second) {
+    char line[64];
+    path_read_start(path_in(folder.text, name), line, sizeof line);
+    double number = strtod(second ? strchrnul(line, ' ') : line, NULL);
     return number > 0 ? number : NAN;
 }
 
-static double quota_in(const char *folder) {
+static double quota_in(Path folder) {
     return fmin(number_in_file(folder, "cpu.max", false) / number_in_file(folder, "cpu.max", true),
                 number_in_file(folder, "cpu.cfs_quota_us", false) /
                     number_in_file(folder, "cpu.cfs_period_us", false));
@@ -34,9 +30,7 @@ static double least_quota_along(const char *root, const char *mount, char *group
     double least = INFINITY;
     for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
         *end = '\0';
-        char *folder = memory_format("%s/sys/fs/cgroup%s%s", root, mount, group);
-        least = fmin(least, quota_in(folder));
-        free(folder);
+        least = fmin(least, quota_in(path_of("%s/sys/fs/cgroup%s%s", root, mount, group)));
     }
     return least;
 }
@@ -51,8 +45,8 @@ static bool lists_cpu(char *controllers) {
 }
 
 double cores_quota(const char *root) {
-    char *path = memory_format("%s/proc/self/cgroup", root), *line = NULL;
-    FILE *file = fopen(path, "re");
+    char *line = NULL;
+    FILE *file = fopen(path_in(root, "proc/self/cgroup").text, "re");
     double least = INFINITY;
     // Each line is NUMBER:CONTROLLERS:GROUP, and that of version 2 names no controllers.
     for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;) {
@@ -67,7 +61,6 @@ double cores_quota(const char *root) {
         fclose(file);
     }
     free(line);
-    free(path);
     return least;
 }
 

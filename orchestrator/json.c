@@ -33,6 +33,18 @@ json_t *text_json(const char *text) {
     return string;
 }
 
+json_t *text_or_null_json(const char *text) {
+    return text ? text_json(text) : json_null();
+}
+
+json_t *texts_json(const char *const *texts, size_t count) {
+    json_t *list = json_array();
+    for (size_t index = 0; index < count; index++) {
+        json_array_append_new(list, text_json(texts[index]));
+    }
+    return list;
+}
+
 json_t *hash_json(uint64_t hash) {
     return json_sprintf("%016" PRIx64, hash);
 }
@@ -42,13 +54,29 @@ double number_in(const json_t *object, const char *key) {
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
+json_int_t integer_in(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+bool flag_in(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
+}
+
+size_t length_in(const json_t *object, const char *key) {
+    return json_array_size(json_object_get(object, key));
+}
+
 const char *text_in(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
 
 void print_json_line(json_t *object) {
-    json_dumpf(object, stdout, JSON_REAL_PRECISION(ANSWER_DIGITS));
+    print_json_with(object, JSON_REAL_PRECISION(ANSWER_DIGITS));
+}
+
+void print_json_with(json_t *object, size_t flags) {
+    json_dumpf(object, stdout, flags);
     putchar('\n');
     json_decref(object);
 }

@@ -5,6 +5,7 @@
 #include "orchestrator/json.h"
 #include "orchestrator/studies/experiments/show.h"
 #include "orchestrator/suggest.h"
+#include "orchestrator/texts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,19 +17,13 @@ typedef struct {
 } ArmFlags;
 
 static char *label_of(const ArmFlags *flags) {
-    char *label = memory_text("");
+    char *label = NULL;
     for (size_t index = 0; index < flags->services.count + flags->sets.count; index++) {
         const char *change = index < flags->services.count ? flags->services.items[index]
                                                            : flags->sets.items[index - flags->services.count];
-        char *longer = memory_format("%s%s%s", label, index ? ", " : "", change);
-        free(label);
-        label = longer;
+        text_append(&label, "%s%s", index ? ", " : "", change);
     }
-    if (!label[0]) {
-        free(label);
-        return memory_text("unchanged");
-    }
-    return label;
+    return label ? label : memory_text("unchanged");
 }
 
 static bool add_arm(ExperimentCommand *command, const ArmFlags *flags, uint32_t condition,

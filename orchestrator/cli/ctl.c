@@ -19,8 +19,7 @@ static void print_difference(const char *which, const json_t *difference) {
 
 static void print_shadow(const json_t *shadow) {
     printf("\nThe %s service's shadow, %s%s, differed in %.0f of %.0f ticks\n", text_in(shadow, "role"),
-           text_in(shadow, "name"),
-           json_is_true(json_object_get(shadow, "running")) ? "" : ", which has ended",
+           text_in(shadow, "name"), flag_in(shadow, "running") ? "" : ", which has ended",
            number_in(shadow, "differing_ticks"), number_in(shadow, "ticks"));
     const char *table;
     json_t *count;
@@ -45,15 +44,14 @@ static void print_status(const json_t *status) {
         const char *run = text_in(row, "run");
         printf("%5.0f %10.0f %8.0f %8.0f %7.0f  %s\n", number_in(row, "match"), number_in(row, "tick"),
                number_in(row, "players"), number_in(row, "clients"), number_in(row, "wanted"),
-               run[0]                                          ? run
-               : json_is_true(json_object_get(row, "running")) ? "(not recorded)"
-                                                               : "(waiting after a fault)");
+               run[0]                    ? run
+               : flag_in(row, "running") ? "(not recorded)"
+                                         : "(waiting after a fault)");
     }
     puts("\nrole         pid  service");
     json_array_foreach(json_object_get(status, "services"), index, row) {
-        printf("%-7s %8" JSON_INTEGER_FORMAT "  %s%s\n", text_in(row, "role"),
-               json_integer_value(json_object_get(row, "pid")), text_in(row, "name"),
-               json_is_true(json_object_get(row, "live")) ? " (live)" : "");
+        printf("%-7s %8" JSON_INTEGER_FORMAT "  %s%s\n", text_in(row, "role"), integer_in(row, "pid"),
+               text_in(row, "name"), flag_in(row, "live") ? " (live)" : "");
     }
     const char *gap = "\n";
     json_object_foreach(json_object_get(status, "settings"), name, row) {

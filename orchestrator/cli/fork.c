@@ -3,6 +3,7 @@
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/run_flags.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/futures.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/store/results_folder.h"
@@ -25,15 +26,6 @@ typedef struct {
     RunFlags flags;
 } ForkRequest;
 
-static bool store_futures(const Futures *futures, const char *folder, Error *error) {
-    char *path = memory_format("%s/" FUTURES_FILE, folder);
-    json_t *json = futures_json(futures, folder);
-    bool ok = file_write_json(path, json, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error);
-    json_decref(json);
-    free(path);
-    return ok;
-}
-
 static bool fork_futures(Store *parent, const ForkRequest *request, RunOptions *options, Error *error) {
     const RunFlags *flags = &request->flags;
     if (flags->serve || flags->realtime || flags->frame_rate > 0 || flags->checkpoint_seconds > 0) {
@@ -47,14 +39,17 @@ static bool fork_futures(Store *parent, const ForkRequest *request, RunOptions *
     bool ok = results_folder_check(flags->out, error) &&
               fork_open(&fork, parent, &request->plan, &options->cluster, error);
     char *folder = ok ? results_folder_make(flags->out, "futures", error) : NULL;
-    ok = folder && futures_run(&futures, &fork, request->futures, error) &&
-         store_futures(&futures, folder, error);
+    json_t *answer = folder && futures_run(&futures, &fork, request->futures, error)
+                         ? futures_json(&futures, folder)
+                         : NULL;
+    ok = answer && answer_file_write(path_in(folder, FUTURES_FILE).text, answer, error);
     if (ok && flags->json) {
-        print_json_line(futures_json(&futures, folder));
+        print_json_line(json_incref(answer));
     } else if (ok) {
         futures_print(stdout, &futures);
         printf("\nStored   %s/" FUTURES_FILE "\n", folder);
     }
+    json_decref(answer);
     free(folder);
     futures_free(&futures);
     fork_close(&fork);

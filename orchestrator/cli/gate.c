@@ -4,13 +4,14 @@
 
 static bool judge(SuiteCommand *command, Error *error) {
     SuiteGate *gate = &command->gate;
-    if (!suite_study_open(gate->study, &GATE_STUDY, error) ||
+    if (!stored_answer_open(gate->study, &GATE_STUDY, error) ||
         !gate_judge(gate, &(GateTrial){.risk = GATE_RISK, .purpose = PURPOSE_MAIN}, error)) {
         return false;
     }
     json_t *answer = gate_verdicts_json(gate);
     json_object_set_new(answer, "pass", json_boolean(gate_passes(gate)));
-    return suite_study_finish(gate->study, &GATE_STUDY, answer, command->form, error);
+    return stored_answer_finish(gate->study, &GATE_STUDY, json_pack("{so}", "answer", answer), command->form,
+                                error);
 }
 
 bool command_gate(int argc, char **argv, Error *error) {

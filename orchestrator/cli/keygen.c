@@ -3,6 +3,7 @@
 #include "common/wire/keys.h"
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
+#include "orchestrator/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,9 +60,5 @@ bool command_keygen(int argc, char **argv, Error *error) {
     if (!arguments_parse(&usage, argc, argv, error)) {
         return false;
     }
-    char *secret_path = memory_format("%s.key", name), *public_path = memory_format("%s.pub", name);
-    bool written = write_pair(secret_path, public_path, error);
-    free(secret_path);
-    free(public_path);
-    return written;
+    return write_pair(path_of("%s.key", name).text, path_of("%s.pub", name).text, error);
 }

@@ -6,6 +6,7 @@
 #include "orchestrator/inputs/scenario/fit.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/store/named_output.h"
 #include "orchestrator/store/store.h"
@@ -22,7 +23,6 @@
 #define DEFAULT_PLAYERS "25,100,250"
 #define DEFAULT_HOLD 10.0
 #define DEFAULT_WARM_UP 60.0
-#define PAGE_FILE "report.html"
 enum {
     LONGEST_HOLD = 604800,
     MOST_REPEATS = 100,
@@ -295,28 +295,17 @@ static json_t *make_answer(const LoadStudy *study) {
     if (study->baseline.folder) {
         json_object_set_new(answer, "baseline", text_json(study->baseline.folder));
     }
-    json_object_set_new(answer, "map",
-                        level_setup->plan.other_map ? text_json(level_setup->plan.other_map) : json_null());
+    json_object_set_new(answer, "map", text_or_null_json(level_setup->plan.other_map));
     return answer;
 }
 
-static bool write_page(const json_t *answer, const MeasurementsDb *db, const char *path, Error *error) {
+static bool store_answer(const MeasurementsDb *db, json_t *answer, Error *error) {
     json_t *data =
         json_pack("{sO sO sO}", "answer", answer, "command", db->command, "measurements", db->measurements);
-    bool ok = answer_page_write("Dragnet load test", "viewer/load/main.js", data, path, error);
+    bool ok = answer_file_write(path_in(db->folder, "load.json").text, answer, error) &&
+              load_write_csv(answer, path_in(db->folder, "load.csv").text, error) &&
+              answer_page_write("Dragnet load test", "viewer/load/main.js", data, db->folder, error);
     json_decref(data);
-    return ok;
-}
-
-static bool store_answer(const MeasurementsDb *db, const json_t *answer, Error *error) {
-    char *json = memory_format("%s/load.json", db->folder);
-    char *csv = memory_format("%s/load.csv", db->folder);
-    char *page = memory_format("%s/" PAGE_FILE, db->folder);
-    bool ok = file_write_json(json, answer, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error) &&
-              load_write_csv(answer, csv, error) && write_page(answer, db, page, error);
-    free(page);
-    free(csv);
-    free(json);
     return ok;
 }
 
@@ -359,7 +348,7 @@ static void show(const LoadRequest *request, json_t *answer) {
     const json_t *levels = json_object_get(answer, "levels");
     if (!request->json) {
         load_print_table(answer, stdout);
-        printf("Page      %s/" PAGE_FILE ", beside load.json and load.csv\n", text_in(answer, "out"));
+        printf("Page      %s/" REPORT_FILE ", beside load.json and load.csv\n", text_in(answer, "out"));
         return;
     }
     for (size_t row = 0; row < json_array_size(levels); row++) {
@@ -386,7 +375,7 @@ static bool run_study(const LoadRequest *request, LoadStudy *study, Error *error
     }
     bool ok = measure(request, study, error);
     json_t *answer = make_answer(study);
-    if (json_array_size(json_object_get(answer, "levels")) > 0) {
+    if (length_in(answer, "levels") > 0) {
         Error later;
         ok = store_answer(db, answer, ok ? error : &later) && ok && measurements_db_finish(db, error);
         show(request, answer);

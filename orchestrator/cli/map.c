@@ -3,6 +3,7 @@
 #include "orchestrator/cli/launch.h"
 #include "orchestrator/inputs/maps/describe.h"
 #include "orchestrator/inputs/maps/warnings.h"
+#include "orchestrator/json.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/store/named_output.h"
 
@@ -57,9 +58,7 @@ static void print_json(const City *city, const LeftOut *left_out, bool with_geom
     if (with_geometry) {
         json_object_set_new(summary, "map", map_drawing(city));
     }
-    json_dumpf(summary, stdout, JSON_REAL_PRECISION(MAP_JSON_DIGITS) | (with_geometry ? JSON_COMPACT : 0));
-    putchar('\n');
-    json_decref(summary);
+    print_json_with(summary, JSON_REAL_PRECISION(MAP_JSON_DIGITS) | (with_geometry ? JSON_COMPACT : 0));
 }
 
 static bool describe(Scenario *scenario, const MapFlags *flags, Error *error) {

@@ -3,15 +3,24 @@
 #include "common/memory.h"
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
+#include "orchestrator/path.h"
 #include "orchestrator/studies/experiments/answer.h"
-#include "orchestrator/studies/probe/answer.h"
+#include "orchestrator/studies/probe/probe.h"
 #include "orchestrator/studies/tune/tune.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#define PAIR_FILE "compare.html"
+static bool answer_again(ResultsDb *results, const char *folder, Error *error) {
+    const StudyKind *const kinds[] = {&GATE_STUDY, &TUNE_STUDY, &PROBE_STUDY};
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        if (stored_answer_is_in(results, kinds[index])) {
+            return stored_answer_give(results, kinds[index], (AnswerForm){.folder = folder}, error);
+        }
+    }
+    return answer_give_again(results, folder, error);
+}
 
 bool command_report(int argc, char **argv, Error *error) {
     const char *folders[2] = {0};
@@ -23,7 +32,6 @@ bool command_report(int argc, char **argv, Error *error) {
                  "the folder of a study, such as an A/B test or a gate, gives its answer and exit code, and "
                  "writes its files "
                  "again.",
-        .options = (const Option *const[]){NULL},
         .operand_values = folders,
         .least = 1,
         .most = 2,
@@ -32,21 +40,16 @@ bool command_report(int argc, char **argv, Error *error) {
         return false;
     }
     if (!folders[1] && results_db_exists(folders[0])) {
-        const SuiteStudy *const kinds[] = {&GATE_STUDY, &TUNE_STUDY};
-        for (size_t index = 0; index < COUNT_OF(kinds); index++) {
-            if (suite_study_is_in(folders[0], kinds[index])) {
-                return suite_study_answer_again(folders[0], kinds[index], error);
-            }
-        }
-        return (probe_is_in(folders[0]) ? probe_give_again : answer_give_again)(folders[0], error);
+        ResultsDb *results = results_db_open(folders[0], false, error);
+        bool ok = results && answer_again(results, folders[0], error);
+        results_db_close(results);
+        return ok;
     }
     ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};
-    char *path = folders[1] ? memory_format("%s/%s", folders[1], PAIR_FILE)
-                            : memory_format("%s/%s", folders[0], REPORT_FILE);
-    bool written = folders[1] ? report_write_pair(&pair, path, error) : report_write(folders[0], error);
+    Path path = folders[1] ? path_in(folders[1], PAIR_FILE) : path_in(folders[0], REPORT_FILE);
+    bool written = folders[1] ? report_write_pair(&pair, path.text, error) : report_write(folders[0], error);
     if (written) {
-        puts(path);
+        puts(path.text);
     }
-    free(path);
     return written;
 }

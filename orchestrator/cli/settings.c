@@ -99,10 +99,7 @@ static void print_json(const Settings *settings) {
                             value_json(setting, setting->minimum), "maximum",
                             value_json(setting, setting->maximum), "meaning", text_json(setting->meaning)));
     }
-    json_t *whole = json_pack("{so}", "settings", list);
-    json_dumpf(whole, stdout, JSON_REAL_PRECISION(SHOWN_DIGITS));
-    putchar('\n');
-    json_decref(whole);
+    print_json_with(json_pack("{so}", "settings", list), JSON_REAL_PRECISION(SHOWN_DIGITS));
 }
 
 static bool list_settings(const Texts *services, void (*print)(const Settings *), Error *error) {

@@ -13,10 +13,11 @@ static bool tune(SuiteCommand *command, const Texts *ranges, uint32_t budget, Er
     for (size_t index = 0; ok && index < ranges->count; index++) {
         ok = varied_add(&varied, ranges->items[index], &study->design, error);
     }
-    json_t *answer = ok && suite_study_open(study, &TUNE_STUDY, error)
+    json_t *answer = ok && stored_answer_open(study, &TUNE_STUDY, error)
                          ? tune_run(&command->gate, &varied, budget, error)
                          : NULL;
-    return answer && suite_study_finish(study, &TUNE_STUDY, answer, command->form, error);
+    return answer && stored_answer_finish(study, &TUNE_STUDY, json_pack("{so}", "answer", answer),
+                                          command->form, error);
 }
 
 bool command_tune(int argc, char **argv, Error *error) {

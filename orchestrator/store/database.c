@@ -226,6 +226,14 @@ bool database_insert(Database *database, size_t table, const Cell *cells, Error 
     return ok;
 }
 
+bool database_insert_json(Database *database, size_t table, Cell key, const json_t *json, Error *error) {
+    char *text = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
+    INVARIANT(text);
+    bool ok = database_insert(database, table, (Cell[]){key, cell_text(text)}, error);
+    free(text);
+    return ok;
+}
+
 static bool read_cell(sqlite3_stmt *statement, int place, char type, Cell *cell) {
     int found = sqlite3_column_type(statement, place);
     switch (type) {

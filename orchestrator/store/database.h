@@ -3,6 +3,7 @@
 
 #include "common/base/error.h"
 
+#include <jansson.h>
 #include <sqlite3.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -63,6 +64,8 @@ bool database_ask(Database *database, const char *sql, char *answer, size_t size
 bool database_create_table(Database *database, const char *schema, size_t table, Error *error);
 // Replaces any row with the same key.
 bool database_insert(Database *database, size_t table, const Cell *cells, Error *error);
+// The same for a table of a key and a JSON text.
+bool database_insert_json(Database *database, size_t table, Cell key, const json_t *json, Error *error);
 // Commits, and begins the next transaction.
 bool database_commit(Database *database, Error *error);
 

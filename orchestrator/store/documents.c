@@ -38,7 +38,7 @@ static bool read_u64(json_t *object, const char *key, uint64_t *value) {
 }
 
 static bool read_flag(json_t *object, const char *key, bool *value) {
-    *value = json_is_true(json_object_get(object, key));
+    *value = flag_in(object, key);
     return json_is_boolean(json_object_get(object, key));
 }
 
@@ -51,7 +51,7 @@ static json_t *service_to_json(const ServiceInfo *service) {
 
 static bool service_from_json(json_t *json, ServiceInfo *service) {
     const char *fingerprint;
-    service->live = json_is_true(json_object_get(json, "live"));
+    service->live = flag_in(json, "live");
     return json_unpack(json, "{ss ss}", "name", &service->name, "fingerprint", &fingerprint) == 0 &&
            hash_from_text(fingerprint, &service->fingerprint) &&
            read_u32(json, "behaviour", &service->behaviour) && read_flag(json, "stock", &service->stock) &&
@@ -60,22 +60,20 @@ static bool service_from_json(json_t *json, ServiceInfo *service) {
 }
 
 json_t *facts_to_json(const RunFacts *facts) {
-    json_t *expectations = json_array(), *services = json_object();
-    for (size_t index = 0; index < facts->expectation_count; index++) {
-        json_array_append_new(expectations, text_json(facts->expectations[index]));
-    }
+    json_t *expectations = texts_json(facts->expectations, facts->expectation_count),
+           *services = json_object();
     for (Role role = 0; role < ROLE_COUNT; role++) {
         json_object_set_new(services, role_name(role), service_to_json(&facts->services[role]));
     }
-    return json_pack(
-        "{so ss sI sI sI sb so sf sI ss sb so so? sI sI so*}", "scenario", text_json(facts->scenario),
-        "version", facts->version, "seed", (json_int_t)facts->seed, "tick_rate", (json_int_t)facts->tick_rate,
-        "planned_ticks", (json_int_t)facts->planned_ticks, "ends_with_chase", facts->ends_with_chase,
-        "expectations", expectations, "frame_rate", facts->frame_rate, "checkpoint_ticks",
-        (json_int_t)facts->checkpoint_ticks, "check", run_check_name(facts->check), "sync_test",
-        facts->sync_test, "services", services, "parent", facts->parent ? text_json(facts->parent) : NULL,
-        "fork_tick", (json_int_t)facts->fork_tick, "first_tick", (json_int_t)facts->first_tick, "other_map",
-        facts->other_map ? text_json(facts->other_map) : NULL);
+    return json_pack("{so ss sI sI sI sb so sf sI ss sb so so? sI sI so*}", "scenario",
+                     text_json(facts->scenario), "version", facts->version, "seed", (json_int_t)facts->seed,
+                     "tick_rate", (json_int_t)facts->tick_rate, "planned_ticks",
+                     (json_int_t)facts->planned_ticks, "ends_with_chase", facts->ends_with_chase,
+                     "expectations", expectations, "frame_rate", facts->frame_rate, "checkpoint_ticks",
+                     (json_int_t)facts->checkpoint_ticks, "check", run_check_name(facts->check), "sync_test",
+                     facts->sync_test, "services", services, "parent", text_or_null_json(facts->parent),
+                     "fork_tick", (json_int_t)facts->fork_tick, "first_tick", (json_int_t)facts->first_tick,
+                     "other_map", facts->other_map ? text_json(facts->other_map) : NULL);
 }
 
 static bool expectations_from_json(json_t *json, RunFacts *facts) {

@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/memory.h"
+#include "orchestrator/json.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -62,4 +63,8 @@ bool file_write_json(const char *path, const json_t *json, size_t flags, Error *
                         : fail(error, EXIT_STORAGE, "cannot write %s: its content could not be made", path);
     free(text);
     return written;
+}
+
+bool answer_file_write(const char *path, const json_t *answer, Error *error) {
+    return file_write_json(path, answer, JSON_INDENT(2) | JSON_REAL_PRECISION(ANSWER_DIGITS), error);
 }

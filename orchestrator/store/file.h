@@ -20,3 +20,5 @@ bool new_file_close(NewFile *file, Error *error);
 bool file_write_text(const char *path, const char *text, Error *error);
 // `flags` are those of json_dumpf.
 bool file_write_json(const char *path, const json_t *json, size_t flags, Error *error);
+// Indented, with the digits of every answer.
+bool answer_file_write(const char *path, const json_t *answer, Error *error);

@@ -2,12 +2,16 @@
 #include "orchestrator/store/named_output.h"
 
 #include "common/memory.h"
+#include "orchestrator/path.h"
+#include "orchestrator/texts.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum { LONGEST_OPENING = 255 };
 
 // The files of results' folders, some of which are written only after the output is.
 static const char *const RESULT_NAMES[] = {"run.db*",     "experiment.db*", "load.db*", "readings.json",
@@ -23,16 +27,9 @@ static bool has_name_of_result(const char *path) {
     return false;
 }
 
-static bool starts_with(const char *path, const char *opening) {
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        return false;
-    }
-    while (*opening && getc(file) == (unsigned char)*opening) {
-        opening++;
-    }
-    fclose(file);
-    return !*opening;
+static bool opens_with(const char *path, const char *opening) {
+    char start[LONGEST_OPENING + 1];
+    return path_read_start(path_of("%s", path), start, sizeof start) && text_starts_with(start, opening);
 }
 
 bool named_output_check(const NamedOutput *output, const char *path, Error *error) {
@@ -51,7 +48,7 @@ bool named_output_check(const NamedOutput *output, const char *path, Error *erro
     if (S_ISDIR(status.st_mode)) {
         return fail(error, EXIT_USAGE, "%s %s is a folder; name a file", output->flag, path);
     }
-    return !S_ISREG(status.st_mode) || status.st_size == 0 || starts_with(path, output->opening) ||
+    return !S_ISREG(status.st_mode) || status.st_size == 0 || opens_with(path, output->opening) ||
            fail(error, EXIT_USAGE,
                 "%s %s would overwrite a file that is not %s; name another file, or remove that one first",
                 output->flag, path, output->kind);

@@ -67,7 +67,7 @@ static bool metric_from_json(json_t *json, OwnRules *own, Error *error) {
     if (!metric) {
         return false;
     }
-    metric->is_scenarios = json_is_true(json_object_get(json, "of_scenario"));
+    metric->is_scenarios = flag_in(json, "of_scenario");
     bool ok = declare_measure(metric, text_in(json, "count"), text_in(json, "sum"), error);
     json_t *where = json_object_get(json, "where"), *value;
     const char *field;

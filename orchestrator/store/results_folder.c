@@ -2,13 +2,16 @@
 #include "orchestrator/store/results_folder.h"
 
 #include "common/memory.h"
+#include "orchestrator/path.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -54,15 +57,8 @@ static bool make_parents(char *path, Error *error) {
     return true;
 }
 
-static char *named_folder(const char *out, Error *error) {
-    char *inside = memory_format("%s/", out);
-    bool ok = results_folder_check(out, error) && make_parents(inside, error);
-    free(inside);
-    return ok ? memory_text(out) : NULL;
-}
-
 // Such as "runs/downtown-20260131-142500".
-static char *dated_path(const char *label) {
+static Path dated_path(const char *label) {
     const char *slash = strrchr(label, '/'), *base = slash ? slash + 1 : label;
     char name[48], date[32];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(base, "."), base);
@@ -72,26 +68,34 @@ static char *dated_path(const char *label) {
     time_t now = time(NULL);
     struct tm local;
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
-    return memory_format(RESULTS_FOLDER "/%s-%s", name[0] ? name : "run", date);
+    return path_of(RESULTS_FOLDER "/%s-%s", name[0] ? name : "run", date);
 }
 
 static char *new_folder(const char *label, Error *error) {
-    char *first = dated_path(label), *path = memory_text(first);
-    bool ok = make_parents(path, error);
-    for (unsigned number = 2; ok && mkdir(path, 0777) != 0; number++) {
+    Path first = dated_path(label), path = first;
+    bool ok = make_parents(path.text, error);
+    for (unsigned number = 2; ok && mkdir(path.text, 0777) != 0; number++) {
         ok = errno == EEXIST ||
-             fail(error, EXIT_STORAGE, "cannot make the folder %s: %s", path, strerror(errno));
-        free(path);
-        path = memory_format("%s-%u", first, number);
+             fail(error, EXIT_STORAGE, "cannot make the folder %s: %s", path.text, strerror(errno));
+        path = path_of("%s-%u", first.text, number);
     }
-    free(first);
-    if (!ok) {
-        free(path);
-        return NULL;
-    }
-    return path;
+    return ok ? memory_text(path.text) : NULL;
 }
 
 char *results_folder_make(const char *out, const char *label, Error *error) {
-    return out ? named_folder(out, error) : new_folder(label, error);
+    if (!out) {
+        return new_folder(label, error);
+    }
+    Path inside = path_in(out, "");
+    return results_folder_check(out, error) && make_parents(inside.text, error) ? memory_text(out) : NULL;
+}
+
+// A file system that has no locks is no reason to refuse.
+bool results_folder_lock(const char *folder, const char *taken, int *descriptor, Error *error) {
+    *descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*descriptor < 0) {
+        return fail(error, EXIT_STORAGE, "cannot open %s: %s", folder, strerror(errno));
+    }
+    return flock(*descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fail(error, EXIT_USAGE, "%s %s", taken, folder);
 }

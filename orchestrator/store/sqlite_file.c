@@ -2,6 +2,8 @@
 #include "orchestrator/store/sqlite_file.h"
 
 #include "common/memory.h"
+#include "orchestrator/path.h"
+#include "orchestrator/texts.h"
 
 #include <fcntl.h>
 #include <libgen.h>
@@ -14,7 +16,7 @@
 enum { READ_VERSION_OFFSET = 19, WITH_LOG = 2 };
 
 char *sqlite_file_path(const char *folder, const char *name) {
-    return memory_format("%s%s/%s", strncmp(folder, "file:", strlen("file:")) ? "" : "./", folder, name);
+    return memory_format("%s%s/%s", text_starts_with(folder, "file:") ? "./" : "", folder, name);
 }
 
 int sqlite_file_open(const char *path, sqlite3 **connection, int flags, int patience_ms) {
@@ -29,11 +31,8 @@ int sqlite_file_open(const char *path, sqlite3 **connection, int flags, int pati
 }
 
 static bool has_beside(const char *path, const char *suffix) {
-    char *other = memory_format("%s%s", path, suffix);
     struct stat status;
-    bool has = stat(other, &status) == 0 && status.st_size > 0;
-    free(other);
-    return has;
+    return stat(path_of("%s%s", path, suffix).text, &status) == 0 && status.st_size > 0;
 }
 
 bool sqlite_file_lacks_log(const char *path) {
@@ -49,10 +48,8 @@ bool sqlite_file_lacks_log(const char *path) {
 }
 
 static bool can_write_beside(const char *path) {
-    char *copy = memory_text(path);
-    bool can = access(dirname(copy), W_OK) == 0;
-    free(copy);
-    return can;
+    Path copy = path_of("%s", path);
+    return access(dirname(copy.text), W_OK) == 0;
 }
 
 static int open_with(const char *path, const char *parameter, sqlite3 **connection) {

@@ -5,6 +5,7 @@
 #include "orchestrator/store/documents.h"
 #include "orchestrator/store/layout.h"
 #include "orchestrator/store/own_rules.h"
+#include "orchestrator/store/results_folder.h"
 #include "orchestrator/store/views.h"
 
 #include <errno.h>
@@ -36,12 +37,7 @@ static Writer *writer_in(const char *folder, double frame_rate, Error *error) {
     signal(SIGXFSZ, SIG_IGN);
     Writer *writer = memory_zeroed(1, sizeof *writer);
     writer->frame_rate = frame_rate;
-    writer->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (writer->folder < 0) {
-        error_set(error, EXIT_STORAGE, "cannot open %s: %s", folder, strerror(errno));
-    } else if (flock(writer->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        error_set(error, EXIT_USAGE, "another process is writing a run in %s", folder);
-    } else {
+    if (results_folder_lock(folder, "another process is writing a run in", &writer->folder, error)) {
         return writer;
     }
     writer_close(writer);
@@ -68,11 +64,7 @@ void writer_close(Writer *writer) {
 
 // Takes over the JSON.
 static bool put_document(Writer *writer, const char *name, json_t *json, Error *error) {
-    char *text = json_dumps(json, JSON_COMPACT);
-    INVARIANT(text);
-    bool ok = database_insert(&writer->database, STORED_DOCUMENTS, (Cell[]){cell_text(name), cell_text(text)},
-                              error);
-    free(text);
+    bool ok = database_insert_json(&writer->database, STORED_DOCUMENTS, cell_text(name), json, error);
     json_decref(json);
     return ok;
 }
@@ -221,16 +213,12 @@ static bool put_frame(Writer *writer, const Frame *frame, Error *error) {
     return database_insert(&writer->database, STORED_FRAMES, cells, error);
 }
 
-bool writer_tick(Writer *writer, const Frame *frame, const TickHashes *hashes, Error *error) {
-    return put_hashes(writer, frame, hashes, error) &&
-           put_events(writer, frame->tick, &frame->police_events, error) &&
-           put_events(writer, frame->tick, &frame->sim_events, error) &&
-           (!frame_is_due(writer->frame_rate, frame) || put_frame(writer, frame, error));
-}
-
 bool writer_step(Writer *writer, const World *world, Error *error) {
     const Frame *frame = world_frame(world);
-    bool ok = writer_tick(writer, frame, world_hashes(world), error);
+    bool ok = put_hashes(writer, frame, world_hashes(world), error) &&
+              put_events(writer, frame->tick, &frame->police_events, error) &&
+              put_events(writer, frame->tick, &frame->sim_events, error) &&
+              (!frame_is_due(writer->frame_rate, frame) || put_frame(writer, frame, error));
     for (Role role = 0; ok && role < ROLE_COUNT; role++) {
         const Bundle *output = world_live_output(world, role);
         if (output) {

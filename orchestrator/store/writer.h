@@ -19,9 +19,8 @@ void writer_close(Writer *writer);
 
 // Starts a fork with its parent's hashes, events and frames from before `next_tick`.
 bool writer_copy(Writer *writer, Store *parent, uint32_t next_tick, Error *error);
-// Stores a tick's hashes, inputs and events, and its frame if one is due.
-bool writer_tick(Writer *writer, const Frame *frame, const TickHashes *hashes, Error *error);
-// The same for a world's last step, with what its live services made of it.
+// Stores a world's last step: its hashes, inputs and events, its frame if one is due, and what its live
+// services made of it.
 bool writer_step(Writer *writer, const World *world, Error *error);
 bool writer_checkpoint(Writer *writer, const Checkpoint *checkpoint, const Metrics *metrics, uint64_t digest,
                        Error *error);

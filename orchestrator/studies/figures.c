@@ -37,7 +37,7 @@ static void print_runs(const json_t *failures, size_t most, const json_t *labels
     for (size_t index = 0; index < json_array_size(failures) && index < most; index++) {
         const json_t *failure = json_array_get(failures, index);
         const char *message = text_in(failure, "message");
-        printf("  seed %lld, %s: %.*s\n", json_integer_value(json_object_get(failure, "seed")),
+        printf("  seed %lld, %s: %.*s\n", integer_in(failure, "seed"),
                json_string_value(json_array_get(labels, (size_t)number_in(failure, "arm"))),
                (int)strcspn(message, "\n"), message);
     }

@@ -10,6 +10,7 @@
 #include "common/public/briefs.h"
 #include "common/public/events.h"
 #include "orchestrator/json.h"
+#include "orchestrator/texts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,10 +92,8 @@ static json_t *word_value(FILE *sentence, const char *kind, int32_t value, const
 // Gives the sentence, which the caller frees, and sets each of its values in `named`.
 static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], json_t *named,
                      const Settings *settings, const OwnRules *own) {
-    char *filled = NULL;
-    size_t size = 0;
-    FILE *sentence = open_memstream(&filled, &size);
-    INVARIANT(sentence);
+    PrintedText filled;
+    FILE *sentence = text_stream(&filled);
     const char *brace = NULL;
     for (int next = 0; (brace = strchr(text, '{')); next++) {
         char name[32] = "", kind[32] = "";
@@ -105,7 +104,7 @@ static char *fill_in(const char *text, const int32_t values[WHY_VALUE_COUNT], js
     }
     fputs(text, sentence);
     fclose(sentence);
-    return filled;
+    return filled.text;
 }
 
 static json_t *value_of(const Setting *setting) {

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/serve/log.h"
 #include "orchestrator/store/results_folder.h"
 #include "orchestrator/store/run_format.h"
@@ -53,8 +54,8 @@ struct Archive {
     uint64_t bytes;
 };
 
-static char *path_of(const Archive *archive, ClosedRun run) {
-    return memory_format(RUN_PATH, archive->path, run.match, run.number);
+static Path run_path(const Archive *archive, ClosedRun run) {
+    return path_of(RUN_PATH, archive->path, run.match, run.number);
 }
 
 // `rest` is what follows the server's own path.
@@ -62,19 +63,14 @@ static bool read_path(const char *rest, ClosedRun *run) {
     char *end = NULL;
     run->match = (uint32_t)strtoul(rest + strlen("/match-"), &end, 10);
     run->number = strncmp(end, "/run-", strlen("/run-")) == 0 ? strtoul(end + strlen("/run-"), NULL, 10) : 0;
-    char *again = memory_format(RUN_PATH, "", run->match, run->number);
-    bool is_ours = strcmp(again, rest) == 0;
-    free(again);
-    return is_ours;
+    return strcmp(path_of(RUN_PATH, "", run->match, run->number).text, rest) == 0;
 }
 
 static uint64_t bytes_in(const char *run) {
     uint64_t bytes = FOLDER_BYTES;
     for (size_t index = 0; index < COUNT_OF(RUN_FILES); index++) {
-        char *path = memory_format("%s/%s", run, RUN_FILES[index]);
         struct stat status;
-        bytes += stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-        free(path);
+        bytes += stat(path_in(run, RUN_FILES[index]).text, &status) == 0 ? (uint64_t)status.st_size : 0;
     }
     return bytes;
 }
@@ -82,22 +78,18 @@ static uint64_t bytes_in(const char *run) {
 // A file of the user's own stays, and so does the folder round it.
 static void delete_run(const char *run) {
     for (size_t index = 0; index < COUNT_OF(RUN_FILES); index++) {
-        char *path = memory_format("%s/%s", run, RUN_FILES[index]);
-        unlink(path);
-        free(path);
+        unlink(path_in(run, RUN_FILES[index]).text);
     }
     rmdir(run);
 }
 
 static void add_run(Archive *archive, ClosedRun run) {
-    char *path = path_of(archive, run);
-    run.bytes = bytes_in(path);
+    Path path = run_path(archive, run);
+    run.bytes = bytes_in(path.text);
     if (run.bytes == FOLDER_BYTES) {
-        rmdir(path);
-        free(path);
+        rmdir(path.text);
         return;
     }
-    free(path);
     pthread_mutex_lock(&archive->lock);
     archive->runs = memory_reserve(archive->runs, &archive->run_capacity, archive->run_count + 1, sizeof run);
     size_t place = archive->run_count++;
@@ -130,11 +122,11 @@ static void prune(Archive *archive) {
                 (--archive->run_count - place) * sizeof run);
         archive->bytes -= run.bytes;
         pthread_mutex_unlock(&archive->lock);
-        char *path = path_of(archive, run);
-        delete_run(path);
-        serve_log(LOG_INFO, "run_deleted", json_pack("{si so}", "match", run.match, "run", text_json(path)),
+        Path path = run_path(archive, run);
+        delete_run(path.text);
+        serve_log(LOG_INFO, "run_deleted",
+                  json_pack("{si so}", "match", run.match, "run", text_json(path.text)),
                   "The oldest run was deleted, to keep under the cap.");
-        free(path);
     }
 }
 
@@ -160,37 +152,28 @@ static void *close_runs(void *context) {
 }
 
 static void find_runs(Archive *archive) {
-    char *folder = memory_format("/proc/self/fd/%d", archive->folder);
-    char *pattern = memory_format("%s/match-*/run-*", folder);
+    Path folder = path_of("/proc/self/fd/%d", archive->folder);
     glob_t found = {0};
-    glob(pattern, GLOB_ONLYDIR, NULL, &found);
+    glob(path_in(folder.text, "match-*/run-*").text, GLOB_ONLYDIR, NULL, &found);
     for (size_t index = 0; index < found.gl_pathc; index++) {
         ClosedRun run;
-        if (read_path(found.gl_pathv[index] + strlen(folder), &run)) {
+        if (read_path(found.gl_pathv[index] + strlen(folder.text), &run)) {
             archive->last_number = run.number > archive->last_number ? run.number : archive->last_number;
             add_run(archive, run);
         }
     }
     globfree(&found);
-    free(pattern);
-    free(folder);
 }
 
 static bool take_folder(Archive *archive, Error *error) {
-    char *mark = memory_format("%s/" SERVER_FILE, archive->path);
-    bool is_new = access(mark, F_OK) != 0;
-    free(mark);
+    bool is_new = !path_exists(path_in(archive->path, SERVER_FILE));
     char *made = is_new ? results_folder_make(archive->path, "", error) : memory_text(archive->path);
     free(made);
     if (!made) {
         return false;
     }
-    archive->folder = open(archive->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (archive->folder < 0) {
-        return fail(error, EXIT_STORAGE, "cannot open %s: %s", archive->path, strerror(errno));
-    }
-    if (flock(archive->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return fail(error, EXIT_USAGE, "another server is running in %s", archive->path);
+    if (!results_folder_lock(archive->path, "another server is running in", &archive->folder, error)) {
+        return false;
     }
     return !is_new || archive_save(archive, SERVER_FILE, json_object(), error);
 }
@@ -238,10 +221,8 @@ void archive_close(Archive *archive) {
 }
 
 char *archive_new_run(Archive *archive, uint32_t match, Error *error) {
-    char *path = path_of(archive, (ClosedRun){.match = match, .number = ++archive->last_number});
-    char *made = results_folder_make(path, "", error);
-    free(path);
-    return made;
+    Path path = run_path(archive, (ClosedRun){.match = match, .number = ++archive->last_number});
+    return results_folder_make(path.text, "", error);
 }
 
 void archive_take_run(Archive *archive, const char *run, Writer *writer) {
@@ -264,7 +245,7 @@ char *archive_latest_run(Archive *archive, uint32_t match, size_t skipped) {
     pthread_mutex_lock(&archive->lock);
     for (size_t place = archive->run_count; !path && place-- > 0;) {
         if (archive->runs[place].match == match && skipped-- == 0) {
-            path = path_of(archive, archive->runs[place]);
+            path = memory_text(run_path(archive, archive->runs[place]).text);
         }
     }
     pthread_mutex_unlock(&archive->lock);
@@ -283,18 +264,19 @@ uint64_t archive_bytes(Archive *archive) {
 }
 
 bool archive_save(const Archive *archive, const char *name, json_t *json, Error *error) {
-    char *draft = memory_format("%s.part", name), *text = json_dumps(json, JSON_COMPACT);
-    unlinkat(archive->folder, draft, 0);
-    int file = openat(archive->folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    Path draft = path_of("%s.part", name);
+    char *text = json_dumps(json, JSON_COMPACT);
+    unlinkat(archive->folder, draft.text, 0);
+    int file =
+        openat(archive->folder, draft.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     bool written = file >= 0 && dprintf(file, "%s\n", text) > 0;
     written = (file >= 0 && close(file) == 0 && written &&
-               renameat(archive->folder, draft, archive->folder, name) == 0) ||
+               renameat(archive->folder, draft.text, archive->folder, name) == 0) ||
               fail(error, EXIT_STORAGE, "cannot write %s/%s: %s", archive->path, name, strerror(errno));
     if (!written) {
-        unlinkat(archive->folder, draft, 0);
+        unlinkat(archive->folder, draft.text, 0);
     }
     free(text);
-    free(draft);
     json_decref(json);
     return written;
 }

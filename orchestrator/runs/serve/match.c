@@ -1,6 +1,7 @@
 // One match's part in a tick, and its end and new start after a fault.
 #include "common/base/clock.h"
 #include "common/memory.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/serve/state.h"
 
 #include <stdlib.h>
@@ -54,10 +55,8 @@ bool match_prepare(MatchServer *server, Match *match, Error *error) {
 void match_save_seats(MatchServer *server, const Match *match) {
     json_t *seats = seats_changes(server->served.seats, match->number);
     if (seats) {
-        char *name = memory_format(SEATS_FILE, match->number);
         Error unused;
-        archive_save(server->archive, name, seats, &unused);
-        free(name);
+        archive_save(server->archive, path_of(SEATS_FILE, match->number).text, seats, &unused);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/memory.h"
+#include "orchestrator/texts.h"
 
 #include <civetweb.h>
 #include <inttypes.h>
@@ -125,10 +126,8 @@ static void print_times(FILE *out, const Figures *figures) {
 
 static int on_metrics(struct mg_connection *connection, void *context) {
     Figures figures = latest_reading(context).figures;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    PrintedText body;
+    FILE *out = text_stream(&body);
     print_times(out, &figures);
     print_value(out, "late_ticks_total", figures.late_ticks,
                 "Ticks that took longer than their share of a second.");
@@ -147,8 +146,8 @@ static int on_metrics(struct mg_connection *connection, void *context) {
     print_value(out, "shadow_differing_ticks_total", figures.shadow_differing_ticks,
                 "Those in which it decided differently.");
     fclose(out);
-    int status = respond(connection, HTTP_OK, text);
-    free(text);
+    int status = respond(connection, HTTP_OK, body.text);
+    free(body.text);
     return status;
 }
 

@@ -4,6 +4,7 @@
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
 #include "orchestrator/runs/serve/state.h"
+#include "orchestrator/texts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,6 @@
 
 // For this long after a swap, the old service can take over again with no help from the new.
 enum { CAREFUL_SECONDS = 3, POLL_MICROSECONDS = 1000 };
-
-static json_t *command_json(const char *command) {
-    return command ? text_json(command) : json_null();
-}
 
 static json_t *given_value(const MatchServer *server, const Setting *setting) {
     const Setting *given = settings_find(&server->given, setting->name);
@@ -35,8 +32,8 @@ static void save_changes(MatchServer *server) {
         json_decref(given);
     }
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        json_t *from = command_json(server->options->cluster.commands[role]);
-        json_t *to = command_json(cluster_command(server->cluster, role));
+        json_t *from = text_or_null_json(server->options->cluster.commands[role]);
+        json_t *to = text_or_null_json(cluster_command(server->cluster, role));
         if (!json_equal(from, to)) {
             json_object_set_new(services, role_name(role), json_pack("{sO sO}", "from", from, "to", to));
         }
@@ -120,15 +117,11 @@ static char *command_of(const ControlRequest *request) {
                  !(here && strcmp(here, request->folder) == 0);
     free(here);
     char *command = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&command, &size);
-    INVARIANT(out);
-    fputs(moves ? "env --chdir=" : "", out);
+    text_append(&command, "%s", moves ? "env --chdir=" : "");
     for (const char *letter = request->folder; moves && *letter; letter++) {
-        fprintf(out, "%s%c", strchr(" \t\n\v\f\r'\"\\", *letter) ? "\\" : "", *letter);
+        text_append(&command, "%s%c", strchr(" \t\n\v\f\r'\"\\", *letter) ? "\\" : "", *letter);
     }
-    fprintf(out, "%s%s", moves ? " " : "", request->command);
-    fclose(out);
+    text_append(&command, "%s%s", moves ? " " : "", request->command);
     return command;
 }
 
@@ -221,7 +214,7 @@ static bool tend_successor(MatchServer *server, ExtraState *state, Error *error)
 }
 
 // Its caller is answered once it has run a tick.
-static void toperations_end_shadow(MatchServer *server) {
+static void tend_shadow(MatchServer *server) {
     Error cause;
     uint32_t *caller = &server->waiting[EXTRA_SHADOW];
     ExtraState state = cluster_tend_extra(server->cluster, EXTRA_SHADOW, &cause);
@@ -274,7 +267,7 @@ bool operations_tend(MatchServer *server, Error *error) {
     if (caller) {
         control_request_free(&request);
     }
-    toperations_end_shadow(server);
+    tend_shadow(server);
     ExtraState state;
     return ok && tend_successor(server, &state, error);
 }
@@ -324,7 +317,7 @@ bool operations_restore(MatchServer *server, Error *error) {
     bool ok = true;
     for (Role role = 0; ok && role < ROLE_COUNT; role++) {
         const json_t *change = json_object_get(json_object_get(saved, "services"), role_name(role));
-        json_t *given = command_json(server->options->cluster.commands[role]);
+        json_t *given = text_or_null_json(server->options->cluster.commands[role]);
         ok = !json_equal(json_object_get(change, "from"), given) ||
              swap_again(server, role, json_string_value(json_object_get(change, "to")), error);
         json_decref(given);

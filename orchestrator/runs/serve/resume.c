@@ -1,6 +1,7 @@
 // Takes a server's matches up where an earlier server on its folder left them.
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/runner.h"
 #include "orchestrator/runs/serve/state.h"
 
@@ -97,11 +98,9 @@ static bool find_state(MatchServer *server, Match *match, StoredCheckpoint *stat
 }
 
 static void restore_seats(MatchServer *server, uint32_t match) {
-    char *name = memory_format(SEATS_FILE, match);
-    json_t *saved = archive_load(server->archive, name);
+    json_t *saved = archive_load(server->archive, path_of(SEATS_FILE, match).text);
     seats_restore(server->served.seats, match, saved);
     json_decref(saved);
-    free(name);
 }
 
 // A step is of all loaded worlds, so each is run to its end alone before any is loaded to stay.

@@ -8,6 +8,7 @@
 #include "orchestrator/json.h"
 #include "orchestrator/pace.h"
 #include "orchestrator/runs/serve/state.h"
+#include "orchestrator/texts.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -69,16 +70,15 @@ static void do_reading(void *context) {
 
 // Its warnings go to the log.
 static bool read_logged(ScenarioLoad reading) {
-    char *text = NULL, *rest = NULL;
-    size_t size = 0;
-    FILE *warnings = open_memstream(&text, &size);
-    INVARIANT(warnings);
+    PrintedText printed;
+    FILE *warnings = text_stream(&printed);
     bool ok = guard_run(do_reading, &reading, warnings, reading.error) == GUARD_RETURNED && reading.ok;
     fclose(warnings);
-    for (const char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *rest = NULL, *line = strtok_r(printed.text, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest)) {
         serve_log(LOG_WARNING, "scenario", NULL, "%s", line);
     }
-    free(text);
+    free(printed.text);
     return ok;
 }
 

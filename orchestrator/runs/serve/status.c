@@ -28,7 +28,7 @@ static json_t *service_json(const Cluster *cluster, Role role) {
     const char *command = cluster_command(cluster, role);
     int pid = cluster_pid(cluster, role, false);
     return json_pack("{ss so? ss so? sb}", "role", role_name(role), "pid", pid ? json_integer(pid) : NULL,
-                     "name", info->name, "command", command ? text_json(command) : NULL, "live", info->live);
+                     "name", info->name, "command", text_or_null_json(command), "live", info->live);
 }
 
 static json_t *difference_json(const MatchServer *server, const struct ShadowDifference *difference) {

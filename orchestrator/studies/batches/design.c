@@ -5,6 +5,7 @@
 #include "orchestrator/analysis/expectation.h"
 #include "orchestrator/json.h"
 #include "orchestrator/studies/fingerprint.h"
+#include "orchestrator/texts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -137,9 +138,7 @@ static bool apply_changes(Arm *arm, Error *error) {
     for (size_t index = 1; ok && index < json_array_size(arm->variant); index++) {
         const char *change = json_string_value(json_array_get(arm->variant, index));
         change = change ? change : "";
-        char *label = memory_format("%s, %s", arm->label, change);
-        free(arm->label);
-        arm->label = label;
+        text_append(&arm->label, ", %s", change);
         ok = scenario_override(arm->scenario, change, "the change", error);
     }
     return ok;

@@ -30,12 +30,10 @@ typedef struct {
 
 static bool commit(Playing *playing, Error *error) {
     ResultsDb *results = playing->study->results;
-    json_t *seconds = results_db_fact(results, "wall_seconds");
     double now = clock_seconds();
     results_db_set_fact(results, "wall_seconds",
-                        json_real(json_number_value(seconds) + now - playing->counted_until));
+                        json_real(results_db_wall_seconds(results) + now - playing->counted_until));
     playing->counted_until = now;
-    json_decref(seconds);
     return results_db_commit(results, error);
 }
 

@@ -3,6 +3,8 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
+#include "orchestrator/store/results_folder.h"
 #include "orchestrator/studies/batches/results_format.h"
 
 #include <ctype.h>
@@ -10,6 +12,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -34,13 +37,16 @@ bool results_db_check(const ResultsDb *results, Error *error) {
     return is_sound(results) || fail(error, results->fault.code, "%s", results->fault.message);
 }
 
-// The number that a query gives, or 0 after a fault. It frees the query.
-static uint64_t ask(ResultsDb *results, char *sql) {
-    char answer[24] = "";
+// The number that a query gives, or 0 after a fault.
+__attribute__((format(printf, 2, 3))) static uint64_t ask(ResultsDb *results, const char *format, ...) {
+    char sql[256], answer[24] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sql, sizeof sql, format, arguments);
+    va_end(arguments);
     if (is_sound(results)) {
         database_ask(&results->database, sql, answer, sizeof answer, &results->fault);
     }
-    free(sql);
     return strtoull(answer, NULL, 10);
 }
 
@@ -60,18 +66,16 @@ static Cursor rows_in(ResultsDb *results, ResultsTable table, Span span, const c
 }
 
 bool results_db_exists(const char *folder) {
-    char *path = memory_format("%s/" RESULTS_DB_FILE, folder);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    return path_exists(path_in(folder, RESULTS_DB_FILE));
 }
 
 bool results_db_is_unfinished(const char *folder, uint64_t fingerprint) {
     ResultsDb results = {0};
     bool found = database_open(&results.database, &RESULTS_DATABASE, folder, DATABASE_READ, &results.fault) &&
-                 ask(&results, memory_format("SELECT count(*) FROM facts WHERE (name, value) IN (VALUES "
-                                             "('finished', 'false'), ('fingerprint', '\"%016" PRIx64 "\"'))",
-                                             fingerprint)) == 2;
+                 ask(&results,
+                     "SELECT count(*) FROM facts WHERE (name, value) IN (VALUES "
+                     "('finished', 'false'), ('fingerprint', '\"%016" PRIx64 "\"'))",
+                     fingerprint) == 2;
     database_close(&results.database);
     return found;
 }
@@ -100,7 +104,7 @@ static bool open_verified(ResultsDb *results, const char *folder) {
         return false;
     }
     // Rows are found through indexes, which only this check compares with their tables.
-    if (ask(results, memory_text("SELECT integrity_check != 'ok' FROM pragma_integrity_check(1)"))) {
+    if (ask(results, "SELECT integrity_check != 'ok' FROM pragma_integrity_check(1)")) {
         return database_damaged(database, &results->fault, "its pages do not fit together");
     }
     bool is_earlier = database->number < RESULTS_DATABASE.number;
@@ -113,23 +117,21 @@ static bool open_verified(ResultsDb *results, const char *folder) {
 
 // A command that is killed before its first commit leaves an empty file.
 static bool is_begun(ResultsDb *results, const char *folder) {
-    char *path = memory_format("%s/" RESULTS_DB_FILE, folder);
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    Path path = path_in(folder, RESULTS_DB_FILE);
+    int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     struct stat status = {0};
     if (file < 0 || fstat(file, &status) != 0) {
-        error_set(&results->fault, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
+        error_set(&results->fault, EXIT_STORAGE, "cannot write %s: %s", path.text, strerror(errno));
     }
     if (file >= 0) {
         close(file);
     }
-    free(path);
     return status.st_size > 0;
 }
 
 static void open_to_write(ResultsDb *results, const char *folder) {
-    if (flock(results->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        error_set(&results->fault, EXIT_USAGE, "another command is still running the experiment in %s",
-                  folder);
+    if (!results_folder_lock(folder, "another command is still running the experiment in", &results->lock,
+                             &results->fault)) {
         return;
     }
     bool begun = is_begun(results, folder);
@@ -191,13 +193,12 @@ Tally sums_tally(const json_t *sums) {
 }
 
 RunId record_id(const json_t *record) {
-    return (RunId){(uint32_t)json_integer_value(json_object_get(record, "number")),
-                   (uint32_t)json_integer_value(json_object_get(record, "arm"))};
+    return (RunId){(uint32_t)integer_in(record, "number"), (uint32_t)integer_in(record, "arm")};
 }
 
 ResultsDb *results_db_open(const char *folder, bool writing, Error *error) {
     ResultsDb *results = memory_zeroed(1, sizeof *results);
-    results->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    results->lock = -1;
     if (writing) {
         open_to_write(results, folder);
     } else {
@@ -219,8 +220,7 @@ void results_db_close(ResultsDb *results) {
 }
 
 bool results_db_commit(ResultsDb *results, Error *error) {
-    results->rows[RESULTS_FACTS] =
-        1 + ask(results, memory_text("SELECT count(*) FROM facts WHERE name != 'rows'"));
+    results->rows[RESULTS_FACTS] = 1 + ask(results, "SELECT count(*) FROM facts WHERE name != 'rows'");
     results_db_set_fact(results, "rows", rows_json(results));
     if (is_sound(results)) {
         database_commit(&results->database, &results->fault);
@@ -240,11 +240,17 @@ json_t *results_db_fact(ResultsDb *results, const char *name) {
 }
 
 void results_db_set_fact(ResultsDb *results, const char *name, json_t *value) {
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    INVARIANT(text);
-    insert(results, RESULTS_FACTS, (Cell[]){cell_text(name), cell_text(text)});
-    free(text);
+    results->rows[RESULTS_FACTS] +=
+        is_sound(results) &&
+        database_insert_json(&results->database, RESULTS_FACTS, cell_text(name), value, &results->fault);
     json_decref(value);
+}
+
+double results_db_wall_seconds(ResultsDb *results) {
+    json_t *fact = results_db_fact(results, "wall_seconds");
+    double seconds = json_number_value(fact);
+    json_decref(fact);
+    return seconds;
 }
 
 static bool add_chase(ResultsDb *results, RunId id, size_t index, json_t *chase) {
@@ -330,16 +336,15 @@ void results_db_forget_failures(ResultsDb *results, Span span) {
 }
 
 uint32_t results_db_end(ResultsDb *results) {
-    return (uint32_t)ask(results, memory_text("SELECT ifnull(max(number) + 1, 0) FROM runs"));
+    return (uint32_t)ask(results, "SELECT ifnull(max(number) + 1, 0) FROM runs");
 }
 
 bool results_db_has(ResultsDb *results, RunId id) {
-    return ask(results,
-               memory_format("SELECT count(*) FROM runs WHERE number = %u AND arm = %u", id.number, id.arm));
+    return ask(results, "SELECT count(*) FROM runs WHERE number = %u AND arm = %u", id.number, id.arm);
 }
 
 uint64_t results_db_count(ResultsDb *results, Span span) {
-    return ask(results, memory_format("SELECT count(*) FROM runs " IN_SPAN, BOUNDS_OF(span)));
+    return ask(results, "SELECT count(*) FROM runs " IN_SPAN, BOUNDS_OF(span));
 }
 
 static RunId read_result(const Cell *cells, RunResult *result) {

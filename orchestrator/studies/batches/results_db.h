@@ -29,6 +29,9 @@ json_t *results_db_fact(ResultsDb *results, const char *name);
 // Takes the reference.
 void results_db_set_fact(ResultsDb *results, const char *name, json_t *value);
 
+// For how long its runs have been played, over all the commands that did so.
+double results_db_wall_seconds(ResultsDb *results);
+
 // Why a run was played: as one of the seeds that were asked for, or to confirm what those gave.
 #define PURPOSE_MAIN "main"
 #define PURPOSE_CONFIRMATION "confirmation"

@@ -181,6 +181,10 @@ StudyTotal study_total(const Study *study, Span span) {
     return total;
 }
 
+json_t *study_command_json(const Study *study) {
+    return texts_json((const char *const *)study->argv, (size_t)study->argc);
+}
+
 bool study_finish(Study *study, Error *error) {
     results_db_set_fact(study->results, "finished", json_true());
     return results_db_commit(study->results, error);

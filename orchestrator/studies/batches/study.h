@@ -83,6 +83,13 @@ typedef struct {
 
 StudyTotal study_total(const Study *study, Span span);
 
+// Every run that it has.
+static inline Span study_span(const Study *study) {
+    return (Span){0, UINT32_MAX, 0, (uint32_t)study->design.arm_count};
+}
+// The words after `dragnet`, as a new list.
+json_t *study_command_json(const Study *study);
+
 // Marks it as one that is not resumed unless --out names it.
 bool study_finish(Study *study, Error *error);
 // Call it after a failure too.

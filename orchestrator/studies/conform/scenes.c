@@ -1,5 +1,6 @@
 // The scenes that a service on trial plays. They name no setting, as the service may declare none.
 #include "orchestrator/studies/conform/tester.h"
+#include "orchestrator/texts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,10 +86,8 @@ static void draw_town(FILE *out) {
 }
 
 bool test_scene_open(TestScene *scene, TestSceneName name, Error *error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    PrintedText yaml;
+    FILE *out = text_stream(&yaml);
     fputs(PIECES[name], out);
     if (name != SCENE_CITY) {
         draw_town(out);
@@ -97,8 +96,8 @@ bool test_scene_open(TestScene *scene, TestSceneName name, Error *error) {
     fclose(out);
     city_init(&scene->city);
     setup_init(&scene->setup);
-    scene->scenario = scenario_parse(text, size, "conform", error);
-    free(text);
+    scene->scenario = scenario_parse(yaml.text, yaml.size, "conform", error);
+    free(yaml.text);
     INVARIANT(scene->scenario);
     return scenario_plan(scene->scenario, &scene->plan, error) &&
            scenario_city(scene->scenario, &scene->city, error) &&

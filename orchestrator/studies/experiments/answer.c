@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "orchestrator/analysis/metrics.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/studies/experiments/comparisons.h"
 #include "orchestrator/studies/experiments/csv.h"
 #include "orchestrator/studies/experiments/grid.h"
@@ -114,26 +115,22 @@ static bool write_files(const Question *question, ResultsDb *results, json_t *an
     json_object_update_new(data,
                            json_pack("{sO sO so so}", "answer", answer, "command", question->command,
                                      "meanings", meanings_json(question), "units", units_json(question)));
-    char *csv = memory_format("%s/" CSV_FILE, folder), *page = memory_format("%s/" REPORT_FILE, folder);
-    bool ok = results_db_check(results, error) && csv_write(csv, question, results, error) &&
+    bool ok = results_db_check(results, error) &&
+              csv_write(path_in(folder, CSV_FILE).text, question, results, error) &&
               answer_page_write(question->axes ? "Dragnet sweep" : "Dragnet A/B test",
                                 question->axes ? "viewer/experiment/sweep.js" : "viewer/experiment/ab.js",
-                                data, page, error);
+                                data, folder, error);
     json_decref(data);
-    free(csv);
-    free(page);
     return ok;
 }
 
 json_t *answer_give(const Question *question, ResultsDb *results, const char *folder, bool as_json,
                     Error *error) {
     json_t *answer = question->axes ? grid_answer(question, results) : comparisons_answer(question, results);
-    json_t *seconds = results_db_fact(results, "wall_seconds");
     json_object_update_new(answer,
                            json_pack("{sO sO? sI sf so}", "scenario", question->scenario, "map",
                                      question->map, "seed", (json_int_t)question->first_seed, "wall_seconds",
-                                     json_number_value(seconds), "out", text_json(folder)));
-    json_decref(seconds);
+                                     results_db_wall_seconds(results), "out", text_json(folder)));
     if (!write_files(question, results, answer, folder, error)) {
         json_decref(answer);
         return NULL;
@@ -155,7 +152,7 @@ static bool lists_none(const json_t *answer, const char *count_key, const char *
     return !first ||
            fail(error, (ExitCode)number_in(first, "code"),
                 "%.0f of the seeds had a run that %s; the first, seed %lld: %s", number_in(answer, count_key),
-                what, json_integer_value(json_object_get(first, "seed")), text_in(first, "message"));
+                what, integer_in(first, "seed"), text_in(first, "message"));
 }
 
 bool answer_passes(const json_t *answer, Error *error) {
@@ -164,7 +161,7 @@ bool answer_passes(const json_t *answer, Error *error) {
               lists_none(answer, "unmet", "unmet_runs", "broke an expectation", error);
     for (size_t index = 0; ok && index < json_array_size(targets); index++) {
         const json_t *target = json_array_get(targets, index);
-        ok = json_is_true(json_object_get(target, "confirmed")) ||
+        ok = flag_in(target, "confirmed") ||
              fail(error, EXIT_UNMET, "the target %s=%g..%g was not confirmed", text_in(target, "metric"),
                   number_in(target, "low"), number_in(target, "high"));
     }
@@ -183,7 +180,7 @@ static bool is_decided(const json_t *answer) {
 
 // As when it was interrupted, or is still running.
 static bool lacks_seeds(const json_t *answer) {
-    bool stopped_at_verdict = json_is_true(json_object_get(answer, "until_decided")) && is_decided(answer);
+    bool stopped_at_verdict = flag_in(answer, "until_decided") && is_decided(answer);
     return number_in(answer, "seeds") < number_in(answer, "seeds_asked") && !stopped_at_verdict;
 }
 
@@ -200,15 +197,13 @@ static bool passes_again(const Question *question, const json_t *answer, Error *
            fail(error, EXIT_UNMET, "its expectations have not been judged on all of its seeds");
 }
 
-bool answer_give_again(const char *folder, Error *error) {
+bool answer_give_again(ResultsDb *results, const char *folder, Error *error) {
     Question question = {0};
-    ResultsDb *results = results_db_open(folder, false, error);
-    json_t *answer = results && question_read(&question, results, error)
+    json_t *answer = question_read(&question, results, error)
                          ? answer_give(&question, results, folder, false, error)
                          : NULL;
     bool given = answer && passes_again(&question, answer, error);
     json_decref(answer);
     question_free(&question);
-    results_db_close(results);
     return given;
 }

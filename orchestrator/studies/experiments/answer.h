@@ -11,4 +11,4 @@ json_t *answer_give(const Question *question, ResultsDb *results, const char *fo
 bool answer_passes(const json_t *answer, Error *error);
 
 // Both, for the experiment stored in a folder.
-bool answer_give_again(const char *folder, Error *error);
+bool answer_give_again(ResultsDb *results, const char *folder, Error *error);

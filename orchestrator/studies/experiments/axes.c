@@ -32,7 +32,7 @@ json_t *axes_settings(const json_t *axes, uint32_t cell) {
 }
 
 bool axis_is_condition(const json_t *axes, size_t axis) {
-    return json_is_true(json_object_get(json_array_get(axes, axis), "condition"));
+    return flag_in(json_array_get(axes, axis), "condition");
 }
 
 bool axes_same_choice(const json_t *axes, uint32_t one, uint32_t other) {

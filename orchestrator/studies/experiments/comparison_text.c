@@ -31,13 +31,13 @@ static void print_metrics(const json_t *answer) {
     const json_t *metrics = json_object_get(answer, "metrics");
     const char *primary = text_in(answer, "metric");
     printf("%-19s %9s %9s %9s   95%% interval%s\n", "", "A", "B", "B - A",
-           json_is_true(json_object_get(answer, "until_decided")) ? ", always valid" : "");
+           flag_in(answer, "until_decided") ? ", always valid" : "");
     print_metric(primary, json_object_get(metrics, primary), "primary");
     const char *name;
     json_t *metric;
     json_object_foreach((json_t *)metrics, name, metric) {
         if (strcmp(name, primary) != 0 && !is_out_of_play(name, metric)) {
-            print_metric(name, metric, json_is_true(json_object_get(metric, "differs")) ? "*" : "");
+            print_metric(name, metric, flag_in(metric, "differs") ? "*" : "");
         }
     }
     puts("* differs, after Holm's correction for the number of other metrics");
@@ -46,12 +46,11 @@ static void print_metrics(const json_t *answer) {
 static void print_verdict(const json_t *answer) {
     const char *verdict = text_in(answer, "verdict"), *name = text_in(answer, "metric");
     double more = number_in(answer, "more_seeds"), margin = number_in(answer, "margin");
-    printf("\n%s: %s. ",
-           json_array_size(json_object_get(answer, "conditions")) ? "Verdict over all conditions" : "Verdict",
+    printf("\n%s: %s. ", length_in(answer, "conditions") ? "Verdict over all conditions" : "Verdict",
            verdict);
     if (isnan(number_in(json_object_get(json_object_get(answer, "metrics"), name), "diff"))) {
         printf("%s has no value in one arm or both.\n", name);
-    } else if (json_is_true(json_object_get(answer, "verdict_withheld"))) {
+    } else if (flag_in(answer, "verdict_withheld")) {
         puts("The pairs that failed could overturn what the others show.");
     } else if (strcmp(verdict, "equivalent") == 0) {
         printf("B's %s is within %g of A's.\n", name, margin);
@@ -121,10 +120,8 @@ static void print_context(const json_t *answer) {
            number_in(answer, "flipped"));
     for (size_t index = 0; index < json_array_size(flips) && index < FLIPS_PRINTED; index++) {
         const json_t *flip = json_array_get(flips, index);
-        if (json_integer_value(json_object_get(flip, "condition")) ==
-            json_integer_value(json_object_get(json_array_get(flips, 0), "condition"))) {
-            printf("%s%lld", index ? ", " : ", such as seed ",
-                   json_integer_value(json_object_get(flip, "seed")));
+        if (integer_in(flip, "condition") == integer_in(json_array_get(flips, 0), "condition")) {
+            printf("%s%lld", index ? ", " : ", such as seed ", integer_in(flip, "seed"));
         }
     }
     puts(json_array_size(flips) ? ".\nTo watch one in both arms, add --show SEED to the command." : ".");
@@ -134,8 +131,8 @@ void comparisons_print(const json_t *answer) {
     printf("A: %s\nB: %s\n%.0f pairs on ", text_in(answer, "a"), text_in(answer, "b"),
            number_in(answer, "pairs"));
     print_scenario(answer);
-    printf(", from seed %lld.\n", json_integer_value(json_object_get(answer, "seed")));
-    if (json_array_size(json_object_get(answer, "conditions"))) {
+    printf(", from seed %lld.\n", integer_in(answer, "seed"));
+    if (length_in(answer, "conditions")) {
         printf("Each condition has %.0f seeds. These figures are means over the conditions.\n",
                number_in(answer, "seeds"));
     }

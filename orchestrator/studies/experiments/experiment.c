@@ -16,11 +16,8 @@ static json_t *expectations_json(const Design *design) {
     json_t *arms = json_array();
     size_t count = 0;
     for (const Arm *arm = design->arms; arm < design->arms + design->arm_count; arm++) {
-        json_t *texts = json_array();
-        for (size_t index = 0; index < arm->plan.expectation_count; index++, count++) {
-            json_array_append_new(texts, text_json(arm->plan.expectations[index]));
-        }
-        json_array_append_new(arms, texts);
+        json_array_append_new(arms, texts_json(arm->plan.expectations, arm->plan.expectation_count));
+        count += arm->plan.expectation_count;
     }
     if (count == 0) {
         json_decref(arms);
@@ -44,10 +41,7 @@ static void complete_question(Question *question, const Study *study) {
     question->first_seed = study->design.first_seed;
     question->seeds = question->seeds ? question->seeds : DEFAULT_SEEDS;
     question->expectations = expectations_json(&study->design);
-    question->command = json_array();
-    for (int index = 0; index < study->argc; index++) {
-        json_array_append_new(question->command, text_json(study->argv[index]));
-    }
+    question->command = study_command_json(study);
     question->labels = json_array();
     for (size_t arm = 0; arm < study->design.arm_count; arm++) {
         json_array_append_new(question->labels, text_json(study->design.arms[arm].label));
@@ -57,8 +51,7 @@ static void complete_question(Question *question, const Study *study) {
 // Whether the stored question has runs of seeds past this one's.
 static bool has_further_seeds(ResultsDb *results, const Question *question) {
     json_t *stored = results_db_fact(results, "question");
-    Span further = {question->seeds, (uint32_t)json_integer_value(json_object_get(stored, "seeds")), 0,
-                    MOST_ARMS};
+    Span further = {question->seeds, (uint32_t)integer_in(stored, "seeds"), 0, MOST_ARMS};
     json_decref(stored);
     return results_db_count(results, further) > 0;
 }

@@ -164,9 +164,9 @@ static json_t *target_json(const Question *question, const Target *target, const
     for (const GridSums *one = fresh; one < fresh + count; one++) {
         ArmEstimate level = level_in(one->cells, target->metric);
         json_t *result = confirmation_json(target, one, level);
-        double miss = isnan(level.value) ? INFINITY
-                                         : distance_from_middle(target, level) +
-                                               !json_is_true(json_object_get(result, "confirmed"));
+        double miss = isnan(level.value)
+                          ? INFINITY
+                          : distance_from_middle(target, level) + !flag_in(result, "confirmed");
         if (miss > worst) {
             worst = miss;
             json_object_update(json, result);

@@ -77,7 +77,7 @@ static void print_lengths(const json_t *answer) {
 
 static void print_fresh(const json_t *target, const json_t *result) {
     const json_t *fresh = json_object_get(result, "fresh");
-    bool confirmed = json_is_true(json_object_get(result, "confirmed"));
+    bool confirmed = flag_in(result, "confirmed");
     bool is_sure = number_in(fresh, "low") >= number_in(target, "low") &&
                    number_in(fresh, "high") <= number_in(target, "high");
     printf("it gave %s (%s to %s): %s%s.\n", figure(number_in(fresh, "value")).text,
@@ -115,7 +115,7 @@ void grid_print(const json_t *answer) {
     printf("%zu cells on ", json_array_size(cells));
     print_scenario(answer);
     printf(", each with %.0f seeds from seed %lld.\n\n", number_in(answer, "seeds"),
-           json_integer_value(json_object_get(answer, "seed")));
+           integer_in(answer, "seed"));
     print_cells(answer);
     print_chases(answer);
     print_lengths(answer);

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/run.h"
 #include "orchestrator/store/results_folder.h"
 #include "orchestrator/store/store.h"
@@ -18,14 +19,11 @@ static char *make_folder(const char *out, const char *seed, Error *error) {
     if (!out || !results_db_exists(out)) {
         return results_folder_make(out, "show", error);
     }
-    char *inside = memory_format("%s/seed-%s", out, seed);
-    for (unsigned number = 2; access(inside, F_OK) == 0; number++) {
-        free(inside);
-        inside = memory_format("%s/seed-%s-%u", out, seed, number);
+    Path inside = path_of("%s/seed-%s", out, seed);
+    for (unsigned number = 2; path_exists(inside); number++) {
+        inside = path_of("%s/seed-%s-%u", out, seed, number);
     }
-    char *folder = results_folder_make(inside, "show", error);
-    free(inside);
-    return folder;
+    return results_folder_make(inside.text, "show", error);
 }
 
 static bool play_arm(const Arm *arm, const char *out, Error *error) {
@@ -128,32 +126,24 @@ static json_t *show_in(const Design *design, const StoredSeed *stored, uint32_t 
                        const char *condition, Error *error) {
     const Arm *arms = &design->arms[first_arm];
     const char *under = condition[0] ? ", under " : "";
-    char *folders[2] = {memory_format("%s/a", folder), memory_format("%s/b", folder)};
+    Path a = path_in(folder, "a"), b = path_in(folder, "b"), path = path_in(folder, PAIR_FILE);
     char *labels[2] = {memory_format("A: %s%s%s", arms[0].label, under, condition),
                        memory_format("B: %s%s%s", arms[1].label, under, condition)};
-    char *path = memory_format("%s/compare.html", folder);
-    ReportPair pair = {{folders[0], folders[1]}, {labels[0], labels[1]}, NAN};
-    bool ok = play_arm(&arms[0], folders[0], error) && play_arm(&arms[1], folders[1], error) &&
-              write_page(&pair, stored, first_arm, path, error);
-    json_t *shown =
-        ok ? json_pack("{so so}", "page", text_json(path), "parts_at", number_json(pair.at)) : NULL;
-    for (int arm = 0; arm < 2; arm++) {
-        free(folders[arm]);
-        free(labels[arm]);
-    }
-    free(path);
-    return shown;
+    ReportPair pair = {{a.text, b.text}, {labels[0], labels[1]}, NAN};
+    bool ok = play_arm(&arms[0], a.text, error) && play_arm(&arms[1], b.text, error) &&
+              write_page(&pair, stored, first_arm, path.text, error);
+    free(labels[0]);
+    free(labels[1]);
+    return ok ? json_pack("{so so}", "page", text_json(path.text), "parts_at", number_json(pair.at)) : NULL;
 }
 
 // Each has a folder of its own, by its number.
 static json_t *show_condition(const Design *design, const StoredSeed *stored, const json_t *conditions,
                               uint32_t number, const char *folder, Error *error) {
-    char *inside = memory_format("%s/condition-%u", folder, number),
-         *made = results_folder_make(inside, "show", error);
+    char *made = results_folder_make(path_of("%s/condition-%u", folder, number).text, "show", error);
     json_t *label = axes_label(conditions, number, AXES_ALL);
     json_t *shown = made ? show_in(design, stored, 2 * number, made, json_string_value(label), error) : NULL;
     json_object_set_new(shown, "label", label);
-    free(inside);
     free(made);
     return shown;
 }

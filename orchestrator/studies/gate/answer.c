@@ -1,8 +1,9 @@
-// Stores, writes and prints the verdicts on a suite.
+// Writes and prints the verdicts on a suite.
 #include "orchestrator/studies/gate/answer.h"
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/studies/figures.h"
 #include "orchestrator/studies/gate/junit.h"
 #include "orchestrator/web/report/page.h"
@@ -43,7 +44,7 @@ char *check_figures(const json_t *check) {
            high = figure(number_in(check, "high"));
     return memory_format("%s (%s to %s)%s", value.text, low.text,
                          isnan(number_in(check, "high")) ? "unknown" : high.text,
-                         json_is_true(json_object_get(check, "each_run")) ? " of runs break it" : "");
+                         flag_in(check, "each_run") ? " of runs break it" : "");
 }
 
 static void print_case(const json_t *entry) {
@@ -60,7 +61,7 @@ static void print_case(const json_t *entry) {
     if (json_is_object(failure)) {
         const char *message = text_in(failure, "message");
         printf("  Failed runs: %.0f. The first, seed %lld: %.*s\n", number_in(entry, "failed"),
-               json_integer_value(json_object_get(failure, "seed")), (int)strcspn(message, "\n"), message);
+               integer_in(failure, "seed"), (int)strcspn(message, "\n"), message);
     }
 }
 
@@ -79,8 +80,6 @@ static void print_gate(const json_t *answer) {
            counts.checks - counts.failed - counts.undecided, counts.failed, counts.undecided);
 }
 
-const SuiteStudy GATE_STUDY = {"gate", "Dragnet gate", "viewer/suite/gate.js", print_gate};
-
 static bool passes(const json_t *answer, Error *error) {
     const json_t *cases = json_object_get(answer, "cases");
     for (size_t index = 0; index < json_array_size(cases); index++) {
@@ -96,72 +95,23 @@ static bool passes(const json_t *answer, Error *error) {
                 counts.checks);
 }
 
-// `stored` has the `answer` and the `command`.
-static bool give(const SuiteStudy *kind, const json_t *stored, const char *folder, AnswerForm form,
-                 Error *error) {
-    json_t *answer = json_object_get(stored, "answer");
-    json_object_set_new(answer, "out", text_json(folder));
-    char *page = memory_format("%s/" REPORT_FILE, folder), *junit = memory_format("%s/" JUNIT_FILE, folder);
-    bool written = answer_page_write(kind->title, kind->script, stored, page, error) &&
-                   junit_write(answer, junit, error);
-    if (written && form.as_json) {
-        print_json_line(json_incref(answer));
-    } else if (written) {
-        kind->print(answer);
-        printf("%.0f runs in %.1f s. The page is %s, with " JUNIT_FILE " beside it.\n",
-               number_in(answer, "runs"), number_in(answer, "wall_seconds"), page);
-    }
-    free(page);
-    free(junit);
-    return written && (!form.junit || junit_write(answer, form.junit, error)) && passes(answer, error);
-}
-
-bool suite_study_open(Study *study, const SuiteStudy *kind, Error *error) {
-    if (!study_open(study, NULL, NULL, error)) {
+bool suite_answer_give(json_t *answer, void (*print)(const json_t *answer), AnswerForm form, Error *error) {
+    if (!junit_write(answer, path_in(form.folder, JUNIT_FILE).text, error)) {
         return false;
     }
-    if (!study->is_new) {
-        Span all = {0, UINT32_MAX, 0, (uint32_t)study->design.arm_count};
-        fprintf(stderr, "Resuming %s, which has %.0f runs.\n", study->folder,
-                (double)results_db_count(study->results, all));
+    if (form.as_json) {
+        print_json_line(json_incref(answer));
+    } else {
+        print(answer);
+        printf("%.0f runs in %.1f s. The page is %s/" REPORT_FILE ", with " JUNIT_FILE " beside it.\n",
+               number_in(answer, "runs"), number_in(answer, "wall_seconds"), form.folder);
     }
-    results_db_set_fact(study->results, kind->command, json_object());
-    return results_db_commit(study->results, error);
+    return (!form.junit || junit_write(answer, form.junit, error)) && passes(answer, error);
 }
 
-bool suite_study_finish(Study *study, const SuiteStudy *kind, json_t *answer, AnswerForm form, Error *error) {
-    json_t *command = json_array();
-    for (int index = 0; index < study->argc; index++) {
-        json_array_append_new(command, text_json(study->argv[index]));
-    }
-    json_t *stored = json_pack("{so so}", "answer", answer, "command", command);
-    results_db_set_fact(study->results, kind->command, json_incref(stored));
-    bool ok = study_finish(study, error) && give(kind, stored, study->folder, form, error);
-    json_decref(stored);
-    return ok;
+static bool give_gate(json_t *answer, AnswerForm form, Error *error) {
+    return suite_answer_give(answer, print_gate, form, error);
 }
 
-static json_t *read_stored(const char *folder, const SuiteStudy *kind, Error *error) {
-    ResultsDb *results = results_db_open(folder, false, error);
-    json_t *stored = results ? results_db_fact(results, kind->command) : NULL;
-    results_db_close(results);
-    return stored;
-}
-
-bool suite_study_is_in(const char *folder, const SuiteStudy *kind) {
-    Error left_to_the_caller;
-    json_t *stored = read_stored(folder, kind, &left_to_the_caller);
-    bool found = stored;
-    json_decref(stored);
-    return found;
-}
-
-bool suite_study_answer_again(const char *folder, const SuiteStudy *kind, Error *error) {
-    json_t *stored = read_stored(folder, kind, error);
-    bool ok = json_is_object(json_object_get(stored, "answer"))
-                  ? give(kind, stored, folder, (AnswerForm){0}, error)
-                  : fail(error, EXIT_UNMET, "%s is unfinished; the same `dragnet %s` command goes on with it",
-                         folder, kind->command);
-    json_decref(stored);
-    return ok;
-}
+const StudyKind GATE_STUDY = {
+    "gate", "runs", "Dragnet gate", "viewer/suite/gate.js", .withdraws_answer = true, .give = give_gate};

@@ -1,29 +1,14 @@
-// The answer of a study of a suite. It is stored whole, so that `report` gives it again from the folder
-// alone.
+// The answer of a study of a suite.
 #pragma once
 
-#include "orchestrator/studies/batches/study.h"
+#include "orchestrator/studies/stored_answer.h"
 
 #define JUNIT_FILE "junit.xml"
 
-typedef struct {
-    const char *command, *title, *script;
-    void (*print)(const json_t *answer);
-} SuiteStudy;
+extern const StudyKind GATE_STUDY;
 
-extern const SuiteStudy GATE_STUDY;
-
-typedef struct {
-    bool as_json;
-    const char *junit; // a further place for that file, or NULL
-} AnswerForm;
-
-// Opens the study, and withdraws any answer that it has.
-bool suite_study_open(Study *study, const SuiteStudy *kind, Error *error);
-// Takes the answer, stores it, writes its files and prints it. False unless every check passes.
-bool suite_study_finish(Study *study, const SuiteStudy *kind, json_t *answer, AnswerForm form, Error *error);
-bool suite_study_is_in(const char *folder, const SuiteStudy *kind);
-bool suite_study_answer_again(const char *folder, const SuiteStudy *kind, Error *error);
+// Writes the JUnit files, and prints the answer, in words by `print`. False unless every check passes.
+bool suite_answer_give(json_t *answer, void (*print)(const json_t *answer), AnswerForm form, Error *error);
 
 typedef struct {
     size_t checks, failed, undecided;

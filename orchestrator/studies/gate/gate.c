@@ -207,13 +207,11 @@ static json_t *case_json(const SuiteGate *gate, const GateCase *entry) {
 }
 
 json_t *gate_verdicts_json(const SuiteGate *gate) {
-    json_t *cases = json_array(), *seconds = results_db_fact(gate->study->results, "wall_seconds");
+    json_t *cases = json_array();
     for (size_t index = 0; index < gate->count; index++) {
         json_array_append_new(cases, case_json(gate, &gate->cases[index]));
     }
-    json_t *answer = json_pack("{so so so so so sf}", "suite", text_json(gate->path), "cases", cases, "runs",
-                               number_json(gate->runs), "chases", number_json(gate->chases), "ticks",
-                               number_json(gate->ticks), "wall_seconds", json_number_value(seconds));
-    json_decref(seconds);
-    return answer;
+    return json_pack("{so so so so so sf}", "suite", text_json(gate->path), "cases", cases, "runs",
+                     number_json(gate->runs), "chases", number_json(gate->chases), "ticks",
+                     number_json(gate->ticks), "wall_seconds", results_db_wall_seconds(gate->study->results));
 }

@@ -39,7 +39,7 @@ static void put_check(FILE *out, const json_t *entry, const json_t *check) {
     if (json_is_object(failure)) {
         fputs("      <error type=\"run\"", out);
         put_attribute(out, "message", text_in(failure, "message"));
-        fprintf(out, ">seed %lld</error>\n", json_integer_value(json_object_get(failure, "seed")));
+        fprintf(out, ">seed %lld</error>\n", integer_in(failure, "seed"));
     } else if (strcmp(verdict, "pass") != 0) {
         fputs("      <failure", out);
         put_attribute(out, "type", verdict);

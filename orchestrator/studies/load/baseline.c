@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/studies/load/result.h"
 
 #include <math.h>
@@ -85,7 +86,7 @@ json_t *baseline_compare(const Baseline *baseline, const json_t *measurements, L
 
 const json_t *baseline_regression(const json_t *comparison) {
     for (size_t row = 0; row < json_array_size(comparison); row++) {
-        if (json_is_true(json_object_get(json_array_get(comparison, row), "regressed"))) {
+        if (flag_in(json_array_get(comparison, row), "regressed")) {
             return json_array_get(comparison, row);
         }
     }
@@ -104,14 +105,14 @@ bool baseline_has(const Baseline *baseline, Level level) {
 void baseline_warn_of_differences(const Baseline *baseline, const json_t *answer) {
     static const char *const CONDITIONS[] = {"scenario", "map",   "seed",     "tick_rate",
                                              "hold",     "check", "realtime", "machine"};
-    char *path = memory_format("%s/load.json", baseline->folder);
-    json_t *earlier = json_load_file(path, 0, NULL);
+    Path path = path_in(baseline->folder, "load.json");
+    json_t *earlier = json_load_file(path.text, 0, NULL);
     for (size_t row = 0; row < COUNT_OF(CONDITIONS); row++) {
         const json_t *was = json_object_get(earlier, CONDITIONS[row]);
         if (was && !json_equal(was, json_object_get(answer, CONDITIONS[row]))) {
-            fprintf(stderr, "warning: `%s` is not as it was in the baseline, %s\n", CONDITIONS[row], path);
+            fprintf(stderr, "warning: `%s` is not as it was in the baseline, %s\n", CONDITIONS[row],
+                    path.text);
         }
     }
     json_decref(earlier);
-    free(path);
 }

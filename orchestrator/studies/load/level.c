@@ -2,6 +2,7 @@
 #include "orchestrator/studies/load/level.h"
 
 #include "common/base/ids.h"
+#include "orchestrator/json.h"
 #include "orchestrator/runs/serve/serve.h"
 #include "orchestrator/suggest.h"
 
@@ -138,7 +139,7 @@ json_t *level_json(Level level) {
 Level level_in(const json_t *object) {
     Level level;
     for (LoadKind kind = 0; kind < LOAD_KINDS; kind++) {
-        level.counts[kind] = (uint32_t)json_integer_value(json_object_get(object, load_kind_name(kind)));
+        level.counts[kind] = (uint32_t)integer_in(object, load_kind_name(kind));
     }
     return level;
 }

@@ -31,7 +31,7 @@ static json_t *lacking(void *context, Error *error) {
 
 static json_t *carry_out(LoadStudy *study, const json_t *order, Error *error) {
     Level level = level_in(order);
-    uint32_t repeat = (uint32_t)json_integer_value(json_object_get(order, "repeat"));
+    uint32_t repeat = (uint32_t)integer_in(order, "repeat");
     fprintf(stderr, "Measuring %u players, %u cars, %u pedestrians", level.counts[LOAD_PLAYERS],
             level.counts[LOAD_CARS], level.counts[LOAD_PEDESTRIANS]);
     if (level_has(level, LOAD_MATCHES)) {

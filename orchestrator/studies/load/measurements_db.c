@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/store/database.h"
 #include "orchestrator/store/results_folder.h"
 #include "orchestrator/studies/load/measurement.h"
@@ -31,14 +32,6 @@ static const DatabaseFormat LOAD_DATABASE = {.file = DATABASE_FILE,
                                              .table_count = TABLE_COUNT,
                                              .without_log = true};
 
-static bool insert_json(Database *database, size_t table, size_t number, const json_t *json, Error *error) {
-    char *text = json_dumps(json, JSON_COMPACT);
-    bool ok =
-        database_insert(database, table, (Cell[]){{.integer = (int64_t)number}, cell_text(text)}, error);
-    free(text);
-    return ok;
-}
-
 static bool create_file(const MeasurementsDb *db, Error *error) {
     int file = openat(db->lock, DATABASE_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return (file >= 0 && close(file) == 0) ||
@@ -55,9 +48,10 @@ static bool save(MeasurementsDb *db, size_t first, bool is_finished, Error *erro
     bool ok = (db->has_database || create_file(db, error)) &&
               database_open(&database, &LOAD_DATABASE, db->folder,
                             db->has_database ? DATABASE_APPEND : DATABASE_CREATE, error) &&
-              insert_json(&database, TEST_TABLE, 0, test, error);
+              database_insert_json(&database, TEST_TABLE, (Cell){.integer = 0}, test, error);
     for (size_t row = first; ok && row < count; row++) {
-        ok = insert_json(&database, MEASUREMENTS_TABLE, row, json_array_get(db->measurements, row), error);
+        ok = database_insert_json(&database, MEASUREMENTS_TABLE, (Cell){.integer = (int64_t)row},
+                                  json_array_get(db->measurements, row), error);
     }
     ok = ok && database_commit(&database, error);
     db->has_database |= ok;
@@ -98,13 +92,12 @@ static json_t *read_database(const char *folder, Error *error) {
 }
 
 static json_t *read_format_1(const char *folder, Error *error) {
-    char *path = memory_format("%s/" FORMAT_1_FILE, folder);
+    Path path = path_in(folder, FORMAT_1_FILE);
     json_error_t fault;
-    json_t *test = json_load_file(path, 0, &fault);
+    json_t *test = json_load_file(path.text, 0, &fault);
     if (!test) {
-        error_set(error, EXIT_USAGE, "%s is damaged: %s", path, fault.text);
+        error_set(error, EXIT_USAGE, "%s is damaged: %s", path.text, fault.text);
     }
-    free(path);
     return test;
 }
 
@@ -119,7 +112,7 @@ static bool are_sound(const json_t *measurements, const char *folder, Error *err
 
 // Takes over the stored measurements, if this very command left them, and of the very same things.
 static bool adopt(MeasurementsDb *db, const json_t *test, bool takes_finished, Error *error) {
-    bool is_finished = json_is_true(json_object_get(test, "finished"));
+    bool is_finished = flag_in(test, "finished");
     if (!json_equal(json_object_get(test, "command"), db->command) || (is_finished && !takes_finished)) {
         return fail(error, EXIT_USAGE,
                     "--out %s is not empty, and an earlier result is never overwritten; name a new folder",
@@ -146,19 +139,13 @@ static bool adopt(MeasurementsDb *db, const json_t *test, bool takes_finished, E
     return are_sound(db->measurements, db->folder, error);
 }
 
-static bool holds(const char *folder, const char *name) {
-    char *path = memory_format("%s/%s", folder, name);
-    bool is_there = access(path, F_OK) == 0;
-    free(path);
-    return is_there;
-}
-
 json_t *measurements_db_read(const char *folder, Error *error) {
-    if (!holds(folder, DATABASE_FILE) && !holds(folder, FORMAT_1_FILE)) {
+    if (!path_exists(path_in(folder, DATABASE_FILE)) && !path_exists(path_in(folder, FORMAT_1_FILE))) {
         error_set(error, EXIT_USAGE, "%s holds no load test", folder);
         return NULL;
     }
-    json_t *test = (holds(folder, DATABASE_FILE) ? read_database : read_format_1)(folder, error);
+    json_t *test =
+        (path_exists(path_in(folder, DATABASE_FILE)) ? read_database : read_format_1)(folder, error);
     json_t *measurements = test ? json_array() : NULL;
     json_array_extend(measurements, json_object_get(test, "readings"));
     json_decref(test);
@@ -170,23 +157,17 @@ json_t *measurements_db_read(const char *folder, Error *error) {
 }
 
 bool measurements_db_open(MeasurementsDb *db, const MeasurementsDbRequest *request, Error *error) {
-    *db = (MeasurementsDb){.command = json_array(),
+    *db = (MeasurementsDb){.command = texts_json((const char *const *)request->argv, (size_t)request->argc),
                            .measurements = json_array(),
                            .fingerprint = hash_json(request->fingerprint),
                            .lock = -1};
-    for (int word = 0; word < request->argc; word++) {
-        json_array_append_new(db->command, text_json(request->argv[word]));
-    }
-    db->has_database = request->out && holds(request->out, DATABASE_FILE);
-    bool goes_on = db->has_database || (request->out && holds(request->out, FORMAT_1_FILE));
+    db->has_database = request->out && path_exists(path_in(request->out, DATABASE_FILE));
+    bool goes_on = db->has_database || (request->out && path_exists(path_in(request->out, FORMAT_1_FILE)));
     db->folder =
         goes_on ? memory_text(request->out) : results_folder_make(request->out, request->label, error);
-    if (!db->folder) {
+    if (!db->folder ||
+        !results_folder_lock(db->folder, "another load test is writing to", &db->lock, error)) {
         return false;
-    }
-    db->lock = open(db->folder, O_RDONLY | O_CLOEXEC);
-    if (flock(db->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return fail(error, EXIT_USAGE, "another load test is writing to %s", db->folder);
     }
     if (!goes_on) {
         db->is_new = save(db, 0, false, error);
@@ -215,8 +196,7 @@ void measurements_db_close(MeasurementsDb *db) {
 json_t *measurements_db_find(const MeasurementsDb *db, Level level, uint32_t repeat) {
     for (size_t row = 0; row < json_array_size(db->measurements); row++) {
         json_t *measurement = json_array_get(db->measurements, row);
-        if (levels_equal(level_in(measurement), level) &&
-            json_integer_value(json_object_get(measurement, "repeat")) == repeat) {
+        if (levels_equal(level_in(measurement), level) && integer_in(measurement, "repeat") == repeat) {
             return measurement;
         }
     }
@@ -232,8 +212,7 @@ bool measurements_db_add(MeasurementsDb *db, const json_t *measurement, Error *e
                     "the scenario, the map or a service has changed since the load test in %s began",
                     db->folder);
     }
-    if (measurements_db_find(db, level_in(measurement),
-                             (uint32_t)json_integer_value(json_object_get(measurement, "repeat")))) {
+    if (measurements_db_find(db, level_in(measurement), (uint32_t)integer_in(measurement, "repeat"))) {
         return true;
     }
     json_array_append_new(db->measurements, json_deep_copy(measurement));

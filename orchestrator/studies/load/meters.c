@@ -3,9 +3,11 @@
 
 #include "orchestrator/cores.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -77,14 +79,10 @@ void meters_free(Meters *meters) {
 
 // Only some architectures name their model.
 static json_t *processor_name(const char *architecture) {
-    char line[256], model[200] = "";
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    while (file && !model[0] && fgets(line, sizeof line, file)) {
-        sscanf(line, "model name : %199[^\n]", model);
-    }
-    if (file) {
-        fclose(file);
-    }
+    char start[4096], model[200] = "";
+    path_read_start(path_of("/proc/cpuinfo"), start, sizeof start);
+    const char *line = strstr(start, "model name");
+    sscanf(line ? line : "", "model name : %199[^\n]", model);
     return text_json(model[0] ? model : architecture);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/cluster/process.h"
+#include "orchestrator/path.h"
 
 #include <dirent.h>
 #include <stdbool.h>
@@ -21,20 +22,10 @@ typedef struct {
     uint64_t ended_clock_ticks;
 } Status;
 
-static void read_proc(pid_t pid, const char *name, char text[PROC_TEXT]) {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
-    FILE *file = fopen(path, "re");
-    text[file ? fread(text, 1, PROC_TEXT - 1, file) : 0] = '\0';
-    if (file) {
-        fclose(file);
-    }
-}
-
 static Status status_of(pid_t pid) {
     char text[PROC_TEXT];
     long long fields[STAT_ENDED_SYSTEM + 1] = {0};
-    read_proc(pid, "stat", text);
+    path_read_start(path_of("/proc/%d/stat", pid), text, sizeof text);
     // The program's name comes before the state, in brackets, and may hold anything.
     char *at = strrchr(text, ')');
     at = at && strlen(at) > strlen(") S") ? at + strlen(") S") : NULL;
@@ -115,7 +106,7 @@ uint64_t process_tree_cpu_of_ended(const ProcessTree *tree) {
 
 static double kibibytes_in(pid_t pid, const char *name, const char *label) {
     char text[PROC_TEXT];
-    read_proc(pid, name, text);
+    path_read_start(path_of("/proc/%d/%s", pid, name), text, sizeof text);
     const char *line = strstr(text, label);
     return line ? strtod(line + strlen(label), NULL) : 0;
 }
@@ -133,9 +124,7 @@ double process_tree_memory(const ProcessTree *tree) {
 double process_tree_core_wait(const ProcessTree *tree) {
     double seconds = 0;
     for (size_t member = 0; member < tree->count; member++) {
-        char path[64];
-        snprintf(path, sizeof path, "/proc/%d/task", tree->members[member]);
-        DIR *threads = opendir(path);
+        DIR *threads = opendir(path_of("/proc/%d/task", tree->members[member]).text);
         for (const struct dirent *thread; threads && (thread = readdir(threads));) {
             seconds += process_starved_seconds(&(Process){.pid = (pid_t)strtol(thread->d_name, NULL, 10)});
         }

@@ -148,11 +148,11 @@ json_t *result_make(const json_t *measurements, const Threshold *thresholds, siz
 }
 
 bool result_passes(const json_t *result) {
-    return json_is_true(json_object_get(result, "pass"));
+    return flag_in(result, "pass");
 }
 
 bool result_fits(const json_t *result) {
-    return result_passes(result) && !json_is_true(json_object_get(result, "starved"));
+    return result_passes(result) && !flag_in(result, "starved");
 }
 
 json_t *results_conclude(json_t *results, LoadKind varied) {

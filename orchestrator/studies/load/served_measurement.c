@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/memory.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/run.h"
 #include "orchestrator/runs/serve/clients/clients.h"
 #include "orchestrator/runs/serve/serve.h"
@@ -16,7 +17,7 @@
 
 // After the hold, for its last controls to be shown.
 enum { CLOSING_TICKS = 6 };
-enum { LONGEST_JOINING_SECONDS = 60, OPEN_FOLDERS = 8 };
+enum { LONGEST_JOINING_SECONDS = 60 };
 
 typedef enum { STAGE_WARM_UP, STAGE_SURVEYED, STAGE_HOLD, STAGE_CLOSING, STAGE_DONE } Stage;
 
@@ -144,21 +145,14 @@ static bool serve(Timer *timer, Scenario *scenario, const char *folder, Error *e
     return timer->stage == STAGE_DONE && timer->were_clients_served;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 static bool serve_in_new_folder(Timer *timer, Scenario *scenario, Error *error) {
     const char *parent = timer->method->folder ? timer->method->folder : getenv("TMPDIR");
-    char *folder = memory_format("%s/server-XXXXXX", parent && *parent ? parent : P_tmpdir);
-    bool is_made =
-        mkdtemp(folder) || fail(error, EXIT_STORAGE, "cannot make %s: %s", folder, strerror(errno));
-    bool ok = is_made && serve(timer, scenario, folder, error);
-    if (is_made) {
-        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    Path folder = path_in(parent && *parent ? parent : P_tmpdir, "server-XXXXXX");
+    if (!mkdtemp(folder.text)) {
+        return fail(error, EXIT_STORAGE, "cannot make %s: %s", folder.text, strerror(errno));
     }
-    free(folder);
+    bool ok = serve(timer, scenario, folder.text, error);
+    path_remove_all(folder);
     return ok;
 }
 

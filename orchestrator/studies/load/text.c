@@ -70,7 +70,7 @@ static void print_comparison(const json_t *level, const char *kind, FILE *out) {
         fprintf(out, "  %-22s %8s, was %8s, may be %8s%s\n", text_in(compared, "figure"),
                 figure(number_in(compared, "now")).text, figure(number_in(compared, "before")).text,
                 figure(number_in(compared, "allowed")).text,
-                json_is_true(json_object_get(compared, "regressed")) ? "  REGRESSED" : "");
+                flag_in(compared, "regressed") ? "  REGRESSED" : "");
     }
 }
 
@@ -152,15 +152,14 @@ static void print_capacity(const json_t *answer, FILE *out) {
     }
     fprintf(out, "\nLimit     at %.0f %s, the %s service takes the most time%s\n",
             number_in(answer, "limited_at"), kind, text_in(answer, "limited_by"),
-            json_is_true(json_object_get(answer, "stock_players")) ? ", the bots aside" : "");
+            flag_in(answer, "stock_players") ? ", the bots aside" : "");
 }
 
 void load_print_table(const json_t *answer, FILE *out) {
     const json_t *levels = json_object_get(answer, "levels");
     print_table(levels,
-                json_is_true(json_object_get(answer, "realtime"))
-                    ? "Tick times in ms, paced, from when each tick was due"
-                    : "Tick times in ms, flat out",
+                flag_in(answer, "realtime") ? "Tick times in ms, paced, from when each tick was due"
+                                            : "Tick times in ms, flat out",
                 "  bodies wanted units  ticks/s    mean     p50     p99     max   late", print_times, out);
     if (json_object_get(json_array_get(levels, 0), "input_to_frame_ms")) {
         print_table(levels, "From when a control was due to the view that shows it, in ms",

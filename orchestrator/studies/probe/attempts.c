@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "common/model/ladder.h"
+#include "orchestrator/texts.h"
 
 #include <stdlib.h>
 
@@ -58,10 +59,8 @@ char *attempt_player(Attempt attempt) {
 }
 
 char *attempt_posts(Attempt attempt, const Setup *setup) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    PrintedText posts;
+    FILE *out = text_stream(&posts);
     uint32_t count = setup ? setup->posts.count : 0;
     fputc('[', out);
     for (uint32_t row = 0; row < count; row++) {
@@ -73,7 +72,7 @@ char *attempt_posts(Attempt attempt, const Setup *setup) {
     }
     fputc(']', out);
     fclose(out);
-    return text;
+    return posts.text;
 }
 
 bool attempt_arm(Study *study, Attempt attempt, uint32_t *arm, Error *error) {

@@ -5,6 +5,7 @@
 #include "orchestrator/inputs/maps/describe.h"
 #include "orchestrator/json.h"
 #include "orchestrator/studies/probe/settings_yaml.h"
+#include "orchestrator/texts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -159,11 +160,10 @@ char *excerpt_scenario(const Design *design, const ProbeLead *finding, Extent ex
     const Arm *base = &design->arms[0];
     const City *city = design->groups[0].city;
     SetupWorldRow world = setup_world_get(&base->setup.world, 0);
-    char *player = attempt_player(finding->attempt), *text = NULL;
+    char *player = attempt_player(finding->attempt);
     char *posts = attempt_posts(finding->attempt, extent.has_traffic ? &base->setup : NULL);
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    PrintedText scenario;
+    FILE *out = text_stream(&scenario);
     print_heading(out, base, finding);
     fprintf(out, "expect: [\"%s\"]\nseed: %" PRIu64 "\nduration: %.15g\nend: chase\ntick_rate: %u\n",
             weakness_expectation(finding->weakness), design->first_seed + seed,
@@ -179,5 +179,5 @@ char *excerpt_scenario(const Design *design, const ProbeLead *finding, Extent ex
     fclose(out);
     free(player);
     free(posts);
-    return text;
+    return scenario.text;
 }

@@ -2,8 +2,8 @@
 #include "orchestrator/studies/probe/probe.h"
 
 #include "common/memory.h"
+#include "orchestrator/inputs/maps/describe.h"
 #include "orchestrator/json.h"
-#include "orchestrator/studies/probe/answer.h"
 #include "orchestrator/studies/probe/excerpt.h"
 #include "orchestrator/studies/probe/search.h"
 #include "orchestrator/studies/probe/shrink.h"
@@ -231,13 +231,12 @@ static json_t *begin_answer(const Probe *probe) {
     const Design *design = &probe->study->design;
     const ScenarioPlan *plan = &design->arms[0].plan;
     FailedRuns failed = {design->first_seed, .first_few = json_array()};
-    results_db_visit_runs(probe->study->results, (Span){0, UINT32_MAX, 0, (uint32_t)design->arm_count},
-                          note_failure, &failed);
+    results_db_visit_runs(probe->study->results, study_span(probe->study), note_failure, &failed);
     return json_pack("{so so? sI si sI sI si si so}", "scenario", text_json(plan->name), "map",
-                     plan->other_map ? text_json(plan->other_map) : NULL, "seed",
-                     (json_int_t)design->first_seed, "budget", probe->options->budget, "places",
-                     (json_int_t)probe->attempts.places.count, "attempts", (json_int_t)probe->attempts.count,
-                     "tried", probe->tried, "failed", failed.count, "failures", failed.first_few);
+                     text_or_null_json(plan->other_map), "seed", (json_int_t)design->first_seed, "budget",
+                     probe->options->budget, "places", (json_int_t)probe->attempts.places.count, "attempts",
+                     (json_int_t)probe->attempts.count, "tried", probe->tried, "failed", failed.count,
+                     "failures", failed.first_few);
 }
 
 static bool conclude(const Probe *probe, Error *error) {
@@ -250,12 +249,12 @@ static bool conclude(const Probe *probe, Error *error) {
                     "events")) &&
               add_findings(probe, answer, error);
     terminal_clear_status();
-    if (ok) {
-        probe_answer_store(study, answer, probe->places);
-    }
+    ok = ok && stored_answer_finish(study, &PROBE_STUDY,
+                                    json_pack("{sO sO so}", "answer", answer, "tried", probe->places, "map",
+                                              map_drawing(study->design.groups[0].city)),
+                                    (AnswerForm){.as_json = probe->options->as_json}, error);
     json_decref(answer);
-    return ok && study_finish(study, error) &&
-           probe_answer_give(study->results, study->folder, probe->options->as_json, error);
+    return ok;
 }
 
 bool probe_run(Study *study, const ProbeOptions *options, Error *error) {
@@ -266,15 +265,8 @@ bool probe_run(Study *study, const ProbeOptions *options, Error *error) {
     probe.search = attempt_search_new(&probe.attempts, study->design.first_seed, options->is_uniform);
     bool ok = (probe.attempts.count > 0 ||
                fail(error, EXIT_USAGE, "the map has no road, so there is no place to try")) &&
-              study_open(study, NULL, NULL, error);
-    if (ok && study->is_new) {
-        probe_answer_begin(study->results);
-    } else if (ok) {
-        fprintf(
-            stderr, "Resuming %s, which has %" PRIu64 " chases.\n", study->folder,
-            results_db_count(study->results, (Span){0, UINT32_MAX, 0, (uint32_t)study->design.arm_count}));
-    }
-    ok = ok && search(&probe, error) && conclude(&probe, error);
+              stored_answer_open(study, &PROBE_STUDY, error) && search(&probe, error) &&
+              conclude(&probe, error);
     study->stage = NULL;
     json_decref(probe.places);
     free(probe.leads.items);

@@ -1,7 +1,7 @@
 // Searches a map for cheap ways to beat a police (docs/probe.md).
 #pragma once
 
-#include "orchestrator/studies/batches/study.h"
+#include "orchestrator/studies/stored_answer.h"
 
 enum { DEFAULT_PROBE_CHASES = 1000, MOST_PROBE_CHASES = 20000 };
 // Long enough for a stalemate that starts after a drive to its place.
@@ -12,6 +12,10 @@ typedef struct {
     bool is_uniform;
     bool as_json;
 } ProbeOptions;
+
+// Its stored answer has paths that start from the study's folder. A finding is EXIT_UNMET, and a failed run
+// has its own code.
+extern const StudyKind PROBE_STUDY;
 
 // Adds the study's base arm: the scenario, which it takes, without its players and expectations.
 bool probe_add_base(Study *study, Scenario *scenario, const ClusterOptions *cluster,

@@ -4,10 +4,12 @@
 #include "common/base/guard.h"
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/run.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/studies/batches/pool.h"
 #include "orchestrator/studies/probe/excerpt.h"
+#include "orchestrator/texts.h"
 #include "orchestrator/web/report/report.h"
 
 #include <errno.h>
@@ -18,7 +20,7 @@
 #include <unistd.h>
 
 #define FINDINGS_FOLDER "findings"
-enum { TRIAL_SEEDS = 4, OPEN_FOLDERS = 8 };
+enum { TRIAL_SEEDS = 4 };
 // Less sight than this, in a chase, is none.
 #define GLIMPSE_SECONDS 1.0
 
@@ -45,16 +47,14 @@ static void do_work(void *context) {
 }
 
 static bool work_quietly(QuietWork work) {
-    char *warnings = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&warnings, &size);
-    INVARIANT(stream);
+    PrintedText warnings;
+    FILE *stream = text_stream(&warnings);
     GuardOutcome outcome = guard_run(do_work, &work, stream, work.error);
     if (outcome != GUARD_RETURNED) {
         guard_give_up(outcome, work.error->message);
     }
     fclose(stream);
-    free(warnings);
+    free(warnings.text);
     return work.ok;
 }
 
@@ -128,38 +128,30 @@ static char *smallest_excerpt(const Study *study, const ProbeLead *finding, uint
     return excerpt_scenario(&study->design, finding, WHOLE, finding->first_hit);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 // What is in `folder` is a run that was cut short, since a whole one is a fact of the study.
-static bool store_run(const Study *study, const char *path, const char *folder, Error *error) {
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+static bool store_run(const Study *study, Path path, Path folder, Error *error) {
+    path_remove_all(folder);
     RunOptions options = {.cluster = study->design.arms[0].options,
-                          .out = folder,
+                          .out = folder.text,
                           .frame_rate = DEFAULT_FRAME_RATE,
                           .checkpoint_seconds = DEFAULT_CHECKPOINT_SECONDS,
                           .report = true};
-    Scenario *scenario = scenario_open(path, error);
+    Scenario *scenario = scenario_open(path.text, error);
     bool ok = scenario && work_quietly((QuietWork){scenario, .options = &options, .error = error});
     scenario_free(scenario);
     return ok;
 }
 
 static json_t *write_files(const Study *study, const ProbeLead *finding, const char *name, Error *error) {
-    char *parent = memory_format("%s/" FINDINGS_FOLDER, study->folder);
-    char *folder = memory_format("%s/%s", study->folder, name), *path = memory_format("%s.yaml", folder);
+    Path parent = path_in(study->folder, FINDINGS_FOLDER), folder = path_in(study->folder, name),
+         path = path_of("%s.yaml", folder.text);
     uint32_t chases = 1;
     char *text = smallest_excerpt(study, finding, &chases, error);
     bool ok = text &&
-              (mkdir(parent, ACCESSPERMS) == 0 || errno == EEXIST ||
-               fail(error, EXIT_STORAGE, "cannot make %s: %s", parent, strerror(errno))) &&
-              file_write_text(path, text, error) && store_run(study, path, folder, error);
+              (mkdir(parent.text, ACCESSPERMS) == 0 || errno == EEXIST ||
+               fail(error, EXIT_STORAGE, "cannot make %s: %s", parent.text, strerror(errno))) &&
+              file_write_text(path.text, text, error) && store_run(study, path, folder, error);
     free(text);
-    free(path);
-    free(folder);
-    free(parent);
     return ok ? json_pack("{ss+ ss+ si}", "scenario", name, ".yaml", "page", name, "/" REPORT_FILE, "chases",
                           chases)
               : NULL;
@@ -168,8 +160,9 @@ static json_t *write_files(const Study *study, const ProbeLead *finding, const c
 json_t *shrink_finding(Study *study, const ProbeLead *finding, Error *error) {
     char *name = memory_format(FINDINGS_FOLDER "/%s-%s-%u", weakness_kind(finding->weakness),
                                tactic_name(finding->attempt.trick->tactic), finding->number + 1);
-    char *path = memory_format("%s/%s.yaml", study->folder, name);
-    json_t *files = access(path, F_OK) == 0 ? results_db_fact(study->results, name) : NULL;
+    json_t *files = path_exists(path_of("%s/%s.yaml", study->folder, name))
+                        ? results_db_fact(study->results, name)
+                        : NULL;
     if (!files && (files = write_files(study, finding, name, error))) {
         results_db_set_fact(study->results, name, json_incref(files));
         if (!results_db_commit(study->results, error)) {
@@ -177,7 +170,6 @@ json_t *shrink_finding(Study *study, const ProbeLead *finding, Error *error) {
             files = NULL;
         }
     }
-    free(path);
     free(name);
     return files;
 }

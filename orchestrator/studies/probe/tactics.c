@@ -5,6 +5,7 @@
 #include "common/memory.h"
 #include "common/public/bodies.h"
 #include "orchestrator/inputs/scenario/scenario.h"
+#include "orchestrator/texts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -326,10 +327,8 @@ static void print_go(FILE *out, float time, const ProbeTrack *track, uint32_t fi
 }
 
 static char *script_text(const Moves *moves, float seconds) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    PrintedText script;
+    FILE *out = text_stream(&script);
     float time = moves->watch.count ? SETTING_OFF : 0;
     if (moves->once.count > 1) {
         print_go(out, time, &moves->once, 1, moves->speed);
@@ -347,7 +346,7 @@ static char *script_text(const Moves *moves, float seconds) {
         fprintf(out, ", laps: %.0f}", float_min(ceilf(seconds * moves->speed / length) + 1, MOST_LAPS));
     }
     fclose(out);
-    return text;
+    return script.text;
 }
 
 static char *start_text(const Moves *moves) {

@@ -2,7 +2,9 @@
 #include "orchestrator/studies/slurm/slurm.h"
 
 #include "common/memory.h"
+#include "orchestrator/path.h"
 #include "orchestrator/store/file.h"
+#include "orchestrator/texts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,10 +45,6 @@ static void command_line_free(CommandLine *words) {
     free(words->items);
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 // A user's own filters would hide our jobs from squeue and scancel. Their defaults for sbatch hold, but for
 // those that keep it from returning or take the log elsewhere.
 static CommandLine slurm_environment(void) {
@@ -56,7 +54,7 @@ static CommandLine slurm_environment(void) {
     for (char **variable = environ; *variable; variable++) {
         bool is_dropped = false;
         for (size_t index = 0; index < COUNT_OF(DROPPED); index++) {
-            is_dropped |= starts_with(*variable, DROPPED[index]);
+            is_dropped |= text_starts_with(*variable, DROPPED[index]);
         }
         if (!is_dropped) {
             add_word(&variables, "%s", *variable);
@@ -183,15 +181,15 @@ static void add_options(CommandLine *words, const TaskFlags *flags, const TaskWo
 }
 
 bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray *array, Error *error) {
-    char *script = memory_format("%s/job.sh", array->folder), *answer = NULL;
-    char *here = realpath(".", NULL), *program = realpath("/proc/self/exe", NULL);
+    Path script = path_in(array->folder, "job.sh");
+    char *answer = NULL, *here = realpath(".", NULL), *program = realpath("/proc/self/exe", NULL);
     if (!here || !program) {
         error_set(error, EXIT_USAGE, "the working folder or this program is gone: %s", strerror(errno));
-    } else if (file_write_text(script, JOB_SCRIPT, error)) {
+    } else if (file_write_text(script.text, JOB_SCRIPT, error)) {
         CommandLine words = {0};
         add_word(&words, "sbatch");
         add_options(&words, flags, work, array);
-        add_word(&words, "%s", script);
+        add_word(&words, "%s", script.text);
         add_word(&words, "%s", array->folder);
         add_word(&words, "%u", array->first);
         add_word(&words, "%s", here);
@@ -207,7 +205,6 @@ bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray
         fprintf(stderr, "%s (%u task%s)\n", answer, array->count, array->count == 1 ? "" : "s");
     }
     free(answer);
-    free(script);
     free(here);
     free(program);
     return submitted;
@@ -242,7 +239,7 @@ SlurmQueue slurm_queue(const char *name, char *status, size_t size) {
     unsigned running = 0, waiting = 0;
     const char *reason = "None";
     for (char *rest = NULL, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        bool waits = starts_with(line, "PD ");
+        bool waits = text_starts_with(line, "PD ");
         reason = waits ? line + strlen("PD ") : reason;
         waiting += waits;
         running += !waits && is_task_line(line);

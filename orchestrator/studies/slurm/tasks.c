@@ -5,8 +5,10 @@
 #include "common/memory.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/pace.h"
+#include "orchestrator/path.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/studies/slurm/slurm.h"
+#include "orchestrator/texts.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -51,9 +53,7 @@ static bool visit_files(Round *round, const char *suffix, FileVisitor *visit, Er
     bool ok = folder || fail(error, EXIT_STORAGE, "cannot read %s: %s", round->folder, strerror(errno));
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
         if (entry->d_name[0] != '.' && ends_with(entry->d_name, suffix)) {
-            char *path = memory_format("%s/%s", round->folder, entry->d_name);
-            ok = visit(round, path, error);
-            free(path);
+            ok = visit(round, path_in(round->folder, entry->d_name).text, error);
         }
     }
     if (folder) {
@@ -103,7 +103,7 @@ static bool end_round(Round *round, Error *error) {
 
 static bool end_earlier_round(Round *parent, const char *path, Error *error) {
     Round round = {.work = parent->work, .folder = (char *)path};
-    return strncmp(job_name(&round), ROUND_PREFIX, strlen(ROUND_PREFIX)) != 0 || end_round(&round, error);
+    return !text_starts_with(job_name(&round), ROUND_PREFIX) || end_round(&round, error);
 }
 
 static bool pause_for(double seconds, Error *error) {
@@ -139,10 +139,9 @@ static bool submit_patiently(const TaskFlags *flags, const Round *round, const S
 static bool write_orders(const SlurmArray *array, const json_t *orders, Error *error) {
     bool ok = true;
     for (uint32_t index = array->first; ok && index < array->first + array->count; index++) {
-        char *path = memory_format("%s/%u.order", array->folder, index);
-        ok = json_dump_file(json_array_get(orders, index), path, JSON_COMPACT) == 0 ||
-             fail(error, EXIT_STORAGE, "cannot write %s: %s", path, strerror(errno));
-        free(path);
+        Path path = path_of("%s/%u.order", array->folder, index);
+        ok = json_dump_file(json_array_get(orders, index), path.text, JSON_COMPACT) == 0 ||
+             fail(error, EXIT_STORAGE, "cannot write %s: %s", path.text, strerror(errno));
     }
     return ok;
 }
@@ -251,14 +250,14 @@ static bool run_rounds(const TaskFlags *flags, const TaskWork *work, const char 
 }
 
 bool tasks_run(const TaskFlags *flags, const TaskWork *work, Error *error) {
-    char *relative = memory_format("%s/tasks", work->folder);
-    mkdir(relative, 0777);
-    Round all = {.work = work, .folder = realpath(relative, NULL)};
-    bool ok = (all.folder || fail(error, EXIT_STORAGE, "cannot make %s: %s", relative, strerror(errno))) &&
-              visit_files(&all, "", end_earlier_round, error) && run_rounds(flags, work, all.folder, error);
-    rmdir(relative);
+    Path relative = path_in(work->folder, "tasks");
+    mkdir(relative.text, 0777);
+    Round all = {.work = work, .folder = realpath(relative.text, NULL)};
+    bool ok =
+        (all.folder || fail(error, EXIT_STORAGE, "cannot make %s: %s", relative.text, strerror(errno))) &&
+        visit_files(&all, "", end_earlier_round, error) && run_rounds(flags, work, all.folder, error);
+    rmdir(relative.text);
     free(all.folder);
-    free(relative);
     return ok;
 }
 
@@ -272,8 +271,5 @@ json_t *task_read_order(const TaskFlags *flags, Error *error) {
 }
 
 bool task_write_result(const TaskFlags *flags, const json_t *result, Error *error) {
-    char *path = memory_format("%s" RESULT_SUFFIX, flags->task);
-    bool written = file_write_json(path, result, JSON_COMPACT, error);
-    free(path);
-    return written;
+    return file_write_json(path_of("%s" RESULT_SUFFIX, flags->task).text, result, JSON_COMPACT, error);
 }

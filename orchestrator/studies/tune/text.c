@@ -17,7 +17,7 @@ static void print_conflict(const json_t *conflict, const json_t *cases) {
     }
     for (size_t index = 0; index < json_array_size(checks); index++) {
         const json_t *check = json_array_get(checks, index);
-        size_t number = (size_t)json_integer_value(json_object_get(check, "case"));
+        size_t number = (size_t)integer_in(check, "case");
         printf("  %s: %s\n", text_in(json_array_get(cases, number), "name"), text_in(check, "expect"));
     }
 }
@@ -40,7 +40,7 @@ static void print_shortfall(const json_t *answer) {
 
 static void print_tune(const json_t *answer) {
     answer_print_cases(answer);
-    if (json_is_true(json_object_get(answer, "met"))) {
+    if (flag_in(answer, "met")) {
         puts(
             "\nEvery check passes on seeds that the search never saw. For a scenario, or a suite's `set`:\n");
     } else {
@@ -58,4 +58,9 @@ static void print_tune(const json_t *answer) {
     putchar('\n');
 }
 
-const SuiteStudy TUNE_STUDY = {"tune", "Dragnet tuning", "viewer/suite/tune.js", print_tune};
+static bool give_tune(json_t *answer, AnswerForm form, Error *error) {
+    return suite_answer_give(answer, print_tune, form, error);
+}
+
+const StudyKind TUNE_STUDY = {
+    "tune", "runs", "Dragnet tuning", "viewer/suite/tune.js", .withdraws_answer = true, .give = give_tune};

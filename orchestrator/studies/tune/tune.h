@@ -7,7 +7,7 @@
 
 enum { LEAST_BUDGET = 256, MOST_BUDGET = 1000000 };
 
-extern const SuiteStudy TUNE_STUDY;
+extern const StudyKind TUNE_STUDY;
 
 // The study is open. `budget` is the runs of each case for the search, or 0 to choose. Gives a new answer, or
 // NULL on failure, which a run that fails is too.

@@ -4,6 +4,7 @@
 #include "common/base/clock.h"
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/texts.h"
 #include "orchestrator/web/live/websocket.h"
 
 #include <civetweb.h>
@@ -95,14 +96,12 @@ static int send_page(struct mg_connection *connection, const Server *server, Roo
                  .data = data,
                  .blobs = &server->city,
                  .blob_count = 1};
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    INVARIANT(out);
+    PrintedText html;
+    FILE *out = text_stream(&html);
     page_print(out, &page);
     fclose(out);
-    int status = respond(connection, HTTP_OK, "text/html", text, size);
-    free(text);
+    int status = respond(connection, HTTP_OK, "text/html", html.text, html.size);
+    free(html.text);
     json_decref(data);
     return status;
 }

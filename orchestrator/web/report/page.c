@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/web/report/assets.h"
 
@@ -129,8 +130,8 @@ bool page_write(const Page *page, const char *path, Error *error) {
     return new_file_close(&file, error);
 }
 
-bool answer_page_write(const char *title, const char *script, const json_t *data, const char *path,
+bool answer_page_write(const char *title, const char *script, const json_t *data, const char *folder,
                        Error *error) {
     Page page = {.title = title, .style = "viewer/answer/style.css", .script = script, .data = data};
-    return page_write(&page, path, error);
+    return page_write(&page, path_in(folder, REPORT_FILE).text, error);
 }

@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define REPORT_FILE "report.html"
+
 // Bytes that a script reads with pageBlob(index).
 typedef struct {
     const uint8_t *bytes;
@@ -29,6 +31,6 @@ typedef struct {
 void page_print(FILE *out, const Page *page);
 // Replaces the file, whole or not at all. The error is EXIT_STORAGE.
 bool page_write(const Page *page, const char *path, Error *error);
-// The same for the answer of a study, in the style that they share.
-bool answer_page_write(const char *title, const char *script, const json_t *data, const char *path,
+// The same for the answer of a study, in the style that they share, as the REPORT_FILE of its folder.
+bool answer_page_write(const char *title, const char *script, const json_t *data, const char *folder,
                        Error *error);

@@ -5,6 +5,7 @@
 #include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/json.h"
+#include "orchestrator/path.h"
 #include "orchestrator/web/report/describe.h"
 #include "orchestrator/web/report/featured.h"
 #include "orchestrator/web/report/page.h"
@@ -131,10 +132,7 @@ static bool write_runs(const char *const *folders, size_t count, json_t *data, c
 }
 
 bool report_write(const char *folder, Error *error) {
-    char *path = memory_format("%s/%s", folder, REPORT_FILE);
-    bool written = write_runs(&folder, 1, json_object(), path, error);
-    free(path);
-    return written;
+    return write_runs(&folder, 1, json_object(), path_in(folder, REPORT_FILE).text, error);
 }
 
 bool report_write_pair(const ReportPair *pair, const char *path, Error *error) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "common/base/error.h"
-
-#define REPORT_FILE "report.html"
+#include "orchestrator/web/report/page.h"
 
 // Writes REPORT_FILE in a run's folder, from the stored run alone. An unfinished run shows as far as it went.
 bool report_write(const char *folder, Error *error);
+
+#define PAIR_FILE "compare.html"
 
 // Two stored runs side by side, on one timeline.
 typedef struct {

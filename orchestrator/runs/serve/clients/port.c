@@ -9,6 +9,7 @@
 #include "common/memory.h"
 #include "orchestrator/cluster/connection.h"
 #include "orchestrator/cluster/gate.h"
+#include "orchestrator/path.h"
 #include "orchestrator/runs/serve/clients/request.h"
 #include "orchestrator/runs/serve/log.h"
 #include "orchestrator/store/file.h"
@@ -77,33 +78,29 @@ static ClientPort *listen_at(const ClientAccess *access, const char *listen, Err
     return port;
 }
 
-static ClientPort *listen_as_before(const ClientAccess *access, const char *path) {
-    char number[16] = "";
-    FILE *file = access->listen && strchr(access->listen, ':') ? NULL : fopen(path, "re");
-    if (!file) {
+static ClientPort *listen_as_before(const ClientAccess *access, Path path) {
+    char number[16];
+    if ((access->listen && strchr(access->listen, ':')) || !path_read_start(path, number, sizeof number)) {
         return NULL;
     }
-    bool is_read = fgets(number, sizeof number, file);
-    fclose(file);
     char *listen =
         memory_format("%s:%lu", access->listen ? access->listen : "127.0.0.1", strtoul(number, NULL, 10));
     Error unused;
-    ClientPort *port = is_read ? listen_at(access, listen, &unused) : NULL;
+    ClientPort *port = listen_at(access, listen, &unused);
     free(listen);
     return port;
 }
 
 ClientPort *client_port_open(const ClientAccess *access, const char *folder, Error *error) {
-    char *path = memory_format("%s/" PORT_FILE, folder);
+    Path path = path_in(folder, PORT_FILE);
     ClientPort *port = listen_as_before(access, path);
     if (!port && (port = listen_at(access, access->listen, error))) {
         char *number = memory_format("%u\n", port->number);
-        if (!file_write_text(path, number, error)) {
+        if (!file_write_text(path.text, number, error)) {
             serve_log(LOG_WARNING, "port_not_kept", NULL, "%s", error->message);
         }
         free(number);
     }
-    free(path);
     return port;
 }
 
