@@ -33,7 +33,7 @@ proto_objects = $(patsubst %.proto,$(BUILD)/obj/generated/%.pb-c.o,$(1))
 
 WIRE_PROTOS := $(wildcard proto/*.proto)
 MAP_PROTOS := $(wildcard orchestrator/inputs/maps/*.proto orchestrator/inputs/maps/*/*.proto)
-GENERATED := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.h,$(WIRE_PROTOS) $(MAP_PROTOS))
+GENERATED := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.h,$(WIRE_PROTOS) $(MAP_PROTOS)) $(BUILD)/generated/viewer_files.h
 SDK := $(BUILD)/sdk
 COMMON := $(BUILD)/libdragnet.a
 ORCHESTRATOR := $(BUILD)/liborchestrator.a
@@ -72,6 +72,13 @@ $(BUILD)/obj/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/flags | $(GENERATED)
 $(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: %.proto
 	@mkdir -p $(BUILD)/generated
 	@protoc-c --c_out=$(BUILD)/generated $<
+
+# The styles and modules of the pages, as a list for orchestrator/web/report/assets.c. types.js has only comments.
+VIEWER_FILES := $(sort $(filter-out viewer/tests/% viewer/node_modules/% %/types.js,$(wildcard viewer/*/*.js viewer/*/*.css)))
+VIEWER_LIST := $(foreach file,$(VIEWER_FILES),X($(subst -,_,$(subst .,_,$(subst /,_,$(file)))), "$(file)"))
+$(BUILD)/generated/viewer_files.h: always
+	@mkdir -p $(@D)
+	@list='#define VIEWER_FILES(X) $(VIEWER_LIST)'; echo "$$list" | cmp -s - $@ || echo "$$list" >$@
 
 # A file named *assets.c embeds these (orchestrator/embed.h), which the compiler does not report.
 $(filter %assets.o,$(call objects_in,orchestrator)): \

@@ -13,3 +13,7 @@ char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)
 // Returns `array` with room for `needed` elements, doubling `capacity` as required. New room is not cleared.
 void *memory_reserve(void *array, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
+// Adds a value to the end of such an array. The first three are evaluated more than once.
+#define MEMORY_APPEND(array, count, capacity, ...)                                            \
+    ((array) = memory_reserve(array, &(capacity), (count) + 1, sizeof(__typeof__(*(array)))), \
+     (array)[count] = (__VA_ARGS__), (void)(count)++)

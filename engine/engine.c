@@ -126,9 +126,9 @@ static bool check_tables(const Frame *frame, TableSet tables, Error *error) {
 
 static void note_events(Engine *engine, const Events *events) {
     engine->events = memory_reserve(engine->events, &engine->event_capacity,
-                                    engine->event_count + events->count, sizeof(EngineEvent));
+                                    engine->event_count + events->count, sizeof(TimedEvent));
     for (uint32_t row = 0; row < events->count; row++) {
-        engine->events[engine->event_count++] = (EngineEvent){engine->frame.tick, events_get(events, row)};
+        engine->events[engine->event_count++] = (TimedEvent){engine->frame.tick, events_get(events, row)};
     }
 }
 

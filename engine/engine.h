@@ -5,11 +5,6 @@
 #include "common/service/host.h"
 #include "orchestrator/inputs/scenario/scenario.h"
 
-typedef struct {
-    uint32_t tick;
-    EventsRow row;
-} EngineEvent;
-
 // It points into itself, so it must not be moved.
 typedef struct {
     Scenario *scenario;
@@ -21,8 +16,8 @@ typedef struct {
     HostedWorld worlds[ROLE_COUNT];
     bool started;
     uint32_t next_tick;
-    Frame frame;         // after the last tick. It owns copies, as a service never sees another's memory
-    EngineEvent *events; // of every tick since the caller last zeroed the count
+    Frame frame;        // after the last tick. It owns copies, as a service never sees another's memory
+    TimedEvent *events; // of every tick since the caller last zeroed the count
     size_t event_count, event_capacity;
 } Engine;
 

@@ -27,3 +27,7 @@ void interrupt_catch(void) {
 bool interrupt_requested(void) {
     return requested;
 }
+
+bool interrupt_check(Error *error) {
+    return !requested || fail(error, EXIT_INTERRUPTED, "interrupted");
+}

@@ -41,6 +41,11 @@ size_t column_width(ColumnType type) {
     return width_of(type);
 }
 
+const char *column_type_name(ColumnType type) {
+    static const char *const NAMES[COLUMN_TYPES] = {"u8", "i8", "u16", "u32", "i32", "f32"};
+    return NAMES[type];
+}
+
 static inline size_t padded(size_t bytes) {
     return (bytes + 3) & ~(size_t)3;
 }

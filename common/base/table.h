@@ -99,6 +99,8 @@ void *table_column(const Table *table, uint32_t column);
 double table_value(const Table *table, uint32_t column, uint32_t row);
 
 size_t column_width(ColumnType type);
+// Such as "u32".
+const char *column_type_name(ColumnType type);
 bool schema_equal(const Schema *a, const Schema *b);
 
 // A table's block is its wire form: the columns one after another, each padded to four bytes.

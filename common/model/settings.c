@@ -86,3 +86,9 @@ void settings_free(Settings *settings) {
     free(settings->items);
     *settings = (Settings){0};
 }
+
+Role setting_role(const Setting *setting) {
+    char prefix[16];
+    snprintf(prefix, sizeof prefix, "%.*s", (int)strcspn(setting->name, "."), setting->name);
+    return role_named(prefix);
+}

@@ -8,6 +8,7 @@
 // orchestrator/inputs/scenario/setting_order.c.
 #pragma once
 
+#include "common/base/ids.h"
 #include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -67,6 +68,8 @@ void settings_add_group(Settings *settings, const SettingGroup *group);
 void settings_add_all(Settings *settings, const Settings *from);
 // NULL if there is none.
 Setting *settings_find(const Settings *settings, const char *name);
+// The role whose name it starts with, or ROLE_COUNT.
+Role setting_role(const Setting *setting);
 // Writes the group's struct in `owner`, with the default for each setting that `settings` lacks.
 void settings_fill(const Settings *settings, const SettingGroup *group, void *owner);
 // Writes one field, of the type of its unit, and within its range.

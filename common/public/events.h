@@ -37,6 +37,11 @@ typedef enum { STARS_CAUSES(WORD_ENUM) } StarsCause;
     X(f32, d)
 DECLARE_TABLE(Events, events, EVENT_COLUMNS);
 
+typedef struct {
+    uint32_t tick;
+    EventsRow row;
+} TimedEvent;
+
 typedef enum { FIELD_ID, FIELD_NUMBER, FIELD_INTEGER, FIELD_FLAG, FIELD_WORD } EventFieldKind;
 
 typedef struct {

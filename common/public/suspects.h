@@ -76,3 +76,12 @@ typedef enum {
     X(f32, b)             \
     X(u8, code)
 DECLARE_TABLE(Reasons, reasons, REASON_COLUMNS);
+
+// How many have at least so many stars.
+static inline uint32_t suspects_with_stars(const Suspects *suspects, uint32_t stars) {
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < suspects->count; row++) {
+        count += suspects->stars[row] >= stars;
+    }
+    return count;
+}

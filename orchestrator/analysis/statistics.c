@@ -4,6 +4,7 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
+#include <string.h>
 
 #define POWER 0.8
 // With no differing pair among n, 3.7 in n may still differ (the exact binomial bound). This much added to
@@ -16,6 +17,16 @@
 #define MOST_PAIRS_NEEDED 1e9
 
 enum { ARM_A, ARM_B };
+
+Sample metric_sample(const Tally *tally, Metric metric) {
+    MetricSpec spec = metric_spec(&tally->own, metric);
+    return (Sample){tally->sums[spec.over], tally->sums[spec.under]};
+}
+
+IntervalMethod metric_method(Metric metric, bool is_sequential) {
+    return (IntervalMethod){metric < METRIC_COUNT && strcmp(METRIC_SPECS[metric].unit, "share") == 0,
+                            is_sequential};
+}
 
 void pairs_add(Pairs *pairs, Sample a, Sample b) {
     double values[4] = {a.over, a.under, b.over, b.under}, steps[4];

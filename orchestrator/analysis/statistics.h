@@ -2,6 +2,7 @@
 // method).
 #pragma once
 
+#include "orchestrator/analysis/metrics.h"
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,6 +12,8 @@
 typedef struct {
     double over, under;
 } Sample;
+
+Sample metric_sample(const Tally *tally, Metric metric);
 
 // Running moments of pairs of samples, in the order A's over, A's under, B's over, B's under. Start it
 // zeroed.
@@ -27,6 +30,8 @@ typedef struct {
     bool is_share;      // the metric lies from 0 to 1
     bool is_sequential; // the interval must hold however often it is looked at
 } IntervalMethod;
+
+IntervalMethod metric_method(Metric metric, bool is_sequential);
 
 // B minus A, with its 95% interval. What cannot be estimated is NAN, and a bound that is unknown is infinite.
 typedef struct {

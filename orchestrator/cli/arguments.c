@@ -66,8 +66,7 @@ static bool take_option(Parser *parser, size_t index, const char *text) {
         *option->text = text;
     } else if (option->texts) {
         Texts *texts = option->texts;
-        texts->items = memory_reserve(texts->items, &texts->capacity, texts->count + 1, sizeof *texts->items);
-        texts->items[texts->count++] = text;
+        MEMORY_APPEND(texts->items, texts->count, texts->capacity, text);
     } else {
         return take_number(option, text, error);
     }

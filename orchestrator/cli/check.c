@@ -3,6 +3,7 @@
 #include "orchestrator/analysis/stalemate.h"
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/run_operand.h"
 #include "orchestrator/json.h"
 #include "orchestrator/store/store.h"
 
@@ -111,22 +112,17 @@ static bool check_run(Store *store, bool json, Error *error) {
 }
 
 bool command_check(int argc, char **argv, Error *error) {
-    const char *folder = NULL;
     bool json = false;
     const Option own[] = {{"json", NULL, "Print the findings as one JSON object", .flag = &json}, {0}};
     const Usage usage = {
         .examples =
             "dragnet check RUN\n"
             "dragnet run --service police=./my-police --frame-rate 30 --out mine && dragnet check mine",
-        .operands = "RUN",
         .about = "Judges a stored run against the rules, from its events and frames alone, and exits 1 on a "
                  "breach. A run with a frame for every tick is judged most sharply.",
         .options = (const Option *const[]){own, NULL},
-        .operand_values = &folder,
-        .least = 1,
-        .most = 1,
     };
-    Store *store = arguments_parse(&usage, argc, argv, error) ? store_open_verified(folder, error) : NULL;
+    Store *store = run_operand_open(usage, argc, argv, error);
     bool ok = store && check_run(store, json, error);
     store_close(store);
     return ok;

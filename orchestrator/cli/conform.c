@@ -4,10 +4,12 @@
 #include "common/memory.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/launch.h"
+#include "orchestrator/cluster/command_line.h"
 #include "orchestrator/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { VERDICT_WIDTH = 5, NAME_WIDTH = 14 };
 
@@ -31,12 +33,12 @@ static void print_line(const char *test, const char *verdict, const char *detail
 static void report(void *context, const char *test, ConformVerdict verdict, const char *detail) {
     static const char *const WORDS[] = {
         [VERDICT_PASS] = "pass", [VERDICT_FAIL] = "fail", [VERDICT_SKIP] = "skip"};
-    ConformResults *sheet = context;
-    sheet->count++;
-    sheet->failed += verdict == VERDICT_FAIL;
-    if (sheet->tests) {
-        json_array_append_new(sheet->tests, json_pack("{ss ss so}", "name", test, "verdict", WORDS[verdict],
-                                                      "detail", text_json(detail)));
+    ConformResults *results = context;
+    results->count++;
+    results->failed += verdict == VERDICT_FAIL;
+    if (results->tests) {
+        json_array_append_new(results->tests, json_pack("{ss ss so}", "name", test, "verdict", WORDS[verdict],
+                                                        "detail", text_json(detail)));
     } else {
         print_line(test, verdict == VERDICT_FAIL ? "FAIL" : WORDS[verdict], detail);
     }
@@ -51,24 +53,22 @@ static bool read_service(const char *role, const char *command, const char *dead
               launch_services(&(Texts){.items = (const char *[]){assignment}, .count = 1}, "conform",
                               &cluster, error);
     free(assignment);
-    options->role = role_named(role);
     options->command = command;
     options->deadline = cluster.deadline;
-    return ok && (options->role != ROLE_COUNT ||
-                  fail(error, EXIT_USAGE, "conform: '%s' is not a role (sim, police, npc or players)", role));
+    return ok && command_line_role(role, strlen(role), "conform", &options->role, error);
 }
 
 static bool run_tests(ConformOptions *options, bool json, Error *error) {
-    ConformResults sheet = {.tests = json ? json_array() : NULL};
+    ConformResults results = {.tests = json ? json_array() : NULL};
     options->report = report;
-    options->context = &sheet;
+    options->context = &results;
     bool ok = conform_run(options, error);
     if (ok && json) {
-        print_json_line(json_pack("{sb sO}", "pass", sheet.failed == 0, "tests", sheet.tests));
+        print_json_line(json_pack("{sb sO}", "pass", results.failed == 0, "tests", results.tests));
     }
-    json_decref(sheet.tests);
-    return ok &&
-           (sheet.failed == 0 || fail(error, EXIT_UNMET, "%u of %u tests failed", sheet.failed, sheet.count));
+    json_decref(results.tests);
+    return ok && (results.failed == 0 ||
+                  fail(error, EXIT_UNMET, "%u of %u tests failed", results.failed, results.count));
 }
 
 bool command_conform(int argc, char **argv, Error *error) {

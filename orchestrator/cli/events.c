@@ -1,7 +1,7 @@
 // `dragnet events`: prints a stored run's events.
 #include "orchestrator/analysis/event_json.h"
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/listing.h"
+#include "orchestrator/cli/run_operand.h"
 #include "orchestrator/json.h"
 #include "orchestrator/store/store.h"
 
@@ -21,5 +21,5 @@ bool command_events(int argc, char **argv, Error *error) {
                     "dragnet events RUN | jq -c 'select(.type == \"stars\")'",
         .about = "Prints every event of a stored run, in order, as JSON Lines.",
     };
-    return listing_run(usage, NULL, argc, argv, list_events, NULL, error);
+    return run_operand_list(usage, NULL, argc, argv, list_events, NULL, error);
 }

@@ -21,7 +21,7 @@ bool experiment_command_parse(ExperimentCommand *command, Usage usage, const Opt
     usage.operands = "[SCENARIO]";
     usage.operand_values = &name;
     usage.most = 1;
-    if (!study_flags_parse_maps(&command->flags, usage, &command->conditions.maps, argc, argv, error)) {
+    if (!study_flags_parse(&command->flags, usage, &command->conditions.maps, argc, argv, error)) {
         return false;
     }
     if (command->conditions.maps.count == 1) {

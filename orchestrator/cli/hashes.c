@@ -1,6 +1,6 @@
 // `dragnet hashes`: prints a stored run's state hashes.
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/listing.h"
+#include "orchestrator/cli/run_operand.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,5 +29,5 @@ bool command_hashes(int argc, char **argv, Error *error) {
         .about = "Prints each service's state hash for every tick of a stored run, as JSON Lines. `ai` is "
                  "the hash of the police's and the NPCs' together.",
     };
-    return listing_run(usage, NULL, argc, argv, list_hashes, NULL, error);
+    return run_operand_list(usage, NULL, argc, argv, list_hashes, NULL, error);
 }

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "common/wire/envelope.h"
+#include "orchestrator/cluster/command_line.h"
 #include "orchestrator/suggest.h"
 
 #include <stdlib.h>
@@ -96,19 +97,6 @@ void cluster_flags_free(ClusterFlags *flags) {
     free((void *)flags->remotes.items);
 }
 
-static bool read_role(const char *name, const char *flag, Role *role, Error *error) {
-    *role = role_named(name);
-    if (*role != ROLE_COUNT) {
-        return true;
-    }
-    Suggestion near = {.word = name};
-    for (Role known = 0; known < ROLE_COUNT; known++) {
-        suggestion_offer(&near, role_name(known));
-    }
-    return fail(error, EXIT_USAGE, "%s: '%s' is not a role (sim, police, npc or players)%s", flag, name,
-                suggestion_text(&near));
-}
-
 bool launch_services(const Texts *services, const char *flag, ClusterOptions *options, Error *error) {
     bool given[ROLE_COUNT] = {0};
     for (size_t index = 0; index < services->count; index++) {
@@ -117,11 +105,8 @@ bool launch_services(const Texts *services, const char *flag, ClusterOptions *op
             return fail(error, EXIT_USAGE, "%s %s: expected ROLE=COMMAND, such as police=./my-police", flag,
                         text);
         }
-        char *name = memory_format("%.*s", (int)(equals - text), text);
         Role role;
-        bool known = read_role(name, flag, &role, error);
-        free(name);
-        if (!known) {
+        if (!command_line_role(text, (size_t)(equals - text), flag, &role, error)) {
             return false;
         }
         if (given[role]) {
@@ -161,7 +146,8 @@ static bool read_deadline(const char *text, double *deadline, Error *error) {
 static bool read_remotes(const ClusterFlags *flags, ClusterOptions *options, Error *error) {
     for (size_t index = 0; index < flags->remotes.count; index++) {
         Role role;
-        if (!read_role(flags->remotes.items[index], "--remote", &role, error)) {
+        if (!command_line_role(flags->remotes.items[index], strlen(flags->remotes.items[index]), "--remote",
+                               &role, error)) {
             return false;
         }
         if (options->commands[role]) {

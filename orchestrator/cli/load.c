@@ -212,7 +212,7 @@ static bool plan_levels(LoadRequest *request, LoadStudy *study, Error *error) {
     return ok;
 }
 
-static bool choose_venue(const LoadRequest *request, LoadStudy *study, Error *error) {
+static bool choose_where(const LoadRequest *request, LoadStudy *study, Error *error) {
     const char *on = request->task_flags.on;
     if (on && strcmp(on, "slurm") == 0 && (request->profile || request->cluster_flags.remotes.count)) {
         return fail(error, EXIT_USAGE,
@@ -256,7 +256,7 @@ static bool prepare(LoadRequest *request, LoadStudy *study, Error *error) {
                                  .realtime = request->realtime || is_served(request)};
     study->repeats = request->repeats;
     return read_thresholds(request, study, error) && plan_levels(request, study, error) &&
-           open_baseline(request, study, error) && choose_venue(request, study, error);
+           open_baseline(request, study, error) && choose_where(request, study, error);
 }
 
 static bool measure(const LoadRequest *request, LoadStudy *study, Error *error) {

@@ -36,7 +36,7 @@ bool command_probe(int argc, char **argv, Error *error) {
         .most = 1};
     StudyFlags flags;
     Study *study = &flags.study;
-    Scenario *scenario = study_flags_parse(&flags, usage, argc, argv, error)
+    Scenario *scenario = study_flags_parse(&flags, usage, NULL, argc, argv, error)
                              ? open_scenario(&flags.scenario_flags, name, error)
                              : NULL;
     probe.as_json = flags.json;

@@ -2,6 +2,7 @@
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/run_flags.h"
+#include "orchestrator/cli/run_operand.h"
 #include "orchestrator/json.h"
 
 static void print_summary(const Store *store, const RunOptions *options, const RunProgress *progress,
@@ -40,7 +41,6 @@ static bool replay(Store *store, const RunFlags *flags, Error *error) {
 }
 
 bool command_replay(int argc, char **argv, Error *error) {
-    const char *folder = NULL;
     RunFlags flags;
     run_flags_init(&flags);
     const Option *const lists[] = {flags.cluster.options, flags.options, flags.cluster.remote_options, NULL};
@@ -48,16 +48,12 @@ bool command_replay(int argc, char **argv, Error *error) {
         .examples = "dragnet replay RUN\n"
                     "dragnet replay RUN --service police=./my-police\n"
                     "dragnet replay RUN --frame-rate 30 --out finer",
-        .operands = "RUN",
         .about = "Runs a stored run again, and checks every hash against the stored one. With --service it "
                  "shows that another service behaves the same, or the first tick and field where it does "
                  "not. It stores nothing without --out.",
         .options = lists,
-        .operand_values = &folder,
-        .least = 1,
-        .most = 1,
     };
-    Store *store = arguments_parse(&usage, argc, argv, error) ? store_open_verified(folder, error) : NULL;
+    Store *store = run_operand_open(usage, argc, argv, error);
     bool ok = store && replay(store, &flags, error);
     store_close(store);
     run_flags_free(&flags);

@@ -7,13 +7,11 @@
 
 bool command_scenario(int argc, char **argv, Error *error) {
     const char *name = NULL;
-    const Option *const lists[] = {NULL};
     const Usage usage = {
         .examples = "dragnet scenario downtown\n"
                     "dragnet scenario chase > mine.yaml && dragnet run mine.yaml",
         .operands = "NAME",
         .about = "Prints a built-in scenario, to start your own from: downtown, chase, rush or play.",
-        .options = lists,
         .operand_values = &name,
         .least = 1,
         .most = 1,

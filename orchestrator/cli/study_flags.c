@@ -5,10 +5,6 @@
 
 enum { MOST_JOBS = 512, MOST_TASK_SEEDS = 1000000000, MOST_OWN_LISTS = 2 };
 
-bool study_flags_parse(StudyFlags *flags, Usage usage, int argc, char **argv, Error *error) {
-    return study_flags_parse_maps(flags, usage, NULL, argc, argv, error);
-}
-
 static void take_several_maps(ScenarioFlags *flags, Texts *maps) {
     Option *option = &flags->options[0];
     INVARIANT(option->text == &flags->map);
@@ -17,8 +13,7 @@ static void take_several_maps(ScenarioFlags *flags, Texts *maps) {
     option->texts = maps;
 }
 
-bool study_flags_parse_maps(StudyFlags *flags, Usage usage, Texts *maps, int argc, char **argv,
-                            Error *error) {
+bool study_flags_parse(StudyFlags *flags, Usage usage, Texts *maps, int argc, char **argv, Error *error) {
     *flags = (StudyFlags){.study = {.argc = argc, .argv = argv}};
     Study *study = &flags->study;
     scenario_flags_init(&flags->scenario_flags);

@@ -15,10 +15,8 @@ typedef struct {
 } StudyFlags;
 
 // `usage` gives the help, the operands and up to two lists of the command's own options. Free the flags after
-// a failure too.
-bool study_flags_parse(StudyFlags *flags, Usage usage, int argc, char **argv, Error *error);
-// The same for a command that takes --map several times. They go to `maps`, and are not applied.
-bool study_flags_parse_maps(StudyFlags *flags, Usage usage, Texts *maps, int argc, char **argv, Error *error);
+// a failure too. Unless `maps` is NULL, --map may be given several times: they go there, and are not applied.
+bool study_flags_parse(StudyFlags *flags, Usage usage, Texts *maps, int argc, char **argv, Error *error);
 // Once the base arms are added: checks the flags for Slurm, and calls study_prepare.
 bool study_flags_prepare(StudyFlags *flags, Error *error);
 // Also closes the study.

@@ -34,7 +34,7 @@ bool suite_command_start(SuiteCommand *command, Usage usage, const Option *own, 
     usage.operands = "SUITE";
     usage.operand_values = &path;
     usage.least = usage.most = 1;
-    bool ok = study_flags_parse(&command->flags, usage, argc, argv, error) &&
+    bool ok = study_flags_parse(&command->flags, usage, NULL, argc, argv, error) &&
               named_output_check(&JUNIT, command->form.junit, error) &&
               suite_read(&command->suite, path, error) && add_cases(command, error) &&
               study_flags_prepare(&command->flags, error) &&

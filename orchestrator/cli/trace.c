@@ -4,7 +4,7 @@
 // directly.
 #include "common/model/profiles.h"
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/listing.h"
+#include "orchestrator/cli/run_operand.h"
 
 #include <stdio.h>
 
@@ -129,5 +129,5 @@ bool command_trace(int argc, char **argv, Error *error) {
                     "dragnet trace RUN | jq -c 'select(.kind == \"player\")'",
         .about = "Prints a line of JSON for each body in each stored frame.",
     };
-    return listing_run(usage, own, argc, argv, list_frames, &every, error);
+    return run_operand_list(usage, own, argc, argv, list_frames, &every, error);
 }

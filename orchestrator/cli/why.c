@@ -3,6 +3,7 @@
 #include "orchestrator/analysis/why/wording.h"
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/run_operand.h"
 #include "orchestrator/json.h"
 #include "orchestrator/store/store.h"
 
@@ -11,7 +12,6 @@
 #include <string.h>
 
 typedef struct {
-    const char *folder;
     uint32_t player;
     double at; // NAN for the end of the run
     bool json;
@@ -44,19 +44,19 @@ static bool find_tick(const Store *store, const WhyRequest *question, uint32_t *
     uint32_t players = store_setup(store)->players.count, ticks = store_progress(store)->ticks;
     double rate = store_facts(store)->tick_rate;
     if (players == 0 || ticks == store_facts(store)->first_tick) {
-        return fail(error, EXIT_USAGE, "%s has no %s", question->folder, players ? "ticks" : "players");
+        return fail(error, EXIT_USAGE, "%s has no %s", store_folder(store), players ? "ticks" : "players");
     }
     if (question->player >= players) {
         return fail(error, EXIT_USAGE, "--player %u: the players of %s are 0 to %u", question->player,
-                    question->folder, players - 1);
+                    store_folder(store), players - 1);
     }
     double wanted = isnan(question->at) ? ticks : round(question->at * rate);
     if (wanted > ticks) {
-        return fail(error, EXIT_USAGE, "--at %g: %s ends at %g s", question->at, question->folder,
+        return fail(error, EXIT_USAGE, "--at %g: %s ends at %g s", question->at, store_folder(store),
                     ticks / rate);
     }
     if (wanted < store_facts(store)->first_tick) {
-        return fail(error, EXIT_USAGE, "--at %g: %s starts at %g s", question->at, question->folder,
+        return fail(error, EXIT_USAGE, "--at %g: %s starts at %g s", question->at, store_folder(store),
                     store_facts(store)->first_tick / rate);
     }
     *tick = (uint32_t)fmin(wanted, ticks - 1);
@@ -143,22 +143,12 @@ bool command_why(int argc, char **argv, Error *error) {
     };
     const Usage usage = {
         .examples = "dragnet why runs/first --player 0 --at 42",
-        .operands = "RUN",
         .about = "Explains a player's stars, sightings, clocks and units in the last stored frame at or "
                  "before a moment, with the setting behind each.",
         .options = (const Option *const[]){options, NULL},
-        .operand_values = &question.folder,
-        .least = 1,
-        .most = 1,
     };
-    if (!arguments_parse(&usage, argc, argv, error)) {
-        return false;
-    }
-    Store *store = store_open_verified(question.folder, error);
-    if (!store) {
-        return false;
-    }
-    bool answered = answer(store, &question, error);
+    Store *store = run_operand_open(usage, argc, argv, error);
+    bool answered = store && answer(store, &question, error);
     store_close(store);
     return answered;
 }

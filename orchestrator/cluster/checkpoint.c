@@ -111,3 +111,14 @@ bool snapshots_differ(const Bundle *a, const Bundle *b, Role role, bool public_o
     }
     return false;
 }
+
+Bundle *bundle_of_public(const Frame *frame, Role role, TableSet tables) {
+    TableSlot slots[PUBLIC_COUNT];
+    size_t count = 0;
+    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
+        if (PUBLIC_SPECS[table].writer == role && tables >> table & 1) {
+            slots[count++] = PUBLIC_SPECS[table].slot;
+        }
+    }
+    return bundle_of(frame, slots, count);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/ids.h"
+#include "common/model/frame.h"
 #include "common/wire/bundle.h"
 
 // Owns its snapshots. A zeroed checkpoint is empty.
@@ -29,3 +30,5 @@ typedef struct {
 // Compares the tables that both have with the same columns; with `public_only`, just those in the role's
 // output hash. False if they are equal.
 bool snapshots_differ(const Bundle *a, const Bundle *b, Role role, bool public_only, Difference *difference);
+// Those of `tables` that the role writes, copied from the frame. The caller frees the bundle.
+Bundle *bundle_of_public(const Frame *frame, Role role, TableSet tables);

@@ -2,8 +2,10 @@
 #include "orchestrator/cluster/command_line.h"
 
 #include "common/memory.h"
+#include "orchestrator/suggest.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,4 +63,17 @@ const char **command_line_split(const char *command, Error *error) {
         return NULL;
     }
     return words;
+}
+
+bool command_line_role(const char *text, size_t length, const char *flag, Role *role, Error *error) {
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    Suggestion near = {.word = name};
+    for (Role known = 0; known < ROLE_COUNT; known++) {
+        suggestion_offer(&near, role_name(known));
+    }
+    *role = role_named(name);
+    return *role != ROLE_COUNT ||
+           fail(error, EXIT_USAGE, "%s: '%s' is not a role (sim, police, npc or players)%s", flag, name,
+                suggestion_text(&near));
 }

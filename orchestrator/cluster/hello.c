@@ -25,7 +25,6 @@ static void take_in(uint64_t *fingerprint, const char *text, uint32_t number) {
 }
 
 static bool check_public_columns(const Schema *given, PublicTable table, Error *error) {
-    static const char *const TYPES[COLUMN_TYPES] = {"u8", "i8", "u16", "u32", "i32", "f32"};
     const Schema *wanted = PUBLIC_SPECS[table].slot.schema();
     if (schema_equal(given, wanted)) {
         return true;
@@ -34,7 +33,7 @@ static bool check_public_columns(const Schema *given, PublicTable table, Error *
               "its table %s is public, and must have these columns:", PUBLIC_SPECS[table].slot.name);
     for (uint32_t column = 0; column < wanted->column_count; column++) {
         error_append(error, "%s %s %s", column ? "," : "", wanted->columns[column].name,
-                     TYPES[wanted->columns[column].type]);
+                     column_type_name(wanted->columns[column].type));
     }
     return false;
 }

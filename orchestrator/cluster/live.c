@@ -31,23 +31,14 @@ void world_give_output(World *world, Role role, Bundle *output, uint64_t state_h
     log->outputs[log->count++] = (LiveOutput){output, state_hash};
 }
 
-static Bundle *published_tables(const Frame *frame, Role role) {
-    TableSlot slots[PUBLIC_COUNT];
-    size_t count = 0;
-    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
-        if (PUBLIC_SPECS[table].writer == role && frame->present >> table & 1) {
-            slots[count++] = PUBLIC_SPECS[table].slot;
-        }
-    }
-    return bundle_of(frame, slots, count);
-}
-
 void live_log(World *world, Role role, const Bundle *snapshot) {
     LiveLog *log = &world->live[role];
     log->is_known = true;
     log->next_tick = world->next_tick + 1;
     log->state_hash = world->hashes.state[role];
-    world_give_output(world, role, snapshot ? bundle_copy(snapshot) : published_tables(&world->frame, role),
+    world_give_output(world, role,
+                      snapshot ? bundle_copy(snapshot)
+                               : bundle_of_public(&world->frame, role, world->frame.present),
                       log->state_hash);
 }
 
@@ -110,7 +101,7 @@ Bundle *live_snapshot(Cluster *cluster, World *world, Role role, Error *error) {
             return NULL;
         }
     }
-    return snapshot ? bundle_copy(snapshot) : published_tables(&world->frame, role);
+    return snapshot ? bundle_copy(snapshot) : bundle_of_public(&world->frame, role, world->frame.present);
 }
 
 static void drop_first(LiveLog *log, size_t count) {

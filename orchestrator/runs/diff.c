@@ -54,8 +54,7 @@ static bool gather_event(void *context, uint32_t tick, const EventsRow *event) {
     if (tick >= walk->diff->shared_ticks) {
         return false;
     }
-    walk->items = memory_reserve(walk->items, &walk->capacity, walk->count + 1, sizeof *walk->items);
-    walk->items[walk->count++] = (DiffEvent){true, tick, *event};
+    MEMORY_APPEND(walk->items, walk->count, walk->capacity, (DiffEvent){true, tick, *event});
     return true;
 }
 
@@ -100,7 +99,7 @@ static bool remake_state(Store *run, const ClusterOptions *options, const char *
     bool made = started && rerun_seek(&runner, tick + 1, error) && runner_inspect(&runner, state, error);
     if (runner.parted) {
         fprintf(stderr, "%s does not come out the same when run again: its %s service differs at tick %u.\n",
-                store_folder(run), role_name(runner.parted_role), world_frame(runner.world)->tick);
+                store_folder(run), role_name(runner.parted_role), world_frame(runner.played.world)->tick);
     } else if (started && !made && error->code != EXIT_INTERRUPTED) {
         fprintf(stderr, "%s cannot be run again: %s\n", store_folder(run), error->message);
     }

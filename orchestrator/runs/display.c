@@ -34,7 +34,7 @@ static void print_story_line(void *context, uint32_t tick, const EventsRow *even
 
 static bool start_live(Display *display, const RunOptions *options, const RunFacts *facts, Error *error) {
     const Runner *runner = display->runner;
-    const Frame *frame = world_frame(runner->world);
+    const Frame *frame = world_frame(runner->played.world);
     LiveRun run = {.name = facts->scenario,
                    .other_map = facts->other_map,
                    .city = frame->city,
@@ -62,9 +62,9 @@ Display *display_open(Runner *runner, const RunOptions *options, const RunFacts 
                          .shows_progress = options->progress && isatty(STDERR_FILENO),
                          .due = clock_seconds(),
                          .shown_at = clock_seconds(),
-                         .shown_tick = world_next_tick(runner->world)};
+                         .shown_tick = world_next_tick(runner->played.world)};
     if (options->story) {
-        display->story = story_new(world_frame(runner->world)->setup, print_story_line, display);
+        display->story = story_new(world_frame(runner->played.world)->setup, print_story_line, display);
     }
     if (options->serve && !start_live(display, options, facts, error)) {
         display_close(display);
@@ -99,10 +99,7 @@ static void show_progress(Display *display, const Frame *frame) {
     if (now - display->shown_at < PROGRESS_SECONDS) {
         return;
     }
-    uint32_t ticks = frame->tick + 1, wanted = 0;
-    for (uint32_t row = 0; row < frame->suspects.count; row++) {
-        wanted += frame->suspects.stars[row] > 0;
-    }
+    uint32_t ticks = frame->tick + 1, wanted = suspects_with_stars(&frame->suspects, 1);
     terminal_status("%s of %s, %u wanted, %.0f ticks/s", story_clock((double)ticks / frame->tick_rate).text,
                     story_clock((double)display->end_tick / frame->tick_rate).text, wanted,
                     (ticks - display->shown_tick) / (now - display->shown_at));
@@ -112,9 +109,10 @@ static void show_progress(Display *display, const Frame *frame) {
 
 void display_show(Display *display) {
     const Runner *runner = display->runner;
-    const Frame *frame = world_frame(runner->world);
+    const Frame *frame = world_frame(runner->played.world);
     if (display->live) {
-        live_publish(display->live, 0, frame, world_hashes(runner->world), cluster_timing(runner->cluster));
+        live_publish(display->live, 0, frame, world_hashes(runner->played.world),
+                     cluster_timing(runner->cluster));
     }
     if (display->story) {
         story_feed_frame(display->story, frame);

@@ -26,7 +26,7 @@ static bool compare_with_stock(Runner *runner, Error *error) {
     StoredCheckpoint now = {0}, then = {0};
     Error unused;
     bool found = rerun_open(&stock, runner->source, &options, "--service", &unused) &&
-                 rerun_seek(&stock, world_next_tick(runner->world), &unused) &&
+                 rerun_seek(&stock, world_next_tick(runner->played.world), &unused) &&
                  runner_inspect(&stock, &then, &unused) && runner_inspect(runner, &now, &unused) &&
                  append_difference(runner, &now.checkpoint, &then.checkpoint, "", error);
     stored_checkpoint_free(&now);
@@ -38,10 +38,10 @@ static bool compare_with_stock(Runner *runner, Error *error) {
 static void compare_at_next_checkpoint(Runner *runner, Error *error) {
     StoredCheckpoint now = {0}, then = {0};
     Error unused;
-    bool ok = store_later_checkpoint(runner->source, world_next_tick(runner->world), &then, &unused) &&
+    bool ok = store_later_checkpoint(runner->source, world_next_tick(runner->played.world), &then, &unused) &&
               then.metrics;
     runner->checked = false;
-    while (ok && world_next_tick(runner->world) < then.checkpoint.next_tick) {
+    while (ok && world_next_tick(runner->played.world) < then.checkpoint.next_tick) {
         ok = !interrupt_requested() && runner_step(runner, NULL, &unused);
     }
     if (ok && runner_inspect(runner, &now, &unused)) {
@@ -65,7 +65,7 @@ void rerun_explain(Runner *runner, Error *error) {
     if (aged) {
         error_set(error, EXIT_UNMET,
                   "behaviour has changed since %s was made: it first differs at tick %u, in the %s service",
-                  store_folder(runner->source), world_frame(runner->world)->tick,
+                  store_folder(runner->source), world_frame(runner->played.world)->tick,
                   role_name(runner->parted_role));
     }
     if (all_stock || !compare_with_stock(runner, error)) {

@@ -9,12 +9,6 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    World *world; // NULL once it is over
-    Metrics *metrics;
-    uint8_t *endings;
-} Future;
-
 static void choose_chases(Futures *futures, const Metrics *metrics) {
     const Chases *chases = metrics ? metrics_chases(metrics) : &(Chases){0};
     futures->rows = memory_zeroed(chases->count + 1, sizeof *futures->rows);
@@ -32,35 +26,22 @@ static void choose_chases(Futures *futures, const Metrics *metrics) {
 }
 
 // Gives whether they are final. The sim may apply an arrest a tick after the stars went.
-static bool note_endings(const Futures *futures, Future *future, uint32_t tick) {
-    const Chases *chases = metrics_chases(future->metrics);
+static bool note_endings(const Futures *futures, uint32_t number, const Chases *chases, uint32_t tick) {
+    uint8_t *endings = futures->endings + (size_t)number * futures->chase_count;
     bool final = true;
     for (uint32_t chase = 0; chase < futures->chase_count; chase++) {
         uint32_t row = futures->rows[chase];
-        future->endings[chase] = row < chases->count ? chases->outcome[row] : ENDING_NO_CHASE;
+        endings[chase] = row < chases->count ? chases->outcome[row] : ENDING_NO_CHASE;
         final &= row < chases->count && chases->last_tick[row] < tick;
     }
     return final;
 }
 
-static bool start_future(const Futures *futures, Fork *fork, uint32_t number, Future *future, Error *error) {
-    Runner *runner = &fork->runner;
-    future->metrics = fork->moment.metrics ? metrics_copy(fork->moment.metrics) : metrics_new();
-    future->endings = futures->endings + (size_t)number * futures->chase_count;
-    future->world = cluster_load(runner->cluster, store_setup(runner->source), &runner->settings,
-                                 futures->first_seed + number, error);
-    return future->world && (futures->tick == 0 || cluster_restore(runner->cluster, future->world,
-                                                                   &fork->moment.checkpoint, error));
-}
-
-static bool step_batch(Runner *runner, Future *batch, uint32_t size, uint32_t tick, Error *error) {
-    if (interrupt_requested()) {
-        return fail(error, EXIT_INTERRUPTED, "interrupted");
-    }
-    if (!store_inputs(runner->source, tick, &runner->inputs, error)) {
+static bool step_batch(Runner *runner, PlayedWorld *batch, uint32_t size, uint32_t tick, Error *error) {
+    if (!interrupt_check(error) || !store_inputs(runner->source, tick, &runner->inputs, error)) {
         return false;
     }
-    for (Future *future = batch; future < batch + size; future++) {
+    for (PlayedWorld *future = batch; future < batch + size; future++) {
         if (future->world) {
             world_set_inputs(future->world, &runner->inputs);
         }
@@ -69,25 +50,28 @@ static bool step_batch(Runner *runner, Future *batch, uint32_t size, uint32_t ti
 }
 
 static bool run_batch(Futures *futures, Fork *fork, uint32_t first, uint32_t size, Error *error) {
-    Future batch[WIDEST_BATCH] = {0};
+    Runner *runner = &fork->runner;
+    PlayedWorld batch[WIDEST_BATCH] = {0};
     bool ok = true;
     for (uint32_t index = 0; ok && index < size; index++) {
-        ok = start_future(futures, fork, first + index, &batch[index], error);
+        ok = played_world_load(&batch[index], runner->cluster, store_setup(runner->source), &runner->settings,
+                               futures->first_seed + first + index, &fork->moment, error);
     }
     for (uint32_t tick = futures->tick, running = size; ok && running > 0; tick++) {
-        ok = step_batch(&fork->runner, batch, size, tick, error);
+        ok = step_batch(runner, batch, size, tick, error);
         futures->ticks += running;
         bool over[WIDEST_BATCH] = {0};
         for (uint32_t index = 0; ok && index < size; index++) {
             if (batch[index].world) {
-                metrics_feed(batch[index].metrics, world_frame(batch[index].world));
-                over[index] = note_endings(futures, &batch[index], tick) || tick + 1 == futures->end_tick;
+                played_world_count_tick(&batch[index]);
+                over[index] =
+                    note_endings(futures, first + index, metrics_chases(batch[index].metrics), tick) ||
+                    tick + 1 == futures->end_tick;
             }
         }
         for (uint32_t index = 0; ok && index < size; index++) {
             if (over[index]) {
-                ok = cluster_unload(fork->runner.cluster, batch[index].world, error);
-                batch[index].world = NULL;
+                ok = played_world_unload(&batch[index], runner->cluster, error);
                 running--;
             }
         }

@@ -11,9 +11,6 @@
 
 #include <stdlib.h>
 
-// What a crash can lose.
-#define COMMIT_SECONDS 0.5
-
 static bool store_notices(Loop *loop, Error *error) {
     const Runner *runner = loop->runner;
     bool ok = true;
@@ -27,16 +24,17 @@ static bool store_notices(Loop *loop, Error *error) {
 }
 
 static bool commit(Loop *loop, Error *error) {
-    loop->tally = metrics_tally(loop->runner->metrics);
-    return !loop->writer ||
-           (store_notices(loop, error) && writer_commit(loop->writer, &loop->progress, loop->runner->metrics,
-                                                        summary_metrics_json(&loop->tally), error));
+    loop->tally = metrics_tally(loop->runner->played.metrics);
+    return !loop->writer || (store_notices(loop, error) &&
+                             writer_commit(loop->writer, &loop->progress, loop->runner->played.metrics,
+                                           summary_metrics_json(&loop->tally), error));
 }
 
 static bool store_checkpoint_now(Loop *loop, Error *error) {
     Runner *runner = loop->runner;
-    const Checkpoint *checkpoint = cluster_checkpoint(runner->cluster, runner->world, error);
-    return checkpoint && writer_checkpoint(loop->writer, checkpoint, runner->metrics, runner->digest, error);
+    const Checkpoint *checkpoint = cluster_checkpoint(runner->cluster, runner->played.world, error);
+    return checkpoint &&
+           writer_checkpoint(loop->writer, checkpoint, runner->played.metrics, runner->played.digest, error);
 }
 
 static void complete_facts(RunFacts *facts, const Runner *runner, const RunOptions *options) {
@@ -47,7 +45,7 @@ static void complete_facts(RunFacts *facts, const Runner *runner, const RunOptio
     facts->checkpoint_ticks = cluster_has_snapshots(runner->cluster) ? (uint32_t)checkpoint_ticks : 0;
     facts->check = runner->options.check;
     facts->sync_test = runner->options.sync_test;
-    facts->fork_tick = world_next_tick(runner->world);
+    facts->fork_tick = world_next_tick(runner->played.world);
     for (Role role = 0; role < ROLE_COUNT; role++) {
         facts->services[role] = *cluster_service(runner->cluster, role);
     }
@@ -55,9 +53,9 @@ static void complete_facts(RunFacts *facts, const Runner *runner, const RunOptio
 
 bool loop_record(Loop *loop, Error *error) {
     Runner *runner = loop->runner;
-    const Frame *frame = world_frame(runner->world);
+    const Frame *frame = world_frame(runner->played.world);
     complete_facts(&loop->facts, runner, loop->options);
-    loop->progress = (RunProgress){.ticks = loop->facts.fork_tick, .digest = runner->digest};
+    loop->progress = (RunProgress){.ticks = loop->facts.fork_tick, .digest = runner->played.digest};
     char *folder = results_folder_make(loop->options->out, loop->facts.scenario, error);
     loop->writer =
         folder ? writer_create(folder, &loop->facts, frame->city, frame->setup, &runner->settings, error)
@@ -79,29 +77,23 @@ bool loop_record(Loop *loop, Error *error) {
 static bool run_tick(Loop *loop, Display *display, Error *error) {
     Runner *runner = loop->runner;
     const Inputs *keys = display_wait(display);
-    if (interrupt_requested()) {
-        return fail(error, EXIT_INTERRUPTED, "interrupted");
-    }
-    if (!runner_step(runner, runner->checked ? NULL : keys, error)) {
+    if (!interrupt_check(error) || !runner_step(runner, runner->checked ? NULL : keys, error)) {
         return false;
     }
-    loop->progress.ticks++;
-    loop->progress.timed_ticks++;
-    loop->progress.hashes_checked += ROLE_COUNT;
-    loop->progress.digest = runner->digest;
+    run_progress_add_tick(&loop->progress, runner->played.digest);
     display_show(display);
     if (!loop->writer) {
         return true;
     }
     bool checkpoint_is_due =
         loop->facts.checkpoint_ticks > 0 && loop->progress.ticks % loop->facts.checkpoint_ticks == 0;
-    return writer_step(loop->writer, runner->world, error) &&
+    return writer_step(loop->writer, runner->played.world, error) &&
            (!checkpoint_is_due || store_checkpoint_now(loop, error));
 }
 
 static bool is_over(const Loop *loop, uint32_t end_tick) {
     return loop->progress.ticks >= end_tick ||
-           (loop->facts.ends_with_chase && metrics_chase_is_over(loop->runner->metrics));
+           (loop->facts.ends_with_chase && metrics_chase_is_over(loop->runner->played.metrics));
 }
 
 static bool run_ticks(Loop *loop, Display *display, uint32_t end_tick, Error *error) {
@@ -140,8 +132,8 @@ static bool store_ending(Loop *loop, const Error *cause, Error *error) {
 
 bool loop_run(Loop *loop, uint32_t end_tick, Error *error) {
     loop->progress.state = RUN_UNFINISHED;
-    loop->progress.ticks = world_next_tick(loop->runner->world);
-    loop->progress.digest = loop->runner->digest;
+    loop->progress.ticks = world_next_tick(loop->runner->played.world);
+    loop->progress.digest = loop->runner->played.digest;
     Display *display = display_open(loop->runner, loop->options, &loop->facts, end_tick, error);
     bool ok = display && run_ticks(loop, display, end_tick, error);
     display_close(display);
@@ -149,7 +141,7 @@ bool loop_run(Loop *loop, uint32_t end_tick, Error *error) {
     if ((ok || error->code != EXIT_STORAGE) && !store_ending(loop, ok ? NULL : error, &unstored)) {
         ok = fail(error, unstored.code, "%s%s%s", ok ? "" : error->message, ok ? "" : "\n", unstored.message);
     }
-    loop->tally = metrics_tally(loop->runner->metrics);
+    loop->tally = metrics_tally(loop->runner->played.metrics);
     writer_close(loop->writer);
     loop->writer = NULL;
     return ok;

@@ -45,18 +45,18 @@ static bool count_again(void *context, uint32_t tick, const EventsRow *event) {
     if (tick >= recount->next_tick) {
         return false;
     }
-    own_metrics_count(recount->runner->metrics, recount->own, event);
+    own_metrics_count(recount->runner->played.metrics, recount->own, event);
     recount->fits = means_the_same(recount, event);
     return recount->fits;
 }
 
 bool runner_take_own_rules(Runner *runner, uint32_t next_tick, Error *error) {
-    Recount recount = {runner, world_frame(runner->world)->setup->own, next_tick, true, error};
+    Recount recount = {runner, world_frame(runner->played.world)->setup->own, next_tick, true, error};
     if (!own_metrics_check(recount.own, error)) {
         return false;
     }
     if (next_tick == 0 || runner->source) {
-        own_metrics_start(runner->metrics, recount.own);
+        own_metrics_start(runner->played.metrics, recount.own);
     }
     return next_tick == 0 || !runner->source || !recount.own ||
            (store_visit_events(runner->source, 0, count_again, &recount, error) && recount.fits);

@@ -48,18 +48,11 @@ static bool check_service(const Runner *runner, Role role, const char *flag, Err
     return true;
 }
 
-// ROLE_COUNT if it has none.
-static Role owner_of(const Setting *setting) {
-    char prefix[16];
-    snprintf(prefix, sizeof prefix, "%.*s", (int)strcspn(setting->name, "."), setting->name);
-    return role_named(prefix);
-}
-
 // The other services may borrow them.
 static void add_settings_of_absent(Runner *runner) {
     const Settings *stored = store_settings(runner->source);
     for (Setting *setting = stored->items; setting != stored->items + stored->count; setting++) {
-        if (owner_of(setting) != ROLE_COUNT && runner->options.absent[owner_of(setting)]) {
+        if (setting_role(setting) != ROLE_COUNT && runner->options.absent[setting_role(setting)]) {
             settings_add_all(&runner->settings, &(Settings){.items = setting, .count = 1});
         }
     }
@@ -67,7 +60,7 @@ static void add_settings_of_absent(Runner *runner) {
 
 // Another implementation keeps its own default for a setting that the run left alone.
 static bool keeps_own_default(const Runner *runner, const Setting *stored) {
-    Role owner = owner_of(stored);
+    Role owner = setting_role(stored);
     return stored->value == stored->default_value && owner != ROLE_COUNT && !has_same_name(runner, owner);
 }
 
@@ -142,9 +135,8 @@ bool rerun_seek(Runner *runner, uint32_t next_tick, Error *error) {
               runner_load(runner, store_setup(store), facts->seed, &from, error);
     stored_checkpoint_free(&from);
     runner->checked = true;
-    while (ok && world_next_tick(runner->world) < next_tick) {
-        ok = interrupt_requested() ? fail(error, EXIT_INTERRUPTED, "interrupted")
-                                   : runner_step(runner, NULL, error);
+    while (ok && world_next_tick(runner->played.world) < next_tick) {
+        ok = interrupt_check(error) && runner_step(runner, NULL, error);
     }
     return ok;
 }

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 
 static bool check_expectations(const ScenarioPlan *plan, const Runner *runner, Error *error) {
-    MetricNames own = own_metric_names(world_frame(runner->world)->setup->own);
+    MetricNames own = own_metric_names(world_frame(runner->played.world)->setup->own);
     return expectations_check(&own, plan->expectations, plan->expectation_places, plan->expectation_count,
                               error);
 }
@@ -154,8 +154,9 @@ static bool try_failed_tick(Runner *runner, Error *error) {
     if (stored->state != RUN_FAILED || !rerun_require_services(runner, &unused)) {
         return true;
     }
-    if (!runner_step(runner, NULL, error) || (cluster_has_snapshots(runner->cluster) &&
-                                              !cluster_checkpoint(runner->cluster, runner->world, error))) {
+    if (!runner_step(runner, NULL, error) ||
+        (cluster_has_snapshots(runner->cluster) &&
+         !cluster_checkpoint(runner->cluster, runner->played.world, error))) {
         return false;
     }
     fprintf(stderr, "%s failed in tick %u, but this time that tick passed.\n", store_folder(runner->source),

@@ -10,9 +10,8 @@
 static void take_notice(void *context, uint32_t tick, const char *text) {
     Runner *runner = context;
     fprintf(stderr, "%s\n", text);
-    runner->notices =
-        memory_reserve(runner->notices, &runner->notice_capacity, runner->notice_count + 1, sizeof(Notice));
-    runner->notices[runner->notice_count++] = (Notice){tick, memory_text(text)};
+    MEMORY_APPEND(runner->notices, runner->notice_count, runner->notice_capacity,
+                  (Notice){tick, memory_text(text)});
 }
 
 void runner_forget_notices(Runner *runner) {
@@ -37,7 +36,7 @@ bool runner_open(Runner *runner, const ClusterOptions *options, const City *city
 void runner_close(Runner *runner) {
     cluster_stop(runner->cluster);
     settings_free(&runner->settings);
-    metrics_free(runner->metrics);
+    metrics_free(runner->played.metrics);
     if (runner->inputs.schema) {
         table_free(&runner->inputs.table);
     }
@@ -48,43 +47,29 @@ void runner_close(Runner *runner) {
 
 bool runner_load(Runner *runner, const Setup *setup, uint64_t seed, const StoredCheckpoint *from,
                  Error *error) {
-    runner->metrics = from->metrics ? metrics_copy(from->metrics) : metrics_new();
-    runner->digest = from->digest;
-    runner->world = cluster_load(runner->cluster, setup, &runner->settings, seed, error);
-    return runner->world && runner_take_own_rules(runner, from->checkpoint.next_tick, error) &&
-           (from->checkpoint.next_tick == 0 ||
-            cluster_restore(runner->cluster, runner->world, &from->checkpoint, error));
+    return played_world_load(&runner->played, runner->cluster, setup, &runner->settings, seed, from, error) &&
+           runner_take_own_rules(runner, from->checkpoint.next_tick, error);
 }
 
 bool runner_save(Runner *runner, StoredCheckpoint *saved, Error *error) {
     *saved = (StoredCheckpoint){0};
-    const Checkpoint *checkpoint = cluster_checkpoint(runner->cluster, runner->world, error);
+    const Checkpoint *checkpoint = cluster_checkpoint(runner->cluster, runner->played.world, error);
     if (checkpoint) {
         checkpoint_copy(&saved->checkpoint, checkpoint);
-        saved->metrics = metrics_copy(runner->metrics);
-        saved->digest = runner->digest;
+        saved->metrics = metrics_copy(runner->played.metrics);
+        saved->digest = runner->played.digest;
     }
     return checkpoint;
-}
-
-static Bundle *public_tables_of(const Frame *frame, Role role) {
-    TableSlot slots[PUBLIC_COUNT];
-    size_t count = 0;
-    for (PublicTable table = 0; table < PUBLIC_COUNT; table++) {
-        if (PUBLIC_SPECS[table].writer == role) {
-            slots[count++] = PUBLIC_SPECS[table].slot;
-        }
-    }
-    return bundle_of(frame, slots, count);
 }
 
 bool runner_inspect(Runner *runner, StoredCheckpoint *seen, Error *error) {
     if (cluster_has_snapshots(runner->cluster)) {
         return runner_save(runner, seen, error);
     }
-    *seen = (StoredCheckpoint){.checkpoint.next_tick = world_next_tick(runner->world)};
+    *seen = (StoredCheckpoint){.checkpoint.next_tick = world_next_tick(runner->played.world)};
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        seen->checkpoint.snapshots[role] = public_tables_of(world_frame(runner->world), role);
+        seen->checkpoint.snapshots[role] =
+            bundle_of_public(world_frame(runner->played.world), role, ~(TableSet)0);
     }
     return true;
 }
@@ -113,7 +98,7 @@ static bool check_against_source(Runner *runner, uint32_t tick, Error *error) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
         by_state[role] = runner_has_same_service(runner, role);
     }
-    runner->parted_role = hashes_first_difference(world_hashes(runner->world), &stored, by_state);
+    runner->parted_role = hashes_first_difference(world_hashes(runner->played.world), &stored, by_state);
     runner->parted = runner->parted_role != ROLE_COUNT;
     return !runner->parted ||
            fail(error, EXIT_DESYNC, "desync at tick %u in the %s service: its %s not what %s holds", tick,
@@ -128,7 +113,7 @@ static bool hold_keys(Runner *runner, const Inputs *keys, uint32_t tick, Error *
     } else if (runner->source && !store_inputs(runner->source, tick, &runner->inputs, error)) {
         return false;
     }
-    world_set_inputs(runner->world, &runner->inputs);
+    world_set_inputs(runner->played.world, &runner->inputs);
     return true;
 }
 
@@ -145,19 +130,18 @@ static bool give_live_outputs(Runner *runner, uint32_t tick, Error *error) {
         if (!output) {
             return false;
         }
-        world_give_output(runner->world, role, output, stored.state[role]);
+        world_give_output(runner->played.world, role, output, stored.state[role]);
     }
     return true;
 }
 
 bool runner_step(Runner *runner, const Inputs *keys, Error *error) {
-    uint32_t tick = world_next_tick(runner->world);
+    uint32_t tick = world_next_tick(runner->played.world);
     bool checked = runner->checked && tick < store_progress(runner->source)->ticks;
     if (!hold_keys(runner, keys, tick, error) || (checked && !give_live_outputs(runner, tick, error)) ||
         !cluster_step(runner->cluster, error) || (checked && !check_against_source(runner, tick, error))) {
         return false;
     }
-    metrics_feed(runner->metrics, world_frame(runner->world));
-    runner->digest = digest_add(runner->digest, world_hashes(runner->world));
+    played_world_count_tick(&runner->played);
     return true;
 }

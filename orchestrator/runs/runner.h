@@ -2,6 +2,7 @@
 #pragma once
 
 #include "orchestrator/analysis/metrics.h"
+#include "orchestrator/runs/played_world.h"
 #include "orchestrator/store/store.h"
 
 typedef struct {
@@ -13,10 +14,8 @@ typedef struct {
 typedef struct {
     ClusterOptions options;
     Cluster *cluster;
-    World *world;
+    PlayedWorld played;
     Settings settings; // all that the services declare, for the caller to change before it loads
-    Metrics *metrics;
-    uint64_t digest;
     Inputs inputs;
 
     Store *source; // if set, the run whose keys are held, in the ticks that it has

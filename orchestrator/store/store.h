@@ -53,6 +53,13 @@ typedef struct {
     uint64_t events, frames, notices; // how many are stored
 } RunProgress;
 
+static inline void run_progress_add_tick(RunProgress *progress, uint64_t digest) {
+    progress->ticks++;
+    progress->timed_ticks++;
+    progress->hashes_checked += ROLE_COUNT;
+    progress->digest = digest;
+}
+
 // Of a blob, by role and tick.
 #define LIVE_OUTPUT_NAME "live.%s.%u"
 

@@ -7,6 +7,9 @@
 
 typedef struct Writer Writer;
 
+// Between a run's commits, and so what a kill can lose.
+#define COMMIT_SECONDS 0.5
+
 // All give NULL on failure. A folder that holds a run already is EXIT_USAGE. Nothing is kept of the
 // arguments.
 Writer *writer_create(const char *folder, const RunFacts *facts, const City *city, const Setup *setup,

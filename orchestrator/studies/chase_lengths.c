@@ -35,9 +35,7 @@ static bool take_chase(void *context, RunId id, const ChaseResult *chase) {
     Lengths *lengths = context;
     uint32_t run = id.number - lengths->seeds->span.first;
     if (!lengths->seeds->is_left_out[run]) {
-        lengths->values =
-            memory_reserve(lengths->values, &lengths->capacity, lengths->count + 1, sizeof(RunValue));
-        lengths->values[lengths->count++] = (RunValue){run, chase->seconds};
+        MEMORY_APPEND(lengths->values, lengths->count, lengths->capacity, (RunValue){run, chase->seconds});
     }
     return true;
 }

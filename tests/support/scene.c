@@ -158,7 +158,7 @@ SceneEvent scene_event(const Scene *scene, EventType type, int nth) {
     }
     REQUIRE(index < scene->engine.event_count, "by %.2f s there is no %s event number %d", scene_time(scene),
             event_spec(type)->name, nth);
-    EngineEvent event = scene->engine.events[index];
+    TimedEvent event = scene->engine.events[index];
     return (SceneEvent){event.tick, (double)event.tick / scene->engine.frame.tick_rate, event.row};
 }
 

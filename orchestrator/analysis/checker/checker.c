@@ -99,9 +99,8 @@ void checker_take_event(Checker *checker, uint32_t tick, const EventsRow *event)
     if (!is_sound || (event->type > POLICE_EVENTS_BASE && event->player == NO_PLAYER)) {
         return;
     }
-    checker->waiting = memory_reserve(checker->waiting, &checker->waiting_capacity,
-                                      checker->waiting_count + 1, sizeof *checker->waiting);
-    checker->waiting[checker->waiting_count++] = (TimedEvent){tick, *event};
+    MEMORY_APPEND(checker->waiting, checker->waiting_count, checker->waiting_capacity,
+                  (TimedEvent){tick, *event});
     if (event->type == EVENT_ENTERED || event->type == EVENT_EXITED) {
         Reseated *reseated = &checker->reseated;
         reseated_insert(reseated, table_lower_bound(&reseated->table, event->actor),

@@ -98,11 +98,6 @@ DECLARE_TABLE(Shoves, shoves, SHOVE_COLUMNS);
 #define BORROWED_CAR_COLUMNS(X) X(u32, id)
 DECLARE_TABLE(BorrowedCars, borrowed_cars, BORROWED_CAR_COLUMNS);
 
-typedef struct {
-    uint32_t tick;
-    EventsRow row;
-} TimedEvent;
-
 struct Checker {
     const City *city;
     Rulebook rules;

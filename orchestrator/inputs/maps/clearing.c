@@ -26,9 +26,7 @@ typedef struct {
 } Cutter;
 
 void clearings_add(Clearings *clearings, Clearing clearing) {
-    clearings->items =
-        memory_reserve(clearings->items, &clearings->room, clearings->count + 1, sizeof clearing);
-    clearings->items[clearings->count++] = clearing;
+    MEMORY_APPEND(clearings->items, clearings->count, clearings->room, clearing);
 }
 
 static bool patch_of(const void *source, uint32_t item, Patch *patch) {
@@ -60,8 +58,7 @@ static Bounds bounds_of(Clearing clearing) {
 static bool note_near(uint32_t item, void *context) {
     Cutter *cutter = context;
     if (bounds_overlap(bounds_of(cutter->clearings->items[item]), cutter->bounds)) {
-        cutter->near = memory_reserve(cutter->near, &cutter->near_room, cutter->near_count + 1, sizeof item);
-        cutter->near[cutter->near_count++] = item;
+        MEMORY_APPEND(cutter->near, cutter->near_count, cutter->near_room, item);
     }
     return true;
 }

@@ -45,9 +45,8 @@ bool draft_add_road(Draft *draft, const Vec2 *points, size_t count, RoadStyle st
         return false;
     }
     draft->point_count = end;
-    draft->roads =
-        memory_reserve(draft->roads, &draft->road_capacity, draft->road_count + 1, sizeof(DraftRoad));
-    draft->roads[draft->road_count++] = (DraftRoad){(uint32_t)first, (uint32_t)(end - first), style};
+    MEMORY_APPEND(draft->roads, draft->road_count, draft->road_capacity,
+                  (DraftRoad){(uint32_t)first, (uint32_t)(end - first), style});
     return true;
 }
 

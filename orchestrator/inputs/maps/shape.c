@@ -15,8 +15,7 @@ void shape_free(Shape *shape) {
 }
 
 void shape_add_point(Shape *shape, Point point) {
-    shape->points = memory_reserve(shape->points, &shape->point_room, shape->point_count + 1, sizeof point);
-    shape->points[shape->point_count++] = point;
+    MEMORY_APPEND(shape->points, shape->point_count, shape->point_room, point);
 }
 
 void shape_close_ring(Shape *shape) {
@@ -25,8 +24,7 @@ void shape_close_ring(Shape *shape) {
         shape->point_count = start;
         return;
     }
-    shape->ends = memory_reserve(shape->ends, &shape->ring_room, shape->ring_count + 1, sizeof *shape->ends);
-    shape->ends[shape->ring_count++] = (uint32_t)shape->point_count;
+    MEMORY_APPEND(shape->ends, shape->ring_count, shape->ring_room, (uint32_t)shape->point_count);
 }
 
 double shape_ring_area(const Shape *shape, size_t ring) {

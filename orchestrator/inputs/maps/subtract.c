@@ -95,8 +95,7 @@ static void split_ring(Cut *cut, const Shape *shape, size_t ring, uint32_t first
         if (step > 0 && passage.enters >= 0) {
             stretch.meets_rim = add_crossing(cut, from, to, passage.enters, passage.entry_side);
             stretch.end = (uint32_t)cut->loose.point_count;
-            cut->stretches = memory_reserve(cut->stretches, &cut->room, cut->count + 1, sizeof stretch);
-            cut->stretches[cut->count++] = stretch;
+            MEMORY_APPEND(cut->stretches, cut->count, cut->room, stretch);
         }
         if (step < count && passage.leaves <= 1) {
             stretch.first = (uint32_t)cut->loose.point_count;

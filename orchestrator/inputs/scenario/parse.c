@@ -101,9 +101,7 @@ static bool place(TreeBuilder *builder, Measured value, const char *anchor) {
     if (value.height >= parent->value.height) {
         parent->value.height = value.height + 1;
     }
-    builder->pending = memory_reserve(builder->pending, &builder->pending_capacity,
-                                      builder->pending_count + 1, sizeof(Node));
-    builder->pending[builder->pending_count++] = value.node;
+    MEMORY_APPEND(builder->pending, builder->pending_count, builder->pending_capacity, value.node);
     return true;
 }
 

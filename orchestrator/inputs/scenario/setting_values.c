@@ -90,9 +90,8 @@ static bool keep_profile_word(Assigner *assigner, const Setting *setting, const 
         return false;
     }
     assigner_given(assigner, setting)->word = value;
-    assigner->profile_words = memory_reserve(assigner->profile_words, &assigner->profile_word_capacity,
-                                             assigner->profile_word_count + 1, sizeof(const Node *));
-    assigner->profile_words[assigner->profile_word_count++] = value;
+    MEMORY_APPEND(assigner->profile_words, assigner->profile_word_count, assigner->profile_word_capacity,
+                  value);
     return true;
 }
 

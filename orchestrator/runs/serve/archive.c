@@ -233,9 +233,7 @@ void archive_take_run(Archive *archive, const char *run, Writer *writer) {
     while (archive->queued >= 2 * (size_t)archive->match_count) {
         pthread_cond_wait(&archive->changed, &archive->lock);
     }
-    archive->queue =
-        memory_reserve(archive->queue, &archive->queue_capacity, archive->queued + 1, sizeof closing);
-    archive->queue[archive->queued++] = closing;
+    MEMORY_APPEND(archive->queue, archive->queued, archive->queue_capacity, closing);
     pthread_cond_broadcast(&archive->changed);
     pthread_mutex_unlock(&archive->lock);
 }

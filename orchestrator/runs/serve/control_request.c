@@ -1,5 +1,6 @@
 // Reads what a caller asks of a server.
 #include "common/memory.h"
+#include "orchestrator/cluster/command_line.h"
 #include "orchestrator/runs/serve/control.h"
 #include "orchestrator/suggest.h"
 
@@ -27,14 +28,8 @@ static bool read_service(const char *verb, ControlRequest *request, Error *error
         return fail(error, EXIT_USAGE, "%s takes one ROLE=COMMAND, such as 'police=./my-police --fast'",
                     verb);
     }
-    char *name = memory_format("%.*s", (int)(equals - text), text);
-    request->role = role_named(name);
     request->command = equals + 1 + strspn(equals + 1, " \t");
-    bool known =
-        request->role != ROLE_COUNT ||
-        fail(error, EXIT_USAGE, "%s: '%.60s' is not a role (sim, police, npc or players)", verb, name);
-    free(name);
-    return known;
+    return command_line_role(text, (size_t)(equals - text), verb, &request->role, error);
 }
 
 bool control_parse(const char *bytes, size_t size, ControlRequest *request, Error *error) {

@@ -4,8 +4,6 @@
 #include "orchestrator/cluster/cluster.h"
 #include "orchestrator/runs/serve/seats.h"
 
-struct mg_context;
-
 // All of it lasts until the front end is closed.
 typedef struct {
     const char *folder; // the server's, which it holds locked
@@ -16,10 +14,8 @@ typedef struct {
     Check check;
     uint32_t match_count;
     Seats *seats;
-    const Cluster *cluster;  // for its queries, and only in these calls
-    struct mg_context *http; // on loopback; a front end may add handlers, and does its own checks in them
-    const char *http_address;
-    json_t *addresses; // `open` adds its own, such as `endpoint`, for the server's first line
+    const Cluster *cluster; // for its queries, and only in these calls
+    json_t *addresses;      // `open` adds its own, such as `endpoint`, for the server's first line
 } Served;
 
 // A tick that has passed its checks and is stored. It lasts for the call.

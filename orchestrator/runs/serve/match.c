@@ -17,13 +17,9 @@ json_t *match_fields(const Match *match) {
 }
 
 bool match_load(MatchServer *server, Match *match, const StoredCheckpoint *from, Error *error) {
-    metrics_free(match->metrics);
-    match->metrics = from->metrics ? metrics_copy(from->metrics) : metrics_new();
-    match->digest = from->digest;
     match->next_tick = from->checkpoint.next_tick;
-    match->world = cluster_load(server->cluster, &server->setup, &server->settings, match->seed, error);
-    return match->world && (match->next_tick == 0 ||
-                            cluster_restore(server->cluster, match->world, &from->checkpoint, error));
+    return played_world_load(&match->played, server->cluster, &server->setup, &server->settings, match->seed,
+                             from, error);
 }
 
 // Gives the seconds until then.
@@ -39,15 +35,15 @@ static double plan_restart(const MatchServer *server, Match *match) {
 bool match_prepare(MatchServer *server, Match *match, Error *error) {
     double now = clock_seconds();
     seats_fill_inputs(server->served.seats, match->number, now, &match->inputs);
-    if (!match->world && now >= match->restart_at &&
+    if (!match->played.world && now >= match->restart_at &&
         !match_load(server, match, &(StoredCheckpoint){0}, error)) {
         plan_restart(server, match);
         return false;
     }
-    if (!match->world) {
+    if (!match->played.world) {
         return true;
     }
-    world_set_inputs(match->world, &match->inputs);
+    world_set_inputs(match->played.world, &match->inputs);
     return recording_begin(server, match, error);
 }
 
@@ -61,11 +57,10 @@ void match_save_seats(MatchServer *server, const Match *match) {
 }
 
 void match_take_step(MatchServer *server, Match *match) {
-    const ServedTick tick = {match->number, world_frame(match->world), world_hashes(match->world),
-                             cluster_timing(server->cluster), server->due};
+    const ServedTick tick = {match->number, world_frame(match->played.world),
+                             world_hashes(match->played.world), cluster_timing(server->cluster), server->due};
     match->next_tick++;
-    match->digest = digest_add(match->digest, tick.hashes);
-    metrics_feed(match->metrics, tick.frame);
+    played_world_count_tick(&match->played);
     // No client hears of an arrest that a kill could undo.
     bool has_arrest = seats_note_frame(server->served.seats, match->number, tick.frame);
     recording_step(server, match, has_arrest);
@@ -88,7 +83,7 @@ bool match_checkpoint(MatchServer *server, Match *match, Error *error) {
         !(is_stored || turn % period == 0 || server->ticks < server->careful_until)) {
         return true;
     }
-    const Checkpoint *checkpoint = cluster_checkpoint(server->cluster, match->world, error);
+    const Checkpoint *checkpoint = cluster_checkpoint(server->cluster, match->played.world, error);
     if (checkpoint && is_stored) {
         recording_checkpoint(server, match, checkpoint);
     }
@@ -103,7 +98,5 @@ bool match_fail(MatchServer *server, Match *match, const char *cause, Error *err
     recording_end(server, match, RUN_FAILED);
     server->figures.match_faults++;
     match->next_tick = 0;
-    World *world = match->world;
-    match->world = NULL;
-    return cluster_unload(server->cluster, world, error);
+    return played_world_unload(&match->played, server->cluster, error);
 }

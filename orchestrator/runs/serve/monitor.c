@@ -4,19 +4,17 @@
 #include "common/base/clock.h"
 #include "common/memory.h"
 #include "orchestrator/texts.h"
+#include "orchestrator/web/http.h"
 
-#include <civetweb.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A browser that plays holds a thread.
-#define THREADS "72"
 // A server that has not ticked for this long should be sent no more players.
 #define STALL_SECONDS 2.0
 
-enum { HTTP_OK = 200, HTTP_FORBIDDEN = 403, HTTP_UNAVAILABLE = 503 };
+enum { THREADS = 72 };
 
 static const double BUCKET_ENDS[TICK_BUCKETS] = {0.0005, 0.001, 0.002, 0.004, 0.008, 0.016,
                                                  0.033,  0.066, 0.125, 0.25,  0.5,   1};
@@ -32,7 +30,7 @@ struct Monitor {
     char *address;
     double patience;
     pthread_mutex_t lock;
-    MonitorFigures reading;
+    MonitorFigures latest;
 };
 
 void figures_add_tick(Figures *figures, double seconds) {
@@ -45,15 +43,15 @@ void figures_add_tick(Figures *figures, double seconds) {
 
 void monitor_update(Monitor *monitor, const Figures *figures, bool is_serving) {
     pthread_mutex_lock(&monitor->lock);
-    monitor->reading = (MonitorFigures){*figures, is_serving, clock_seconds()};
+    monitor->latest = (MonitorFigures){*figures, is_serving, clock_seconds()};
     pthread_mutex_unlock(&monitor->lock);
 }
 
-static MonitorFigures latest_reading(Monitor *monitor) {
+static MonitorFigures latest_figures(Monitor *monitor) {
     pthread_mutex_lock(&monitor->lock);
-    MonitorFigures reading = monitor->reading;
+    MonitorFigures latest = monitor->latest;
     pthread_mutex_unlock(&monitor->lock);
-    return reading;
+    return latest;
 }
 
 // Any other name is a web site that has had itself resolved to loopback.
@@ -80,20 +78,19 @@ static int respond(struct mg_connection *connection, int status, const char *bod
 
 static int on_health(struct mg_connection *connection, void *context) {
     Monitor *monitor = context;
-    MonitorFigures reading = latest_reading(monitor);
-    return reading.is_serving && monitor->patience > 0 &&
-                   clock_seconds() - reading.updated > monitor->patience
+    MonitorFigures latest = latest_figures(monitor);
+    return latest.is_serving && monitor->patience > 0 && clock_seconds() - latest.updated > monitor->patience
                ? respond(connection, HTTP_UNAVAILABLE, "stuck\n")
                : respond(connection, HTTP_OK, "ok\n");
 }
 
 static int on_readiness(struct mg_connection *connection, void *context) {
-    MonitorFigures reading = latest_reading(context);
-    const char *hindrance = reading.updated == 0                                ? "starting\n"
-                            : !reading.is_serving                               ? "stopping\n"
-                            : clock_seconds() - reading.updated > STALL_SECONDS ? "stalled\n"
-                            : reading.figures.running_matches == 0              ? "no match is running\n"
-                                                                                : NULL;
+    MonitorFigures latest = latest_figures(context);
+    const char *hindrance = latest.updated == 0                                ? "starting\n"
+                            : !latest.is_serving                               ? "stopping\n"
+                            : clock_seconds() - latest.updated > STALL_SECONDS ? "stalled\n"
+                            : latest.figures.running_matches == 0              ? "no match is running\n"
+                                                                               : NULL;
     return respond(connection, hindrance ? HTTP_UNAVAILABLE : HTTP_OK, hindrance ? hindrance : "ok\n");
 }
 
@@ -125,7 +122,7 @@ static void print_times(FILE *out, const Figures *figures) {
 }
 
 static int on_metrics(struct mg_connection *connection, void *context) {
-    Figures figures = latest_reading(context).figures;
+    Figures figures = latest_figures(context).figures;
     PrintedText body;
     FILE *out = text_stream(&body);
     print_times(out, &figures);
@@ -151,26 +148,11 @@ static int on_metrics(struct mg_connection *connection, void *context) {
     return status;
 }
 
-// With no document root, civetweb serves no file and runs no CGI.
 Monitor *monitor_start(uint32_t port, double patience, Error *error) {
     Monitor *monitor = memory_zeroed(1, sizeof *monitor);
     *monitor = (Monitor){.patience = patience, .lock = PTHREAD_MUTEX_INITIALIZER};
-    char *place = memory_format("127.0.0.1:%u", port);
-    // clang-format off
-    const char *options[] = {
-        "listening_ports", place,
-        "num_threads", THREADS,
-        "request_timeout_ms", "5000",
-        "tcp_nodelay", "1",
-        "access_control_allow_origin", "",
-        NULL,
-    };
-    // clang-format on
-    mg_init_library(MG_FEATURES_WEBSOCKET);
-    monitor->context = mg_start(&(struct mg_callbacks){0}, NULL, options);
-    free(place);
-    struct mg_server_port bound = {0};
-    if (!monitor->context || mg_get_server_ports(monitor->context, 1, &bound) != 1) {
+    monitor->context = http_start(&port, THREADS, NULL, NULL);
+    if (!monitor->context) {
         error_set(error, EXIT_USAGE, "cannot listen on 127.0.0.1:%u; is the port in use?", port);
         monitor_stop(monitor);
         return NULL;
@@ -178,7 +160,7 @@ Monitor *monitor_start(uint32_t port, double patience, Error *error) {
     mg_set_request_handler(monitor->context, "/healthz$", on_health, monitor);
     mg_set_request_handler(monitor->context, "/readyz$", on_readiness, monitor);
     mg_set_request_handler(monitor->context, "/metrics$", on_metrics, monitor);
-    monitor->address = memory_format("http://127.0.0.1:%d", bound.port);
+    monitor->address = memory_format("http://127.0.0.1:%u", port);
     return monitor;
 }
 
@@ -186,18 +168,11 @@ void monitor_stop(Monitor *monitor) {
     if (!monitor) {
         return;
     }
-    if (monitor->context) {
-        mg_stop(monitor->context);
-    }
-    mg_exit_library();
+    http_stop(monitor->context);
     free(monitor->address);
     free(monitor);
 }
 
 const char *monitor_address(const Monitor *monitor) {
     return monitor->address;
-}
-
-struct mg_context *monitor_context(const Monitor *monitor) {
-    return monitor->context;
 }

@@ -4,8 +4,6 @@
 #include "common/base/error.h"
 #include "common/base/ids.h"
 
-struct mg_context;
-
 enum { TICK_BUCKETS = 12 };
 
 // What /metrics shows. None of it tells of a player.
@@ -27,6 +25,5 @@ Monitor *monitor_start(uint32_t port, double patience, Error *error);
 // Takes NULL too.
 void monitor_stop(Monitor *monitor);
 const char *monitor_address(const Monitor *monitor);
-struct mg_context *monitor_context(const Monitor *monitor);
 // After each tick, and when the server begins to stop.
 void monitor_update(Monitor *monitor, const Figures *figures, bool is_serving);

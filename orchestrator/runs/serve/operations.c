@@ -65,9 +65,7 @@ static void note_change(MatchServer *server, uint32_t caller, LogLevel level, co
 static bool check_live_settings(const MatchServer *server, const Settings *wanted, Error *cause) {
     for (size_t index = 0; index < wanted->count; index++) {
         const Setting *setting = &wanted->items[index];
-        char *prefix = memory_format("%.*s", (int)strcspn(setting->name, "."), setting->name);
-        Role role = role_named(prefix);
-        free(prefix);
+        Role role = setting_role(setting);
         if (setting->value != server->settings.items[index].value &&
             !cluster_service(server->cluster, role)->snapshots) {
             return fail(cause, EXIT_USAGE, "%s cannot change, as the %s service has no snapshots",
@@ -94,7 +92,7 @@ static bool change_settings(MatchServer *server, uint32_t caller, const Texts *a
     error_append(&text, ".");
     // Once the worlds are at their checkpoints, they have the settings whatever else befalls the cluster.
     for (Match *match = server->matches; match < server->matches + server->options->matches; match++) {
-        if (match->next_tick && !cluster_checkpoint(server->cluster, match->world, error)) {
+        if (match->next_tick && !cluster_checkpoint(server->cluster, match->played.world, error)) {
             control_refuse(server->control, caller, error);
             settings_free(&wanted);
             return false;
@@ -291,8 +289,7 @@ static bool swap_again(MatchServer *server, Role role, const char *command, Erro
     }
     bool ok = true;
     for (ExtraState state = EXTRA_STARTING; ok && state == EXTRA_STARTING; usleep(POLL_MICROSECONDS)) {
-        ok = interrupt_requested() ? fail(error, EXIT_INTERRUPTED, "interrupted")
-                                   : tend_successor(server, &state, error);
+        ok = interrupt_check(error) && tend_successor(server, &state, error);
     }
     return ok;
 }

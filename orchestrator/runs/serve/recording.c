@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-// What a kill can lose.
-#define COMMIT_SECONDS 0.5
 #define RETRY_SECONDS 5.0
 // Flat out, a run would outgrow its share of the disk between two commits.
 enum { MOST_UNCOMMITTED_TICKS = 60 };
@@ -37,11 +35,11 @@ static void check_write(MatchServer *server, Match *match, bool written, const E
 }
 
 static bool commit(MatchServer *server, Match *match, Error *error) {
-    Tally tally = metrics_tally(match->metrics);
+    Tally tally = metrics_tally(match->played.metrics);
     match->committed_at = clock_seconds();
     match->progress.wall_seconds = match->committed_at - match->opened_at;
     match->progress.restarts = cluster_restarts(server->cluster) - match->restarts_before;
-    return writer_commit(match->writer, &match->progress, match->metrics, summary_metrics_json(&tally),
+    return writer_commit(match->writer, &match->progress, match->played.metrics, summary_metrics_json(&tally),
                          error);
 }
 
@@ -50,15 +48,15 @@ static void restart_metrics(Match *match, uint32_t tick_rate) {
     Metrics *metrics = metrics_new();
     metrics->ticks = match->next_tick;
     metrics->tick_rate = tick_rate;
-    own_metrics_start(metrics, world_frame(match->world)->setup->own);
-    const Chases *chases = metrics_chases(match->metrics);
+    own_metrics_start(metrics, world_frame(match->played.world)->setup->own);
+    const Chases *chases = metrics_chases(match->played.metrics);
     for (uint32_t row = 0; row < chases->count; row++) {
         if (chases->outcome[row] == CHASE_UNFINISHED) {
             metrics_add_chase(metrics, chases_get(chases, row));
         }
     }
-    metrics_free(match->metrics);
-    match->metrics = metrics;
+    metrics_free(match->played.metrics);
+    match->played.metrics = metrics;
 }
 
 static RunFacts facts_of(const MatchServer *server, const Match *match) {
@@ -88,14 +86,14 @@ static RunFacts facts_of(const MatchServer *server, const Match *match) {
 static bool write_opening(MatchServer *server, Match *match, const char *folder, const Checkpoint *checkpoint,
                           Error *error) {
     match->facts = facts_of(server, match);
-    match->progress = (RunProgress){.ticks = match->next_tick, .digest = match->digest};
+    match->progress = (RunProgress){.ticks = match->next_tick, .digest = match->played.digest};
     match->opened_at = clock_seconds();
     match->restarts_before = cluster_restarts(server->cluster);
-    match->writer = writer_create(folder, &match->facts, &server->city, world_frame(match->world)->setup,
-                                  &server->settings, error);
+    match->writer = writer_create(folder, &match->facts, &server->city,
+                                  world_frame(match->played.world)->setup, &server->settings, error);
     return match->writer &&
-           (!checkpoint ||
-            writer_checkpoint(match->writer, checkpoint, match->metrics, match->digest, error)) &&
+           (!checkpoint || writer_checkpoint(match->writer, checkpoint, match->played.metrics,
+                                             match->played.digest, error)) &&
            commit(server, match, error);
 }
 
@@ -104,7 +102,7 @@ bool recording_begin(MatchServer *server, Match *match, Error *error) {
         return true;
     }
     const Checkpoint *checkpoint =
-        match->next_tick ? cluster_checkpoint(server->cluster, match->world, error) : NULL;
+        match->next_tick ? cluster_checkpoint(server->cluster, match->played.world, error) : NULL;
     if (match->next_tick && !checkpoint) {
         return false;
     }
@@ -135,15 +133,12 @@ void recording_step(MatchServer *server, Match *match, bool at_once) {
         return;
     }
     RunProgress *progress = &match->progress;
-    progress->ticks++;
-    progress->timed_ticks++;
-    progress->hashes_checked += ROLE_COUNT;
-    progress->digest = match->digest;
+    run_progress_add_tick(progress, match->played.digest);
     bool commits = at_once || clock_seconds() - match->committed_at >= COMMIT_SECONDS ||
                    progress->timed_ticks % MOST_UNCOMMITTED_TICKS == 0;
     Error cause;
     check_write(server, match,
-                writer_step(match->writer, match->world, &cause) &&
+                writer_step(match->writer, match->played.world, &cause) &&
                     (!commits || commit(server, match, &cause)),
                 &cause);
     if (match->writer && (progress->ticks >= match->facts.planned_ticks ||
@@ -155,9 +150,10 @@ void recording_step(MatchServer *server, Match *match, bool at_once) {
 void recording_checkpoint(MatchServer *server, Match *match, const Checkpoint *checkpoint) {
     Error cause;
     if (match->writer) {
-        check_write(server, match,
-                    writer_checkpoint(match->writer, checkpoint, match->metrics, match->digest, &cause),
-                    &cause);
+        check_write(
+            server, match,
+            writer_checkpoint(match->writer, checkpoint, match->played.metrics, match->played.digest, &cause),
+            &cause);
     }
 }
 

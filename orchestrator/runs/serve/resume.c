@@ -54,15 +54,15 @@ static bool run_to_end(MatchServer *server, Store *store, StoredCheckpoint *stat
     settings_add_all(&runner.settings, &server->settings);
     take_stored_settings(&runner.settings, store);
     bool ran = *is_usable = runner_load(&runner, &server->setup, store_facts(store)->seed, state, cause);
-    while (ran && world_next_tick(runner.world) < store_progress(store)->ticks) {
+    while (ran && world_next_tick(runner.played.world) < store_progress(store)->ticks) {
         ran = runner_step(&runner, NULL, cause);
     }
     StoredCheckpoint end;
-    if (ran && world_next_tick(runner.world) > 0 && (ran = runner_save(&runner, &end, cause))) {
+    if (ran && world_next_tick(runner.played.world) > 0 && (ran = runner_save(&runner, &end, cause))) {
         stored_checkpoint_free(state);
         *state = end;
     }
-    bool ok = clear_cluster(server->cluster, runner.world, !ran, error);
+    bool ok = clear_cluster(server->cluster, runner.played.world, !ran, error);
     runner.cluster = NULL;
     runner_close(&runner);
     return ok;

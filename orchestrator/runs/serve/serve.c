@@ -63,16 +63,16 @@ typedef struct {
     Error *error;
 } ScenarioLoad;
 
-static void do_reading(void *context) {
-    ScenarioLoad *reading = context;
-    reading->ok = reading->read(reading->server, reading->scenario, reading->error);
+static void do_load(void *context) {
+    ScenarioLoad *load = context;
+    load->ok = load->read(load->server, load->scenario, load->error);
 }
 
 // Its warnings go to the log.
-static bool read_logged(ScenarioLoad reading) {
+static bool read_logged(ScenarioLoad load) {
     PrintedText printed;
     FILE *warnings = text_stream(&printed);
-    bool ok = guard_run(do_reading, &reading, warnings, reading.error) == GUARD_RETURNED && reading.ok;
+    bool ok = guard_run(do_load, &load, warnings, load.error) == GUARD_RETURNED && load.ok;
     fclose(warnings);
     for (char *rest = NULL, *line = strtok_r(printed.text, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {
@@ -100,7 +100,7 @@ static bool read_settings(MatchServer *server, Scenario *scenario, Error *error)
     return true;
 }
 
-static bool open_doors(MatchServer *server, Error *error) {
+static bool open_folder_and_ports(MatchServer *server, Error *error) {
     const ServeOptions *options = server->options;
     server->archive = archive_open(options->out, options->matches, options->most_bytes, error);
     server->monitor =
@@ -119,8 +119,6 @@ static bool open_doors(MatchServer *server, Error *error) {
                               .check = options->cluster.check,
                               .match_count = options->matches,
                               .seats = seats_new(&server->setup, options->matches),
-                              .http = monitor_context(server->monitor),
-                              .http_address = monitor_address(server->monitor),
                               .addresses = json_pack("{ss}", "http", monitor_address(server->monitor))};
     return true;
 }
@@ -170,7 +168,7 @@ static void announce(const MatchServer *server) {
         }
     }
     fflush(stdout);
-    serve_log(LOG_INFO, "started", json_pack("{ss}", "http", server->served.http_address),
+    serve_log(LOG_INFO, "started", json_pack("{ss}", "http", monitor_address(server->monitor)),
               "Dragnet %s is serving.", DRAGNET_VERSION);
 }
 
@@ -191,7 +189,7 @@ static bool step_matches(MatchServer *server, Error *error) {
     }
     server->ticks++;
     for (Match *match = server->matches; match < end; match++) {
-        if (match->world) {
+        if (match->played.world) {
             match_take_step(server, match);
         }
     }
@@ -204,8 +202,8 @@ static bool step_matches(MatchServer *server, Error *error) {
 static bool drop_faulty_matches(MatchServer *server, Error *error) {
     bool ok = cluster_find_faults(server->cluster, server->failures > 1, error);
     for (Match *match = server->matches; ok && match < server->matches + server->options->matches; match++) {
-        if (match->world && world_fault(match->world)) {
-            ok = match_fail(server, match, world_fault(match->world), error);
+        if (match->played.world && world_fault(match->played.world)) {
+            ok = match_fail(server, match, world_fault(match->played.world), error);
         }
     }
     return ok;
@@ -233,8 +231,8 @@ static void update_figures(MatchServer *server, double seconds, bool has_stepped
     figures->matches = server->options->matches;
     figures->running_matches = figures->recorded_matches = 0;
     for (const Match *match = server->matches; match < server->matches + figures->matches; match++) {
-        figures->running_matches += match->world != NULL;
-        figures->recorded_matches += match->world && !match->is_unrecorded;
+        figures->running_matches += match->played.world != NULL;
+        figures->recorded_matches += match->played.world && !match->is_unrecorded;
     }
     const StepTiming *timing = cluster_timing(server->cluster);
     for (Role role = 0; has_stepped && figures->running_matches && role < ROLE_COUNT; role++) {
@@ -321,7 +319,7 @@ static void close_server(MatchServer *server) {
     }
     control_close(server->control);
     for (Match *match = server->matches; match < server->matches + server->options->matches; match++) {
-        metrics_free(match->metrics);
+        metrics_free(match->played.metrics);
         table_free(&match->inputs.table);
         free(match->run);
     }
@@ -346,7 +344,7 @@ bool serve_scenario(Scenario *scenario, const ServeOptions *options, Error *erro
         server.matches[number] = (Match){.number = number, .seed = server.plan.seed + number};
         table_init(&server.matches[number].inputs.table, inputs_schema());
     }
-    ok = ok && open_doors(&server, error) && start_cluster(&server, error) &&
+    ok = ok && open_folder_and_ports(&server, error) && start_cluster(&server, error) &&
          read_logged((ScenarioLoad){&server, scenario, read_settings, false, error}) &&
          operations_restore(&server, error) && resume_matches(&server, error) &&
          open_front_ends(&server, error) && run_ticks(&server, error);

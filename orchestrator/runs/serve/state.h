@@ -3,6 +3,7 @@
 
 #include "orchestrator/analysis/metrics.h"
 #include "orchestrator/cluster/changes.h"
+#include "orchestrator/runs/played_world.h"
 #include "orchestrator/runs/serve/archive.h"
 #include "orchestrator/runs/serve/control.h"
 #include "orchestrator/runs/serve/log.h"
@@ -13,9 +14,9 @@
 
 typedef struct {
     uint32_t number;
-    World *world; // NULL from a fault until it starts again
-    uint64_t seed, digest;
-    Metrics *metrics;      // of the run being written
+    PlayedWorld
+        played; // with no world from a fault until it starts again; its metrics are of the run being written
+    uint64_t seed;
     uint32_t next_tick;    // which a failed call on the cluster leaves alone
     uint32_t quick_faults; // in a row, each soon after a start
     double restart_at;

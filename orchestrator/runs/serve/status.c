@@ -7,19 +7,18 @@
 static json_t *match_json(MatchServer *server, const Match *match) {
     Rows players = {0};
     uint32_t wanted = 0;
-    if (match->world) {
-        const Frame *frame = world_frame(match->world);
+    if (match->played.world) {
+        const Frame *frame = world_frame(match->played.world);
         players = bodies_people_of(&frame->bodies, ROLE_PLAYERS);
-        for (uint32_t row = 0; row < frame->suspects.count; row++) {
-            wanted += frame->suspects.stars[row] > 0;
-        }
+        wanted = suspects_with_stars(&frame->suspects, 1);
     }
     json_t *json = match_fields(match);
     json_object_update_new(
-        json, json_pack("{sb sI si si si so?}", "running", match->world != NULL, "seed",
-                        (json_int_t)match->seed, "players", players.end - players.first, "clients",
-                        seats_taken(server->served.seats, match->number), "wanted", wanted, "run",
-                        match->world && !match->is_unrecorded && match->run ? text_json(match->run) : NULL));
+        json,
+        json_pack("{sb sI si si si so?}", "running", match->played.world != NULL, "seed",
+                  (json_int_t)match->seed, "players", players.end - players.first, "clients",
+                  seats_taken(server->served.seats, match->number), "wanted", wanted, "run",
+                  match->played.world && !match->is_unrecorded && match->run ? text_json(match->run) : NULL));
     return json;
 }
 

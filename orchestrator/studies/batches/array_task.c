@@ -42,8 +42,7 @@ static bool add_run(TaskOrder *task, RunId id) {
            task->variants[arm - task->base_arms] != id.arm) {
         arm++;
     }
-    task->runs = memory_reserve(task->runs, &task->capacity, task->count + 1, sizeof *task->runs);
-    task->runs[task->count++] = (RunId){id.number, arm};
+    MEMORY_APPEND(task->runs, task->count, task->capacity, (RunId){id.number, arm});
     return arm < task->design->arm_count;
 }
 

@@ -7,23 +7,23 @@
 #include "orchestrator/cluster/placement.h"
 #include "orchestrator/interrupt.h"
 #include "orchestrator/json.h"
+#include "orchestrator/runs/played_world.h"
 #include "orchestrator/studies/batches/results_db.h"
 
 #include <stdlib.h>
 
 typedef struct {
     RunId id;
-    World *world; // NULL if it is not loaded
-    Metrics *metrics;
-    uint64_t digest, outputs;
-} Play;
+    PlayedWorld played;
+    uint64_t outputs;
+} BatchRun;
 
 typedef struct {
     const Design *design;
     const BatchFeed *feed;
     const ArmGroup *group;
     Cluster *cluster; // NULL until it is needed, and after a failure
-    Play *plays;
+    BatchRun *plays;
     uint32_t count;
 } Batch;
 
@@ -45,42 +45,41 @@ static void give(const Batch *batch, RunId id, json_t *record) {
     json_decref(record);
 }
 
-static void give_result(const Batch *batch, const Play *play) {
-    Tally tally = metrics_tally(play->metrics);
+static void give_result(const Batch *batch, const BatchRun *play) {
+    Tally tally = metrics_tally(play->played.metrics);
     double tick_rate = batch->design->arms[play->id.arm].setup.world.tick_rate[0];
     give(batch, play->id,
-         json_pack("{so so so so}", "digest", hash_json(play->digest), "outputs", hash_json(play->outputs),
-                   "sums", record_sums(&tally), "chases",
-                   chases_json(metrics_chases(play->metrics), tick_rate)));
+         json_pack("{so so so so}", "digest", hash_json(play->played.digest), "outputs",
+                   hash_json(play->outputs), "sums", record_sums(&tally), "chases",
+                   chases_json(metrics_chases(play->played.metrics), tick_rate)));
 }
 
 static bool join(Batch *batch, RunId id, Error *error) {
     const Arm *arm = &batch->design->arms[id.arm];
-    Play *play = &batch->plays[batch->count++];
-    *play = (Play){.id = id, .metrics = metrics_new()};
-    own_metrics_start(play->metrics, arm->setup.own);
+    BatchRun *play = &batch->plays[batch->count++];
+    *play = (BatchRun){.id = id};
     if (!batch->cluster) {
         batch->cluster = cluster_start(&arm->options, error);
         if (!batch->cluster || !cluster_set_city(batch->cluster, batch->group->city, error)) {
             return false;
         }
     }
-    play->world =
-        cluster_load(batch->cluster, &arm->setup, &arm->settings, arm->plan.seed + id.number, error);
-    return play->world;
+    bool ok = played_world_load(&play->played, batch->cluster, &arm->setup, &arm->settings,
+                                arm->plan.seed + id.number, &(StoredCheckpoint){0}, error);
+    own_metrics_start(play->played.metrics, arm->setup.own);
+    return ok;
 }
 
-static void take_tick(Play *play) {
-    const TickHashes *hashes = world_hashes(play->world);
-    metrics_feed(play->metrics, world_frame(play->world));
-    play->digest = digest_add(play->digest, hashes);
+static void take_tick(BatchRun *play) {
+    const TickHashes *hashes = world_hashes(play->played.world);
+    played_world_count_tick(&play->played);
     play->outputs = hash_combine((uint64_t[]){play->outputs, hash_combine(hashes->output, ROLE_COUNT)}, 2);
 }
 
-static bool is_over(const Batch *batch, const Play *play) {
+static bool is_over(const Batch *batch, const BatchRun *play) {
     const ScenarioPlan *plan = &batch->design->arms[play->id.arm].plan;
-    return world_next_tick(play->world) >= plan->ticks ||
-           (plan->ends_with_chase && metrics_chase_is_over(play->metrics));
+    return world_next_tick(play->played.world) >= plan->ticks ||
+           (plan->ends_with_chase && metrics_chase_is_over(play->played.metrics));
 }
 
 static bool step(Batch *batch, Error *error) {
@@ -91,12 +90,12 @@ static bool step(Batch *batch, Error *error) {
         take_tick(&batch->plays[index]);
     }
     for (uint32_t index = batch->count; index-- > 0;) {
-        Play play = batch->plays[index];
+        BatchRun play = batch->plays[index];
         if (is_over(batch, &play)) {
             give_result(batch, &play);
-            metrics_free(play.metrics);
+            metrics_free(play.played.metrics);
             batch->plays[index] = batch->plays[--batch->count];
-            if (!cluster_unload(batch->cluster, play.world, error)) {
+            if (!played_world_unload(&play.played, batch->cluster, error)) {
                 return false;
             }
         }
@@ -108,7 +107,7 @@ static void clear(Batch *batch) {
     cluster_stop(batch->cluster);
     batch->cluster = NULL;
     while (batch->count) {
-        metrics_free(batch->plays[--batch->count].metrics);
+        metrics_free(batch->plays[--batch->count].played.metrics);
     }
 }
 
@@ -127,7 +126,7 @@ static void play_alone(Batch *batch, RunId id) {
 }
 
 // A run's result must not depend on its neighbours, so only one that also fails alone counts as failed.
-static void sort_out(Batch *batch, const Error *error) {
+static void replay_each_alone(Batch *batch, const Error *error) {
     uint32_t count = batch->count;
     RunId *ids = memory_zeroed(count + 1, sizeof *ids);
     for (uint32_t index = 0; index < count; index++) {
@@ -161,12 +160,12 @@ static void play_all(const Design *design, const BatchFeed *feed, uint32_t width
             Batch *batch = &batches[design->arms[id.arm].group];
             INVARIANT(batch->design);
             if (!join(batch, id, &error)) {
-                sort_out(batch, &error);
+                replay_each_alone(batch, &error);
             }
         }
         for (Batch *batch = batches; batch < batches + design->group_count; batch++) {
             if (batch->count && !step(batch, &error)) {
-                sort_out(batch, &error);
+                replay_each_alone(batch, &error);
             }
         }
     }
@@ -178,7 +177,7 @@ bool batch_play(const Design *design, const BatchFeed *feed, uint32_t width) {
     Batch batches[MOST_ARM_GROUPS] = {0};
     for (uint32_t index = 0; index < design->group_count; index++) {
         batches[index] =
-            (Batch){design, feed, &design->groups[index], .plays = memory_zeroed(width, sizeof(Play))};
+            (Batch){design, feed, &design->groups[index], .plays = memory_zeroed(width, sizeof(BatchRun))};
     }
     play_all(design, feed, width, batches);
     for (uint32_t index = 0; index < design->group_count; index++) {

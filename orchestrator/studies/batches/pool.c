@@ -159,7 +159,7 @@ static bool serve(Pool *pool, Error *error) {
             ok = !pool->pipes[index].revents || receive(pool, index, error);
         }
     }
-    return interrupt_requested() ? fail(error, EXIT_INTERRUPTED, "interrupted") : ok;
+    return interrupt_check(error) && ok;
 }
 
 static void stop_workers(Pool *pool) {

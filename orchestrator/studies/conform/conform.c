@@ -12,9 +12,9 @@ typedef struct {
     ConformTest *run;
     Needs needs;
     bool is_of_the_rules;
-} Listing;
+} TestEntry;
 
-static const Listing TESTS[] = {
+static const TestEntry TESTS[] = {
     {"handshake", conform_handshake, NEEDS_NOTHING, false},
     {"ticks", conform_ticks, NEEDS_HANDSHAKE, false},
     {"repeatability", conform_repeatability, NEEDS_TICKS, false},
@@ -45,13 +45,17 @@ World *tester_load(Tester *tester, const TestScene *scene, uint64_t seed, Error 
     return cluster_load(tester->cluster, &scene->setup, cluster_settings(tester->cluster), seed, error);
 }
 
+World *tester_load_first(Tester *tester, const TestScene *scene, uint64_t seed, Error *error) {
+    return cluster_set_city(tester->cluster, &scene->city, error) ? tester_load(tester, scene, seed, error)
+                                                                  : NULL;
+}
+
 bool tester_step(Tester *tester, Error *error) {
-    return interrupt_requested() ? fail(error, EXIT_INTERRUPTED, "interrupted")
-                                 : cluster_step(tester->cluster, error);
+    return interrupt_check(error) && cluster_step(tester->cluster, error);
 }
 
 // NULL if the test can be run.
-static const char *obstacle_to(const Listing *test, const Tester *tester, bool has_greeted) {
+static const char *obstacle_to(const TestEntry *test, const Tester *tester, bool has_greeted) {
     if (test->needs >= NEEDS_HANDSHAKE && !has_greeted) {
         return "needs the handshake to pass";
     }
@@ -66,7 +70,7 @@ static const char *obstacle_to(const Listing *test, const Tester *tester, bool h
 static bool run_tests(Tester *tester, Error *error) {
     const ConformOptions *options = tester->options;
     bool has_greeted = false;
-    for (const Listing *test = TESTS; test < TESTS + COUNT_OF(TESTS); test++) {
+    for (const TestEntry *test = TESTS; test < TESTS + COUNT_OF(TESTS); test++) {
         if (test->is_of_the_rules && (options->protocol_only || options->role != ROLE_POLICE)) {
             continue;
         }

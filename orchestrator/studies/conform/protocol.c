@@ -17,15 +17,13 @@ bool conform_handshake(Tester *tester, Error *error) {
     return true;
 }
 
-static World *load_piece(Tester *tester, Error *error) {
-    return cluster_set_city(tester->cluster, &tester->scene.city, error)
-               ? tester_load(tester, &tester->scene, SEED, error)
-               : NULL;
+static World *start_scene(Tester *tester, Check check, Error *error) {
+    return tester_start(tester, check, error) ? tester_load_first(tester, &tester->scene, SEED, error) : NULL;
 }
 
 bool conform_ticks(Tester *tester, Error *error) {
     uint32_t ticks = tester->scene.plan.ticks;
-    World *world = tester_start(tester, CHECK_CHAIN, error) ? load_piece(tester, error) : NULL;
+    World *world = start_scene(tester, CHECK_CHAIN, error);
     TickHashes *hashes = memory_zeroed(ticks, sizeof *hashes);
     for (uint32_t tick = 0; tick < ticks; tick++) {
         if (!world || !tester_step(tester, error)) {
@@ -64,7 +62,7 @@ static bool pass(Tester *tester, const char *detail) {
 }
 
 bool conform_repeatability(Tester *tester, Error *error) {
-    World *world = tester_start(tester, CHECK_TWIN, error) ? load_piece(tester, error) : NULL;
+    World *world = start_scene(tester, CHECK_TWIN, error);
     return world && play_until(tester, world, tester->scene.plan.ticks, NOT_REPEATABLE, error) &&
            pass(tester, "two more processes give the same hashes");
 }
@@ -74,7 +72,7 @@ static uint32_t checkpoint_tick(const Tester *tester, uint32_t index) {
 }
 
 static bool take_checkpoints(Tester *tester, Checkpoint *checkpoints, Error *error) {
-    World *world = tester_start(tester, CHECK_CHAIN, error) ? load_piece(tester, error) : NULL;
+    World *world = start_scene(tester, CHECK_CHAIN, error);
     for (uint32_t index = 0; index < CHECKPOINTS; index++) {
         const Checkpoint *taken = world && play_until(tester, world, checkpoint_tick(tester, index),
                                                       "it is not repeatable, or a snapshot changes it", error)
@@ -90,7 +88,7 @@ static bool take_checkpoints(Tester *tester, Checkpoint *checkpoints, Error *err
 
 // From the last to the first, so that whatever the process or the world has kept is wrong.
 static bool resume_from_checkpoints(Tester *tester, const Checkpoint *checkpoints, Error *error) {
-    World *world = tester_start(tester, CHECK_CHAIN, error) ? load_piece(tester, error) : NULL;
+    World *world = start_scene(tester, CHECK_CHAIN, error);
     for (uint32_t index = CHECKPOINTS; index-- > 0;) {
         if (!world || !cluster_restore(tester->cluster, world, &checkpoints[index], error) ||
             !play_until(tester, world, checkpoint_tick(tester, index + 1),
@@ -122,9 +120,7 @@ static bool step_for(Tester *tester, uint32_t ticks, Error *error) {
 }
 
 static bool warm_up(Tester *tester, const TestScene *scene, uint32_t ticks, Error *error) {
-    World *world = cluster_set_city(tester->cluster, &scene->city, error)
-                       ? tester_load(tester, scene, OTHER_SEED, error)
-                       : NULL;
+    World *world = tester_load_first(tester, scene, OTHER_SEED, error);
     return world && step_for(tester, ticks, error) && cluster_unload(tester->cluster, world, error);
 }
 
@@ -146,9 +142,8 @@ bool conform_independence(Tester *tester, Error *error) {
     const char *cause = "it depends on the other worlds of its batch, or on its place among them";
     const TestScene *scene = &tester->scene;
     uint32_t ticks = scene->plan.ticks;
-    bool ready =
-        tester_start(tester, CHECK_CHAIN, error) && cluster_set_city(tester->cluster, &scene->city, error);
-    World *ahead = ready ? tester_load(tester, scene, OTHER_SEED, error) : NULL;
+    World *ahead =
+        tester_start(tester, CHECK_CHAIN, error) ? tester_load_first(tester, scene, OTHER_SEED, error) : NULL;
     World *world =
         ahead && step_for(tester, HEAD_START_TICKS, error) ? tester_load(tester, scene, SEED, error) : NULL;
     return world && play_until(tester, world, ticks / 3, cause, error) &&

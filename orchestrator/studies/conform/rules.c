@@ -8,10 +8,8 @@
 
 enum { SEED = 1 };
 
-static bool check_piece(Tester *tester, const TestScene *scene, Findings *findings, Error *error) {
-    World *world = cluster_set_city(tester->cluster, &scene->city, error)
-                       ? tester_load(tester, scene, SEED, error)
-                       : NULL;
+static bool check_scene(Tester *tester, const TestScene *scene, Findings *findings, Error *error) {
+    World *world = tester_load_first(tester, scene, SEED, error);
     if (!world) {
         return false;
     }
@@ -66,7 +64,7 @@ bool conform_rules(Tester *tester, Error *error) {
         TestScene scene = {0};
         Findings findings = {0};
         passed = test_scene_open(&scene, PLAYED[index].name, error) &&
-                 check_piece(tester, &scene, &findings, error) &&
+                 check_scene(tester, &scene, &findings, error) &&
                  has_no_breach(&findings, PLAYED[index].title, error);
         for (Rule rule = 0; rule < RULE_COUNT; rule++) {
             judged += is_for_the_police(rule) ? findings.judged[rule] : 0;
@@ -100,8 +98,7 @@ static bool has_released_a_unit(const Frame *frame) {
 }
 
 static bool play_side_by_side(Tester *tester, const TestScene *near, const TestScene *far, Error *error) {
-    World *a =
-        cluster_set_city(tester->cluster, &near->city, error) ? tester_load(tester, near, SEED, error) : NULL;
+    World *a = tester_load_first(tester, near, SEED, error);
     World *b = a ? tester_load(tester, far, SEED, error) : NULL;
     bool sent_anyone = false;
     for (uint32_t tick = 0; tick < near->plan.ticks; tick++) {

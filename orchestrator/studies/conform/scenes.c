@@ -38,7 +38,7 @@ enum { BLOCK = 200, EDGE = 2 * BLOCK, SETBACK = 12, WING = 30 };
     "420], "                                                                                                \
     "[100.75, 410], [140, 410], [140, 460], [60, 460]]\n"
 
-static const char *const PIECES[] = {
+static const char *const SCENE_TEXTS[] = {
     [SCENE_BUSY_TOWN] = "duration: 8\ntraffic: {cars: 12, pedestrians: 12, patrols: 2}\n" PLAYERS
                         "  - {bot: outlaw, stars: 2}\n  - {bot: citizen}\n",
     [SCENE_SCRIPTED_TOWN] = "duration: 60\n" PLAYERS,
@@ -88,7 +88,7 @@ static void draw_town(FILE *out) {
 bool test_scene_open(TestScene *scene, TestSceneName name, Error *error) {
     PrintedText yaml;
     FILE *out = text_stream(&yaml);
-    fputs(PIECES[name], out);
+    fputs(SCENE_TEXTS[name], out);
     if (name != SCENE_CITY) {
         draw_town(out);
         fputs(name == SCENE_YARD_NEAR || name == SCENE_YARD_FAR ? YARD : "", out);

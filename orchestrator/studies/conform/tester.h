@@ -30,7 +30,9 @@ ConformTest conform_rules, conform_no_cheating;
 
 // Starts the four services afresh, in place of any that are running.
 bool tester_start(Tester *tester, Check check, Error *error);
-// Adds a world, with every setting at its default. The cluster must have the piece's city.
+// Gives the cluster the scene's city, and adds its world as below.
+World *tester_load_first(Tester *tester, const TestScene *scene, uint64_t seed, Error *error);
+// Adds a world, with every setting at its default. The cluster must have the scene's city.
 World *tester_load(Tester *tester, const TestScene *scene, uint64_t seed, Error *error);
 // Steps all worlds, unless the user has interrupted.
 bool tester_step(Tester *tester, Error *error);
@@ -45,6 +47,6 @@ typedef enum {
     SCENE_YARD_FAR,
 } TestSceneName;
 
-// Free the piece even if this fails.
+// Free the scene even if this fails.
 bool test_scene_open(TestScene *scene, TestSceneName name, Error *error);
 void test_scene_free(TestScene *scene);

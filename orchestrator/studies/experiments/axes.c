@@ -31,7 +31,7 @@ json_t *axes_settings(const json_t *axes, uint32_t cell) {
     return settings;
 }
 
-bool axis_is_condition(const json_t *axes, size_t axis) {
+static bool axis_is_condition(const json_t *axes, size_t axis) {
     return flag_in(json_array_get(axes, axis), "condition");
 }
 

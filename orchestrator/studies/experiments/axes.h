@@ -13,7 +13,6 @@ json_t *axes_value(const json_t *axes, uint32_t cell, size_t axis);
 // A new object: the cell's value for each key.
 json_t *axes_settings(const json_t *axes, uint32_t cell);
 
-bool axis_is_condition(const json_t *axes, size_t axis);
 // Whether two cells differ in their conditions at most.
 bool axes_same_choice(const json_t *axes, uint32_t one, uint32_t other);
 

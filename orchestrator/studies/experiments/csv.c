@@ -14,70 +14,70 @@ enum { DIGITS = 15 };
 typedef struct {
     CsvRow row;
     const Question *question;
-} Sheet;
+} RunsCsv;
 
 // Each has a column.
 static const json_t *axes_of(const Question *question) {
     return question->axes ? question->axes : question->conditions;
 }
 
-static void write_heading(Sheet *sheet) {
-    const Question *question = sheet->question;
-    csv_plain(&sheet->row, "seed,arm");
+static void write_heading(RunsCsv *csv) {
+    const Question *question = csv->question;
+    csv_plain(&csv->row, "seed,arm");
     for (size_t axis = 0; axis < json_array_size(axes_of(question)); axis++) {
-        csv_text(&sheet->row, text_in(json_array_get(axes_of(question), axis), "key"));
+        csv_text(&csv->row, text_in(json_array_get(axes_of(question), axis), "key"));
     }
-    csv_plain(&sheet->row, "digest,ticks");
+    csv_plain(&csv->row, "digest,ticks");
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        csv_plain(&sheet->row, "%s", METRIC_SPECS[metric].name);
+        csv_plain(&csv->row, "%s", METRIC_SPECS[metric].name);
     }
     for (uint32_t index = 0; index < question->own.count; index++) {
-        csv_text(&sheet->row, question->own.names[index]);
+        csv_text(&csv->row, question->own.names[index]);
     }
-    csv_plain(&sheet->row, "failure%s%s", question->axes ? ",purpose" : "",
+    csv_plain(&csv->row, "failure%s%s", question->axes ? ",purpose" : "",
               question->expectations ? ",unmet" : "");
-    csv_end_row(&sheet->row);
+    csv_end_row(&csv->row);
 }
 
-static void write_unmet(Sheet *sheet, uint32_t arm, const RunResult *run) {
+static void write_unmet(RunsCsv *csv, uint32_t arm, const RunResult *run) {
     Error broken = {0};
-    run_meets_expectations(sheet->question, arm, run, &broken);
+    run_meets_expectations(csv->question, arm, run, &broken);
     for (char *end = broken.message; (end = strchr(end, '\n'));) {
         *end = ';';
     }
-    csv_text(&sheet->row, broken.message);
+    csv_text(&csv->row, broken.message);
 }
 
 static bool write_run(void *context, RunId id, const RunResult *run) {
-    Sheet *sheet = context;
+    RunsCsv *csv = context;
     uint32_t arm = id.arm;
-    const json_t *axes = sheet->question->axes;
-    csv_plain(&sheet->row, "%" PRIu64, sheet->question->first_seed + id.number);
+    const json_t *axes = csv->question->axes;
+    csv_plain(&csv->row, "%" PRIu64, csv->question->first_seed + id.number);
     if (axes) {
-        csv_plain(&sheet->row, "%u", arm);
+        csv_plain(&csv->row, "%u", arm);
     } else {
-        csv_plain(&sheet->row, "%s", arm % 2 ? "b" : "a");
+        csv_plain(&csv->row, "%s", arm % 2 ? "b" : "a");
     }
-    for (size_t axis = 0; axis < json_array_size(axes_of(sheet->question)); axis++) {
-        csv_text(&sheet->row,
-                 json_string_value(axes_value(axes_of(sheet->question), axes ? arm : arm / 2, axis)));
+    for (size_t axis = 0; axis < json_array_size(axes_of(csv->question)); axis++) {
+        csv_text(&csv->row,
+                 json_string_value(axes_value(axes_of(csv->question), axes ? arm : arm / 2, axis)));
     }
-    csv_text(&sheet->row, run->digest);
-    csv_number(&sheet->row, run->tally.sums[SUM_TICKS], DIGITS);
-    for (Metric metric = 0; metric < metric_count(&sheet->question->own); metric++) {
-        csv_number(&sheet->row, metric_value(&run->tally, metric), DIGITS);
+    csv_text(&csv->row, run->digest);
+    csv_number(&csv->row, run->tally.sums[SUM_TICKS], DIGITS);
+    for (Metric metric = 0; metric < metric_count(&csv->question->own); metric++) {
+        csv_number(&csv->row, metric_value(&run->tally, metric), DIGITS);
     }
     char first_line[sizeof run->failure];
     snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(run->failure, "\n"), run->failure);
-    csv_text(&sheet->row, first_line);
+    csv_text(&csv->row, first_line);
     if (axes) {
-        csv_text(&sheet->row, run->purpose);
+        csv_text(&csv->row, run->purpose);
     }
-    if (sheet->question->expectations) {
-        write_unmet(sheet, arm, run);
+    if (csv->question->expectations) {
+        write_unmet(csv, arm, run);
     }
-    csv_end_row(&sheet->row);
-    return !ferror(sheet->row.file);
+    csv_end_row(&csv->row);
+    return !ferror(csv->row.file);
 }
 
 // All that are stored, except those that ran past the verdict of a test that stops at it: they depend on
@@ -107,8 +107,8 @@ bool csv_write(const char *path, const Question *question, ResultsDb *results, E
     if (!results_db_check(results, error) || !new_file_open(&file, path, error)) {
         return false;
     }
-    Sheet sheet = {.row.file = file.stream, .question = question};
-    write_heading(&sheet);
-    results_db_visit_runs(results, span, write_run, &sheet);
+    RunsCsv csv = {.row.file = file.stream, .question = question};
+    write_heading(&csv);
+    results_db_visit_runs(results, span, write_run, &csv);
     return new_file_close(&file, error) && results_db_check(results, error);
 }

@@ -25,35 +25,35 @@ typedef struct {
 } GridSums;
 
 static bool take_seed(void *context, uint32_t number, const RunResult *arms) {
-    GridSums *survey = context;
-    uint32_t count = survey->span.end_arm - survey->span.first_arm;
-    survey->seeds++;
-    if (survey->failures) {
-        failures_note(survey->failures, survey->question, number, arms, survey->span.first_arm, count);
+    GridSums *sums = context;
+    uint32_t count = sums->span.end_arm - sums->span.first_arm;
+    sums->seeds++;
+    if (sums->failures) {
+        failures_note(sums->failures, sums->question, number, arms, sums->span.first_arm, count);
     }
     for (uint32_t cell = 0; cell < count; cell++) {
         if (arms[cell].code != EXIT_DONE) {
             continue;
         }
-        for (Metric metric = 0; metric < metric_count(&survey->question->own); metric++) {
+        for (Metric metric = 0; metric < metric_count(&sums->question->own); metric++) {
             Sample sample = metric_sample(&arms[cell].tally, metric);
-            pairs_add(&survey->cells[cell].metrics[metric], sample, sample);
+            pairs_add(&sums->cells[cell].metrics[metric], sample, sample);
         }
-        survey->ticks += arms[cell].tally.sums[SUM_TICKS];
+        sums->ticks += arms[cell].tally.sums[SUM_TICKS];
     }
     return true;
 }
 
 // The caller frees its cells.
-static GridSums survey_of(const Question *question, ResultsDb *results, Span span, Failures *failures) {
-    GridSums survey = {question, span, memory_zeroed(span.end_arm - span.first_arm, sizeof(GridCell)),
-                       .failures = failures};
-    results_db_visit(results, &span, take_seed, &survey);
+static GridSums sums_of(const Question *question, ResultsDb *results, Span span, Failures *failures) {
+    GridSums sums = {question, span, memory_zeroed(span.end_arm - span.first_arm, sizeof(GridCell)),
+                     .failures = failures};
+    results_db_visit(results, &span, take_seed, &sums);
     for (uint32_t arm = span.first_arm; arm < span.end_arm; arm++) {
-        survey.cells[arm - span.first_arm].results = results;
-        survey.cells[arm - span.first_arm].runs = (Span){survey.span.first, span.first, arm, arm + 1};
+        sums.cells[arm - span.first_arm].results = results;
+        sums.cells[arm - span.first_arm].runs = (Span){sums.span.first, span.first, arm, arm + 1};
     }
-    return survey;
+    return sums;
 }
 
 static ArmEstimate level_in(const GridCell *cell, Metric metric) {
@@ -82,14 +82,14 @@ static size_t cells_of_choice(const Question *question, uint32_t cell, uint32_t 
 
 // The chance that the cells meet every target, taken as independent. With next to none, it is below zero by
 // how far they lie from the targets.
-static double score_of(const GridSums *survey, const uint32_t *cells, size_t count) {
+static double score_of(const GridSums *sums, const uint32_t *cells, size_t count) {
     const double no_chance = 1e-9;
-    const Question *question = survey->question;
+    const Question *question = sums->question;
     double chance = 1, distance = 0;
     for (const Target *target = question->targets; target < question->targets + question->target_count;
          target++) {
         for (size_t index = 0; index < count; index++) {
-            ArmEstimate level = level_in(&survey->cells[cells[index]], target->metric);
+            ArmEstimate level = level_in(&sums->cells[cells[index]], target->metric);
             chance *= level_chance(level, target->low, target->high);
             distance += fdim(distance_from_middle(target, level), 0.5);
         }
@@ -97,15 +97,15 @@ static double score_of(const GridSums *survey, const uint32_t *cells, size_t cou
     return chance > no_chance ? chance : -distance;
 }
 
-static size_t confirmation_of(const GridSums *survey, Span *spans) {
-    const Question *question = survey->question;
+static size_t confirmation_of(const GridSums *sums, Span *spans) {
+    const Question *question = sums->question;
     size_t best_count = 0;
     double best_score = -INFINITY;
     for (uint32_t cell = 0;
-         question->target_count && survey->seeds == question->seeds && cell < survey->span.end_arm; cell++) {
+         question->target_count && sums->seeds == question->seeds && cell < sums->span.end_arm; cell++) {
         uint32_t cells[MOST_ARMS] = {0};
         size_t count = cells_of_choice(question, cell, cells);
-        double score = cells[0] == cell ? score_of(survey, cells, count) : NAN;
+        double score = cells[0] == cell ? score_of(sums, cells, count) : NAN;
         if (score > best_score) {
             best_score = score;
             for (best_count = 0; best_count < count; best_count++) {
@@ -118,9 +118,9 @@ static size_t confirmation_of(const GridSums *survey, Span *spans) {
 }
 
 size_t grid_confirmation(const Question *question, ResultsDb *results, Span *spans) {
-    GridSums survey = survey_of(question, results, question_span(question), NULL);
-    size_t count = confirmation_of(&survey, spans);
-    free(survey.cells);
+    GridSums sums = sums_of(question, results, question_span(question), NULL);
+    size_t count = confirmation_of(&sums, spans);
+    free(sums.cells);
     return count;
 }
 
@@ -129,18 +129,18 @@ static json_t *level_json(ArmEstimate level) {
                      number_json(level.high));
 }
 
-static json_t *cell_json(const GridSums *survey, uint32_t cell, const json_t *histogram) {
-    json_t *settings = axes_settings(survey->question->axes, cell), *metrics = json_object();
+static json_t *cell_json(const GridSums *sums, uint32_t cell, const json_t *histogram) {
+    json_t *settings = axes_settings(sums->question->axes, cell), *metrics = json_object();
     json_t *lengths = json_deep_copy(histogram);
-    chase_lengths_count(lengths, survey->cells[cell].results, survey->cells[cell].runs, cell);
-    for (Metric metric = 0; metric < metric_count(&survey->question->own); metric++) {
-        json_object_set_new(metrics, question_metric_name(survey->question, metric),
-                            level_json(level_in(&survey->cells[cell], metric)));
+    chase_lengths_count(lengths, sums->cells[cell].results, sums->cells[cell].runs, cell);
+    for (Metric metric = 0; metric < metric_count(&sums->question->own); metric++) {
+        json_object_set_new(metrics, question_metric_name(sums->question, metric),
+                            level_json(level_in(&sums->cells[cell], metric)));
     }
-    const Pairs *chases = &survey->cells[cell].metrics[METRIC_CHASES];
-    return json_pack("{sO so so so so so}", "label", json_array_get(survey->question->labels, cell),
-                     "settings", settings, "runs", number_json(chases->count), "unfinished_share",
-                     number_json(survey->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]),
+    const Pairs *chases = &sums->cells[cell].metrics[METRIC_CHASES];
+    return json_pack("{sO so so so so so}", "label", json_array_get(sums->question->labels, cell), "settings",
+                     settings, "runs", number_json(chases->count), "unfinished_share",
+                     number_json(sums->cells[cell].metrics[METRIC_UNFINISHED].sum[0] / chases->sum[0]),
                      "metrics", metrics, "chase_lengths", lengths);
 }
 
@@ -183,20 +183,20 @@ static json_t *target_json(const Question *question, const Target *target, const
     return json;
 }
 
-static json_t *targets_json(GridSums *survey, ResultsDb *results) {
-    const Question *question = survey->question;
+static json_t *targets_json(GridSums *sums, ResultsDb *results) {
+    const Question *question = sums->question;
     Span spans[MOST_ARMS];
-    size_t count = confirmation_of(survey, spans);
+    size_t count = confirmation_of(sums, spans);
     GridSums *fresh = memory_zeroed(count + 1, sizeof *fresh);
     for (size_t index = 0; index < count; index++) {
-        fresh[index] = survey_of(question, results, spans[index], survey->failures);
+        fresh[index] = sums_of(question, results, spans[index], sums->failures);
     }
     json_t *targets = json_array();
     for (uint32_t index = 0; index < question->target_count; index++) {
         json_array_append_new(targets, target_json(question, &question->targets[index], fresh, count));
     }
     for (size_t index = 0; index < count; index++) {
-        survey->ticks += fresh[index].ticks;
+        sums->ticks += fresh[index].ticks;
         free(fresh[index].cells);
     }
     free(fresh);
@@ -205,19 +205,19 @@ static json_t *targets_json(GridSums *survey, ResultsDb *results) {
 
 json_t *grid_answer(const Question *question, ResultsDb *results) {
     Failures failures = {0};
-    GridSums survey = survey_of(question, results, question_span(question), &failures);
-    json_t *cells = json_array(), *targets = targets_json(&survey, results);
-    json_t *histogram = chase_lengths_histogram(results, (Span){0, survey.seeds, 0, survey.span.end_arm});
-    for (uint32_t cell = 0; cell < survey.span.end_arm; cell++) {
-        json_array_append_new(cells, cell_json(&survey, cell, histogram));
+    GridSums sums = sums_of(question, results, question_span(question), &failures);
+    json_t *cells = json_array(), *targets = targets_json(&sums, results);
+    json_t *histogram = chase_lengths_histogram(results, (Span){0, sums.seeds, 0, sums.span.end_arm});
+    for (uint32_t cell = 0; cell < sums.span.end_arm; cell++) {
+        json_array_append_new(cells, cell_json(&sums, cell, histogram));
     }
     json_decref(histogram);
-    json_t *answer = json_pack(
-        "{ss si si sO so sO? so so}", "metric", question_metric_name(question, question->metric), "seeds",
-        survey.seeds, "seeds_asked", question->seeds, "axes", question->axes, "cells", cells, "target",
-        json_array_get(targets, 0), "targets", targets, "ticks", number_json(survey.ticks));
+    json_t *answer =
+        json_pack("{ss si si sO so sO? so so}", "metric", question_metric_name(question, question->metric),
+                  "seeds", sums.seeds, "seeds_asked", question->seeds, "axes", question->axes, "cells", cells,
+                  "target", json_array_get(targets, 0), "targets", targets, "ticks", number_json(sums.ticks));
     failures_add_to(&failures, answer);
     failures_free(&failures);
-    free(survey.cells);
+    free(sums.cells);
     return answer;
 }

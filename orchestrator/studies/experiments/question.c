@@ -110,13 +110,3 @@ void question_free(Question *question) {
 Span question_span(const Question *question) {
     return (Span){0, question->seeds, 0, (uint32_t)json_array_size(question->labels)};
 }
-
-Sample metric_sample(const Tally *tally, Metric metric) {
-    MetricSpec spec = metric_spec(&tally->own, metric);
-    return (Sample){tally->sums[spec.over], tally->sums[spec.under]};
-}
-
-IntervalMethod metric_method(Metric metric, bool is_sequential) {
-    return (IntervalMethod){metric < METRIC_COUNT && strcmp(METRIC_SPECS[metric].unit, "share") == 0,
-                            is_sequential};
-}

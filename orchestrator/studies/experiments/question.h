@@ -50,6 +50,3 @@ Span question_span(const Question *question);
 static inline const char *question_metric_name(const Question *question, Metric metric) {
     return metric_spec(&question->own, metric).name;
 }
-
-Sample metric_sample(const Tally *tally, Metric metric);
-IntervalMethod metric_method(Metric metric, bool is_sequential);

@@ -25,7 +25,7 @@ bool check_read(SuiteCheck *check, const Design *design, const char *text, bool 
     }
     check->wanted = expectation;
     check->meaning = metric_meaning(design->own, expectation.metric);
-    check->is_share = strcmp(spec.unit, "share") == 0;
+    check->is_share = metric_method(expectation.metric, false).is_share;
     check->quantile = metric_quantile(expectation.metric);
     return !check->is_share || (expectation.bound >= 0 && expectation.bound <= 1) ||
            fail(error, EXIT_USAGE, "'%s': %s is a share, from 0 to 1; write 40%% as 0.4", text, spec.name);
@@ -40,13 +40,11 @@ typedef struct {
 static bool take_run(void *context, RunId id, const RunResult *run) {
     Gathered *gathered = context;
     SuiteCheck *check = gathered->check;
-    const double *sums = run->tally.sums;
-    Sample sample = {0, sums[SUM_CHASES]};
+    Sample sample = {0, run->tally.sums[SUM_CHASES]};
     if (check->is_for_each_run) {
         sample = (Sample){!expectation_holds(&check->of_each_run, &run->tally), 1};
     } else if (check->quantile == 0) {
-        MetricSpec spec = metric_spec(&run->tally.own, check->wanted.metric);
-        sample = (Sample){sums[spec.over], sums[spec.under]};
+        sample = metric_sample(&run->tally, check->wanted.metric);
     }
     gathered->samples[id.number - gathered->first] = sample;
     check->is_unpublished = check->is_unpublished || isnan(sample.over + sample.under);

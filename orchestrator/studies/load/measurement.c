@@ -18,10 +18,7 @@
 enum { MEMORY_SAMPLES = 20 };
 
 static bool step(LevelSetup *level_setup, TickSums *sums, Error *error) {
-    if (interrupt_requested()) {
-        return fail(error, EXIT_INTERRUPTED, "interrupted");
-    }
-    if (!cluster_step(level_setup->cluster, error)) {
+    if (!interrupt_check(error) || !cluster_step(level_setup->cluster, error)) {
         return false;
     }
     sums->digest = digest_add(sums->digest, world_hashes(level_setup->world));

@@ -37,8 +37,7 @@ static Status status_of(pid_t pid) {
 }
 
 static void add_member(ProcessTree *tree, pid_t pid) {
-    tree->members = memory_reserve(tree->members, &tree->capacity, tree->count + 1, sizeof pid);
-    tree->members[tree->count++] = pid;
+    MEMORY_APPEND(tree->members, tree->count, tree->capacity, pid);
 }
 
 void process_tree_start(ProcessTree *tree, pid_t head) {

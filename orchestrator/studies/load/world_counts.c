@@ -1,6 +1,7 @@
 // Counts from the public tables, at a cost that follows the players and the police, not the traffic.
 #include "orchestrator/studies/load/world_counts.h"
 
+#include "common/memory.h"
 #include "common/model/ladder.h"
 
 // Units are lost and replaced all the time, and an arrested bot takes a while to earn its stars again.
@@ -15,14 +16,6 @@ static uint32_t count_aboard(const Bodies *bodies, Role owner) {
     return aboard;
 }
 
-static uint32_t count_with_stars(const Suspects *suspects, uint32_t stars) {
-    uint32_t count = 0;
-    for (uint32_t row = 0; row < suspects->count; row++) {
-        count += suspects->stars[row] >= stars;
-    }
-    return count;
-}
-
 LoadCounts world_counts(const Frame *frame) {
     const Bodies *bodies = &frame->bodies;
     uint32_t units = 0;
@@ -31,7 +24,8 @@ LoadCounts world_counts(const Frame *frame) {
     }
     return (LoadCounts){
         .bodies = bodies->count - count_aboard(bodies, ROLE_PLAYERS) - count_aboard(bodies, ROLE_POLICE),
-        .wanted = frame->present & TABLE_BIT(SUSPECTS) ? (double)count_with_stars(&frame->suspects, 1) : NAN,
+        .wanted =
+            frame->present & TABLE_BIT(SUSPECTS) ? (double)suspects_with_stars(&frame->suspects, 1) : NAN,
         .units = frame->present & TABLE_BIT(UNITS) ? (double)units : NAN};
 }
 
@@ -77,14 +71,14 @@ const char *units_shortage_cause(const Frame *frame, const Settings *settings) {
          "the road on which units could appear is in sight of players"},
         {count_reasons(&frame->reasons, REASON_DISPATCH_BLOCKED),
          "the spots on which units could appear are taken"},
-        {frame->setup->players.count - count_with_stars(&frame->suspects, ladder_from(settings).top),
+        {frame->setup->players.count - suspects_with_stars(&frame->suspects, ladder_from(settings).top),
          "the players are below the top star"},
         {count_reasons(&frame->reasons, REASON_DISPATCH_DELAY) +
              count_reasons(&frame->reasons, REASON_DISPATCH_INTERVAL),
          "units come no faster than police.dispatch_interval allows"},
     };
     size_t commonest = 0;
-    for (size_t cause = 1; cause < sizeof causes / sizeof causes[0]; cause++) {
+    for (size_t cause = 1; cause < COUNT_OF(causes); cause++) {
         commonest = causes[cause].players > causes[commonest].players ? cause : commonest;
     }
     return causes[commonest].players > 0 ? causes[commonest].cause : "the police give no reason";

@@ -16,8 +16,7 @@ static const struct {
 } STAGES[] = {{3, 1, 3}, {FRESH_SEEDS, 3, FRESH_SEEDS - 1}};
 
 void leads_add(Leads *leads, ProbeLead lead) {
-    leads->items = memory_reserve(leads->items, &leads->capacity, leads->count + 1, sizeof lead);
-    leads->items[leads->count++] = lead;
+    MEMORY_APPEND(leads->items, leads->count, leads->capacity, lead);
 }
 
 // If the police never come, the tactic is of no account.

@@ -61,8 +61,7 @@ static void add_spot(Spots *spots, Spot spot) {
     spot.square = random_bits(spots->seed, spot.kind, (uint32_t)(int32_t)floorf(spot.position.x / size),
                               (uint32_t)(int32_t)floorf(spot.position.y / size));
     spot.number = spots->count;
-    spots->items = memory_reserve(spots->items, &spots->capacity, spots->count + 1, sizeof spot);
-    spots->items[spots->count++] = spot;
+    MEMORY_APPEND(spots->items, spots->count, spots->capacity, spot);
 }
 
 static void add_on_road(Spots *spots, PlaceKind kind, Way way, float travelled) {

@@ -34,9 +34,8 @@ TuneSearch search_start(const VariedList *varied) {
 }
 
 void search_add_aim(TuneSearch *search, const SuiteCheck *check, size_t case_number, uint32_t seeds) {
-    search->aims = memory_reserve(search->aims, &search->aim_capacity, search->aim_count + 1, sizeof(Aim));
-    search->aims[search->aim_count++] =
-        (Aim){.check = check, .case_number = case_number, .seeds = seeds, .surface.is_flat = true};
+    MEMORY_APPEND(search->aims, search->aim_count, search->aim_capacity,
+                  (Aim){.check = check, .case_number = case_number, .seeds = seeds, .surface.is_flat = true});
 }
 
 void search_free(TuneSearch *search) {
@@ -96,10 +95,8 @@ void search_observe(TuneSearch *search, size_t case_number, TunePoint point) {
     for (Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
         const Estimate *estimate = &aim->check->estimate;
         if (aim->case_number == case_number && !isnan(estimate->value)) {
-            aim->observations =
-                memory_reserve(aim->observations, &aim->capacity, aim->count + 1, sizeof(Observation));
-            aim->observations[aim->count++] =
-                (Observation){point, estimate->value, estimate->runs, estimate->variance};
+            MEMORY_APPEND(aim->observations, aim->count, aim->capacity,
+                          (Observation){point, estimate->value, estimate->runs, estimate->variance});
         }
     }
 }

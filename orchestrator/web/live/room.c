@@ -42,12 +42,12 @@ struct Room {
     json_t *description;
     pthread_mutex_t lock;
     pthread_cond_t pace_changed;
-    RoomStatus standing;
+    RoomStatus status;
     bool step_wanted;
     double last_due, emptied_at;
     Bytes frame;
     uint64_t event_count, heat_count;
-    ShownEvent events[ROOM_KEPT_EVENTS]; // a ring
+    TimedEvent events[ROOM_KEPT_EVENTS]; // a ring
     HeatChange heat[ROOM_KEPT_HEAT];     // a ring
 };
 
@@ -55,7 +55,7 @@ Room *room_new(const Setup *setup) {
     Room *room = memory_zeroed(1, sizeof *room);
     room->setup = setup;
     table_init(&room->seated.table, inputs_schema());
-    room->standing.speed = 1;
+    room->status.speed = 1;
     room->last_due = clock_seconds();
     pthread_mutex_init(&room->lock, NULL);
     pthread_cond_init(&room->pace_changed, NULL);
@@ -79,7 +79,7 @@ void room_describe(Room *room, json_t *data) {
     pthread_mutex_lock(&room->lock);
     json_decref(room->description);
     room->description = data;
-    json_object_set_new(data, "edition", json_integer(++room->standing.edition));
+    json_object_set_new(data, "edition", json_integer(++room->status.edition));
     pthread_mutex_unlock(&room->lock);
 }
 
@@ -90,25 +90,25 @@ json_t *room_description(Room *room) {
     return copy;
 }
 
-static int count_guests(const RoomStatus *standing) {
+static int count_guests(const RoomStatus *status) {
     int count = 0;
     for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        count += standing->guests[index].present;
+        count += status->guests[index].present;
     }
     return count;
 }
 
 bool room_has_guests(Room *room) {
     pthread_mutex_lock(&room->lock);
-    bool has_guests = count_guests(&room->standing) > 0;
+    bool has_guests = count_guests(&room->status) > 0;
     pthread_mutex_unlock(&room->lock);
     return has_guests;
 }
 
 static void reset_pace_if_abandoned(Room *room, double now) {
-    if (count_guests(&room->standing) == 0 && now - room->emptied_at > ROOM_EMPTY_SECONDS) {
-        room->standing.paused = false;
-        room->standing.speed = 1;
+    if (count_guests(&room->status) == 0 && now - room->emptied_at > ROOM_EMPTY_SECONDS) {
+        room->status.paused = false;
+        room->status.speed = 1;
     }
 }
 
@@ -117,8 +117,8 @@ Guest *room_enter(Room *room, double now) {
     pthread_mutex_lock(&room->lock);
     reset_pace_if_abandoned(room, now);
     for (size_t index = 0; index < ROOM_MOST_GUESTS && !guest; index++) {
-        if (!room->standing.guests[index].present) {
-            guest = &room->standing.guests[index];
+        if (!room->status.guests[index].present) {
+            guest = &room->status.guests[index];
             *guest = (Guest){
                 .present = true, .player = NO_PLAYER, .heard_at = now, .allowance = ROOM_MESSAGES_A_SECOND};
         }
@@ -140,7 +140,7 @@ static bool is_playing(const Guest *guest) {
 
 static bool is_free(const Room *room, int32_t player) {
     for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        if (room->standing.guests[index].present && room->standing.guests[index].player == player) {
+        if (room->status.guests[index].present && room->status.guests[index].player == player) {
             return false;
         }
     }
@@ -150,7 +150,7 @@ static bool is_free(const Room *room, int32_t player) {
 // A page may find that its connection has dropped long before the server does.
 static void take_over_page(Room *room, Guest *guest, uint32_t page) {
     for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        Guest *other = &room->standing.guests[index];
+        Guest *other = &room->status.guests[index];
         if (other != guest && other->page == page) {
             other->player = NO_PLAYER;
         }
@@ -176,13 +176,13 @@ static void obey(Room *room, Guest *guest, Message message) {
         guest->keys = (uint32_t)message.value;
         return;
     case MESSAGE_PAUSE:
-        room->standing.paused = message.value != 0;
+        room->status.paused = message.value != 0;
         break;
     case MESSAGE_STEP:
-        room->standing.paused = room->step_wanted = true;
+        room->status.paused = room->step_wanted = true;
         break;
     case MESSAGE_SPEED:
-        room->standing.speed = message.value;
+        room->status.speed = message.value;
     }
     pthread_cond_signal(&room->pace_changed);
 }
@@ -218,12 +218,12 @@ bool room_hear(Room *room, Guest *guest, Message message, double now) {
     return allowed;
 }
 
-static json_t *services_json(const RoomStatus *standing) {
+static json_t *services_json(const RoomStatus *status) {
     json_t *services = json_array();
     for (int role = 0; role < ROLE_COUNT; role++) {
         json_array_append_new(services, json_pack("{ss sf so}", "role", role_name(role), "milliseconds",
-                                                  (double)standing->timing.services[role].total / 1e6, "hash",
-                                                  hash_json(standing->hashes.state[role])));
+                                                  (double)status->timing.services[role].total / 1e6, "hash",
+                                                  hash_json(status->hashes.state[role])));
     }
     return services;
 }
@@ -234,19 +234,19 @@ static json_t *taken_json(const Room *room) {
         json_array_append_new(taken, json_integer(room->seated.id[row]));
     }
     for (size_t index = 0; !room->seating && index < ROOM_MOST_GUESTS; index++) {
-        if (is_playing(&room->standing.guests[index])) {
-            json_array_append_new(taken, json_integer(room->standing.guests[index].player));
+        if (is_playing(&room->status.guests[index])) {
+            json_array_append_new(taken, json_integer(room->status.guests[index].player));
         }
     }
     return taken;
 }
 
-static json_t *standing_json(const RoomStatus *standing, int32_t player, json_t *taken) {
-    return json_pack("{si sb sf si so si sI sf so so}", "edition", (int)standing->edition, "paused",
-                     standing->paused, "speed", standing->speed, "player", player, "taken", taken, "guests",
-                     count_guests(standing), "hashesChecked", (json_int_t)standing->frames * ROLE_COUNT,
-                     "milliseconds", (double)(standing->timing.finished - standing->timing.started) / 1e6,
-                     "services", services_json(standing), "published", describe_tables(standing->published));
+static json_t *status_json(const RoomStatus *status, int32_t player, json_t *taken) {
+    return json_pack("{si sb sf si so si sI sf so so}", "edition", (int)status->edition, "paused",
+                     status->paused, "speed", status->speed, "player", player, "taken", taken, "guests",
+                     count_guests(status), "hashesChecked", (json_int_t)status->frames * ROLE_COUNT,
+                     "milliseconds", (double)(status->timing.finished - status->timing.started) / 1e6,
+                     "services", services_json(status), "published", describe_tables(status->published));
 }
 
 // Moves `had` past what a ring no longer holds, and gives how many that was.
@@ -258,7 +258,7 @@ static uint64_t skip_overwritten(uint64_t *had, uint64_t posted, uint64_t kept) 
 
 // What a guest is told of the past in one answer.
 typedef struct {
-    ShownEvent events[EVENTS_AT_ONCE];
+    TimedEvent events[EVENTS_AT_ONCE];
     HeatChange heat[HEAT_AT_ONCE];
     size_t event_count, heat_count;
     uint64_t events_lost, heat_lost;
@@ -293,27 +293,27 @@ static json_t *history_json(const OwnRules *own, const History *history) {
 json_t *room_news(Room *room, Guest *guest, Bytes *frame) {
     History history;
     pthread_mutex_lock(&room->lock);
-    RoomStatus standing = room->standing;
+    RoomStatus status = room->status;
     int32_t player = guest->player;
     json_t *taken = taken_json(room);
     copy_history(room, guest, &history);
-    if (guest->frames_had != standing.frames) {
-        guest->frames_had = standing.frames;
+    if (guest->frames_had != status.frames) {
+        guest->frames_had = status.frames;
         bytes_append(frame, room->frame.data, room->frame.size);
     }
     pthread_mutex_unlock(&room->lock);
 
-    json_t *news = standing_json(&standing, player, taken);
+    json_t *news = status_json(&status, player, taken);
     json_object_update_new(news, history_json(room->setup->own, &history));
     return news;
 }
 
 // INFINITY while the run is paused.
 static double next_due(const Room *room, double now) {
-    if (room->standing.paused) {
+    if (room->status.paused) {
         return room->step_wanted ? now : INFINITY;
     }
-    return pace_next(room->last_due, room->setup->world.tick_rate[0] * room->standing.speed, now);
+    return pace_next(room->last_due, room->setup->world.tick_rate[0] * room->status.speed, now);
 }
 
 void room_wait(Room *room) {
@@ -337,7 +337,7 @@ void room_take_keys(Room *room, Inputs *inputs, double now) {
     inputs->count = 0;
     pthread_mutex_lock(&room->lock);
     for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        Guest *guest = &room->standing.guests[index];
+        Guest *guest = &room->status.guests[index];
         if (is_playing(guest)) {
             bool silent = now - guest->heard_at > ROOM_SILENT_SECONDS;
             InputsRow held = {(uint32_t)guest->player, silent ? 0 : guest->keys | guest->tapped};
@@ -353,16 +353,16 @@ void room_post(Room *room, const Frame *frame, const Bytes *packed, const TickHa
     pthread_mutex_lock(&room->lock);
     room->frame.size = 0;
     bytes_append(&room->frame, packed->data, packed->size);
-    room->standing.frames++;
-    room->standing.published = frame->present;
-    room->standing.hashes = *hashes;
-    room->standing.timing = *timing;
+    room->status.frames++;
+    room->status.published = frame->present;
+    room->status.hashes = *hashes;
+    room->status.timing = *timing;
     pthread_mutex_unlock(&room->lock);
 }
 
 void room_post_event(Room *room, uint32_t tick, const EventsRow *event) {
     pthread_mutex_lock(&room->lock);
-    room->events[room->event_count++ % ROOM_KEPT_EVENTS] = (ShownEvent){tick, *event};
+    room->events[room->event_count++ % ROOM_KEPT_EVENTS] = (TimedEvent){tick, *event};
     pthread_mutex_unlock(&room->lock);
 }
 
@@ -376,7 +376,7 @@ void room_forget_history(Room *room) {
     pthread_mutex_lock(&room->lock);
     room->event_count = room->heat_count = 0;
     for (size_t index = 0; index < ROOM_MOST_GUESTS; index++) {
-        room->standing.guests[index].events_had = room->standing.guests[index].heat_had = 0;
+        room->status.guests[index].events_had = room->status.guests[index].heat_had = 0;
     }
     pthread_mutex_unlock(&room->lock);
 }

@@ -5,9 +5,9 @@
 #include "common/memory.h"
 #include "orchestrator/json.h"
 #include "orchestrator/texts.h"
+#include "orchestrator/web/http.h"
 #include "orchestrator/web/live/websocket.h"
 
-#include <civetweb.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,6 @@
 #define FAREWELL_SECONDS 1.0
 
 enum { TOKEN_LENGTH = 32, SPARE_THREADS = 8, MOST_SOCKETS = 4 * ROOM_MOST_GUESTS };
-enum { HTTP_OK = 200, HTTP_FORBIDDEN = 403, HTTP_NOT_FOUND = 404 };
 enum { CLOSE_NORMAL = 1000, CLOSE_RUN_OVER = 1001, CLOSE_POLICY = 1008, CLOSE_TOO_BIG = 1009 };
 
 struct Server {
@@ -225,27 +224,15 @@ static bool make_token(Server *server) {
     return true;
 }
 
-// With no document root, civetweb serves no file and runs no CGI.
 static bool listen_on_loopback(Server *server) {
-    char *threads =
-        memory_format("%d", (server->room_count > 1 ? MOST_SOCKETS : ROOM_MOST_GUESTS) + SPARE_THREADS);
-    // clang-format off
-    const char *options[] = {
-        "listening_ports", "127.0.0.1:0",
-        "num_threads", threads,
-        "request_timeout_ms", "5000",
-        "tcp_nodelay", "1",
-        NULL,
-    };
-    // clang-format on
-    server->context = mg_start(&(struct mg_callbacks){.begin_request = on_request}, server, options);
-    free(threads);
-    struct mg_server_port port = {0};
-    if (!server->context || mg_get_server_ports(server->context, 1, &port) != 1) {
+    uint32_t port = 0;
+    int threads = (server->room_count > 1 ? MOST_SOCKETS : ROOM_MOST_GUESTS) + SPARE_THREADS;
+    server->context = http_start(&port, threads, on_request, server);
+    if (!server->context) {
         return false;
     }
     mg_set_websocket_handler(server->context, SOCKET_PATH, on_connect, on_ready, NULL, NULL, server);
-    server->address = memory_format("http://127.0.0.1:%d/?token=%s", port.port, server->token);
+    server->address = memory_format("http://127.0.0.1:%u/?token=%s", port, server->token);
     return true;
 }
 
@@ -254,7 +241,6 @@ Server *server_start(PageBlob city, Room *const *rooms, uint32_t room_count, Err
     server->rooms = rooms;
     server->room_count = room_count;
     server->city = city;
-    mg_init_library(MG_FEATURES_WEBSOCKET);
     if (!make_token(server) || !listen_on_loopback(server)) {
         error_set(error, EXIT_USAGE, "cannot start the live view's server on 127.0.0.1");
         server_stop(server);
@@ -274,10 +260,7 @@ void server_stop(Server *server) {
     while (server->open_sockets > 0 && clock_seconds() < until) {
         usleep(5000);
     }
-    if (server->context) {
-        mg_stop(server->context);
-    }
-    mg_exit_library();
+    http_stop(server->context);
     free(server->address);
     free(server);
 }

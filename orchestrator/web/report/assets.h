@@ -9,7 +9,7 @@ typedef struct {
     const char *path, *text;
 } Asset;
 
-// `path`, such as "viewer/page/dom.js", must be in the list in assets.c.
+// `path`, such as "viewer/page/dom.js", must be that of one of them.
 const Asset *asset_at(const char *path);
 // Adds all that the first `count` import, directly or not, and gives the new count.
 size_t assets_add_imports(const Asset *modules[MOST_ASSETS], size_t count);

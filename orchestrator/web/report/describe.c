@@ -69,7 +69,7 @@ bool describe_wants(const OwnRules *own, const EventsRow *event) {
            event->type != EVENT_SCRIPTED_HEAT;
 }
 
-json_t *describe_event(const OwnRules *own, const ShownEvent *timed) {
+json_t *describe_event(const OwnRules *own, const TimedEvent *timed) {
     const EventsRow *event = &timed->row;
     EventFields declared = event_fields(own, event->type);
     json_t *fields = json_object();

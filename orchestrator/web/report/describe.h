@@ -14,11 +14,6 @@ void describe_city(Bytes *bytes, const City *city);
 // The names of the tables in the set.
 json_t *describe_tables(TableSet tables);
 
-typedef struct {
-    uint32_t tick;
-    EventsRow row;
-} ShownEvent;
-
 // Whether the viewer has a use for the event.
 bool describe_wants(const OwnRules *own, const EventsRow *event);
-json_t *describe_event(const OwnRules *own, const ShownEvent *timed);
+json_t *describe_event(const OwnRules *own, const TimedEvent *timed);

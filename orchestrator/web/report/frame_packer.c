@@ -9,10 +9,6 @@
 #define UNSHOWN_TABLES \
     (TABLE_BIT(SIM_EVENTS) | TABLE_BIT(POLICE_EVENTS) | TABLE_BIT(REASONS) | TABLE_BIT(INPUTS))
 
-static const char *const TYPE_NAMES[COLUMN_TYPES] = {
-    [COLUMN_u8] = "u8",   [COLUMN_i8] = "i8",   [COLUMN_u16] = "u16",
-    [COLUMN_u32] = "u32", [COLUMN_i32] = "i32", [COLUMN_f32] = "f32"};
-
 void bytes_append(Bytes *bytes, const void *data, size_t size) {
     if (size > 0) {
         bytes->data = memory_reserve(bytes->data, &bytes->capacity, bytes->size + size, 1);
@@ -39,7 +35,7 @@ json_t *packed_schema_json(const char *name, const Schema *schema, PublicTable t
     json_t *columns = json_array();
     for (uint32_t index = 0; index < schema->column_count; index++) {
         const Column *column = &schema->columns[index];
-        json_array_append_new(columns, json_pack("[ssi]", column->name, TYPE_NAMES[column->type],
+        json_array_append_new(columns, json_pack("[ssi]", column->name, column_type_name(column->type),
                                                  (int)codec_steps(table, index)));
     }
     return json_pack("{ss so}", "name", name, "columns", columns);

@@ -1,6 +1,6 @@
 // Offline pages: one HTML file with its styles, its modules and its data inside.
 //
-// A page's script is ES modules under viewer/, listed in assets.c. They import each other by their paths
+// A page's script is ES modules under viewer/. They import each other by their paths
 // from the project's root ("viewer/page/dom.js"). Every page gets viewer/page/: a stylesheet with light and
 // dark colours, and helpers that read the data and build elements in which text stays text.
 #pragma once

@@ -14,7 +14,7 @@ typedef struct {
     Store *store;
     const City *city;
     Featured featured;
-    ShownEvent *events;
+    TimedEvent *events;
     size_t event_count, event_capacity;
     json_t *notes;
 } ReplayData;
@@ -36,9 +36,8 @@ static bool collect_event(void *context, uint32_t tick, const EventsRow *event) 
     ReplayData *replay = context;
     if (describe_wants(store_setup(replay->store)->own, event) &&
         featured_has(&replay->featured, event->player)) {
-        replay->events = memory_reserve(replay->events, &replay->event_capacity, replay->event_count + 1,
-                                        sizeof *replay->events);
-        replay->events[replay->event_count++] = (ShownEvent){tick, *event};
+        MEMORY_APPEND(replay->events, replay->event_count, replay->event_capacity,
+                      (TimedEvent){tick, *event});
     }
     return true;
 }
@@ -51,7 +50,7 @@ static json_t *events_json(const ReplayData *replay) {
     bool all = replay->event_count <= MOST_EVENTS;
     json_t *events = json_array();
     for (size_t index = 0; index < replay->event_count && json_array_size(events) < MOST_EVENTS; index++) {
-        const ShownEvent *event = &replay->events[index];
+        const TimedEvent *event = &replay->events[index];
         if (all || is_turning_point(&event->row)) {
             json_array_append_new(events, describe_event(store_setup(replay->store)->own, event));
         }

@@ -42,15 +42,11 @@ void extract_add_node(Extract *extract, int64_t id, Location location, const Tag
 }
 
 void extract_add_way_node(Extract *extract, int64_t id) {
-    extract->way_nodes =
-        memory_reserve(extract->way_nodes, &extract->way_node_room, extract->way_node_count + 1, sizeof id);
-    extract->way_nodes[extract->way_node_count++] = id;
+    MEMORY_APPEND(extract->way_nodes, extract->way_node_count, extract->way_node_room, id);
 }
 
 void extract_add_member(Extract *extract, int64_t way) {
-    extract->members =
-        memory_reserve(extract->members, &extract->member_room, extract->member_count + 1, sizeof way);
-    extract->members[extract->member_count++] = way;
+    MEMORY_APPEND(extract->members, extract->member_count, extract->member_room, way);
 }
 
 void extract_add_way(Extract *extract, int64_t id, const Tags *tags) {
@@ -58,8 +54,7 @@ void extract_add_way(Extract *extract, int64_t id, const Tags *tags) {
                   .first_node = (uint32_t)extract->claimed_way_nodes,
                   .node_count = (uint32_t)(extract->way_node_count - extract->claimed_way_nodes)};
     way.uses = tags ? tags_uses(tags, &way.style) : 0;
-    extract->ways = memory_reserve(extract->ways, &extract->way_room, extract->way_count + 1, sizeof way);
-    extract->ways[extract->way_count++] = way;
+    MEMORY_APPEND(extract->ways, extract->way_count, extract->way_room, way);
     extract->claimed_way_nodes = extract->way_node_count;
 }
 
@@ -72,9 +67,7 @@ void extract_add_relation(Extract *extract, int64_t id, const Tags *tags) {
         extract->member_count = extract->claimed_members;
         return;
     }
-    extract->relations = memory_reserve(extract->relations, &extract->relation_room,
-                                        extract->relation_count + 1, sizeof relation);
-    extract->relations[extract->relation_count++] = relation;
+    MEMORY_APPEND(extract->relations, extract->relation_count, extract->relation_room, relation);
     extract->claimed_members = extract->member_count;
 }
 

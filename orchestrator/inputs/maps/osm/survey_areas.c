@@ -83,9 +83,9 @@ static bool trace_relation(AreaBuilder *builder, const OsmRelation *relation, bo
         ok = is_whole(survey, way);
         for (uint32_t step = 1; ok && step < way->node_count; step++) {
             builder->listed_in[way - survey->extract->ways] = number;
-            edges = memory_reserve(edges, &room, count + 1, sizeof *edges);
-            edges[count++] =
-                (MemberEdge){{position_of(survey, way, step - 1), position_of(survey, way, step)}, member};
+            MEMORY_APPEND(
+                edges, count, room,
+                (MemberEdge){{position_of(survey, way, step - 1), position_of(survey, way, step)}, member});
         }
     }
     ok = ok && count > 0 && multipolygon_join(edges, count, &builder->shape, is_on_outline);

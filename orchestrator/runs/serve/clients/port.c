@@ -141,8 +141,7 @@ static void warn(ClientPort *port, const char *cause) {
 
 static Link *link_of(ClientPort *port, int connection) {
     while (port->link_count <= (size_t)connection) {
-        port->links = memory_reserve(port->links, &port->link_capacity, port->link_count + 1, sizeof(Link));
-        port->links[port->link_count++] = (Link){0};
+        MEMORY_APPEND(port->links, port->link_count, port->link_capacity, (Link){0});
     }
     return &port->links[connection];
 }

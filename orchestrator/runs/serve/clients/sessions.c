@@ -127,9 +127,8 @@ void sessions_forget(Sessions *sessions, int connection) {
 
 static ClientSession *session_of(Sessions *sessions, const ClientAddress *from, double now) {
     while (sessions->connection_count <= (size_t)from->connection) {
-        sessions->by_connection = memory_reserve(sessions->by_connection, &sessions->capacity,
-                                                 sessions->connection_count + 1, sizeof(ClientSession));
-        sessions->by_connection[sessions->connection_count++] = (ClientSession){0};
+        MEMORY_APPEND(sessions->by_connection, sessions->connection_count, sessions->capacity,
+                      (ClientSession){0});
     }
     ClientSession *session = &sessions->by_connection[from->connection];
     if (session->address.size != from->size ||
