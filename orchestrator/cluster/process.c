@@ -3,14 +3,16 @@
 
 #include "common/memory.h"
 #include "common/wire/shared_memory.h"
+#include "orchestrator/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <paths.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,62 +36,103 @@ static char **environment_with(char *const *variables) {
     size_t count = 0, capacity = 0;
     for (char **variable = environ; *variable; variable++) {
         if (!is_overridden(*variable, variables)) {
-            all = memory_reserve(all, &capacity, count + 1, sizeof *all);
-            all[count++] = *variable;
+            MEMORY_APPEND(all, count, capacity, *variable);
         }
     }
     do {
-        all = memory_reserve(all, &capacity, count + 1, sizeof *all);
-        all[count++] = *variables;
+        MEMORY_APPEND(all, count, capacity, *variables);
     } while (*variables++);
     return all;
 }
 
-static int spawn(pid_t *pid, const char *const *words, char *const *variables, int input, int output,
-                 int shared_memory) {
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
-    if (shared_memory >= 0) {
-        posix_spawn_file_actions_adddup2(&files, shared_memory, SHARED_MEMORY_DESCRIPTOR);
+// The file that a program's name stands for in PATH; an empty path if there is none.
+static Path find_program(const char *name) {
+    if (strchr(name, '/')) {
+        return path_of("%s", name);
     }
-    posix_spawn_file_actions_adddup2(&files, STDIN_FILENO, SPARE_LIFELINE);
-    // In a group of its own it does not get the terminal's Ctrl-C, so the tick can end in good order.
-    posix_spawnattr_t attributes;
-    sigset_t signals;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    char **environment = environment_with(variables);
-    int fault = posix_spawnp(pid, words[0], &files, &attributes, (char *const *)words, environment);
-    free(environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return fault;
+    Path found = {""};
+    for (const char *rest = getenv("PATH") ? getenv("PATH") : _PATH_DEFPATH;; rest++) {
+        int length = (int)strcspn(rest, ":");
+        Path path = path_of("%.*s%s%s", length, rest, length ? "/" : "", name);
+        struct stat status;
+        if (stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) {
+            found = path;
+        }
+        rest += length;
+        if (!*rest || access(found.text, X_OK) == 0) {
+            return found;
+        }
+    }
 }
 
-// Unlike a parent's death signal, this reaches a service behind a wrapper, and one that is stopped.
-static void arm_lifeline(int read_end, pid_t group) {
-    fcntl(read_end, F_SETOWN, -group);
-    fcntl(read_end, F_SETSIG, SIGKILL);
-    fcntl(read_end, F_SETFL, O_ASYNC);
+typedef struct {
+    Path program;
+    const char *const *words;
+    char **environment;
+    int lifeline, output, shared_memory;
+    volatile int fault; // set by the child
+} Launch;
+
+static bool inherit(int descriptor, int as) {
+    return dup2(descriptor, as) == as && fcntl(as, F_SETFD, 0) == 0;
+}
+
+// Unlike a parent's death signal, this reaches a service behind a wrapper, and one that is stopped. The child
+// arms it while it still has a copy of the other end, so there is no moment at which our death would go
+// unnoticed.
+static bool arm_lifeline(int read_end) {
+    return fcntl(read_end, F_SETOWN, -getpid()) == 0 && fcntl(read_end, F_SETSIG, SIGKILL) == 0 &&
+           fcntl(read_end, F_SETFL, O_ASYNC) == 0;
+}
+
+// It runs in our memory, so it makes only system calls.
+static _Noreturn void become_service(Launch *launch) {
+    for (int number = 1; number < NSIG; number++) {
+        signal(number, SIG_DFL);
+    }
+    // In a group of its own it does not get the terminal's Ctrl-C, so the tick can end in good order.
+    if (setpgid(0, 0) == 0 && arm_lifeline(launch->lifeline) && inherit(launch->lifeline, STDIN_FILENO) &&
+        inherit(launch->output, STDOUT_FILENO) && inherit(launch->output, STDERR_FILENO) &&
+        (launch->shared_memory < 0 || inherit(launch->shared_memory, SHARED_MEMORY_DESCRIPTOR)) &&
+        inherit(STDIN_FILENO, SPARE_LIFELINE)) {
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, NULL);
+        execve(launch->program.text, (char *const *)launch->words, launch->environment);
+    }
+    launch->fault = errno;
+    _exit(EXIT_FAILURE);
+}
+
+// Gives 0 or an error number. posix_spawn has no way to arm the lifeline, and fork would stall a large
+// server.
+static int spawn(Launch *launch, pid_t *pid) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+    if (child == 0) {
+        become_service(launch); // NOLINT(clang-analyzer-unix.Vfork)
+    }
+    int fault = child < 0 ? errno : launch->fault;
+    if (child > 0 && fault) {
+        waitpid(child, NULL, 0);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    *pid = child;
+    return fault;
 }
 
 bool process_start(Process *process, const char *const *words, char *const *variables, int shared_memory,
                    const char *label, Error *error) {
     int output[2] = {-1, -1}, lifeline[2] = {-1, -1};
     pid_t pid = 0;
-    int fault = pipe2(output, O_CLOEXEC) || pipe2(lifeline, O_CLOEXEC)
-                    ? errno
-                    : spawn(&pid, words, variables, lifeline[0], output[1], shared_memory);
+    int fault = pipe2(output, O_CLOEXEC) || pipe2(lifeline, O_CLOEXEC) ? errno : 0;
+    Launch launch = {find_program(words[0]), words, environment_with(variables), lifeline[0], output[1],
+                     shared_memory,          0};
+    fault = fault ? fault : spawn(&launch, &pid);
+    free(launch.environment);
     if (!fault) {
-        arm_lifeline(lifeline[0], pid);
         fcntl(output[0], F_SETFL, O_NONBLOCK);
         *process = (Process){.pid = pid, .output = output[0], .lifeline = lifeline[1], .label = label};
     } else {
@@ -154,16 +197,10 @@ bool process_has_ended(const Process *process, char *how, size_t size) {
 }
 
 double process_starved_seconds(const Process *process) {
-    char path[64], text[128] = "";
-    snprintf(path, sizeof path, "/proc/%d/schedstat", process->pid);
-    FILE *file = process->pid ? fopen(path, "re") : NULL;
-    if (!file) {
-        return 0;
-    }
+    char text[128];
+    path_read_start(path_of("/proc/%d/schedstat", process->pid), text, sizeof text);
     // Nanoseconds on a core, then nanoseconds waiting for one.
-    const char *second = fgets(text, sizeof text, file) ? strchrnul(text, ' ') : "";
-    fclose(file);
-    return strtod(second, NULL) / 1e9;
+    return strtod(strchrnul(text, ' '), NULL) / 1e9;
 }
 
 void process_end(Process *process) {

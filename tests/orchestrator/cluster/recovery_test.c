@@ -114,6 +114,16 @@ static void expect_nothing_left_after(const char *signal, int code) {
     cr_expect_eq(small_run("--duration 1").code, 0);
 }
 
+// On one core the service gets in first, before the orchestrator has come back from starting it.
+Test(recovery, a_kill_as_a_service_starts_leaves_no_process) {
+    scratch_write("sim.sh", "echo $$ >>started; kill -KILL $PPID; exec sleep 150\n");
+    shell_ok(SHELL_HELPERS
+             "core=$(ps -o psr= -p $$ | tr -d ' ')\n"
+             "for trial in $(seq 20); do taskset -c $core chrt --batch 0 dragnet settings --service 'sim=sh "
+             "sim.sh'; done\n"
+             "[ $(wc -l <started) = 20 ] && for pid in $(cat started); do await \"! alive $pid\"; done");
+}
+
 Test(recovery, sigint_leaves_no_process_and_keeps_what_ran) {
     expect_nothing_left_after("INT", 130);
 }
