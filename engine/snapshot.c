@@ -3,7 +3,6 @@
 
 #include "common/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { INPUTS_PART = ROLE_COUNT, PART_COUNT };

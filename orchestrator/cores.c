@@ -1,7 +1,6 @@
 // Reads the affinity mask, and the CPU quota of either version of cgroups.
 #include "orchestrator/cores.h"
 
-#include "common/memory.h"
 #include "orchestrator/path.h"
 
 #include <math.h>

@@ -4,7 +4,6 @@
 #include "common/memory.h"
 #include "orchestrator/suggest.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

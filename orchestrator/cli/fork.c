@@ -1,5 +1,4 @@
 // `dragnet fork`: goes on from a moment of a stored run.
-#include "common/memory.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/run_flags.h"
 #include "orchestrator/json.h"
@@ -12,7 +11,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define FUTURES_FILE "futures.json"
 

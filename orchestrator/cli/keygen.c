@@ -1,5 +1,4 @@
 // `dragnet keygen`: makes a CURVE key pair.
-#include "common/memory.h"
 #include "common/wire/keys.h"
 #include "orchestrator/cli/arguments.h"
 #include "orchestrator/cli/commands.h"
@@ -8,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zmq.h>

@@ -10,7 +10,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static bool answer_again(ResultsDb *results, const char *folder, Error *error) {
     const StudyKind *const kinds[] = {&GATE_STUDY, &TUNE_STUDY, &PROBE_STUDY};

@@ -2,7 +2,6 @@
 #include "common/memory.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/experiment_command.h"
-#include "orchestrator/json.h"
 
 #include <math.h>
 #include <stdlib.h>

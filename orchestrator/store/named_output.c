@@ -6,8 +6,6 @@
 #include "orchestrator/texts.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 

@@ -1,6 +1,5 @@
 // Draws a city as SVG: one unit is a metre, with a key and a scale below the map.
 #include "common/city/roads.h"
-#include "common/memory.h"
 #include "common/model/capacity.h"
 #include "orchestrator/inputs/maps/describe.h"
 

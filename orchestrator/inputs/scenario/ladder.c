@@ -1,6 +1,4 @@
 // Reads `police.ladder`, whole or a key at a time, into the settings of its rows.
-#include "common/base/guard.h"
-#include "common/memory.h"
 #include "orchestrator/inputs/scenario/assigner.h"
 
 #include <stdio.h>

@@ -1,5 +1,4 @@
 // Adds a scenario's own profiles to the settings, and reads the names by which the ladder calls them.
-#include "common/base/guard.h"
 #include "common/memory.h"
 #include "orchestrator/inputs/scenario/assigner.h"
 #include "orchestrator/suggest.h"

@@ -1,10 +1,7 @@
 // One match's part in a tick, and its end and new start after a fault.
 #include "common/base/clock.h"
-#include "common/memory.h"
 #include "orchestrator/path.h"
 #include "orchestrator/runs/serve/state.h"
-
-#include <stdlib.h>
 
 // The cluster recovers from the last checkpoint, so this bounds the stall.
 #define RECOVERY_SECONDS 0.5

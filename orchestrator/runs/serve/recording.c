@@ -1,6 +1,5 @@
 // Stores a match as a chain of runs. Each opens with a checkpoint, and has one set of settings and services.
 #include "common/base/clock.h"
-#include "common/memory.h"
 #include "orchestrator/analysis/own_metrics.h"
 #include "orchestrator/analysis/summary.h"
 #include "orchestrator/json.h"

@@ -1,6 +1,5 @@
 // Takes a server's matches up where an earlier server on its folder left them.
 #include "common/memory.h"
-#include "orchestrator/json.h"
 #include "orchestrator/path.h"
 #include "orchestrator/runs/runner.h"
 #include "orchestrator/runs/serve/state.h"

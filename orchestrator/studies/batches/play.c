@@ -5,8 +5,6 @@
 #include "orchestrator/studies/progress.h"
 #include "orchestrator/terminal.h"
 
-#include <stdlib.h>
-
 enum {
     HOPELESS_SEEDS = 50, // that fail in a row
     FEWEST_TASKS = 8,

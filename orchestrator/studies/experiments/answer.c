@@ -1,7 +1,6 @@
 // Puts the answer together, and writes it out.
 #include "orchestrator/studies/experiments/answer.h"
 
-#include "common/memory.h"
 #include "orchestrator/analysis/metrics.h"
 #include "orchestrator/json.h"
 #include "orchestrator/path.h"
@@ -9,10 +8,8 @@
 #include "orchestrator/studies/experiments/csv.h"
 #include "orchestrator/studies/experiments/grid.h"
 #include "orchestrator/web/report/page.h"
-#include "orchestrator/web/report/report.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define CSV_FILE "runs.csv"

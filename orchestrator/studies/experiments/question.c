@@ -2,9 +2,6 @@
 #include "orchestrator/studies/experiments/question.h"
 
 #include "orchestrator/analysis/own_metrics.h"
-#include "orchestrator/json.h"
-
-#include <string.h>
 
 bool question_find_metrics(Question *question, const Design *design, const char *primary, Error *error) {
     question->own = design->metrics;

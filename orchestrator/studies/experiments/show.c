@@ -13,7 +13,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static char *make_folder(const char *out, const char *seed, Error *error) {
     if (!out || !results_db_exists(out)) {

@@ -7,7 +7,6 @@
 #include "orchestrator/studies/figures.h"
 #include "orchestrator/studies/gate/junit.h"
 #include "orchestrator/web/report/page.h"
-#include "orchestrator/web/report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

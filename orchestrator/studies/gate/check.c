@@ -6,7 +6,6 @@
 #include "orchestrator/studies/chase_lengths.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool check_read(SuiteCheck *check, const Design *design, const char *text, bool is_for_each_run,
                 Error *error) {

@@ -5,9 +5,7 @@
 #include "orchestrator/inputs/scenario/values.h"
 #include "orchestrator/json.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Seeds are stored as signed numbers, and `tune` takes many more than a case's own.
 #define LAST_FIRST_SEED ((uint64_t)INT64_MAX - UINT32_MAX)

@@ -7,7 +7,6 @@
 #include "orchestrator/studies/load/result.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const struct {
     const char *name, *group, *field;

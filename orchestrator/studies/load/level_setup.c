@@ -1,7 +1,6 @@
 // Applies a level to the scenario as overrides, and grows the generated city to hold it.
 #include "orchestrator/studies/load/level_setup.h"
 
-#include "common/memory.h"
 #include "common/model/capacity.h"
 #include "orchestrator/runs/serve/serve.h"
 #include "orchestrator/studies/fingerprint.h"

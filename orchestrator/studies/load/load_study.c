@@ -8,7 +8,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 // Each repeat goes through all the levels, so that a slow spell of the machine does not fall on one alone.
 static json_t *lacking(void *context, Error *error) {

@@ -6,7 +6,6 @@
 #include "orchestrator/path.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>

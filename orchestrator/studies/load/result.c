@@ -4,7 +4,6 @@
 #include "common/base/ids.h"
 #include "common/memory.h"
 #include "orchestrator/json.h"
-#include "orchestrator/studies/figures.h"
 #include "orchestrator/studies/load/histogram.h"
 
 #include <gsl/gsl_statistics_double.h>

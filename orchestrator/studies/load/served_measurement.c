@@ -11,7 +11,6 @@
 #include "orchestrator/studies/load/tick_sums.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 

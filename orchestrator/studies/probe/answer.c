@@ -1,14 +1,9 @@
 // A probe's answer, in words or as JSON.
 
-#include "common/memory.h"
-#include "orchestrator/inputs/maps/describe.h"
 #include "orchestrator/json.h"
 #include "orchestrator/path.h"
 #include "orchestrator/studies/probe/probe.h"
 #include "orchestrator/web/report/page.h"
-#include "orchestrator/web/report/report.h"
-
-#include <stdlib.h>
 
 static void print_finding(const json_t *finding, size_t number) {
     size_t likes = length_in(finding, "likes");

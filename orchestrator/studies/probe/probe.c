@@ -9,7 +9,6 @@
 #include "orchestrator/studies/probe/shrink.h"
 #include "orchestrator/terminal.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 // A round is half of what has been tried so far, within these. Early ones teach most, and long ones keep many

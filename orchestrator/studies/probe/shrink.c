@@ -3,7 +3,6 @@
 
 #include "common/base/guard.h"
 #include "common/memory.h"
-#include "orchestrator/json.h"
 #include "orchestrator/path.h"
 #include "orchestrator/runs/run.h"
 #include "orchestrator/store/file.h"
@@ -13,11 +12,9 @@
 #include "orchestrator/web/report/report.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define FINDINGS_FOLDER "findings"
 enum { TRIAL_SEEDS = 4 };
