@@ -11,14 +11,14 @@
 #include <string.h>
 
 // The file's first or second number. No limit is written as "max" or -1, and gives NAN, as no file does.
-static double number_in_file(Path folder, const char *name, bool second) {
+static double number_in_file(FilePath folder, const char *name, bool second) {
     char line[64];
     path_read_start(path_in(folder.text, name), line, sizeof line);
     double number = strtod(second ? strchrnul(line, ' ') : line, NULL);
     return number > 0 ? number : NAN;
 }
 
-static double quota_in(Path folder) {
+static double quota_in(FilePath folder) {
     return fmin(number_in_file(folder, "cpu.max", false) / number_in_file(folder, "cpu.max", true),
                 number_in_file(folder, "cpu.cfs_quota_us", false) /
                     number_in_file(folder, "cpu.cfs_period_us", false));

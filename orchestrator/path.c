@@ -8,8 +8,8 @@
 
 enum { OPEN_FOLDERS = 8 };
 
-Path path_of(const char *format, ...) {
-    Path path;
+FilePath path_of(const char *format, ...) {
+    FilePath path;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(path.text, sizeof path.text, format, arguments);
@@ -17,15 +17,15 @@ Path path_of(const char *format, ...) {
     return path;
 }
 
-Path path_in(const char *folder, const char *name) {
+FilePath path_in(const char *folder, const char *name) {
     return path_of("%s/%s", folder, name);
 }
 
-bool path_exists(Path path) {
+bool path_exists(FilePath path) {
     return access(path.text, F_OK) == 0;
 }
 
-bool path_read_start(Path path, char *text, size_t size) {
+bool path_read_start(FilePath path, char *text, size_t size) {
     FILE *file = fopen(path.text, "re");
     size_t length = file ? fread(text, 1, size - 1, file) : 0;
     text[length] = '\0';
@@ -40,6 +40,6 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-void path_remove_all(Path folder) {
+void path_remove_all(FilePath folder) {
     nftw(folder.text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

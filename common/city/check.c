@@ -75,7 +75,7 @@ static const char *road_fault(const City *city, uint32_t row, uint32_t first_poi
     if (road.limit <= 0 || road.half_width <= 0) {
         return "has no speed limit or no width";
     }
-    if (road.rank > RANK_HIGHWAY || (road.flags & ~(ROAD_TRAFFIC | ROAD_PAVEMENT))) {
+    if (road.rank > RANK_HIGHWAY || (road.flags & ~(ROAD_CONNECTED | ROAD_PAVEMENT))) {
         return "has an unknown rank or flag";
     }
     return line_fault(city, row, road);

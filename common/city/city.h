@@ -31,7 +31,8 @@ DECLARE_TABLE(Junctions, junctions, JUNCTION_COLUMNS);
 typedef enum { RANK_ALLEY, RANK_STREET, RANK_AVENUE, RANK_HIGHWAY } RoadRank;
 
 enum {
-    ROAD_TRAFFIC = 1, // in the part where every road can be reached from every other, obeying one-way streets
+    ROAD_CONNECTED =
+        1, // in the part where every road can be reached from every other, obeying one-way streets
     ROAD_PAVEMENT = 2, // has room to walk on both sides, just beyond its half width
 };
 

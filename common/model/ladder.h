@@ -35,6 +35,7 @@ typedef struct {
 } Ladder;
 
 #define MAX_STARS_SETTING "police.max_stars"
+#define HEAT_MAX_SETTING "police.heat_max"
 
 // `max_stars` and the stock rows, for a SettingGroup under "police." at a Ladder.
 const SettingSpec *ladder_specs(void);

@@ -45,7 +45,7 @@ bool command_report(int argc, char **argv, Error *error) {
         return ok;
     }
     ReportPair pair = {{folders[0], folders[1]}, {folders[0], folders[1]}, NAN};
-    Path path = folders[1] ? path_in(folders[1], PAIR_FILE) : path_in(folders[0], REPORT_FILE);
+    FilePath path = folders[1] ? path_in(folders[1], PAIR_FILE) : path_in(folders[0], REPORT_FILE);
     bool written = folders[1] ? report_write_pair(&pair, path.text, error) : report_write(folders[0], error);
     if (written) {
         puts(path.text);

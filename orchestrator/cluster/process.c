@@ -46,14 +46,14 @@ static char **environment_with(char *const *variables) {
 }
 
 // The file that a program's name stands for in PATH; an empty path if there is none.
-static Path find_program(const char *name) {
+static FilePath find_program(const char *name) {
     if (strchr(name, '/')) {
         return path_of("%s", name);
     }
-    Path found = {""};
+    FilePath found = {""};
     for (const char *rest = getenv("PATH") ? getenv("PATH") : _PATH_DEFPATH;; rest++) {
         int length = (int)strcspn(rest, ":");
-        Path path = path_of("%.*s%s%s", length, rest, length ? "/" : "", name);
+        FilePath path = path_of("%.*s%s%s", length, rest, length ? "/" : "", name);
         struct stat status;
         if (stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) {
             found = path;
@@ -66,7 +66,7 @@ static Path find_program(const char *name) {
 }
 
 typedef struct {
-    Path program;
+    FilePath program;
     const char *const *words;
     char **environment;
     int lifeline, output, shared_memory;

@@ -57,7 +57,7 @@ static bool make_parents(char *path, Error *error) {
 }
 
 // Such as "runs/downtown-20260131-142500".
-static Path dated_path(const char *label) {
+static FilePath dated_path(const char *label) {
     const char *slash = strrchr(label, '/'), *base = slash ? slash + 1 : label;
     char name[48], date[32];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(base, "."), base);
@@ -71,7 +71,7 @@ static Path dated_path(const char *label) {
 }
 
 static char *new_folder(const char *label, Error *error) {
-    Path first = dated_path(label), path = first;
+    FilePath first = dated_path(label), path = first;
     bool ok = make_parents(path.text, error);
     for (unsigned number = 2; ok && mkdir(path.text, 0777) != 0; number++) {
         ok = errno == EEXIST ||
@@ -85,7 +85,7 @@ char *results_folder_make(const char *out, const char *label, Error *error) {
     if (!out) {
         return new_folder(label, error);
     }
-    Path inside = path_in(out, "");
+    FilePath inside = path_in(out, "");
     return results_folder_check(out, error) && make_parents(inside.text, error) ? memory_text(out) : NULL;
 }
 

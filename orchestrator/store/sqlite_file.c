@@ -46,7 +46,7 @@ bool sqlite_file_lacks_log(const char *path) {
 }
 
 static bool can_write_beside(const char *path) {
-    Path copy = path_of("%s", path);
+    FilePath copy = path_of("%s", path);
     return access(dirname(copy.text), W_OK) == 0;
 }
 

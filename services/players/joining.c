@@ -30,7 +30,7 @@ int joining_layer_at(const City *city, Vec2 point) {
 }
 
 static bool suits_a_start(const Roads *roads, uint32_t road) {
-    return (roads->flags[road] & ROAD_TRAFFIC) && roads->layer[road] == 0 &&
+    return (roads->flags[road] & ROAD_CONNECTED) && roads->layer[road] == 0 &&
            roads->rank[road] != RANK_ALLEY && roads->rank[road] != RANK_HIGHWAY;
 }
 

@@ -43,7 +43,7 @@ static float hideout_score(const Player *player, RoadSpot spot) {
     Vec2 offset = vec_sub(spot.position, player->position);
     return vec_distance(spot.position, scene_of(player)) - vec_length(offset) -
            EACH_RANK * (float)roads->rank[spot.road] +
-           (roads->flags[spot.road] & ROAD_TRAFFIC ? 0 : UNUSED_ROAD) -
+           (roads->flags[spot.road] & ROAD_CONNECTED ? 0 : UNUSED_ROAD) -
            (vec_dot(offset, body_heading(player->bodies, player->car)) < 0 ? BEHIND : 0);
 }
 

@@ -37,7 +37,7 @@ static bool is_inviting(const Player *player, Way way) {
     const Roads *roads = &player->frame->city->roads;
     uint32_t road = way_road(way);
     if (player->drives) {
-        return way_lanes(player->frame->city, way) > 0 && roads->flags[road] & ROAD_TRAFFIC &&
+        return way_lanes(player->frame->city, way) > 0 && roads->flags[road] & ROAD_CONNECTED &&
                roads->rank[road] != RANK_ALLEY;
     }
     return roads->flags[road] & ROAD_PAVEMENT && roads->layer[road] == player->layer;

@@ -31,7 +31,7 @@ static bool draw_lane_spot(const Frame *frame, uint32_t draw, Placing *placing) 
     Way way = random_below(frame->seed, DRAW_PATROL_ROAD, draw, frame->tick, 2 * city->roads.count);
     uint32_t road = way_road(way);
     float room = city->roads.length[road] - 2 * JUNCTION_ROOM;
-    if (way_lanes(city, way) == 0 || room < 0 || !(city->roads.flags[road] & ROAD_TRAFFIC)) {
+    if (way_lanes(city, way) == 0 || room < 0 || !(city->roads.flags[road] & ROAD_CONNECTED)) {
         return false;
     }
     RoadSpot spot = way_spot(

@@ -120,7 +120,7 @@ static void list_stretches(Ring *ring, uint32_t count) {
     const City *city = ring->frame->city;
     const uint32_t *roads = ring->book->scratch->near_roads.at;
     for (uint32_t i = 0; i < count && ring->inner <= ring->outer; i++) {
-        bool well_joined = city->roads.flags[roads[i]] & ROAD_TRAFFIC;
+        bool well_joined = city->roads.flags[roads[i]] & ROAD_CONNECTED;
         bool is_taken = ring->pass == PASS_ALL || well_joined != (ring->pass == PASS_OUTLYING);
         for (Way way = 2 * roads[i]; way < 2 * roads[i] + 2; way++) {
             if (way_lanes(city, way) > 0 && is_taken) {

@@ -205,7 +205,7 @@ void compile_mark_traffic(City *city) {
     for (uint32_t road = 0; road < city->roads.count; road++) {
         if (parts.of_junction[city->roads.from[road]] == parts.longest &&
             parts.of_junction[city->roads.to[road]] == parts.longest && !road_is_police_only(city, road)) {
-            city->roads.flags[road] |= ROAD_TRAFFIC;
+            city->roads.flags[road] |= ROAD_CONNECTED;
         }
     }
     network_parts_free(&parts);

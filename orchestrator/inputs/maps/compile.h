@@ -7,7 +7,7 @@
 bool compile_layout(const Draft *draft, City *city, Error *error);
 // Fails if the draft's roads span more than MAX_MAP_SPAN.
 bool compile_check_span(const Draft *draft, Error *error);
-// Sets ROAD_TRAFFIC in an open city.
+// Sets ROAD_CONNECTED in an open city.
 void compile_mark_traffic(City *city);
 
 // As sites_number, for the roads' points and after them the first so many barriers.

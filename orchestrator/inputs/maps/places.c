@@ -38,7 +38,7 @@ typedef struct {
 } Site;
 
 static bool has_frontage(const City *city, uint32_t road) {
-    return (city->roads.flags[road] & ROAD_TRAFFIC) && city->roads.layer[road] == 0 &&
+    return (city->roads.flags[road] & ROAD_CONNECTED) && city->roads.layer[road] == 0 &&
            city->roads.rank[road] != RANK_HIGHWAY;
 }
 

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define LADDER "police.ladder"
-#define CAP_SETTING "police.heat_max"
 // The cap is to the top row as the stock cap is to the stock top row.
 #define STOCK_CAP 875.0
 #define STOCK_TOP_HEAT 550.0
@@ -139,7 +138,7 @@ static double cap_for(const Settings *settings, const Setting *cap) {
 }
 
 bool cap_follows_ladder(const Settings *settings) {
-    const Setting *cap = settings_find(settings, CAP_SETTING);
+    const Setting *cap = settings_find(settings, HEAT_MAX_SETTING);
     return cap && (cap->value == cap->default_value || cap->value == cap_for(settings, cap));
 }
 
@@ -170,7 +169,7 @@ bool finish_ladder(Assigner *assigner, bool cap_follows) {
         return node_fail(cut.place, MAX_STARS_SETTING, assigner->error,
                          "there is no row for %s: give them all in " LADDER, stars_in_words(top));
     }
-    Setting *cap = settings_find(settings, CAP_SETTING);
+    Setting *cap = settings_find(settings, HEAT_MAX_SETTING);
     if (cap_follows && (assigner->ladder_is_given || cut.place) && !assigner_given(assigner, cap)->place) {
         cap->value = cap_for(settings, cap);
     }

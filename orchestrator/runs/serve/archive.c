@@ -53,7 +53,7 @@ struct Archive {
     uint64_t bytes;
 };
 
-static Path run_path(const Archive *archive, ClosedRun run) {
+static FilePath run_path(const Archive *archive, ClosedRun run) {
     return path_of(RUN_PATH, archive->path, run.match, run.number);
 }
 
@@ -83,7 +83,7 @@ static void delete_run(const char *run) {
 }
 
 static void add_run(Archive *archive, ClosedRun run) {
-    Path path = run_path(archive, run);
+    FilePath path = run_path(archive, run);
     run.bytes = bytes_in(path.text);
     if (run.bytes == FOLDER_BYTES) {
         rmdir(path.text);
@@ -121,7 +121,7 @@ static void prune(Archive *archive) {
                 (--archive->run_count - place) * sizeof run);
         archive->bytes -= run.bytes;
         pthread_mutex_unlock(&archive->lock);
-        Path path = run_path(archive, run);
+        FilePath path = run_path(archive, run);
         delete_run(path.text);
         serve_log(LOG_INFO, "run_deleted",
                   json_pack("{si so}", "match", run.match, "run", text_json(path.text)),
@@ -151,7 +151,7 @@ static void *close_runs(void *context) {
 }
 
 static void find_runs(Archive *archive) {
-    Path folder = path_of("/proc/self/fd/%d", archive->folder);
+    FilePath folder = path_of("/proc/self/fd/%d", archive->folder);
     glob_t found = {0};
     glob(path_in(folder.text, "match-*/run-*").text, GLOB_ONLYDIR, NULL, &found);
     for (size_t index = 0; index < found.gl_pathc; index++) {
@@ -220,7 +220,7 @@ void archive_close(Archive *archive) {
 }
 
 char *archive_new_run(Archive *archive, uint32_t match, Error *error) {
-    Path path = run_path(archive, (ClosedRun){.match = match, .number = ++archive->last_number});
+    FilePath path = run_path(archive, (ClosedRun){.match = match, .number = ++archive->last_number});
     return results_folder_make(path.text, "", error);
 }
 
@@ -261,7 +261,7 @@ uint64_t archive_bytes(Archive *archive) {
 }
 
 bool archive_save(const Archive *archive, const char *name, json_t *json, Error *error) {
-    Path draft = path_of("%s.part", name);
+    FilePath draft = path_of("%s.part", name);
     char *text = json_dumps(json, JSON_COMPACT);
     unlinkat(archive->folder, draft.text, 0);
     int file =

@@ -116,7 +116,7 @@ static bool open_verified(ResultsDb *results, const char *folder) {
 
 // A command that is killed before its first commit leaves an empty file.
 static bool is_begun(ResultsDb *results, const char *folder) {
-    Path path = path_in(folder, RESULTS_DB_FILE);
+    FilePath path = path_in(folder, RESULTS_DB_FILE);
     int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     struct stat status = {0};
     if (file < 0 || fstat(file, &status) != 0) {

@@ -18,7 +18,7 @@ static char *make_folder(const char *out, const char *seed, Error *error) {
     if (!out || !results_db_exists(out)) {
         return results_folder_make(out, "show", error);
     }
-    Path inside = path_of("%s/seed-%s", out, seed);
+    FilePath inside = path_of("%s/seed-%s", out, seed);
     for (unsigned number = 2; path_exists(inside); number++) {
         inside = path_of("%s/seed-%s-%u", out, seed, number);
     }
@@ -125,7 +125,7 @@ static json_t *show_in(const Design *design, const StoredSeed *stored, uint32_t 
                        const char *condition, Error *error) {
     const Arm *arms = &design->arms[first_arm];
     const char *under = condition[0] ? ", under " : "";
-    Path a = path_in(folder, "a"), b = path_in(folder, "b"), path = path_in(folder, PAIR_FILE);
+    FilePath a = path_in(folder, "a"), b = path_in(folder, "b"), path = path_in(folder, PAIR_FILE);
     char *labels[2] = {memory_format("A: %s%s%s", arms[0].label, under, condition),
                        memory_format("B: %s%s%s", arms[1].label, under, condition)};
     ReportPair pair = {{a.text, b.text}, {labels[0], labels[1]}, NAN};

@@ -104,7 +104,7 @@ bool baseline_has(const Baseline *baseline, Level level) {
 void baseline_warn_of_differences(const Baseline *baseline, const json_t *answer) {
     static const char *const CONDITIONS[] = {"scenario", "map",   "seed",     "tick_rate",
                                              "hold",     "check", "realtime", "machine"};
-    Path path = path_in(baseline->folder, "load.json");
+    FilePath path = path_in(baseline->folder, "load.json");
     json_t *earlier = json_load_file(path.text, 0, NULL);
     for (size_t row = 0; row < COUNT_OF(CONDITIONS); row++) {
         const json_t *was = json_object_get(earlier, CONDITIONS[row]);

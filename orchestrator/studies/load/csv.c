@@ -2,7 +2,7 @@
 #include "common/memory.h"
 #include "orchestrator/store/file.h"
 #include "orchestrator/studies/csv_row.h"
-#include "orchestrator/studies/load/output.h"
+#include "orchestrator/studies/load/answer.h"
 
 #include <math.h>
 #include <string.h>

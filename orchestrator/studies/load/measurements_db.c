@@ -91,7 +91,7 @@ static json_t *read_database(const char *folder, Error *error) {
 }
 
 static json_t *read_format_1(const char *folder, Error *error) {
-    Path path = path_in(folder, FORMAT_1_FILE);
+    FilePath path = path_in(folder, FORMAT_1_FILE);
     json_error_t fault;
     json_t *test = json_load_file(path.text, 0, &fault);
     if (!test) {

@@ -146,7 +146,7 @@ static bool serve(Timer *timer, Scenario *scenario, const char *folder, Error *e
 
 static bool serve_in_new_folder(Timer *timer, Scenario *scenario, Error *error) {
     const char *parent = timer->method->folder ? timer->method->folder : getenv("TMPDIR");
-    Path folder = path_in(parent && *parent ? parent : P_tmpdir, "server-XXXXXX");
+    FilePath folder = path_in(parent && *parent ? parent : P_tmpdir, "server-XXXXXX");
     if (!mkdtemp(folder.text)) {
         return fail(error, EXIT_STORAGE, "cannot make %s: %s", folder.text, strerror(errno));
     }

@@ -1,8 +1,8 @@
 // Prints a load test's answer as tables and a conclusion.
 #include "orchestrator/json.h"
 #include "orchestrator/studies/figures.h"
+#include "orchestrator/studies/load/answer.h"
 #include "orchestrator/studies/load/level.h"
-#include "orchestrator/studies/load/output.h"
 #include "orchestrator/studies/load/result.h"
 
 #include <math.h>

@@ -215,7 +215,7 @@ static float seclusion_of(const City *city, const ProbePlace *place) {
     if (place->is_on_road) {
         uint32_t road = way_road(place->way);
         return 0.5F * (float)!place->is_drivable + 0.25F * (float)(city->roads.layer[road] != 0) +
-               0.25F * (float)!(city->roads.flags[road] & ROAD_TRAFFIC);
+               0.25F * (float)!(city->roads.flags[road] & ROAD_CONNECTED);
     }
     float corners = (float)(place->path.count - 2), walk = track_length(&place->path);
     return 0.3F * (float)!place->is_drivable + 0.3F * corners / (corners + 1) +

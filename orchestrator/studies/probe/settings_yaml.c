@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define CAP_SETTING "police.heat_max"
-
 #define FIELD_NAME(type, name) #name,
 static const char *const FIELDS[] = {LADDER_FIELDS(FIELD_NAME)};
 
@@ -70,7 +68,7 @@ void settings_print_yaml(FILE *out, const Settings *settings, const Settings *de
     }
     for (const Setting *setting = settings->items; setting < end; setting++) {
         // The cap would otherwise follow the ladder.
-        if ((has_own_ladder && strcmp(setting->name, CAP_SETTING) == 0) ||
+        if ((has_own_ladder && strcmp(setting->name, HEAT_MAX_SETTING) == 0) ||
             (is_changed(setting, declared) && (top == STOCK_STARS || !is_of_ladder(setting)))) {
             fprintf(out, "  %s: ", setting->name);
             print_value(out, settings, setting);

@@ -126,7 +126,7 @@ static char *smallest_excerpt(const Study *study, const ProbeLead *finding, uint
 }
 
 // What is in `folder` is a run that was cut short, since a whole one is a fact of the study.
-static bool store_run(const Study *study, Path path, Path folder, Error *error) {
+static bool store_run(const Study *study, FilePath path, FilePath folder, Error *error) {
     path_remove_all(folder);
     RunOptions options = {.cluster = study->design.arms[0].options,
                           .out = folder.text,
@@ -140,8 +140,8 @@ static bool store_run(const Study *study, Path path, Path folder, Error *error) 
 }
 
 static json_t *write_files(const Study *study, const ProbeLead *finding, const char *name, Error *error) {
-    Path parent = path_in(study->folder, FINDINGS_FOLDER), folder = path_in(study->folder, name),
-         path = path_of("%s.yaml", folder.text);
+    FilePath parent = path_in(study->folder, FINDINGS_FOLDER), folder = path_in(study->folder, name),
+             path = path_of("%s.yaml", folder.text);
     uint32_t chases = 1;
     char *text = smallest_excerpt(study, finding, &chases, error);
     bool ok = text &&

@@ -181,7 +181,7 @@ static void add_options(CommandLine *words, const TaskFlags *flags, const TaskWo
 }
 
 bool slurm_submit(const TaskFlags *flags, const TaskWork *work, const SlurmArray *array, Error *error) {
-    Path script = path_in(array->folder, "job.sh");
+    FilePath script = path_in(array->folder, "job.sh");
     char *answer = NULL, *here = realpath(".", NULL), *program = realpath("/proc/self/exe", NULL);
     if (!here || !program) {
         error_set(error, EXIT_USAGE, "the working folder or this program is gone: %s", strerror(errno));

@@ -138,7 +138,7 @@ static bool submit_patiently(const TaskFlags *flags, const Round *round, const S
 static bool write_orders(const SlurmArray *array, const json_t *orders, Error *error) {
     bool ok = true;
     for (uint32_t index = array->first; ok && index < array->first + array->count; index++) {
-        Path path = path_of("%s/%u.order", array->folder, index);
+        FilePath path = path_of("%s/%u.order", array->folder, index);
         ok = json_dump_file(json_array_get(orders, index), path.text, JSON_COMPACT) == 0 ||
              fail(error, EXIT_STORAGE, "cannot write %s: %s", path.text, strerror(errno));
     }
@@ -249,7 +249,7 @@ static bool run_rounds(const TaskFlags *flags, const TaskWork *work, const char 
 }
 
 bool tasks_run(const TaskFlags *flags, const TaskWork *work, Error *error) {
-    Path relative = path_in(work->folder, "tasks");
+    FilePath relative = path_in(work->folder, "tasks");
     mkdir(relative.text, 0777);
     Round all = {.work = work, .folder = realpath(relative.text, NULL)};
     bool ok =

@@ -4,9 +4,9 @@
 #include "common/base/error.h"
 #include "common/memory.h"
 #include "orchestrator/embed.h"
-#include "viewer_files.h"
 
 #include <string.h>
+#include <viewer_files.h> // made by the Makefile
 
 #define EMBED_ASSET(name, path) EMBED(name, path);
 #define ASSET_ROW(name, path) {path, name},

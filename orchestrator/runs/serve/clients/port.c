@@ -78,7 +78,7 @@ static ClientPort *listen_at(const ClientAccess *access, const char *listen, Err
     return port;
 }
 
-static ClientPort *listen_as_before(const ClientAccess *access, Path path) {
+static ClientPort *listen_as_before(const ClientAccess *access, FilePath path) {
     char number[16];
     if ((access->listen && strchr(access->listen, ':')) || !path_read_start(path, number, sizeof number)) {
         return NULL;
@@ -92,7 +92,7 @@ static ClientPort *listen_as_before(const ClientAccess *access, Path path) {
 }
 
 ClientPort *client_port_open(const ClientAccess *access, const char *folder, Error *error) {
-    Path path = path_in(folder, PORT_FILE);
+    FilePath path = path_in(folder, PORT_FILE);
     ClientPort *port = listen_as_before(access, path);
     if (!port && (port = listen_at(access, access->listen, error))) {
         char *number = memory_format("%u\n", port->number);

@@ -27,7 +27,7 @@ static void expect_sound(const City *city, float size) {
     Crossing crossing;
     uint32_t without_traffic = 0, dead_ends = 0;
     for (uint32_t road = 0; road < city->roads.count; road++) {
-        without_traffic += !(city->roads.flags[road] & ROAD_TRAFFIC);
+        without_traffic += !(city->roads.flags[road] & ROAD_CONNECTED);
         dead_ends += junction_degree(city, city->roads.from[road]) < 2 ||
                      junction_degree(city, city->roads.to[road]) < 2;
     }

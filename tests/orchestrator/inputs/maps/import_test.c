@@ -131,7 +131,7 @@ Test(import, traffic_keeps_off_a_one_way_street_that_leaves_the_map) {
     Imported map = atlas_import(&atlas);
     cr_assert_eq(map.city.roads.count, 4);
     for (uint32_t road = 0; road < 4; road++) {
-        cr_assert_eq((map.city.roads.flags[road] & ROAD_TRAFFIC) != 0,
+        cr_assert_eq((map.city.roads.flags[road] & ROAD_CONNECTED) != 0,
                      map.city.roads.lanes_backward[road] > 0);
     }
     city_free(&map.city);
@@ -228,7 +228,7 @@ Test(import, an_emergency_road_has_no_traffic_and_an_unknown_limit_is_counted) {
     Imported map = atlas_import(&atlas);
     cr_assert(map.city.roads.count == 4 && map.left_out.unknown_limits == 1);
     for (uint32_t road = 0; road < 4; road++) {
-        cr_assert_eq((map.city.roads.flags[road] & ROAD_TRAFFIC) != 0,
+        cr_assert_eq((map.city.roads.flags[road] & ROAD_CONNECTED) != 0,
                      map.city.roads.rank[road] == RANK_STREET);
     }
     city_free(&map.city);

@@ -13,7 +13,7 @@ static void expect_city(const char *name, double mapped_km, double traffic_share
     double km = 0, traffic_km = 0;
     for (uint32_t road = 0; road < roads->count; road++) {
         km += roads->length[road] / 1000;
-        traffic_km += roads->flags[road] & ROAD_TRAFFIC ? roads->length[road] / 1000 : 0;
+        traffic_km += roads->flags[road] & ROAD_CONNECTED ? roads->length[road] / 1000 : 0;
     }
     cr_assert(km > 0.9 * mapped_km && km < 1.02 * mapped_km, "%g km", km);
     cr_assert_gt(traffic_km, traffic_share * km);

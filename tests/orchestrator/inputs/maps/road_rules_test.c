@@ -23,7 +23,7 @@ Test(road_rules, a_drawn_map_has_them_all) {
     cr_assert(way_lanes(city, 0) == 1 && way_lanes(city, 1) == 2 && city->roads.half_width[0] == 5.25F);
     RoadSpot spot;
     cr_assert(road_nearest(city, vec(200, 100), 0, 1, &spot));
-    cr_assert(road_is_police_only(city, spot.road) && !(city->roads.flags[spot.road] & ROAD_TRAFFIC));
+    cr_assert(road_is_police_only(city, spot.road) && !(city->roads.flags[spot.road] & ROAD_CONNECTED));
     cr_assert(!road_is_police_only(city, 0) && city->barriers.count == 2);
     scene_free(scene);
 }
