@@ -31,6 +31,8 @@
 #define WAITING_SKIP 0.55F
 #define ASKING_SKIP 0.55F
 #define SKIP_SPEED_GAIN 1.0F
+// In a bend, it holds its controls for at most this many metres.
+#define BEND_RUN 2.0F
 // A car that stands, and wants less than this share of its acceleration, stays where it is.
 #define MOVING_OFF 0.18F
 
@@ -91,7 +93,7 @@ typedef struct {
     float speed;
     Leader leader;
     Lead obstacle;
-    bool makes_way, alone;
+    bool makes_way, alone, keeps_straight;
     float interval; // until its next thought
 } RoadAhead;
 
@@ -105,6 +107,7 @@ static void look(RoadAhead *view, const Thought *thought) {
     uint32_t count = body_list_near(&street->obstacles, thought->position,
                                     float_max(reach, street->traffic.siren_reach) + SKIP_ROOM, rows);
     view->alone = count == 0;
+    view->keeps_straight = false;
     view->obstacle =
         count ? outlook_obstacle(&view->outlook, thought, rows, count, reach) : (Lead){NOTHING_AHEAD, 0};
     view->makes_way =
@@ -119,27 +122,51 @@ static float look_distance(float speed, float interval) {
     return SHORTEST_LOOK + speed * (0.2F + 1.5F * interval);
 }
 
-// For how long the same controls will do: until the next bend, the car ahead or a junction needs a thought.
-static float calm_time(const RoadAhead *view, const Thought *thought) {
-    const MotoristsRow *self = &thought->self;
-    const Network *network = thought->street->network;
+static Vec2 foot_of(const Thought *thought) {
+    return vec_along(thought->position, vec_left(thought->place.direction), -thought->place.offset);
+}
+
+static float standing_time(const RoadAhead *view, const MotoristsRow *self) {
     float line = outlook_length(&view->outlook);
     Lead lead = view->leader.lead;
-    if (self->stood) {
-        bool moves_off = self->claim != NO_ROW || (lead.speed > STANDING_SPEED && lead.gap < line);
-        return moves_off ? 0 : line < PLATOON_LENGTH ? WAITING_SKIP : LONGEST_SKIP;
-    }
-    float speed = view->speed + SKIP_SPEED_GAIN;
-    const PathPoint *points = path_points(&network->points, &network->pieces[self->piece].path);
-    float straight = points[self->segment + 1].along - self->along - look_distance(speed, 0);
+    bool moves_off = self->claim != NO_ROW || (lead.speed > STANDING_SPEED && lead.gap < line);
+    return moves_off ? 0 : line < PLATOON_LENGTH ? WAITING_SKIP : LONGEST_SKIP;
+}
+
+// How far it can go on the same pedals: until the car ahead, a junction or the next piece needs a thought.
+static float free_run(const RoadAhead *view, const Thought *thought, float speed) {
+    Lead lead = view->leader.lead;
     float braking = (speed * speed - lead.speed * lead.speed) / (4 * CALM_BRAKING);
-    float room = float_min(straight, (lead.gap - QUEUE_GAP - float_max(braking, 0)) / 2);
-    float to_asking = line - asking_distance(view->speed);
-    room = to_asking > 0 ? float_min(room, to_asking + speed * thought->schedule->interval)
-                         : float_min(room, speed * ASKING_SKIP);
+    float to_lead = (lead.gap - QUEUE_GAP - float_max(braking, 0)) / 2;
+    float to_asking = outlook_length(&view->outlook) - asking_distance(view->speed);
+    float stride = speed * thought->schedule->interval;
+    float to_junction = to_asking > 0 ? to_asking + stride : speed * ASKING_SKIP;
+    return float_min(float_min(to_lead, to_junction),
+                     float_min(view->outlook.starts[1] + stride, speed * LONGEST_SKIP));
+}
+
+// How much of `run` it can go with the wheel held straight.
+static float straight_run(const RoadAhead *view, const Thought *thought, float speed, float run) {
     bool steady = fabsf(thought->place.offset) < STEADY_OFFSET &&
                   vec_dot(thought->place.direction, thought->heading) > STEADY_COSINE;
-    return steady ? float_clamp(room / speed, 0, LONGEST_SKIP) : 0;
+    float look = look_distance(speed, 0);
+    return steady ? float_min(run, outlook_straight(&view->outlook, foot_of(thought),
+                                                    thought->place.direction, run + look) -
+                                       look)
+                  : 0;
+}
+
+// For how long the same controls will do.
+static float calm_time(RoadAhead *view, const Thought *thought) {
+    if (thought->self.stood) {
+        view->keeps_straight = true;
+        return standing_time(view, &thought->self);
+    }
+    float speed = view->speed + SKIP_SPEED_GAIN;
+    float run = free_run(view, thought, speed);
+    float straight = straight_run(view, thought, speed, run);
+    view->keeps_straight = straight >= float_min(run, BEND_RUN);
+    return (view->keeps_straight ? straight : float_min(run, BEND_RUN)) / speed;
 }
 
 static float choose_acceleration(const RoadAhead *view, const Thought *thought) {
@@ -189,9 +216,8 @@ static bool is_blocked(const RoadAhead *view, const Thought *thought) {
 
 static Vec2 choose_aim(const RoadAhead *view, const Thought *thought) {
     float distance = look_distance(view->speed, view->interval);
-    if (thought->self.skips) { // any bend is for a later thought
-        Vec2 foot = vec_along(thought->position, vec_left(thought->place.direction), -thought->place.offset);
-        return vec_along(foot, thought->place.direction, distance);
+    if (thought->self.skips && view->keeps_straight) { // any bend is for a later thought
+        return vec_along(foot_of(thought), thought->place.direction, distance);
     }
     float kerb = thought->street->frame->city->facts.drives_on_left[0] ? PULL_OVER : -PULL_OVER;
     return outlook_point(&view->outlook, distance, view->makes_way ? kerb : 0);

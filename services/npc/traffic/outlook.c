@@ -8,6 +8,8 @@
 #define TURN_SIDE_ROOM 0.6F
 // How far ahead it expects something that crosses its way to keep going.
 #define FORESIGHT 1.5F
+// A way that strays no farther than this from a line counts as straight.
+#define STRAIGHT_SLACK 0.15F
 
 static float squared_speed_before(float speed, float distance) {
     return speed * speed + 2 * PLANNED_BRAKING * float_max(distance, 0);
@@ -32,6 +34,27 @@ float outlook_bend_speed(const Outlook *outlook, float distance) {
         }
     }
     return sqrtf(squared);
+}
+
+float outlook_straight(const Outlook *outlook, Vec2 foot, Vec2 direction, float reach) {
+    float straight = 0, side = 0;
+    for (uint32_t index = 0; index < outlook->count; index++) {
+        const Path *path = &outlook->network->pieces[outlook->pieces[index]].path;
+        const PathPoint *points = path_points(&outlook->network->points, path);
+        for (uint32_t point = index ? 1 : outlook->segment + 1; point <= path->segments; point++) {
+            float next = outlook->starts[index] + points[point].along;
+            float next_side = fabsf(vec_cross(direction, vec_sub(points[point].position, foot)));
+            if (next_side > STRAIGHT_SLACK) {
+                return straight + (next - straight) * (STRAIGHT_SLACK - side) / (next_side - side);
+            }
+            if (next > reach) {
+                return next;
+            }
+            straight = next;
+            side = next_side;
+        }
+    }
+    return straight;
 }
 
 typedef struct {

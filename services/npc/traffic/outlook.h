@@ -71,6 +71,9 @@ static inline Vec2 outlook_point(const Outlook *outlook, float distance, float o
 
 // The fastest that a car may go at `distance`, for the bends and lower limits beyond.
 float outlook_bend_speed(const Outlook *outlook, float distance);
+// How far the way keeps to the straight line through `foot`. It looks no farther than it must to pass
+// `reach`.
+float outlook_straight(const Outlook *outlook, Vec2 foot, Vec2 direction, float reach);
 // The next car in the same stream. It looks into turns that it has not claimed as far as `reach`.
 Leader outlook_leader(const Outlook *outlook, const Thought *thought, float reach);
 // The nearest of these obstacles that is in the way within `reach`, or is about to be.
