@@ -14,14 +14,18 @@ void occupancy_empty(Occupancy *occupancy, const Network *network, uint32_t occu
     }
     occupancy->occupants =
         memory_reserve(occupancy->occupants, &occupancy->occupant_capacity, occupants + 1, sizeof(Occupant));
+    occupancy->holdings =
+        memory_reserve(occupancy->holdings, &occupancy->holding_capacity, occupants + 1, sizeof(Holding));
     for (uint32_t occupant = 0; occupant < occupants; occupant++) {
-        occupancy->occupants[occupant] = (Occupant){.holding = NO_HOLDING};
+        occupancy->occupants[occupant] = (Occupant){0};
+        occupancy->holdings[occupant] = NO_HOLDING;
     }
 }
 
 void occupancy_free(Occupancy *occupancy) {
     free(occupancy->cells);
     free(occupancy->occupants);
+    free(occupancy->holdings);
 }
 
 static void count_holding(PieceUse *cells, const Holding *holding, int change) {
@@ -46,8 +50,8 @@ static void count_holding(PieceUse *cells, const Holding *holding, int change) {
 
 static void move_to(Occupancy *occupancy, uint32_t number, uint32_t piece) {
     Occupant *occupant = &occupancy->occupants[number];
-    if (occupant->holding.piece != NO_ROW) {
-        uint32_t *link = &occupancy->cells[occupant->holding.piece].first;
+    if (occupancy->holdings[number].piece != NO_ROW) {
+        uint32_t *link = &occupancy->cells[occupancy->holdings[number].piece].first;
         while (*link != number + 1) {
             link = &occupancy->occupants[*link - 1].next;
         }
@@ -60,11 +64,12 @@ static void move_to(Occupancy *occupancy, uint32_t number, uint32_t piece) {
 }
 
 void occupancy_hold(Occupancy *occupancy, uint32_t occupant, const Holding *holding) {
-    Holding *held = &occupancy->occupants[occupant].holding;
+    Holding *held = &occupancy->holdings[occupant];
     if (held->piece != holding->piece) {
         move_to(occupancy, occupant, holding->piece);
     }
     count_holding(occupancy->cells, held, -1);
     count_holding(occupancy->cells, holding, 1);
     *held = *holding;
+    occupancy->occupants[occupant].has_claim = holding->claim != NO_ROW;
 }

@@ -16,12 +16,12 @@ typedef struct {
     uint32_t awaited_turn, priority;
 } Holding;
 
-// A car, as it was at its last thought.
+// A car, as it was at its last thought. It is small, as each car reads all those on its piece.
 typedef struct {
     float along, speed;
     uint32_t next; // on the same piece, as in PieceUse.first
-    uint32_t phase;
-    Holding holding;
+    uint8_t phase;
+    bool has_claim;
 } Occupant;
 
 typedef struct {
@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     PieceUse *cells; // by piece
     Occupant *occupants;
-    size_t occupant_capacity;
+    Holding *holdings; // by occupant
+    size_t occupant_capacity, holding_capacity;
 } Occupancy;
 
 #define NO_HOLDING ((Holding){NO_ROW, NO_ROW, NO_ROW, NO_ROW, NO_ROW, 0})

@@ -32,7 +32,7 @@ FETCHER void fetch_pieces(const Motorists *motorists, const Street *street, uint
     fetch_piece(street, motorists->piece[row]);
     fetch_piece(street, motorists->claim[row]);
     fetch_piece(street, motorists->reserved_lane[row]);
-    __builtin_prefetch(&street->occupancy.occupants[row].holding);
+    __builtin_prefetch(&street->occupancy.holdings[row]);
 }
 
 // The points ahead, a neighbour, and the turns from the reserved lane.

@@ -94,8 +94,9 @@ static void scan_forks(LeaderScan *scan, const Network *network, uint32_t lane, 
 
 // Whether the car ahead will have left the reserved lane, or never comes there.
 static bool is_out_of_line(const LeaderScan *scan, const Outlook *outlook) {
-    const Holding *holding = &scan->nearest->holding;
-    return scan->index == outlook->count || (scan->index + 2 >= outlook->count && holding->claim != NO_ROW) ||
+    const Occupancy *occupancy = &scan->thought->street->occupancy;
+    const Holding *holding = &occupancy->holdings[scan->nearest - occupancy->occupants];
+    return scan->index == outlook->count || (scan->index + 2 >= outlook->count && scan->nearest->has_claim) ||
            (scan->index + 3 == outlook->count && holding->claim == outlook->pieces[scan->index + 1] &&
             holding->far_claim != NO_ROW);
 }
@@ -118,7 +119,7 @@ Leader outlook_leader(const Outlook *outlook, const Thought *thought, float reac
         return (Leader){{NOTHING_AHEAD, 0}, .goes_on = true};
     }
     return (Leader){{scan.distance - 2 * CAR_HALF_LENGTH, scan.nearest->speed},
-                    scan.nearest->holding.claim != NO_ROW,
+                    scan.nearest->has_claim,
                     is_out_of_line(&scan, outlook)};
 }
 

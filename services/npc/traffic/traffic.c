@@ -82,7 +82,7 @@ static void occupy(const Motorists *table, uint32_t first_occupant, const Though
         Occupant *occupant = &street->occupancy.occupants[first_occupant + row];
         occupant->along = self.along;
         occupant->speed = self.speed;
-        occupant->phase = schedule_phase_of(schedule, self.id);
+        occupant->phase = (uint8_t)schedule_phase_of(schedule, self.id);
         Holding holding = holding_of(&self, street);
         occupancy_hold(&street->occupancy, first_occupant + row, &holding);
     }
@@ -128,7 +128,7 @@ static Pending think(const Traffic *traffic, const Street *street, MotoristRef c
         return PENDING_CLAIM;
     }
     const MotoristsRow *self = &thought.self;
-    const Holding *held = &street->occupancy.occupants[car.occupant].holding;
+    const Holding *held = &street->occupancy.holdings[car.occupant];
     bool same = held->piece == self->piece && held->claim == self->claim &&
                 held->reserved_lane == self->reserved_lane && !held->priority && !self->priority;
     return same ? PENDING_NOTHING : PENDING_HOLDING;
