@@ -272,6 +272,9 @@ static inline bool pass_wall_on(uint32_t corner, void *context) {
 }
 
 void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVisitor *visit, void *context) {
+    if (city_is_surely_clear(city, from, to, reach)) {
+        return;
+    }
     cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, pass_wall_on,
                 &(WallVisit){city, visit, context});
 }

@@ -54,12 +54,15 @@ static void survey_wall(Wall wall, void *context) {
     }
 }
 
+static float look_ahead(const SimWorld *world, uint32_t row) {
+    bool goes_far = body_is_car(&world->bodies, row) && fabsf(world->motions.spin[row]) < TURNING_SPIN;
+    return goes_far ? LONG_LOOK : SHORT_LOOK;
+}
+
 // Whether the swept box touches a wall.
 static bool renew_corridor(SimWorld *world, uint32_t row) {
     Box swept = swept_box(world, row);
-    bool goes_far = body_is_car(&world->bodies, row) && fabsf(world->motions.spin[row]) < TURNING_SPIN;
-    float look = goes_far ? LONG_LOOK : SHORT_LOOK;
-    float back = -swept.half_length - LOOK_BEHIND, front = swept.half_length + look;
+    float back = -swept.half_length - LOOK_BEHIND, front = swept.half_length + look_ahead(world, row);
     CorridorSurvey survey = {swept,
                              false,
                              {swept.half_width + WIDE_ROOM, swept.half_width + NARROW_ROOM},
@@ -129,14 +132,23 @@ void corridors_check(SimWorld *world, Rows rows, ImpactFindings *findings) {
     if (world->frame->city->barriers.count > 0 && world->shop->levels.any) {
         check_other_layers(world, rows, findings);
     }
+    uint32_t listed[PIECE_ROWS], count = 0;
     for (uint32_t first = rows.first; first < rows.end; first += CHECKED_ROWS) {
         uint64_t strays =
             find_strays(world, first, rows.end - first < CHECKED_ROWS ? rows.end - first : CHECKED_ROWS);
         for (; strays; strays &= strays - 1) {
             uint32_t row = first + (uint32_t)__builtin_ctzll(strays);
-            if (world->bodies.layer[row] == 0 && renew_corridor(world, row)) {
-                key_list_add(&findings->meetings, meeting_of(row, row));
+            if (world->bodies.layer[row] == 0) {
+                Box swept = swept_box(world, row);
+                city_fetch_line(world->frame->city, swept.centre,
+                                vec_along(swept.centre, swept.heading, look_ahead(world, row)));
+                listed[count++] = row;
             }
+        }
+    }
+    for (const uint32_t *row = listed; row < listed + count; row++) {
+        if (renew_corridor(world, *row)) {
+            key_list_add(&findings->meetings, meeting_of(*row, *row));
         }
     }
 }

@@ -108,27 +108,37 @@ KERNEL float step_for(u32 mode, float step) {
     return mode & MODE_HELD ? 0 : step;
 }
 
+// A row's sums wait for each other, so the processor overlaps rows. It can only in a short loop: hence three.
 VECTORISED static void drive(const SimWorld *world, Rows rows) {
     const Columns columns = columns_of(world);
+    const Bodies bodies = columns.bodies;
+    const Steps steps = columns.steps;
     const CarModel model = world->model;
     const float whole_step = world->shop->step;
-    f32 *spins = world->motions.spin;
+    f32 *spins = world->motions.spin, ahead[PIECE_ROWS], aside[PIECE_ROWS];
     INDEPENDENT_ROWS
     for (size_t row = rows.first; row < rows.end; row++) {
-        u32 mode = columns.steps.mode[row];
-        float step = step_for(mode, whole_step);
-        Vec2 heading = vec(columns.bodies.heading_x[row], columns.bodies.heading_y[row]);
-        Vec2 velocity =
-            vec_rotate(vec(columns.bodies.vx[row], columns.bodies.vy[row]), vec(heading.x, -heading.y));
-        velocity.x =
-            after_pedals(&model, mode, float_clamp(columns.steps.stick_y[row], -1, 1), velocity.x, step);
-        float spin = after_steering(&model, mode, float_clamp(columns.steps.stick_x[row], -1, 1), velocity,
-                                    spins[row], step);
-        Vec2 turn = small_turn(spin * step);
-        heading = heading_turned(heading, turn);
-        spins[row] = spin;
-        move(&columns, row, true, heading,
-             vec_rotate(after_tyres(&model, mode, velocity, turn, step), heading), spin * step, step);
+        Vec2 velocity = vec_rotate(vec(bodies.vx[row], bodies.vy[row]),
+                                   vec(bodies.heading_x[row], -bodies.heading_y[row]));
+        ahead[row - rows.first] =
+            after_pedals(&model, steps.mode[row], float_clamp(steps.stick_y[row], -1, 1), velocity.x,
+                         step_for(steps.mode[row], whole_step));
+        aside[row - rows.first] = velocity.y;
+    }
+    INDEPENDENT_ROWS
+    for (size_t row = rows.first; row < rows.end; row++) {
+        spins[row] = after_steering(&model, steps.mode[row], float_clamp(steps.stick_x[row], -1, 1),
+                                    vec(ahead[row - rows.first], aside[row - rows.first]), spins[row],
+                                    step_for(steps.mode[row], whole_step));
+    }
+    INDEPENDENT_ROWS
+    for (size_t row = rows.first; row < rows.end; row++) {
+        float step = step_for(steps.mode[row], whole_step), angle = spins[row] * step;
+        Vec2 turn = small_turn(angle);
+        Vec2 heading = heading_turned(vec(bodies.heading_x[row], bodies.heading_y[row]), turn);
+        Vec2 velocity = after_tyres(&model, steps.mode[row],
+                                    vec(ahead[row - rows.first], aside[row - rows.first]), turn, step);
+        move(&columns, row, true, heading, vec_rotate(velocity, heading), angle, step);
     }
 }
 
@@ -164,6 +174,6 @@ void motion_advance(SimWorld *world, Rows rows, ImpactFindings *findings) {
         walk(world, common_rows(rows, world->shop->people[role]));
     }
     corridors_check(world, rows, findings);
-    neighbours_measure(world, rows, findings);
+    neighbours_check(world, rows, findings);
     layers_check(world, rows, findings);
 }

@@ -25,11 +25,12 @@ void sim_scratch_close(SimScratch *shop) {
     free(shop->held.items);
     roster_free(&shop->roster);
     places_free(&shop->places);
-    neighbours_free(&shop->neighbours);
+    grid_scratch_free(&shop->grid);
     islands_free(&shop->islands);
     for (uint32_t thread = 0; thread < MOST_WORKERS; thread++) {
         free(shop->findings[thread].meetings.items);
         free(shop->findings[thread].unlevel.items);
+        free(shop->findings[thread].pairs.items);
     }
     free(shop);
 }
@@ -63,5 +64,9 @@ static void do_share(SimWorld *world, uint32_t thread, void *context) {
 }
 
 void sim_scratch_share(SimWorld *world, uint32_t count, Chore *chore) {
-    sim_scratch_each_thread(world, do_share, &(Share){count, chore});
+    if (count <= PIECE_ROWS) {
+        chore(world, (Rows){0, count}, world->shop->findings);
+    } else {
+        sim_scratch_each_thread(world, do_share, &(Share){count, chore});
+    }
 }

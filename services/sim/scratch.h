@@ -33,7 +33,9 @@ DECLARE_TABLE(Steps, steps, STEP_COLUMNS);
 struct ImpactFindings {
     _Alignas(64) KeyList meetings; // see meeting_of
     KeyList unlevel;               // rows whose layer needs a look
-    float widest;                  // of the swept boxes, along either axis
+    bool out_of_bounds;            // a body has left its bounds
+    float widest;                  // of the new bounds, along either axis
+    KeyList pairs;                 // whose new bounds overlap
 };
 
 struct SimScratch {
@@ -48,7 +50,7 @@ struct SimScratch {
     KeyList held; // the ids of bodies that were placed in this tick, and do not move in it
     Roster roster;
     Places places;
-    Neighbours neighbours;
+    GridScratch grid;
     Islands islands;
     ImpactFindings findings[MOST_WORKERS];
 };

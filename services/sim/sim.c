@@ -47,7 +47,6 @@ static void lay_out_work(SimWorld *world) {
     shop->threads = world->frame->threads < useful ? world->frame->threads : useful;
     shop->threads += shop->threads == 0;
     table_reserve(&shop->steps.table, count);
-    neighbours_reserve(&shop->neighbours, count);
 }
 
 static void take_step(SimWorld *world) {
@@ -55,6 +54,7 @@ static void take_step(SimWorld *world) {
     for (ImpactFindings *findings = shop->findings; findings < shop->findings + shop->threads; findings++) {
         findings->meetings.count = findings->unlevel.count = 0;
         findings->widest = 0;
+        findings->out_of_bounds = false;
     }
     controls_gather(world);
     sim_scratch_share(world, world->bodies.count, motion_advance);
@@ -153,11 +153,13 @@ static void open_world(void *memory, void *shared) {
     SimWorld *world = memory;
     world->shop = shared;
     table_init(&world->hints.table, hints_schema());
+    world->neighbours = neighbours_open();
 }
 
 static void close_world(void *memory) {
     SimWorld *world = memory;
     table_free(&world->hints.table);
+    neighbours_close(world->neighbours);
 }
 
 const Service SIM_SERVICE = {

@@ -61,6 +61,7 @@ DECLARE_TABLE(Quarries, quarries, QUARRY_COLUMNS);
     X(u32, link_row)
 DECLARE_TABLE(Hints, hints, HINT_COLUMNS);
 
+typedef struct Neighbours Neighbours;
 typedef struct SimScratch SimScratch;
 typedef struct ImpactFindings ImpactFindings;
 
@@ -80,6 +81,7 @@ typedef struct {
     SimSettings settings;
 
     Hints hints;
+    Neighbours *neighbours;
     SimScratch *shop;
     const Frame *frame; // during a tick
 } SimWorld;
