@@ -71,6 +71,18 @@ const char *text_in(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
+bool texts_from_json(const json_t *list, Texts *texts) {
+    *texts = (Texts){memory_zeroed(json_array_size(list) + 1, sizeof *texts->items),
+                     .count = json_array_size(list)};
+    bool are_texts = json_is_array(list);
+    for (size_t index = 0; index < texts->count; index++) {
+        const char *text = json_string_value(json_array_get(list, index));
+        texts->items[index] = text ? text : "";
+        are_texts = are_texts && text;
+    }
+    return are_texts;
+}
+
 void print_json_line(json_t *object) {
     print_json_with(object, JSON_REAL_PRECISION(ANSWER_DIGITS));
 }

@@ -1,6 +1,8 @@
 // Numbers, texts and hashes as every JSON answer gives them. The caller owns each result.
 #pragma once
 
+#include "orchestrator/texts.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,6 +31,10 @@ bool flag_in(const json_t *object, const char *key);
 size_t length_in(const json_t *object, const char *key);
 // Borrowed from the object, or "" if there is no such text.
 const char *text_in(const json_t *object, const char *key);
+
+// The texts of a list, borrowed from it, in an array that the caller frees. An item that is no text is "",
+// and makes the result false, as does anything but a list.
+bool texts_from_json(const json_t *list, Texts *texts);
 
 // One object on one line of standard output, which it then releases.
 void print_json_line(json_t *object);

@@ -51,7 +51,8 @@ static FilePath find_program(const char *name) {
         return path_of("%s", name);
     }
     FilePath found = {""};
-    for (const char *rest = getenv("PATH") ? getenv("PATH") : _PATH_DEFPATH;; rest++) {
+    const char *folders = getenv("PATH");
+    for (const char *rest = folders ? folders : _PATH_DEFPATH;; rest++) {
         int length = (int)strcspn(rest, ":");
         FilePath path = path_of("%.*s%s%s", length, rest, length ? "/" : "", name);
         struct stat status;

@@ -1,7 +1,6 @@
 // Turns a run's facts, progress and settings into JSON, and back.
 #include "orchestrator/store/documents.h"
 
-#include "common/memory.h"
 #include "orchestrator/json.h"
 
 #include <float.h>
@@ -77,16 +76,11 @@ json_t *facts_to_json(const RunFacts *facts) {
 }
 
 static bool expectations_from_json(json_t *json, RunFacts *facts) {
-    const char **texts = memory_zeroed(json_array_size(json) + 1, sizeof *texts);
-    facts->expectations = texts;
-    facts->expectation_count = json_array_size(json);
-    for (size_t index = 0; index < facts->expectation_count; index++) {
-        texts[index] = json_string_value(json_array_get(json, index));
-        if (!texts[index]) {
-            return false;
-        }
-    }
-    return json_is_array(json);
+    Texts texts;
+    bool sound = texts_from_json(json, &texts);
+    facts->expectations = texts.items;
+    facts->expectation_count = texts.count;
+    return sound;
 }
 
 bool facts_from_json(json_t *json, RunFacts *facts) {

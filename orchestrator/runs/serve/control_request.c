@@ -1,6 +1,6 @@
 // Reads what a caller asks of a server.
-#include "common/memory.h"
 #include "orchestrator/cluster/command_line.h"
+#include "orchestrator/json.h"
 #include "orchestrator/runs/serve/control.h"
 #include "orchestrator/suggest.h"
 
@@ -36,16 +36,10 @@ bool control_parse(const char *bytes, size_t size, ControlRequest *request, Erro
     *request = (ControlRequest){.json = size <= CONTROL_MOST_BYTES ? json_loadb(bytes, size, 0, NULL) : NULL};
     const char *verb;
     json_t *list;
-    bool sound = json_unpack(request->json, "{ss so s?s}", "do", &verb, "arguments", &list, "folder",
-                             &request->folder) == 0 &&
-                 json_is_array(list);
     Texts *arguments = &request->arguments;
-    arguments->items = memory_zeroed(sound ? json_array_size(list) + 1 : 1, sizeof *arguments->items);
-    for (; sound && arguments->count < json_array_size(list); arguments->count++) {
-        sound =
-            (arguments->items[arguments->count] = json_string_value(json_array_get(list, arguments->count)));
-    }
-    if (!sound) {
+    if (json_unpack(request->json, "{ss so s?s}", "do", &verb, "arguments", &list, "folder",
+                    &request->folder) != 0 ||
+        !texts_from_json(list, arguments)) {
         return fail(error, EXIT_USAGE, "the request makes no sense, or is over %d bytes", CONTROL_MOST_BYTES);
     }
     if (!read_verb(verb, request, error)) {

@@ -5,16 +5,18 @@
 // plan that decides from its flags and from runs that it has had played, never from the clock or from what
 // else is stored, gives the same answer with any --jobs, and after a kill goes quickly to where it was.
 //
-//     design_add(&study.design, label, scenario, &options);  // each base arm: a case, a map, a side of an
-//     A/B study_prepare(&study, error); if (study_is_task(&study)) {
-//         return study_run_task(&study, error);              // Slurm repeats the command up to here
+//     // For each base arm: a case, a map, a side of an A/B test.
+//     design_add(&study.design, label, scenario, &options);
+//     study_prepare(&study, error);
+//     if (study_is_task(&study)) { // Slurm repeats the command up to here
+//         return study_run_task(&study, error);
 //     }
 //     study_open(&study, NULL, NULL, error);
 //     while (in doubt) {
 //         study_vary(&study, base, (const char *[]){"police.sight_reach=40"}, 1, &arm, error);
-//         spans[count++] = (Span){0, 20, arm, arm + 1};      // as many as there are: they are played
-//         together study_play(&study, spans, count, PURPOSE_MAIN, error); StudyTotal total =
-//         study_total(&study, spans[0]);  // or visit seeds, runs or chases: results_db.h
+//         spans[count++] = (Span){0, 20, arm, arm + 1}; // any number, which are played together
+//         study_play(&study, spans, count, PURPOSE_MAIN, error);
+//         total = study_total(&study, spans[0]); // or visit seeds, runs or chases: results_db.h
 //     }
 //     study_finish(&study, error);
 //     study_close(&study);

@@ -1,7 +1,6 @@
 // Judges each run, and lists those that went wrong.
 #include "orchestrator/studies/experiments/failures.h"
 
-#include "common/memory.h"
 #include "orchestrator/analysis/expectation.h"
 #include "orchestrator/json.h"
 
@@ -10,18 +9,10 @@
 enum { FAILURES_LISTED = 20, UNMET_LISTED = 200 };
 
 bool run_meets_expectations(const Question *question, uint32_t arm, const RunResult *run, Error *error) {
-    const json_t *list = json_array_get(question->expectations, arm);
-    size_t count = json_array_size(list);
-    if (run->code != EXIT_DONE || count == 0) {
-        return true;
-    }
-    const char **texts = (const char **)memory_zeroed(count, sizeof *texts);
-    for (size_t index = 0; index < count; index++) {
-        const char *text = json_string_value(json_array_get(list, index));
-        texts[index] = text ? text : "";
-    }
-    bool met = expectations_judge(texts, count, &run->tally, error);
-    free((void *)texts);
+    Texts texts;
+    texts_from_json(json_array_get(question->expectations, arm), &texts);
+    bool met = run->code != EXIT_DONE || expectations_judge(texts.items, texts.count, &run->tally, error);
+    free((void *)texts.items);
     return met;
 }
 
