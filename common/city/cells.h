@@ -105,6 +105,23 @@ SWEEP bool cells_visit(const Cells *cells, Patch patch, ItemVisitor *visit, void
     return cells_sweep(cells, patch, cells_visit_run, &(ItemVisit){visit, context});
 }
 
+SWEEP bool cells_visit_entry_run(const Cells *cells, uint32_t tile, uint32_t first, uint32_t last,
+                                 void *context) {
+    const ItemVisit *visit = context;
+    const uint32_t *starts = cells->starts + cells->tiles[tile];
+    for (uint32_t entry = starts[first], end = starts[last + 1]; entry < end; entry++) {
+        if (!visit->visit(entry, visit->context)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The same, but the visitor gets places in `items`, by which to read an array that lies beside it.
+SWEEP bool cells_visit_entries(const Cells *cells, Patch patch, ItemVisitor *visit, void *context) {
+    return cells_sweep(cells, patch, cells_visit_entry_run, &(ItemVisit){visit, context});
+}
+
 static inline Patch patch_around(Vec2 point, float reach) {
     return (Patch){point, point, reach, true};
 }

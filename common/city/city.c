@@ -84,10 +84,12 @@ static bool wall_patch(const void *source, uint32_t corner, Patch *patch) {
 static void list_wall_ends(City *city) {
     const Cells *walls = &city->index->walls;
     city->index->listed_walls = memory_zeroed(walls->item_count, sizeof(WallEnds));
+    city->index->listed_buildings = memory_zeroed(walls->item_count, sizeof(uint32_t));
     for (uint32_t entry = 0; entry < walls->item_count; entry++) {
         Patch wall;
         wall_patch(city, walls->items[entry], &wall);
         city->index->listed_walls[entry] = (WallEnds){wall.from, wall.to};
+        city->index->listed_buildings[entry] = city->index->links[walls->items[entry]].building;
     }
 }
 
@@ -122,6 +124,7 @@ static void free_indexes(City *city) {
         cells_free(&city->index->barriers);
         free(city->index->links);
         free(city->index->listed_walls);
+        free(city->index->listed_buildings);
         free(city->index->first_directions);
     }
     free(city->index);

@@ -17,8 +17,9 @@ struct CityIndex {
     Cells buildings; // each by its first ring
     Cells barriers;
     WallLink *links;
-    WallEnds *listed_walls; // for each of walls.items, so that a line reads its cells' walls in one run
-    Vec2 *first_directions; // by way
+    WallEnds *listed_walls;     // for each of walls.items, so that a line reads its cells' walls in one run
+    uint32_t *listed_buildings; // and theirs
+    Vec2 *first_directions;     // by way
 };
 
 // The ItemPatch of `segments`, whose source is the city.

@@ -4,14 +4,23 @@
 #include "common/city/index.h"
 #include "common/city/outline.h"
 
+#define WIDEST_SLANT 24.0F
+
 static inline Wall wall_from(const City *city, uint32_t corner) {
     WallLink link = city->index->links[corner];
     return (Wall){city_point(&city->corners, corner), city_point(&city->corners, link.next_corner),
                   link.building};
 }
 
+static inline Wall wall_listed(const City *city, uint32_t entry) {
+    WallEnds ends = city->index->listed_walls[entry];
+    return (Wall){ends.from, ends.to, city->index->listed_buildings[entry]};
+}
+
 bool city_is_surely_clear(const City *city, Vec2 from, Vec2 to, float reach) {
-    return wall_bits_are_clear(&city->index->wall_bits, from, to, reach);
+    // The bitmap costs by the row, so a long, slanting line is quicker to try against the walls.
+    return float_min(fabsf(to.x - from.x), fabsf(to.y - from.y)) < WIDEST_SLANT &&
+           wall_bits_are_clear(&city->index->wall_bits, from, to, reach);
 }
 
 // The two walls of a corner work out its side of the line alike, so no line slips between them.
@@ -194,12 +203,12 @@ static inline bool is_listed(const WallList *list, Wall wall) {
     return false;
 }
 
-static inline bool list_wall(uint32_t corner, void *context) {
+static inline bool list_wall(uint32_t entry, void *context) {
     WallList *list = context;
     if (list->count == list->room) {
         return false;
     }
-    Wall wall = wall_from(list->city, corner);
+    Wall wall = wall_listed(list->city, entry);
     if (point_to_segment_squared(list->point, wall.from, wall.to) <= list->reach * list->reach &&
         !is_listed(list, wall)) {
         list->walls[list->count++] = wall;
@@ -209,7 +218,7 @@ static inline bool list_wall(uint32_t corner, void *context) {
 
 uint32_t city_walls_near(const City *city, Vec2 point, float reach, Wall *walls, uint32_t room) {
     WallList list = {city, point, reach, walls, 0, room};
-    cells_visit(&city->index->walls, patch_around(point, reach), list_wall, &list);
+    cells_visit_entries(&city->index->walls, patch_around(point, reach), list_wall, &list);
     return list.count;
 }
 
@@ -219,9 +228,9 @@ typedef struct {
     float squared;
 } Gap;
 
-static inline bool narrow_to_point(uint32_t corner, void *context) {
+static inline bool narrow_to_point(uint32_t entry, void *context) {
     Gap *gap = context;
-    Wall wall = wall_from(gap->city, corner);
+    WallEnds wall = gap->city->index->listed_walls[entry];
     gap->squared = float_min(point_to_segment_squared(gap->from, wall.from, wall.to), gap->squared);
     return true;
 }
@@ -231,15 +240,15 @@ float city_clearance(const City *city, Vec2 point, float reach) {
         return reach;
     }
     Gap gap = {city, point, point, reach * reach};
-    cells_visit(&city->index->walls, patch_around(point, reach), narrow_to_point, &gap);
+    cells_visit_entries(&city->index->walls, patch_around(point, reach), narrow_to_point, &gap);
     return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
 }
 
-static inline bool narrow_to_line(uint32_t corner, void *context) {
+static inline bool narrow_to_line(uint32_t entry, void *context) {
     Gap *gap = context;
-    Wall wall = wall_from(gap->city, corner);
+    WallEnds wall = gap->city->index->listed_walls[entry];
     float share;
-    if (wall_crosses((WallEnds){wall.from, wall.to}, gap->from, vec_sub(gap->to, gap->from), &share)) {
+    if (wall_crosses(wall, gap->from, vec_sub(gap->to, gap->from), &share)) {
         gap->squared = 0;
         return false;
     }
@@ -255,7 +264,8 @@ float city_line_clearance(const City *city, Vec2 from, Vec2 to, float reach) {
         return reach;
     }
     Gap gap = {city, from, to, reach * reach};
-    cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, narrow_to_line, &gap);
+    cells_visit_entries(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, narrow_to_line,
+                        &gap);
     return gap.squared < reach * reach ? sqrtf(gap.squared) : reach;
 }
 
@@ -265,9 +275,9 @@ typedef struct {
     void *context;
 } WallVisit;
 
-static inline bool pass_wall_on(uint32_t corner, void *context) {
+static inline bool pass_wall_on(uint32_t entry, void *context) {
     const WallVisit *visit = context;
-    visit->visit(wall_from(visit->city, corner), visit->context);
+    visit->visit(wall_listed(visit->city, entry), visit->context);
     return true;
 }
 
@@ -275,8 +285,8 @@ void city_visit_walls(const City *city, Vec2 from, Vec2 to, float reach, WallVis
     if (city_is_surely_clear(city, from, to, reach)) {
         return;
     }
-    cells_visit(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, pass_wall_on,
-                &(WallVisit){city, visit, context});
+    cells_visit_entries(&city->index->walls, (Patch){.from = from, .to = to, .reach = reach}, pass_wall_on,
+                        &(WallVisit){city, visit, context});
 }
 
 void city_fetch_line(const City *city, Vec2 from, Vec2 to) {

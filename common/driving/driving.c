@@ -6,7 +6,7 @@
 
 // For a few drivers, passes over all the bodies cost less than a grid costs to build.
 enum { MOST_WITHOUT_GRID = 48, MOST_SCANS = 24, SCAN_ROWS = 32 };
-#define GRID_CELL 32.0F
+#define GRID_CELL 64.0F
 #define STRIP_CELL 128.0F
 
 void driving_begin(Driving *driving, const Frame *frame, uint32_t drivers) {

@@ -40,10 +40,10 @@ static inline __attribute__((always_inline)) void take_step(const City *city, Fe
     }
 }
 
-void driver_fetch(DriverFetch *fetch, const Driving *driving, const Drivers *drivers, uint32_t row,
+bool driver_fetch(DriverFetch *fetch, const Driving *driving, const Drivers *drivers, uint32_t row,
                   uint32_t body) {
     if (!driver_is_due(driving, &(DriversRow){.id = drivers->id[row], .flags = drivers->flags[row]})) {
-        return;
+        return false;
     }
     const Bodies *bodies = &driving->frame->bodies;
     Vec2 position = body_position(bodies, body);
@@ -55,6 +55,7 @@ void driver_fetch(DriverFetch *fetch, const Driving *driving, const Drivers *dri
     for (uint32_t step = 0; step < FETCH_STEPS && step < fetch->count; step++) {
         take_step(driving->frame->city, &fetch->drivers[(fetch->count - 1 - step) % FETCH_STEPS], step);
     }
+    return true;
 }
 
 void table_fetch_row(const Table *table, uint32_t row) {

@@ -19,8 +19,8 @@ typedef struct {
 } DriverFetch;
 
 // Call it for each row, about FETCH_STEPS thoughts before that driver's turn. `body` is the driver's or its
-// car's.
-void driver_fetch(DriverFetch *fetch, const Driving *driving, const Drivers *drivers, uint32_t row,
+// car's. Returns whether it is due to think.
+bool driver_fetch(DriverFetch *fetch, const Driving *driving, const Drivers *drivers, uint32_t row,
                   uint32_t body);
 // Every column of a table at one row, which may be past its end. The processor cannot follow so many by
 // itself.

@@ -6,6 +6,7 @@
 typedef struct {
     uint32_t count;
     float *x, *y, *radius;
+    Bounds *blocks; // round each run of circles that is scanned at once
 } RoadCircles;
 
 RoadCircles road_circles_open(const City *city);

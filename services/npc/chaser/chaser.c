@@ -2,6 +2,7 @@
 #include "services/npc/chaser/chaser.h"
 
 #include "common/base/table_guess.h"
+#include "common/city/walls.h"
 #include "common/driving/fetch.h"
 #include "common/memory.h"
 #include "common/model/profiles.h"
@@ -22,6 +23,8 @@
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
 // With fewer officers each, threads cost more to wake than they save.
 enum { OFFICERS_A_THREAD = 128 };
+// Old units have other work than new ones, so each thread takes some of both.
+enum { SHARES_A_THREAD = 4 };
 // In rows: how far ahead memory is asked for, and what a cache line holds.
 enum { FETCH_AHEAD = 16, ROWS_A_LINE = 16 };
 
@@ -252,7 +255,13 @@ static void fetch_turn(DriverFetch *fetch, const Chase *chase, const Frame *fram
     if (row % (ROWS_A_LINE / 2) == 0) { // the briefs have the passengers too
         table_fetch_row(&frame->briefs.table, turn->brief + ROWS_A_LINE);
     }
-    driver_fetch(fetch, &chase->driving, &chase->drivers, row, turn->body);
+    const Briefs *briefs = &frame->briefs;
+    if (driver_fetch(fetch, &chase->driving, &chase->drivers, row, turn->body) &&
+        (briefs->flags[turn->brief] & BRIEF_RADIO)) {
+        Vec2 target = vec(briefs->target_x[turn->brief], briefs->target_y[turn->brief]);
+        city_fetch_line(frame->city, target,
+                        vec_add(target, vec(briefs->target_vx[turn->brief], briefs->target_vy[turn->brief])));
+    }
 }
 
 static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *controls) {
@@ -277,8 +286,8 @@ static void take_turns(Chase *chase, const Frame *frame, Rows rows, Controls *co
 }
 
 // An officer reads the rows of no one but its crew, so a crew stays on one thread.
-static uint32_t start_of_share(const Chase *chase, const Briefs *briefs, uint32_t thread, uint32_t threads) {
-    uint32_t count = chase->chasers.count, row = (uint32_t)((uint64_t)count * thread / threads);
+static uint32_t start_of_share(const Chase *chase, const Briefs *briefs, uint32_t share, uint32_t shares) {
+    uint32_t count = chase->chasers.count, row = (uint32_t)((uint64_t)count * share / shares);
     while (row > 0 && row < count &&
            briefs->car[chase->turns[row].brief] == briefs->car[chase->turns[row - 1].brief]) {
         row++;
@@ -306,10 +315,13 @@ static void take_turns_side_by_side(Chase *chase, const Frame *frame, Controls *
         if (thread > 0) {
             own.driving.router = chase->thread_routers[thread];
         }
-        take_turns(&own, frame,
-                   (Rows){start_of_share(chase, &frame->briefs, thread, threads),
-                          start_of_share(chase, &frame->briefs, thread + 1, threads)},
-                   controls);
+        uint32_t shares = threads * SHARES_A_THREAD;
+        for (uint32_t share = thread; share < shares; share += threads) {
+            take_turns(&own, frame,
+                       (Rows){start_of_share(chase, &frame->briefs, share, shares),
+                              start_of_share(chase, &frame->briefs, share + 1, shares)},
+                       controls);
+        }
     }
 }
 
