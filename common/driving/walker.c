@@ -8,6 +8,7 @@
 #define DECK_REACH 15.0F // within which it goes straight on a bridge or in a tunnel
 #define HELD_UP_SPEED 1.0F
 #define CAR_REACH 10.0F
+#define PLUG_REACH 50.0F
 #define STANDING_SPEED 2.0F
 enum { CAR_SIDES = 4, PROP_ROOM = 8 * CAR_SIDES };
 
@@ -29,19 +30,38 @@ static void outline_car(const Bodies *bodies, uint32_t car, Wall sides[CAR_SIDES
     }
 }
 
-static uint32_t outline_cars_near(Driving *driving, uint32_t person, Vec2 goal, Wall props[PROP_ROOM]) {
+typedef struct {
+    Wall sides[PROP_ROOM];
+    uint32_t count;
+} Props;
+
+static void add_standing_car(Props *props, const Bodies *bodies, uint32_t row, Vec2 goal) {
+    if (props->count < PROP_ROOM && body_is_car(bodies, row) && body_speed(bodies, row) < STANDING_SPEED &&
+        !holds_point(bodies, row, goal)) {
+        outline_car(bodies, row, &props->sides[props->count]);
+        props->count += CAR_SIDES;
+    }
+}
+
+static void outline_cars(Driving *driving, FootPlace from, Vec2 goal, Props *props) {
     const Bodies *bodies = &driving->frame->bodies;
-    uint32_t rows[NEIGHBOUR_ROOM], prop_count = 0;
-    uint32_t count =
-        driving_look(driving, body_position(bodies, person), bodies->layer[person], CAR_REACH, rows);
-    for (uint32_t i = 0; i < count && prop_count < PROP_ROOM; i++) {
-        if (body_is_car(bodies, rows[i]) && body_speed(bodies, rows[i]) < STANDING_SPEED &&
-            !holds_point(bodies, rows[i], goal)) {
-            outline_car(bodies, rows[i], &props[prop_count]);
-            prop_count += CAR_SIDES;
+    uint32_t rows[NEIGHBOUR_ROOM];
+    uint32_t count = driving_look(driving, from.position, from.layer, CAR_REACH, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        add_standing_car(props, bodies, rows[i], goal);
+    }
+    if (city_line_is_clear(driving->frame->city, from.position, goal)) {
+        return;
+    }
+    // A car that stands near the goal may plug a gap. To forget it on the way round would be to turn back
+    // to it.
+    count = driving_look(driving, goal, from.layer, PLUG_REACH, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(bodies->flags[rows[i]] & BODY_CIVILIAN) &&
+            vec_distance(body_position(bodies, rows[i]), from.position) > CAR_REACH) {
+            add_standing_car(props, bodies, rows[i], goal);
         }
     }
-    return prop_count;
 }
 
 static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, FootPlace goal) {
@@ -50,10 +70,10 @@ static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, 
     bool is_direct = from.layer == goal.layer &&
                      (from.layer == 0 || vec_distance(from.position, goal.position) < DECK_REACH);
     bool takes_roads = !is_direct && footpath_along_roads(frame->city, from, goal, &next);
-    Wall props[PROP_ROOM] = {0};
-    uint32_t prop_count = outline_cars_near(driving, person, next.position, props);
+    Props props = {0};
+    outline_cars(driving, from, next.position, &props);
     GroundPath path = footpath_find(from.layer == 0 && (next.layer == 0 || !takes_roads) ? frame->city : NULL,
-                                    props, prop_count, from.position, next.position);
+                                    props.sides, props.count, from.position, next.position);
     bool is_straight = vec_distance_squared(path.corner, goal.position) == 0;
     *walker = (WalkersRow){.id = walker->id,
                            .corner_x = path.corner.x,

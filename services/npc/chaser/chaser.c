@@ -11,6 +11,7 @@
 #include "services/npc/chaser/on_foot.h"
 #include "services/npc/chaser/pursuit.h"
 #include "services/npc/chaser/routes.h"
+#include "services/npc/chaser/runners.h"
 #include "services/npc/chaser/shooting.h"
 #include "services/npc/chaser/trail.h"
 
@@ -135,6 +136,7 @@ static void run_clocks(Officer *officer) {
                             vec_length(officer->target_velocity) < RESTING_SPEED;
     mind->parked_time = target_is_parked ? mind->parked_time + step : 0;
     getting_out_watch(officer, step);
+    runners_watch(officer, step);
 }
 
 static bool goes_for_target(const Officer *officer) {

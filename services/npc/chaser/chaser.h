@@ -43,8 +43,13 @@ typedef enum {
     X(f32, no_gain_time) /* since then */                                                           \
     X(f32, place_x)      /* a place that the target has stayed near */                              \
     X(f32, place_y)                                                                                 \
-    X(f32, circled)      /* the metres that the target has gone there */                            \
-    X(f32, unseen_run)   /* that a runner would have gone since it lost them */                     \
+    X(f32, circled)    /* the metres that the target has gone there */                              \
+    X(f32, unseen_run) /* that a runner would have gone since it lost them */                       \
+    X(f32, run_x)      /* where a runner was last seen, and which way they went */                  \
+    X(f32, run_y)                                                                                   \
+    X(f32, run_way_x)                                                                               \
+    X(f32, run_way_y)                                                                               \
+    X(f32, shuttle_time) /* for which they are still taken to run to and fro, and not round */      \
     X(f32, out_distance) /* to the target when it got out */                                        \
     X(f32, sought_x)     /* the destination to which it last sought an entrance */                  \
     X(f32, sought_y)                                                                                \

@@ -3,6 +3,7 @@
 
 #include "common/city/barriers.h"
 #include "common/driving/ways.h"
+#include "services/npc/chaser/runners.h"
 #include "services/npc/chaser/shooting.h"
 
 #define STOPPED_SECONDS 1.2F // before the target's car counts as stopped
@@ -15,10 +16,8 @@
 // A car that has gone this far without leaving one place is going nowhere.
 #define PLACE_REACH 45.0F
 #define CIRCLING_METRES 70.0F
-// The same for a runner, whose place may be a long building, and who must have turned to be lapping it.
+// A runner's place may be a long building.
 #define RUNNERS_PLACE_REACH 80.0F
-#define LAPPING_METRES 50.0F
-#define TURNED_METRES 5.0F
 // A driver gives up after crawling for so long, and a second more for each STALL_METRES left to walk.
 #define CRAWLING_SPEED 4.0F
 #define STALL_SECONDS 2.5F
@@ -40,12 +39,7 @@
 #define TURN_ROUND_SECONDS 6.0F
 #define CLOSING 0.5F // the cosine within which a car heads for its destination
 #define PASSING_REACH 20.0F
-#define LAP_SECONDS 15.0F // for which a runner who is out of sight is taken to be coming round
-#define OUTRUN 60.0F      // the lead that a player must gain before the car is worth fetching
-
-static float distance_from_place(const Officer *officer) {
-    return vec_distance(officer->target, vec(officer->mind.place_x, officer->mind.place_y));
-}
+#define OUTRUN 60.0F // the lead that a player must gain before the car is worth fetching
 
 static bool target_circles(const Officer *officer) {
     return officer->mind.circled > CIRCLING_METRES;
@@ -96,7 +90,7 @@ static void seek_entrance(Officer *officer) {
 void getting_out_watch(Officer *officer, float step) {
     ChasersRow *mind = &officer->mind;
     float distance = distance_left(officer);
-    bool has_moved_on = distance_from_place(officer) >
+    bool has_moved_on = officer_target_from_place(officer) >
                         (officer_target_is_on_foot(officer) ? RUNNERS_PLACE_REACH : PLACE_REACH);
     if (has_moved_on) {
         mind->place_x = officer->target.x;
@@ -191,8 +185,10 @@ static bool walking_is_quicker(Officer *officer) {
     const DriversRow *driver = &officer->driver;
     FootPlace to = officer_destination(officer);
     float distance = vec_distance(officer->position, to.position);
-    bool has_work_on_foot =
-        officer_has_contact(officer) ? shooting_is_possible(officer) : officer->brief.task == TASK_RESPOND;
+    bool is_hunting = officer->brief.task == TASK_RESPOND ||
+                      (officer->brief.task == TASK_SEARCH && officer_target_is_on_foot(officer) &&
+                       distance < NO_GAIN_REACH);
+    bool has_work_on_foot = officer_has_contact(officer) ? shooting_is_possible(officer) : is_hunting;
     Vec2 course = vec_unit(vec_sub(vec(driver->aim_x, driver->aim_y), officer->position));
     if (officer->mind.weigh_wait > 0 || !has_work_on_foot || target_drives_off(officer) || to.layer != 0 ||
         officer->bodies->layer[officer->body] != 0 || distance > WALKING_REACH ||
@@ -211,7 +207,8 @@ static bool walking_is_quicker(Officer *officer) {
 static bool must_follow_on_foot(const Officer *officer) {
     bool is_near = officer_has_contact(officer) ? !officer->profile->rams && officer->distance < HAULING_REACH
                                                 : officer->distance < PLACE_REACH;
-    return is_near && officer_is_on_targets_layer(officer) && getting_out_target_laps(officer);
+    return is_near && ((officer_is_on_targets_layer(officer) && runners_laps(officer)) ||
+                       runners_vanished_at_a_ramp(officer));
 }
 
 static bool will_stop_near_enough(const Officer *officer) {
@@ -279,14 +276,6 @@ bool getting_out_still_holds(const Officer *officer) {
     }
     // Only its car can end this chase, once the target stands in the open.
     return mind->walks_in && !(mind->still_time > STALL_SECONDS && has_clear_run(officer));
-}
-
-bool getting_out_target_laps(const Officer *officer) {
-    return officer->mind.circled > float_max(LAPPING_METRES, distance_from_place(officer) + TURNED_METRES) &&
-           officer_target_is_on_foot(officer) && vec_length(officer->target_velocity) > CRAWLING_SPEED &&
-           officer->distance < 2 * PLACE_REACH && officer->mind.no_gain_time < LAP_SECONDS &&
-           officer->brief.target_layer == 0 &&
-           city_clearance(officer->frame->city, officer->target, BY_A_WALL) < BY_A_WALL;
 }
 
 bool getting_out_is_safe(Officer *officer) {

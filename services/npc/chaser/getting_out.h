@@ -3,9 +3,6 @@
 
 #include "services/npc/chaser/officer.h"
 
-// A runner this near a building may be lapping it.
-#define BY_A_WALL 6.0F
-
 // Notes whether the target is going anywhere and the car getting nearer, `step` seconds after it last did.
 void getting_out_watch(Officer *officer, float step);
 // Whether a driver should stop and get out. If so it notes why, for getting_out_still_holds.
@@ -14,8 +11,6 @@ bool getting_out_is_called_for(Officer *officer);
 bool getting_out_has_entrance(const Officer *officer);
 // Whether an officer who is out should stay out. It is slower to change than the choice to get out.
 bool getting_out_still_holds(const Officer *officer);
-// Whether the target is running round and round a building.
-bool getting_out_target_laps(const Officer *officer);
 // Whether no car is about to pass the door.
 bool getting_out_is_safe(Officer *officer);
 // Whether a passenger should get out after its driver, whose reasons it then takes on.

@@ -56,6 +56,11 @@ static inline bool officer_is_on_targets_layer(const Officer *officer) {
     return officer->bodies->layer[officer->body] == officer->brief.target_layer;
 }
 
+// How far the target is from the place that it has stayed near.
+static inline float officer_target_from_place(const Officer *officer) {
+    return vec_distance(officer->target, vec(officer->mind.place_x, officer->mind.place_y));
+}
+
 // How fast the target moves away from the officer.
 static inline float officer_target_pace(const Officer *officer) {
     return vec_dot(officer->target_velocity, vec_unit(vec_sub(officer->target, officer->position)));

@@ -1,23 +1,20 @@
 // What an officer does on foot: closing in, hauling out, searching, and going back to the car.
 #include "services/npc/chaser/on_foot.h"
 
-#include "common/city/walls.h"
 #include "services/npc/chaser/errands.h"
 #include "services/npc/chaser/getting_out.h"
+#include "services/npc/chaser/runners.h"
 #include "services/npc/chaser/shooting.h"
 
 #define LEAST_SECONDS_OUT 3.0F
 #define AT_HAND 2.5F
+#define AT_SHOULDER 0.8F
 #define AT_DOOR 0.8F         // of enter_reach
 #define STANDING_SHARE 0.35F // of shoot_reach, within which it stands to aim
 #define SPREADING_REACH 30.0F
 #define IN_PLACE 0.5F
-#define AT_HEELS 14.0F
-#define WALL_ROOM 0.8F
-#define WALL_STRIDE 2.0F
 #define CREW_SECONDS 8.0F
 #define CREW_REACH 40.0F
-enum { MOST_WALLS = 16 };
 
 static ControlsRow walk(Officer *officer, FootPlace goal, float speed) {
     Chase *chase = officer->chase;
@@ -40,7 +37,10 @@ static uint32_t car_to_haul_from(const Officer *officer) {
 
 // One who stood to aim would lose a runner at the next corner.
 static float wanted_distance(const Officer *officer) {
-    if (shooting_is_possible(officer) && !getting_out_target_laps(officer)) {
+    if (runners_dodges(officer)) {
+        return AT_SHOULDER;
+    }
+    if (shooting_is_possible(officer)) {
         return STANDING_SHARE * officer->profile->shoot_reach;
     }
     return officer_target_is_on_foot(officer) ? float_min(AT_HAND, officer->chase->rules.arrest_reach / 2)
@@ -48,11 +48,11 @@ static float wanted_distance(const Officer *officer) {
 }
 
 static ControlsRow close_in(Officer *officer) {
-    FootPlace place = officer_destination(officer);
     bool sees = officer->brief.flags & BRIEF_SEES;
     float reach = wanted_distance(officer);
+    FootPlace place = reach > AT_SHOULDER ? officer_destination(officer) : runners_meeting_place(officer);
     Vec2 angle;
-    bool has_angle = sees && officer->distance < SPREADING_REACH &&
+    bool has_angle = sees && officer->distance < SPREADING_REACH && reach > AT_SHOULDER &&
                      (officer_target_is_on_foot(officer) || shooting_is_possible(officer)) &&
                      shooting_find_angle(officer, reach, &angle);
     bool fires = shooting_line_is_clear(officer, !has_angle);
@@ -72,42 +72,6 @@ static ControlsRow close_in(Officer *officer) {
         controls.target = officer->brief.target;
     }
     return controls;
-}
-
-// The nearest point of a wall within BY_A_WALL, of `building` unless that is NO_ROW, which it then sets.
-static bool find_wall(const City *city, Vec2 point, uint32_t *building, Vec2 *nearest) {
-    Wall walls[MOST_WALLS];
-    uint32_t count = city_walls_near(city, point, BY_A_WALL, walls, MOST_WALLS), wanted = *building;
-    float least = INFINITY;
-    for (const Wall *wall = walls; wall < walls + count; wall++) {
-        Vec2 foot = vec_mix(wall->from, wall->to, segment_nearest_share(wall->from, wall->to, point));
-        if ((wanted == NO_ROW || wall->building == wanted) && vec_distance(foot, point) < least) {
-            least = vec_distance(foot, point);
-            *nearest = foot;
-            *building = wall->building;
-        }
-    }
-    return least < INFINITY;
-}
-
-// A player who laps a building cannot be caught from behind, so an officer who has fallen back goes round the
-// other way. One at their heels keeps to the wall, and so sees them again at the corner.
-static FootPlace place_to_look(const Officer *officer) {
-    const City *city = officer->frame->city;
-    uint32_t building = NO_ROW;
-    Vec2 by_target = {0}, by_officer = {0};
-    if (!getting_out_target_laps(officer) || !officer_is_on_targets_layer(officer) ||
-        !find_wall(city, officer->target, &building, &by_target)) {
-        return officer_destination(officer);
-    }
-    if (!find_wall(city, officer->position, &building, &by_officer)) {
-        return (FootPlace){officer->target, 0};
-    }
-    float lead = officer->distance + officer->mind.no_gain_time * vec_length(officer->target_velocity);
-    bool target_goes_left = vec_cross(vec_sub(officer->target, by_target), officer->target_velocity) > 0;
-    Vec2 outward = vec_unit(vec_sub(officer->position, by_officer));
-    float stride = target_goes_left == (lead < AT_HEELS) ? WALL_STRIDE : -WALL_STRIDE;
-    return (FootPlace){vec_along(vec_along(by_officer, outward, WALL_ROOM), vec_left(outward), stride), 0};
 }
 
 static bool has_car_to_return_to(const Officer *officer) {
@@ -138,7 +102,8 @@ ControlsRow on_foot_act(Officer *officer) {
         if (is_released) {
             return (ControlsRow){.id = officer->brief.id};
         }
-        return officer_has_contact(officer) ? close_in(officer) : run(officer, place_to_look(officer));
+        return officer_has_contact(officer) ? close_in(officer)
+                                            : run(officer, runners_place_to_look(officer));
     }
     if (has_car_to_return_to(officer)) {
         return return_to_car(officer);

@@ -63,7 +63,8 @@ bool shooting_line_is_clear(Officer *officer, bool past_colleagues) {
     gather(officer, officer->distance, &crowd);
     for (uint32_t i = 0; i < crowd.count; i++) {
         uint32_t row = crowd.rows[i];
-        if (!(past_colleagues && id_is_officer(bodies->id[row])) &&
+        bool is_colleague = id_owner(bodies->id[row]) == ROLE_POLICE && !(bodies->flags[row] & BODY_OCCUPIED);
+        if (!(past_colleagues && is_colleague) &&
             stands_in_line(bodies, row, officer->position, officer->target)) {
             return false;
         }
