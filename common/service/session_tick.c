@@ -222,10 +222,7 @@ FETCHER void fetch_later_worlds(const Session *session, const Wire__Tick *tick, 
     if (index + 1 < tick->n_worlds) {
         const HostedWorld *world = &listed_world(session, tick->worlds, index + 1)->hosted;
         for (size_t slot = 0; slot < service->table_count; slot++) {
-            const Table *table = hosted_table(world, slot);
-            if (table->count) {
-                fetch_bytes(table_column(table, 0), table_block_size(table->schema, table->capacity));
-            }
+            fetch_table(hosted_table(world, slot));
         }
     }
 }

@@ -1,4 +1,5 @@
 // The sim as a service: its tables, its settings and its tick.
+#include "common/base/fetch.h"
 #include "common/service/service.h"
 #include "services/sim/controls.h"
 #include "services/sim/crashes.h"
@@ -33,6 +34,9 @@ static void begin_tick(SimWorld *world, const Frame *frame) {
     world->shop->held.count = 0;
     table_resize(&world->hints.table, world->bodies.count);
     places_forget(world);
+    // In a batch of worlds, these have left the processor's caches since the last tick.
+    fetch_table(&world->hints.table);
+    fetch_table(&world->neighbours->grid.bounds.table);
 }
 
 // The rows stay as they are for the rest of the tick.
