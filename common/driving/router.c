@@ -34,7 +34,14 @@ static const Manner MANNERS[ROUTE_MODES] = {
 typedef struct {
     Vec2 first_direction;
     float seconds[ROUTE_MODES];
+    uint32_t first_exit, end_exit; // of the junction that it starts from
 } WayFacts;
+
+// A row of the city's exits, so that a junction is read from one place.
+typedef struct {
+    Way way;
+    Vec2 direction;
+} Exit;
 
 // A step's cost is the time from the end of its way to the goal, and its link is the way to take next.
 typedef struct {
@@ -45,6 +52,7 @@ typedef struct {
 struct Router {
     const City *city;
     WayFacts *ways;
+    Exit *exits;
     RoadParts parts;
     Search beyond;
     RouteField fields[1 << FIELD_BITS];
@@ -79,10 +87,14 @@ Router *router_open(const City *city) {
     router->city = city;
     router->parts = road_parts_open(city);
     router->ways = memory_zeroed(2 * (size_t)city->roads.count + 1, sizeof *router->ways);
+    router->exits = memory_zeroed(2 * (size_t)city->roads.count, sizeof *router->exits);
     for (Way way = 0; way < 2 * city->roads.count; way++) {
         router->ways[way] =
             (WayFacts){way_first_direction(city, way),
-                       {way_seconds(city, way, ROUTE_LAWFUL), way_seconds(city, way, ROUTE_URGENT)}};
+                       {way_seconds(city, way, ROUTE_LAWFUL), way_seconds(city, way, ROUTE_URGENT)},
+                       city->first_exit[way_start(city, way)],
+                       city->first_exit[way_start(city, way) + 1]};
+        router->exits[way] = (Exit){city->exits[way], way_first_direction(city, city->exits[way])};
     }
     return router;
 }
@@ -91,6 +103,7 @@ void router_close(Router *router) {
     if (router) {
         road_parts_close(&router->parts);
         free(router->ways);
+        free(router->exits);
         free(router);
     }
 }
@@ -99,12 +112,12 @@ RoadSpot router_goal(const Router *router, Way from, RoadSpot goal) {
     return road_parts_goal(&router->parts, router->city, from, goal);
 }
 
-static float turn_seconds(const Router *router, RouteMode mode, Way from, Way to) {
-    if (to == way_reversed(from)) {
+// From the way that arrives against `back`, into `onward`.
+static float turn_seconds(RouteMode mode, Exit back, Exit onward) {
+    if (onward.way == back.way) {
         return MANNERS[mode].turn_round_seconds;
     }
-    float turns =
-        1 + vec_dot(router->ways[way_reversed(from)].first_direction, router->ways[to].first_direction);
+    float turns = 1 + vec_dot(back.direction, onward.direction);
     return float_max(turns, 0) * float_max(turns, 1) * MANNERS[mode].square_turn_seconds;
 }
 
@@ -115,12 +128,12 @@ static float seconds_over(const Router *router, RouteMode mode, Way way, float m
 // Offers each way that leads into `way`, from whose start the goal is `seconds` off.
 static void offer_ways_into(const Router *router, RouteField *field, RouteMode mode, Way way, float seconds,
                             uint32_t link) {
-    const City *city = router->city;
-    uint32_t junction = way_start(city, way);
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        Way before = way_reversed(city->exits[exit]);
-        float cost = seconds + turn_seconds(router, mode, before, way);
-        search_offer(&field->search, before, cost, cost, link);
+    const WayFacts *facts = &router->ways[way];
+    for (uint32_t row = facts->first_exit; row < facts->end_exit; row++) {
+        Exit back = router->exits[row];
+        float cost = seconds + turn_seconds(mode, back, (Exit){way, facts->first_direction});
+        __builtin_prefetch(&router->ways[way_reversed(back.way)]);
+        search_offer(&field->search, way_reversed(back.way), cost, cost, link);
     }
 }
 
@@ -244,6 +257,7 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
         }
         SearchStep settled = search->steps[step];
         uint32_t junction = way_end(city, settled.way);
+        Exit back = {way_reversed(settled.way), router->ways[way_reversed(settled.way)].first_direction};
         for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
             Way next = city->exits[exit];
             if (way_road(next) == question->goal.road &&
@@ -255,7 +269,7 @@ static Route route_beyond_field(Router *router, const RouteQuestion *question, c
                 }
                 return route;
             }
-            float seconds = turn_seconds(router, question->mode, settled.way, next) +
+            float seconds = turn_seconds(question->mode, back, router->exits[exit]) +
                             router->ways[next].seconds[question->mode];
             seconds +=
                 question->has_closed_road && way_road(next) == question->closed_road ? CLOSED_SECONDS : 0;
