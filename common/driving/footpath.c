@@ -15,7 +15,7 @@ enum { MOST_CORNERS = 600, MOST_LINES = 20, WALLS_BESIDE = 8, START = 0 };
 #define GREED 1.15F // trades the shortest path for fewer corners
 #define ROAD_REACH 400.0F
 #define STRIDE 8.0F
-#define KERB_REACH 8.0F
+#define KERB_REACH 40.0F
 #define AT_RAMP 2.0F
 
 typedef struct {

@@ -10,7 +10,7 @@ GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_coun
 // The length of that path round the buildings, or INFINITY if none is found.
 float footpath_length(const City *city, Vec2 from, Vec2 to);
 
-// The first place on a road that the walk from `from` passes, on its way to `to`, which is on one.
+// The first place on a road that comes into plain view of the walk from `from` to `to`, which is on one.
 Vec2 footpath_first_road(const City *city, Vec2 from, Vec2 to);
 
 typedef struct {
