@@ -52,7 +52,7 @@ typedef struct {
     Way way;
     float length, cost, merit;
     uint8_t parent;
-    bool has_plan;
+    bool has_plan, goes_on;
 } Branch;
 
 typedef struct {
@@ -197,6 +197,7 @@ static void grow(Tree *tree, uint32_t index) {
         if (way != way_reversed(stem.way) && tree->count < MOST_BRANCHES) {
             float straightness = vec_dot(arriving, way_first_direction(city, way));
             Branch branch = stem;
+            tree->branches[index].goes_on = true;
             branch.parent = (uint8_t)index;
             branch.cost += BEND_METRES * (1 - straightness);
             branch.merit += straightness < REAL_TURN ? corner_merit(tree, way, stem.length) : 0;
@@ -242,7 +243,8 @@ static const Branch *best_branch(const Tree *tree) {
     float best_score = -INFINITY;
     for (uint32_t i = 0; i < tree->count; i++) {
         float score = score_of(tree, &tree->branches[i]);
-        if (score > best_score) {
+        // Judged by its first part, a route into a dead end would look as good as any.
+        if (score > best_score && !tree->branches[i].goes_on) {
             best = &tree->branches[i];
             best_score = score;
         }

@@ -1,6 +1,8 @@
 // Garages and hideouts, chosen from the map as a player would.
 #include "services/players/refuge.h"
 
+#include "common/city/walls.h"
+
 // The police must be this much further from a garage than the driver is.
 #define LEAD_TO_GARAGE 25.0F
 // The police make for the scene, so a refuge is no use if the way there leads this near to it.
@@ -47,6 +49,13 @@ static float hideout_score(const Player *player, RoadSpot spot) {
            (vec_dot(offset, body_heading(player->bodies, player->car)) < 0 ? BEHIND : 0);
 }
 
+// To stop further down the same road is not to hide.
+static bool is_round_a_corner(const Player *player, RoadSpot spot) {
+    const City *city = player->frame->city;
+    return city->roads.rank[spot.road] == RANK_ALLEY ||
+           !city_can_see(city, player->position, player->layer, spot.position, city->roads.layer[spot.road]);
+}
+
 bool refuge_plan_hideout(Player *player) {
     const City *city = player->frame->city;
     uint32_t roads[MOST_ROADS];
@@ -57,7 +66,7 @@ bool refuge_plan_hideout(Player *player) {
         RoadSpot spot = road_spot(city, road, city->roads.length[road] / 2);
         if (city->roads.rank[road] <= RANK_STREET && city->roads.length[road] > SHORTEST_HIDEOUT &&
             vec_distance(spot.position, scene_of(player)) > from_scene &&
-            hideout_score(player, spot) > best) {
+            hideout_score(player, spot) > best && is_round_a_corner(player, spot)) {
             best = hideout_score(player, spot);
             player_set_goal(player, GOAL_HIDEOUT, spot.position, city->roads.layer[road]);
         }

@@ -34,6 +34,27 @@ Test(outlaw, of_no_skill_races_off_and_does_not_slow_for_a_tail) {
     scene_free(scene);
 }
 
+Test(outlaw, of_skill_turns_round_sooner_than_drive_into_a_dead_end) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-1500, 0], [0, 0], [80, 0], [100, 0]]}, {points: [[80, 0], [80, 15]]}]}\n"
+        "police: {units_one: 0}\n"
+        "players: [{bot: outlaw, stars: 1, wanted: true, skill: 1, car: true, at: [10, -2]}]");
+    scene_run(scene, 10);
+    cr_assert_lt(position_of(scene, 0).x, -20);
+    scene_free(scene);
+}
+
+Test(outlaw, does_not_take_a_stop_further_down_the_road_for_hiding) {
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-100, 0], [400, 0], [480, 0], [560, 0], [3000, 0]]}, "
+                   "{points: [[400, 0], [400, 9]]}, {points: [[480, 0], [480, 9]]}]}\n"
+                   "police: {units_one: 0, lose_one: 60}\n"
+                   "players: [{bot: outlaw, stars: 1, wanted: true, skill: 1, car: true, at: [0, -2]}]");
+    scene_run(scene, 40);
+    cr_assert_gt(position_of(scene, 0).x, 700);
+    scene_free(scene);
+}
+
 Test(outlaw, of_skill_hides_well_away_until_the_police_give_up) {
     Scene *scene =
         scene_from("map: {roads: [{points: [[-500, 0], [500, 0], [2000, 0]], rank: avenue},"
