@@ -135,6 +135,7 @@ static float standing_time(const RoadAhead *view, const MotoristsRow *self) {
 
 // How far it can go on the same pedals: until the car ahead, a junction or the next piece needs a thought.
 static float free_run(const RoadAhead *view, const Thought *thought, float speed) {
+    INVARIANT(view->outlook.count > 0);
     Lead lead = view->leader.lead;
     float braking = (speed * speed - lead.speed * lead.speed) / (4 * CALM_BRAKING);
     float to_lead = (lead.gap - QUEUE_GAP - float_max(braking, 0)) / 2;

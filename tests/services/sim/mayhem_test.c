@@ -194,6 +194,31 @@ Test(mayhem, cold_caches_change_nothing) {
     yard_close(cold.yard);
 }
 
+// In mayhem the bodies get new bounds in every step. Here they keep them, and one car alone can leave its
+// own.
+Test(mayhem, a_lone_car_hits_at_the_same_moment_with_cold_caches) {
+    for (int degrees = 0; degrees < 360; degrees += 45) {
+        Yard *yards[] = {yard_open(OPEN_GROUND), yard_open(OPEN_GROUND)};
+        Vec2 ahead = vec_scale(vec_from_angle((float)degrees * RADIANS_PER_DEGREE), 30);
+        for (int side = 0; side < 2; side++) {
+            add(yards[side], civilian(0), vec(0, 0), (float)degrees, 20);
+            add(yards[side], own_car(0), ahead, 0, 0);
+            for (int tick = 0; tick < 90; tick++) {
+                drive(yards[side], civilian(0), 1, 0);
+                yard_step(yards[side]);
+                if (side == 1) {
+                    yard_restore(yards[side], false);
+                }
+            }
+        }
+        cr_assert_gt(count_of(yards[0], EVENT_COLLISION), 0, "at %d degrees", degrees);
+        cr_assert_eq(hosted_hash(&yards[0]->hosted), hosted_hash(&yards[1]->hosted), "at %d degrees",
+                     degrees);
+        yard_close(yards[0]);
+        yard_close(yards[1]);
+    }
+}
+
 static uint64_t hash_of_a_city_on(uint32_t threads) {
     Mayhem mayhem = {yard_open("city: {size: 1500, seed: 1}"), 3, 0, 40000, 750};
     mayhem.yard->hosted.frame.threads = threads;
