@@ -1,5 +1,7 @@
-// Walking: corner by corner round buildings and the cars that stand near.
+// Walking: corner by corner round buildings and props.
 #include "common/driving/walker.h"
+
+#include "common/driving/props.h"
 
 #define LOOK_SECONDS 0.5F
 #define NO_WAY_SECONDS 3.0F // a search that fails is the dearest
@@ -7,62 +9,6 @@
 #define GOAL_DRIFT 0.15F // of the distance to it, beyond which a corner is chosen afresh
 #define DECK_REACH 15.0F // within which it goes straight on a bridge or in a tunnel
 #define HELD_UP_SPEED 1.0F
-#define CAR_REACH 10.0F
-#define PLUG_REACH 50.0F
-#define STANDING_SPEED 2.0F
-enum { CAR_SIDES = 4, PROP_ROOM = 8 * CAR_SIDES };
-
-static bool holds_point(const Bodies *bodies, uint32_t car, Vec2 point) {
-    Vec2 offset = vec_sub(point, body_position(bodies, car)), heading = body_heading(bodies, car);
-    return fabsf(vec_dot(heading, offset)) < CAR_HALF_LENGTH &&
-           fabsf(vec_cross(heading, offset)) < CAR_HALF_WIDTH;
-}
-
-static void outline_car(const Bodies *bodies, uint32_t car, Wall sides[CAR_SIDES]) {
-    static const Vec2 corners[CAR_SIDES] = {{CAR_HALF_LENGTH, CAR_HALF_WIDTH},
-                                            {-CAR_HALF_LENGTH, CAR_HALF_WIDTH},
-                                            {-CAR_HALF_LENGTH, -CAR_HALF_WIDTH},
-                                            {CAR_HALF_LENGTH, -CAR_HALF_WIDTH}};
-    for (int i = 0; i < CAR_SIDES; i++) {
-        Vec2 corner = vec_add(body_position(bodies, car), vec_rotate(corners[i], body_heading(bodies, car)));
-        sides[i].from = corner;
-        sides[(i + CAR_SIDES - 1) % CAR_SIDES].to = corner;
-    }
-}
-
-typedef struct {
-    Wall sides[PROP_ROOM];
-    uint32_t count;
-} Props;
-
-static void add_standing_car(Props *props, const Bodies *bodies, uint32_t row, Vec2 goal) {
-    if (props->count < PROP_ROOM && body_is_car(bodies, row) && body_speed(bodies, row) < STANDING_SPEED &&
-        !holds_point(bodies, row, goal)) {
-        outline_car(bodies, row, &props->sides[props->count]);
-        props->count += CAR_SIDES;
-    }
-}
-
-static void outline_cars(Driving *driving, FootPlace from, Vec2 goal, Props *props) {
-    const Bodies *bodies = &driving->frame->bodies;
-    uint32_t rows[NEIGHBOUR_ROOM];
-    uint32_t count = driving_look(driving, from.position, from.layer, CAR_REACH, rows);
-    for (uint32_t i = 0; i < count; i++) {
-        add_standing_car(props, bodies, rows[i], goal);
-    }
-    if (city_line_is_clear(driving->frame->city, from.position, goal)) {
-        return;
-    }
-    // A car that stands near the goal may plug a gap. To forget it on the way round would be to turn back
-    // to it.
-    count = driving_look(driving, goal, from.layer, PLUG_REACH, rows);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!(bodies->flags[rows[i]] & BODY_CIVILIAN) &&
-            vec_distance(body_position(bodies, rows[i]), from.position) > CAR_REACH) {
-            add_standing_car(props, bodies, rows[i], goal);
-        }
-    }
-}
 
 static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, FootPlace goal) {
     const Frame *frame = driving->frame;
@@ -71,7 +17,10 @@ static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, 
                      (from.layer == 0 || vec_distance(from.position, goal.position) < DECK_REACH);
     bool takes_roads = !is_direct && footpath_along_roads(frame->city, from, goal, &next);
     Props props = {0};
-    outline_cars(driving, from, next.position, &props);
+    if (is_direct && from.layer == 0) {
+        props_add_ramps(&props, frame->city, from.position, goal.position);
+    }
+    props_add_cars(&props, driving, from, next.position);
     GroundPath path = footpath_find(from.layer == 0 && (next.layer == 0 || !takes_roads) ? frame->city : NULL,
                                     props.sides, props.count, from.position, next.position);
     bool is_straight = vec_distance_squared(path.corner, goal.position) == 0;

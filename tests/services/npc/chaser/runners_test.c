@@ -30,6 +30,19 @@ Test(runners, u9_running_in_and_out_of_a_tunnel_is_no_stalemate) {
     }
 }
 
+// To go straight at the player from the road is to go into the tunnel.
+Test(runners, u9_the_ground_over_a_tunnel_is_no_refuge) {
+    for (int stars = 1; stars <= 3; stars++) {
+        Scene *scene = scene_from("map: {roads: [{points: [[-60, 0], [0, 0]], layer: -1}, {points: [[0, 0], "
+                                  "[600, 0]]}], spawns: [[500, 8]]}\n"
+                                  "players: [{at: [-80, 0], wanted: true, stars: %d, script: [{time: 0, do: "
+                                  "go, laps: 99, to: [[-80, 0], [-45, 0]]}]}]",
+                                  stars);
+        arrest_within(scene, 70);
+        scene_free(scene);
+    }
+}
+
 // The post's car stands across the mouth of a gap that leads to a yard.
 Test(runners, u9_officers_shoot_past_a_police_car_that_plugs_the_only_way_in) {
     Scene *scene = scene_from(

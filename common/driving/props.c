@@ -1,0 +1,99 @@
+// Outlines cars and the mouths of ramps. As with a building, the inside is to the left of each wall.
+#include "common/driving/props.h"
+
+#include "common/driving/ways.h"
+
+#define CAR_REACH 10.0F
+#define PLUG_REACH 50.0F
+#define STANDING_SPEED 2.0F
+#define RAMP_REACH 40.0F
+// A body takes a ramp's layer on its deck, up to this far beyond the deck's half width from the junction.
+#define RAMP_LENGTH 5.0F
+#define THRESHOLD 0.5F
+enum { CAR_SIDES = 4, RAMP_SIDES = 3, ROAD_ROOM = 48 };
+
+static bool holds_point(const Bodies *bodies, uint32_t car, Vec2 point) {
+    Vec2 offset = vec_sub(point, body_position(bodies, car)), heading = body_heading(bodies, car);
+    return fabsf(vec_dot(heading, offset)) < CAR_HALF_LENGTH &&
+           fabsf(vec_cross(heading, offset)) < CAR_HALF_WIDTH;
+}
+
+static void outline_car(const Bodies *bodies, uint32_t car, Wall sides[CAR_SIDES]) {
+    static const Vec2 corners[CAR_SIDES] = {{CAR_HALF_LENGTH, CAR_HALF_WIDTH},
+                                            {-CAR_HALF_LENGTH, CAR_HALF_WIDTH},
+                                            {-CAR_HALF_LENGTH, -CAR_HALF_WIDTH},
+                                            {CAR_HALF_LENGTH, -CAR_HALF_WIDTH}};
+    for (int i = 0; i < CAR_SIDES; i++) {
+        Vec2 corner = vec_add(body_position(bodies, car), vec_rotate(corners[i], body_heading(bodies, car)));
+        sides[i].from = corner;
+        sides[(i + CAR_SIDES - 1) % CAR_SIDES].to = corner;
+    }
+}
+
+static void add_standing_car(Props *props, const Bodies *bodies, uint32_t row, Vec2 goal) {
+    if (props->count + CAR_SIDES <= PROP_ROOM && body_is_car(bodies, row) &&
+        body_speed(bodies, row) < STANDING_SPEED && !holds_point(bodies, row, goal)) {
+        outline_car(bodies, row, &props->sides[props->count]);
+        props->count += CAR_SIDES;
+    }
+}
+
+void props_add_cars(Props *props, Driving *driving, FootPlace from, Vec2 goal) {
+    const Bodies *bodies = &driving->frame->bodies;
+    uint32_t rows[NEIGHBOUR_ROOM];
+    uint32_t count = driving_look(driving, from.position, from.layer, CAR_REACH, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        add_standing_car(props, bodies, rows[i], goal);
+    }
+    if (city_line_is_clear(driving->frame->city, from.position, goal)) {
+        return;
+    }
+    // A car that stands near the goal may plug a gap. To forget it on the way round would be to turn back
+    // to it.
+    count = driving_look(driving, goal, from.layer, PLUG_REACH, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(bodies->flags[rows[i]] & BODY_CIVILIAN) &&
+            vec_distance(body_position(bodies, rows[i]), from.position) > CAR_REACH) {
+            add_standing_car(props, bodies, rows[i], goal);
+        }
+    }
+}
+
+static bool meets_the_ground(const City *city, uint32_t junction) {
+    bool meets = false;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        meets |= city->roads.layer[way_road(city->exits[exit])] == 0;
+    }
+    return meets;
+}
+
+// Its far end is open, as the ground goes on over or under the road.
+static void add_mouth(Props *props, const City *city, Way way, Vec2 goal) {
+    float half_width = city->roads.half_width[way_road(way)] + PAVEMENT_WIDTH,
+          length = half_width + RAMP_LENGTH;
+    RoadSpot near = way_spot(city, way, THRESHOLD), far = way_spot(city, way, length);
+    if (props->count + RAMP_SIDES > PROP_ROOM || vec_distance(near.position, goal) < length) {
+        return;
+    }
+    const Vec2 corners[] = {vec_along(far.position, vec_left(far.direction), half_width),
+                            vec_along(near.position, vec_left(near.direction), half_width),
+                            vec_along(near.position, vec_left(near.direction), -half_width),
+                            vec_along(far.position, vec_left(far.direction), -half_width)};
+    for (int side = 0; side < RAMP_SIDES; side++) {
+        props->sides[props->count++] = (Wall){corners[side], corners[side + 1], NO_ROW};
+    }
+}
+
+void props_add_ramps(Props *props, const City *city, Vec2 from, Vec2 goal) {
+    uint32_t roads[ROAD_ROOM];
+    uint32_t count = roads_near(city, from, RAMP_REACH, roads, ROAD_ROOM);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        Way way = 2 * roads[i / 2] + i % 2;
+        uint32_t junction = way_start(city, way);
+        if (city->roads.layer[way_road(way)] != 0 &&
+            vec_distance(junction_position(city, junction), from) < RAMP_REACH &&
+            meets_the_ground(city, junction)) {
+            add_mouth(props, city, way, goal);
+        }
+    }
+}

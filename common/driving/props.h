@@ -1,0 +1,18 @@
+// Props: what a walker goes round besides buildings, as walls.
+#pragma once
+
+#include "common/driving/driving.h"
+#include "common/driving/footpath.h"
+
+enum { PROP_ROOM = 40 };
+
+// Start it zeroed. What does not fit is left out.
+typedef struct {
+    Wall sides[PROP_ROOM];
+    uint32_t count;
+} Props;
+
+// The cars that stand near the walker, or in a gap near the goal.
+void props_add_cars(Props *props, Driving *driving, FootPlace from, Vec2 goal);
+// For a walk that is to stay on the ground: the mouths of the bridges and tunnels near by.
+void props_add_ramps(Props *props, const City *city, Vec2 from, Vec2 goal);
