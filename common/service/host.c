@@ -63,6 +63,11 @@ void hosted_open(HostedWorld *world, const Host *host, const Setup *setup, const
     for (size_t index = 0; index < service->setting_count; index++) {
         settings_fill(settings, &service->settings[index], world->blank);
     }
+    world->kept_settings = (Settings){0};
+    if (service->keeps_settings) {
+        settings_add_all(&world->kept_settings, settings);
+        settings = &world->kept_settings;
+    }
     if (service->read_settings) {
         service->read_settings(world->blank, settings);
     }
@@ -74,6 +79,7 @@ void hosted_close(HostedWorld *world) {
     close_state(world);
     free(world->state);
     free(world->blank);
+    settings_free(&world->kept_settings);
 }
 
 void hosted_tick(HostedWorld *world) {

@@ -13,9 +13,10 @@ typedef struct {
 
 typedef struct {
     const Host *host;
-    void *state; // the service's own struct
-    void *blank; // that struct as it is before it is opened: settings and empty tables
-    Frame frame; // `tick` is the next tick. The caller fills the tables that the service reads.
+    void *state;            // the service's own struct
+    void *blank;            // that struct as it is before it is opened: settings and empty tables
+    Settings kept_settings; // empty unless the service asks for them
+    Frame frame;            // `tick` is the next tick. The caller fills the tables that the service reads.
 } HostedWorld;
 
 void host_init(Host *host, const Service *service);

@@ -42,6 +42,7 @@ typedef struct {
     void (*read_settings)(void *world, const Settings *settings);
 
     Declarations declares; // crimes, events and metrics of its own
+    bool keeps_settings;   // the list that `read_settings` is given must last as long as the world
 } Service;
 
 // Serves the orchestrator named in the environment until told to stop. Returns the exit code.

@@ -117,7 +117,6 @@ static bool declare_settings(const Wire__Hello *hello, Error *error) {
                                          .maximum = setting->maximum,
                                          .offset = index * sizeof(float)};
     }
-    serving.own_settings = (SettingGroup){PREFIX, own_specs, offsetof(OwnWorld, settings)};
     return true;
 }
 
@@ -134,7 +133,7 @@ static int serve(Wire__Hello *hello) {
                              .own_size = sizeof(OwnWorld),
                              .tables = tables,
                              .table_count = hello->n_tables,
-                             .settings = &serving.own_settings,
+                             .settings = &(SettingGroup){PREFIX, own_specs, offsetof(OwnWorld, settings)},
                              .setting_count = 1,
                              .declares = stock_declarations(hello)};
     return police_main(&variant, 1, &hello->name);

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     Police *police;
     const Frame *frame;
-    SettingGroup own_settings;
 } Serving;
 
 // Neither a tick nor a call from Python has an argument that could carry it.

@@ -34,7 +34,7 @@ typedef struct {
 StockBytes stock_table(const char *title);
 StockBytes stock_own_table(uint32_t index);
 void stock_set_own_table(uint32_t index, uint32_t rows, const void *block);
-// Encoded Tables, and an encoded Load with the seed, the setup and the police's settings.
+// Encoded Tables, and an encoded Load with the seed, the setup and every service's settings.
 StockBytes stock_city(void);
 StockBytes stock_load(void);
 

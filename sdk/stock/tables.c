@@ -60,34 +60,16 @@ StockBytes stock_city(void) {
     return bytes;
 }
 
-static void read_group(Settings *settings, const SettingGroup *group, const void *owner) {
-    size_t index = settings->count;
-    settings_add_group(settings, group);
-    for (const SettingSpec *spec = group->specs(); spec->name; spec++) {
-        const void *place = (const char *)owner + group->offset + spec->offset;
-        settings->items[index++].value =
-            strcmp(spec->unit, "flag") == 0 ? *(const bool *)place
-            : strcmp(spec->unit, "count") == 0 || strcmp(spec->unit, "profile") == 0
-                ? (double)*(const uint32_t *)place
-                : *(const float *)place;
-    }
-}
-
 StockBytes stock_load(void) {
-    Settings settings = {0};
-    for (size_t index = 0; index < POLICE_SERVICE.setting_count; index++) {
-        read_group(&settings, &POLICE_SERVICE.settings[index], serving.police);
-    }
-    read_group(&settings, &serving.own_settings, police_own(serving.police));
-
+    const Settings *settings = police_all_settings(serving.police);
     Wire__Load load = WIRE__LOAD__INIT;
-    Wire__Value *values = memory_zeroed(settings.count, sizeof *values);
-    load.settings = memory_zeroed(settings.count, sizeof(Wire__Value *));
-    for (; load.n_settings < settings.count; load.n_settings++) {
+    Wire__Value *values = memory_zeroed(settings->count, sizeof *values);
+    load.settings = memory_zeroed(settings->count, sizeof(Wire__Value *));
+    for (; load.n_settings < settings->count; load.n_settings++) {
         Wire__Value *value = load.settings[load.n_settings] = &values[load.n_settings];
         wire__value__init(value);
-        value->name = settings.items[load.n_settings].name;
-        value->value = settings.items[load.n_settings].value;
+        value->name = settings->items[load.n_settings].name;
+        value->value = settings->items[load.n_settings].value;
     }
     load.seed = serving.frame->seed;
     load.setup = bundle_of(serving.frame->setup, SETUP_TABLES, SETUP_TABLE_COUNT);
@@ -95,6 +77,5 @@ StockBytes stock_load(void) {
     bundle_free(load.setup);
     free(load.settings);
     free(values);
-    settings_free(&settings);
     return bytes;
 }

@@ -55,6 +55,8 @@ typedef struct {
 int police_main(const PoliceVariant *variant, int argc, char **argv);
 // The struct of your own.
 void *police_own(Police *police);
+// The names and values of every service's settings, with the rows and profiles that the scenario adds.
+const Settings *police_all_settings(const Police *police);
 
 // Adds Heat under H1 and H3. `seen`: an officer saw it.
 void police_charge(Police *police, const Frame *frame, uint32_t suspect, CrimeKind kind, float heat,

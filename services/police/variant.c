@@ -7,6 +7,7 @@
 
 typedef struct {
     Book book;
+    const Settings *settings;
     alignas(max_align_t) char own[];
 } VariantWorld;
 
@@ -15,6 +16,15 @@ enum { STOCK_BEHAVIOUR_WEIGHT = 1000 };
 
 void *police_own(Police *police) {
     return ((VariantWorld *)police)->own;
+}
+
+const Settings *police_all_settings(const Police *police) {
+    return ((const VariantWorld *)police)->settings;
+}
+
+static void read_settings(void *world, const Settings *settings) {
+    POLICE_SERVICE.read_settings(world, settings);
+    ((VariantWorld *)world)->settings = settings;
 }
 
 static TableSlot *all_tables(const PoliceVariant *variant) {
@@ -44,6 +54,8 @@ int police_main(const PoliceVariant *variant, int argc, char **argv) {
     service.name = variant->name;
     service.behaviour = POLICE_SERVICE.behaviour * STOCK_BEHAVIOUR_WEIGHT + variant->behaviour;
     service.tick = variant->tick;
+    service.read_settings = read_settings;
+    service.keeps_settings = true;
     service.declares = variant->declares;
     service.world_size = sizeof(VariantWorld) + variant->own_size;
     service.tables = tables;

@@ -97,6 +97,20 @@ Test(stock_police, its_own_state_goes_on_from_a_snapshot) {
                      shell_ok("dragnet hashes whole | tail -n 1"));
 }
 
+Test(stock_police, it_reads_the_rows_and_profiles_that_a_scenario_adds_after_a_restore_too) {
+    write_stock_police(
+        "  def goals(self, frame):\n"
+        "    settings = frame.settings\n"
+        "    assert settings['police.ladder.3.heat'] == 1200\n"
+        "    assert settings['police.ladder.4.profile'] == settings['npc.profiles.swat.number']\n"
+        "    print('swat shoots from', settings['npc.profiles.swat.shoot_reach'])");
+    EXPECT_FAILURE(shell("dragnet run five-stars --duration 0.2 --check chain --no-report --out whole" MINE),
+                   0, "swat shoots from 35.0");
+    EXPECT_FAILURE(
+        shell("dragnet fork whole --at 0.1 --set npc.profiles.swat.shoot_reach=20 --no-report" MINE), 0,
+        "swat shoots from 20.0");
+}
+
 Test(stock_police, a_mistake_is_named) {
     const char *const cases[][2] = {
         {"  def goals(self, frame): 1 / 0", "mine.py\", line 8, in goals"},
