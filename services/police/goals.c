@@ -19,6 +19,7 @@
 #define HIDING_SECONDS 2.0F // for which the player is taken to have kept going
 #define STRAIGHT_RUN 40.0F  // and at most so far, in a straight line
 #define PASSAGE_WIDTH 5.0F
+#define FEW_STEPS 4.0F
 #define OFF_THE_WALL 1.0F
 #define PASSAGE_REACH 20.0F // within which the next corner of a passage is sought
 #define ROUND_THE_CORNER (1.5F * PERSON_RADIUS)
@@ -194,6 +195,17 @@ static bool find_end_of_run(const City *city, Vec2 known, Vec2 heading, Vec2 *pl
     return run > ARRIVED && !is_by_a_street(city, *place) && !could_have_turned(city, known, heading);
 }
 
+// U9: where a runner got to in their next few steps, if the unit cannot see that from where it is.
+static bool find_round_the_corner(const City *city, Vec2 known, Vec2 heading, Vec2 unit, Vec2 *place) {
+    WallHit hit;
+    float run = FEW_STEPS;
+    if (city_first_wall(city, known, vec_along(known, heading, run + OFF_THE_WALL), &hit)) {
+        run = (run + OFF_THE_WALL) * hit.share - OFF_THE_WALL;
+    }
+    *place = vec_along(known, heading, run);
+    return run > 0 && !city_line_is_clear(city, unit, *place);
+}
+
 // U9: a corner off the streets to which one can walk straight from `from`, and which is further from `known`.
 // From one to the next, a search follows a crooked passage to its end. `bits` choose among the branches.
 static bool find_corner_onward(const City *city, Vec2 known, Vec2 from, uint64_t bits, Vec2 *place) {
@@ -249,7 +261,9 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     bool follows_a_passage =
         order.layer == 0 &&
         ((is_hot && rank == 0 && tries_corners &&
-          find_end_of_run(frame->city, known, heading, &hiding_place)) ||
+          (find_end_of_run(frame->city, known, heading, &hiding_place) ||
+           find_round_the_corner(frame->city, known, heading, place_reached(book, frame, unit),
+                                 &hiding_place))) ||
          (rank % 2 == 0 && follows_a_runner(book, frame, unit, suspect) &&
           find_corner_onward(frame->city, known, place_reached(book, frame, unit), bits, &hiding_place)));
     if (follows_a_passage ||
@@ -282,7 +296,12 @@ static bool has_arrived(Book *book, const Frame *frame, uint32_t unit, uint32_t 
     *halted_ticks = body_speed(&frame->bodies, leader) < HALTED ? *halted_ticks + 1 : 0;
     float distance = vec_distance(body_position(&frame->bodies, leader), unit_goal(book, unit));
     bool looks_round = follows_a_runner(book, frame, unit, suspect) && *halted_ticks == 0;
-    float reach = looks_round ? AT_THE_CORNER : is_on_foot(book, frame, unit) ? ARRIVED_ON_FOOT : ARRIVED;
+    // From further off, a car does not see into the nooks of a place where a runner may be.
+    bool goes_right_up =
+        is_on_foot(book, frame, unit) ||
+        (distance < ARRIVED && book->units.task[unit] == TASK_SEARCH && book->files.known_on_foot[suspect] &&
+         !is_by_a_street(frame->city, unit_goal(book, unit)));
+    float reach = looks_round ? AT_THE_CORNER : goes_right_up ? ARRIVED_ON_FOOT : ARRIVED;
     bool is_there = distance < reach && city_can_see(frame->city, body_position(&frame->bodies, leader),
                                                      frame->bodies.layer[leader], unit_goal(book, unit),
                                                      book->duties.goal_layer[unit]);

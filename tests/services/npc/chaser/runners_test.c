@@ -43,6 +43,18 @@ Test(runners, u9_the_ground_over_a_tunnel_is_no_refuge) {
     }
 }
 
+// The car is close behind, and from there sees the place where the runner turned, but not into the nook.
+Test(runners, u9_one_who_ducks_into_a_nook_is_looked_for_there) {
+    Scene *scene = scene_from(
+        "map: {" ROAD
+        ", buildings: [[[-20, 30], [-2, 30], [-2, 44], [-6, 44], [-6, 46], [-2, 46], [-2, 60], [-20, 60]]]}\n"
+        "posts: [{at: [8, -2], heading: 100}]\nplayers: [{at: [0, 14], wanted: true, stars: 1, script: "
+        "[{time: 2, do: go, "
+        "to: [[-1, 45], [-5.4, 45]]}]}]");
+    arrest_within(scene, 30);
+    scene_free(scene);
+}
+
 // The post's car stands across the mouth of a gap that leads to a yard.
 Test(runners, u9_officers_shoot_past_a_police_car_that_plugs_the_only_way_in) {
     Scene *scene = scene_from(
