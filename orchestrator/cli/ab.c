@@ -120,9 +120,10 @@ bool command_ab(int argc, char **argv, Error *error) {
     const Option options[] = {
         {"a-set", "KEY=VALUE", "A setting or key of the scenario for arm A alone; repeatable",
          .texts = &a.sets},
-        {"b-set", "KEY=VALUE", "The same for arm B; repeatable", .texts = &b.sets},
+        {"b-set", "KEY=VALUE", "A setting or key of the scenario for arm B alone; repeatable",
+         .texts = &b.sets},
         {"a-service", "ROLE=COMMAND", "A service for arm A alone; repeatable", .texts = &a.services},
-        {"b-service", "ROLE=COMMAND", "The same for arm B; repeatable", .texts = &b.services},
+        {"b-service", "ROLE=COMMAND", "A service for arm B alone; repeatable", .texts = &b.services},
         {"margin", "SIZE", "The largest difference in the primary metric that counts as `equivalent`",
          .number = &command.question.margin, .maximum = 1e12},
         {"until-decided", NULL,

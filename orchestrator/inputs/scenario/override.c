@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { SHOWN_LETTERS = 200 };
 
@@ -125,9 +126,20 @@ bool scenario_put(Scenario *scenario, const char *path, Node value, Error *error
     return true;
 }
 
+// A number stands for a declared crime's Heat alone, so the crime keeps its words.
+static const char *full_path(Scenario *scenario, const char *name, const Node *value) {
+    static const char PREFIX[] = "crimes.";
+    const Node *crimes = node_member(&scenario->root, "crimes");
+    bool names_crime = crimes && strncasecmp(name, PREFIX, strlen(PREFIX)) == 0;
+    const Node *crime = names_crime ? node_member(crimes, name + strlen(PREFIX)) : NULL;
+    return crime && crime->kind == NODE_MAPPING && value->kind == NODE_TEXT
+               ? document_format(scenario->document, "%s.heat", name)
+               : name;
+}
+
 bool scenario_assign(Scenario *scenario, const char *name, Node value, Error *error) {
     if (is_world_key(name)) {
-        return scenario_put(scenario, name, value, error);
+        return scenario_put(scenario, full_path(scenario, name, &value), value, error);
     }
     Override *override = document_take(scenario->document, sizeof *override);
     *override = (Override){scenario->overrides, name, value};

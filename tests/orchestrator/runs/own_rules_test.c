@@ -51,6 +51,12 @@ Test(own_rules, a_six_star_ladder_with_its_own_crime_and_metric_runs_checks_repl
                 ".[0] | .verdict == \"lower\" and .metrics.heat.diff == -240");
 }
 
+Test(own_rules, a_crime_keeps_its_words_when_a_flag_changes_its_heat) {
+    write_bank("");
+    expect_told("dragnet run bank.yaml --set crimes.bank_job=60", 0, "player 0 robs a <b>bank: one star");
+    expect_told("dragnet run bank.yaml --set 'crimes.bank_job={heat: 60}'", 0, "commits bank_job: one star");
+}
+
 Test(own_rules, a_scenarios_crime_and_metrics_reach_every_reader_of_a_stored_run) {
     write_bank(HEISTS);
     expect_json("dragnet run bank.yaml --out run --json", ".[0].metrics | .heists == 1 and .heat == 307");
