@@ -25,7 +25,7 @@
     X(stars, crime, "", "+{amount} Heat for {kind:crime}, at {time} s.")                                     \
     X(stars, crimes, "", "+{amount} Heat for {kind:crime}, {times:count} times, last at {time} s.")          \
     X(stars, lifted, "one_star", "An officer saw {kind:crime} at {time} s, which lifted Heat to one star.")  \
-    X(stars, lost, "cool_rate", "{amount} of that has worn off, or was over the cap.")                       \
+    X(stars, lost, "heat_decay cool_rate", "{amount} of that has worn off, or was over the cap.")            \
     X(stars, capped, "heat_max", "Heat can rise no further.")                                                \
     X(stars, decaying, "heat_decay", "Below one star, Heat falls by itself.")                                \
     X(stars, changed, "",                                                                                    \

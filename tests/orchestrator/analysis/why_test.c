@@ -41,7 +41,9 @@ Test(why, reads_the_stars_and_both_clocks) {
     expect_answer(0, 15, "Being seen holds both clocks at 0.");
     expect_answer(1, 15, "Heat is falling, after 14 s unseen.  [police.cool_rate = 20");
     expect_answer(1, 15, "The stars went from 2 to 1 at 12");
-    expect_answer(1, 20, "150 of that has worn off");
+    expect_answer(
+        1, 20,
+        "150 of that has worn off, or was over the cap.  [police.heat_decay = 1 Heat/s, police.cool_rate");
     expect_answer(1, 20, "cooling never takes the last star");
 }
 
