@@ -153,7 +153,8 @@ static void judge_hit(Checker *checker, int32_t player, Impact impact) {
         is_within(checker, account->ram_stars_tick, BRAKING_TIME)) {
         return;
     }
-    bool is_accident = is_within(checker, account->swerve_tick, BRAKING_TIME);
+    // No unit can spare a player whom none sees (S4).
+    bool is_accident = !account->seen || is_within(checker, account->swerve_tick, BRAKING_TIME);
     checker->findings.accidents += is_accident;
     judge(checker, RULE_U3, player, is_accident,
           "a unit that may not ram runs into a car that keeps its course, at %.1f m/s",

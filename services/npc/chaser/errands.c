@@ -2,6 +2,8 @@
 #include "services/npc/chaser/errands.h"
 
 #define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
+#define NOSING_SPEED 2.0F
+#define EASY_BRAKING 4.0F
 #define SEARCH_SPEED 20.0F
 #define SEARCH_TURN_SECONDS 30.0F // so that it goes round a block where it can
 #define COLD_TURN_SECONDS 6.0F
@@ -95,6 +97,13 @@ DriveOrder errands_order(Officer *officer) {
     } else if (officer->brief.task == TASK_RESPOND && officer->mind.timer > WARM_SECONDS / 2) {
         // On a cold trail, one more street is worth more than the time that turning round would save.
         order.turn_round_seconds = COLD_TURN_SECONDS;
+    }
+    if (officer->brief.task == TASK_RESPOND && trail_speed < HALTED_SPEED &&
+        !officer_target_is_on_foot(officer) && !officer_is_on_targets_layer(officer)) {
+        // A car that was parked just beyond a ramp shows only at the last moment.
+        float gap = float_max(officer->distance - 3 * CAR_HALF_LENGTH, 0);
+        order.top_speed =
+            float_min(order.top_speed, sqrtf(NOSING_SPEED * NOSING_SPEED + 2 * EASY_BRAKING * gap));
     }
     // It waits at a junction that it has taken, and drives on through any other goal.
     order.arrive_speed = officer->brief.task == TASK_INTERCEPT ? 0 : float_max(LOOKING_SPEED, trail_speed);

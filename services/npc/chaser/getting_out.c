@@ -39,6 +39,7 @@
 #define TURN_ROUND_SECONDS 6.0F
 #define CLOSING 0.5F // the cosine within which a car heads for its destination
 #define PASSING_REACH 20.0F
+#define FETCHING_REACH 25.0F
 #define OUTRUN 60.0F // the lead that a player must gain before the car is worth fetching
 
 static bool target_circles(const Officer *officer) {
@@ -199,7 +200,7 @@ static bool walking_is_quicker(Officer *officer) {
     officer->mind.weigh_wait = WEIGHING_SECONDS;
     float longest =
         (seconds_by_road(officer, to.position) - WORTH_WALKING) * officer->chase->driving.model.run_speed;
-    return distance < longest &&
+    return distance < longest && !has_clear_run(officer) &&
            footpath_length(officer->frame->city, officer->position, to.position) < longest;
 }
 
@@ -274,8 +275,11 @@ bool getting_out_still_holds(const Officer *officer) {
     if (!officer->profile->rams || shooting_is_possible(officer)) {
         return true;
     }
-    // Only its car can end this chase, once the target stands in the open.
-    return mind->walks_in && !(mind->still_time > STALL_SECONDS && has_clear_run(officer));
+    // Only a car can end this chase, once the target stands in the open. One that is far off is not fetched:
+    // the target would be lost meanwhile.
+    return mind->walks_in &&
+           !(mind->still_time > STALL_SECONDS && has_clear_run(officer) &&
+             vec_distance(officer->position, body_position(officer->bodies, officer->car)) < FETCHING_REACH);
 }
 
 bool getting_out_is_safe(Officer *officer) {

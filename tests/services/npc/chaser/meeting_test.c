@@ -76,6 +76,18 @@ Test(meeting, r1_no_roadblock_stands_between_a_driver_and_the_unit_that_comes_to
     scene_free(scene);
 }
 
+Test(meeting, u3_a_car_that_is_parked_in_the_mouth_of_a_tunnel_is_not_run_into) {
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-100, 0], [0, 0]], layer: -1}, {points: [[0, 0], [600, 0]]}]}\n"
+                   "players: [{at: [-4, 1.75], heading: 180, car: true, wanted: true, stars: 1}]");
+    arrest_within(scene, 40);
+    for (size_t nth = 0; nth < scene_count(scene, EVENT_COLLISION); nth++) {
+        EventsRow collision = scene_event(scene, EVENT_COLLISION, (int)nth).row;
+        cr_assert_lt(collision.a + collision.b, 3);
+    }
+    scene_free(scene);
+}
+
 Test(meeting, n3_no_strip_is_laid_under_a_car_that_is_being_sent) {
     for (int seed = 1; seed <= 4; seed++) {
         Scene *scene = scene_from(STREET "police: {dispatch_delay: 0}\n" FLAT_OUT, seed, THREE_STARS);

@@ -48,10 +48,19 @@ Test(runners, u9_one_who_ducks_into_a_nook_is_looked_for_there) {
     Scene *scene = scene_from(
         "map: {" ROAD
         ", buildings: [[[-20, 30], [-2, 30], [-2, 44], [-6, 44], [-6, 46], [-2, 46], [-2, 60], [-20, 60]]]}\n"
-        "posts: [{at: [8, -2], heading: 100}]\nplayers: [{at: [0, 14], wanted: true, stars: 1, script: "
+        "posts: [{at: [8, -2], heading: 100}]\nplayers: [{at: [0, 24], wanted: true, stars: 1, script: "
         "[{time: 2, do: go, "
         "to: [[-1, 45], [-5.4, 45]]}]}]");
     arrest_within(scene, 30);
+    scene_free(scene);
+}
+
+// These cars do not go, so their crews walk the whole way.
+Test(runners, u9_an_officer_does_not_leave_a_player_to_fetch_a_car_that_is_far_off) {
+    Scene *scene =
+        scene_from("map: {" ROAD "}\nnpc: {profiles: {ram: {top_speed: 0}, shoot: {top_speed: 0}}}\n"
+                   "players: [{at: [0, 30], wanted: true, stars: 2}]");
+    cr_assert_eq(arrest_within(scene, 70), ARREST_SHOT);
     scene_free(scene);
 }
 
