@@ -75,6 +75,12 @@ static void add_mouth(Props *props, const City *city, Way way, Vec2 goal) {
     if (props->count + RAMP_SIDES > PROP_ROOM || vec_distance(near.position, goal) < length) {
         return;
     }
+    // The sides are straight, and must clear the deck where it bends.
+    Vec2 middle = way_spot(city, way, length / 2).position;
+    half_width +=
+        THRESHOLD +
+        2 * vec_distance(middle, vec_mix(near.position, far.position,
+                                         segment_nearest_share(near.position, far.position, middle)));
     const Vec2 corners[] = {vec_along(far.position, vec_left(far.direction), half_width),
                             vec_along(near.position, vec_left(near.direction), half_width),
                             vec_along(near.position, vec_left(near.direction), -half_width),

@@ -64,6 +64,15 @@ Test(runners, u9_an_officer_does_not_leave_a_player_to_fetch_a_car_that_is_far_o
     scene_free(scene);
 }
 
+Test(runners, u9_nor_is_the_ground_over_a_tunnel_that_bends_at_its_mouth) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-16, 3], [-6, -2.5], [0, 0]], layer: -1}, {points: [[0, 0], [560, 230]]}], "
+        "spawns: [[500, 8]], buildings: [[[-14, 7], [-6, 3], [0, 6], [30, 20], [30, 60], [-14, 60]]]}\n"
+        "players: [{at: [-15, 22], " ONE_STAR_AND "to: [[-15, 22], [-15, 0]]}]}]");
+    arrest_within(scene, 70);
+    scene_free(scene);
+}
+
 // The post's car stands across the mouth of a gap that leads to a yard.
 Test(runners, u9_officers_shoot_past_a_police_car_that_plugs_the_only_way_in) {
     Scene *scene = scene_from(
