@@ -99,7 +99,9 @@ void getting_out_watch(Officer *officer, float step) {
         mind->circled = mind->unseen_run = 0;
     } else if (officer_has_contact(officer)) {
         float speed = vec_length(officer->target_velocity);
-        float unseen = mind->move == MOVE_ON_FOOT ? mind->no_gain_time : 0;
+        // A runner is taken to have kept running between two sightings, but not before the first.
+        bool has_run = mind->run_way_x != 0 || mind->run_way_y != 0;
+        float unseen = mind->move == MOVE_ON_FOOT && has_run ? mind->no_gain_time : 0;
         mind->circled += speed * (step + unseen) + (speed > CRAWLING_SPEED ? mind->unseen_run : 0);
         mind->unseen_run = 0;
     } else if (mind->move != MOVE_ON_FOOT && officer_target_is_on_foot(officer)) {

@@ -18,6 +18,20 @@ Test(runners, u9_one_who_runs_in_and_out_of_a_slot_is_not_taken_to_be_lapping_th
     scene_free(scene);
 }
 
+Test(runners, u9_a_first_glimpse_after_a_long_walk_is_no_sign_of_lapping) {
+    for (int seed = 1; seed <= 8; seed++) {
+        Scene *scene = scene_from(
+            "seed: %d\nmap: {" ROAD
+            ", buildings: [[[-40, 8], [-0.8, 8], [-0.8, 20], [-4, 20], [-4, 200], [-40, 200]], "
+            "[[0.8, 8], [30, 8], [30, 200], [0.8, 200], [0.8, 191], [28, 191], [28, 189], [0.8, 189]], "
+            "[[-40, 200], [30, 200], [30, 209], [-40, 209]]]}\n"
+            "players: [{at: [26, 189.6], " ONE_STAR_AND "to: [[26, 189.6], [0.2, 189.6]]}]}]",
+            seed);
+        arrest_within(scene, 78);
+        scene_free(scene);
+    }
+}
+
 Test(runners, u9_running_in_and_out_of_a_tunnel_is_no_stalemate) {
     for (int seed = 1; seed <= 5; seed++) {
         Scene *scene = scene_from(
