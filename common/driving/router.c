@@ -13,7 +13,6 @@
 enum {
     FIELD_WAYS = 1024,  // a field's radius, as the count of ways that it settles
     BEYOND_WAYS = 384,  // the same for the search toward a goal beyond it
-    FIELD_BITS = 7,     // of the count of fields that are kept
     LINK_GOAL = 0xFF00, // a link to the goal's road; plus 1 if that is taken backward
 };
 #define FIELD_REACH 600.0F   // no field is grown for a goal further off than this in a straight line
@@ -55,7 +54,8 @@ struct Router {
     Exit *exits;
     RoadParts parts;
     Search beyond;
-    RouteField fields[1 << FIELD_BITS];
+    uint32_t field_count;
+    RouteField fields[];
 };
 
 // The bends within a road, counted in square turns.
@@ -82,8 +82,9 @@ static float way_seconds(const City *city, Way way, RouteMode mode) {
                                     : seconds * manner->wrong_way_factor + manner->wrong_way_seconds;
 }
 
-Router *router_open(const City *city) {
-    Router *router = memory_zeroed(1, sizeof *router);
+Router *router_open(const City *city, uint32_t fields) {
+    Router *router = memory_zeroed(1, sizeof *router + fields * sizeof(RouteField));
+    router->field_count = fields;
     router->city = city;
     router->parts = road_parts_open(city);
     router->ways = memory_zeroed(2 * (size_t)city->roads.count + 1, sizeof *router->ways);
@@ -140,7 +141,7 @@ static void offer_ways_into(const Router *router, RouteField *field, RouteMode m
 static RouteField *field_for(Router *router, RouteMode mode, const RoadSpot *goal) {
     uint32_t stretch = (uint32_t)float_clamp(goal->along / GOAL_GRAIN, 0, 1e6F);
     uint64_t key = ((uint64_t)goal->road + 1) << 32 | stretch << 1 | mode;
-    RouteField *field = &router->fields[key * 0x9E3779B97F4A7C15U >> (64 - FIELD_BITS)];
+    RouteField *field = &router->fields[(key * 0x9E3779B97F4A7C15U >> 32) * router->field_count >> 32];
     if (field->key != key) {
         field->key = key;
         search_clear(&field->search);

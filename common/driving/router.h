@@ -35,7 +35,10 @@ typedef struct {
 // One a city, shared by its worlds, for one thread.
 typedef struct Router Router;
 
-Router *router_open(const City *city);
+// How many fields it keeps: drivers come back to their goals, and one who only weighs a goal does not.
+enum { FIELDS_FOR_DRIVERS = 128, FIELDS_FOR_ONE_GOAL = 4 };
+
+Router *router_open(const City *city, uint32_t fields);
 void router_close(Router *router);
 // The goal itself, unless barriers shut it off from that way: then the barrier from which to walk to it.
 RoadSpot router_goal(const Router *router, Way from, RoadSpot goal);

@@ -33,7 +33,7 @@ static const SettingGroup SETTINGS[] = {
 
 static void *open_city(const City *city) {
     CityPaths *paths = memory_zeroed(1, sizeof *paths);
-    paths->router = router_open(city);
+    paths->router = router_open(city, FIELDS_FOR_DRIVERS);
     network_build(&paths->network, city);
     pavements_build(&paths->pavements, &paths->network);
     return paths;

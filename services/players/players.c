@@ -174,7 +174,7 @@ static void players_adopt(void *state, const Frame *frame) {
 }
 
 static void *open_city(const City *city) {
-    return router_open(city);
+    return router_open(city, FIELDS_FOR_DRIVERS);
 }
 
 static void close_city(void *router) {

@@ -8,7 +8,7 @@
 
 void *police_scratch_open(const City *city) {
     PoliceScratch *scratch = memory_zeroed(1, sizeof *scratch);
-    scratch->router = router_open(city);
+    scratch->router = router_open(city, FIELDS_FOR_ONE_GOAL);
     scratch->road_circles = road_circles_open(city);
     scratch->straight_on = course_list_straight_on(city);
     SCRATCH_RESERVE(scratch->near_roads, city->roads.count);

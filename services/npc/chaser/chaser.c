@@ -307,7 +307,7 @@ static void take_turns_side_by_side(Chase *chase, const Frame *frame, Controls *
     }
     for (uint32_t thread = 1; thread < threads; thread++) {
         if (!chase->thread_routers[thread]) {
-            chase->thread_routers[thread] = router_open(frame->city);
+            chase->thread_routers[thread] = router_open(frame->city, FIELDS_FOR_DRIVERS);
         }
     }
 #pragma omp parallel for num_threads(threads) schedule(static, 1)

@@ -27,10 +27,10 @@ static bool routes_match(const Route *a, const Route *b) {
 Test(router, a_warm_router_answers_as_a_cold_one) {
     Scene *scene = scene_from("city: {size: 1500}");
     const City *city = scene_frame(scene)->city;
-    Router *warm = router_open(city);
+    Router *warm = router_open(city, FIELDS_FOR_DRIVERS);
     for (uint32_t key = 0; key < 200; key++) {
         RouteQuestion question = random_question(city, key);
-        Router *cold = router_open(city);
+        Router *cold = router_open(city, FIELDS_FOR_ONE_GOAL);
         Route kept = router_find(warm, &question), fresh = router_find(cold, &question);
         router_close(cold);
         cr_assert(routes_match(&kept, &fresh), "question %u", key);
@@ -50,7 +50,7 @@ static bool is_connected(const City *city, const Route *route) {
 Test(router, asking_again_further_on_reaches_any_goal) {
     Scene *scene = scene_from("city: {size: 3000}");
     const City *city = scene_frame(scene)->city;
-    Router *router = router_open(city);
+    Router *router = router_open(city, FIELDS_FOR_DRIVERS);
     for (uint32_t key = 0; key < 100; key++) {
         RouteQuestion question = random_question(city, key);
         Route route = {0};
@@ -71,7 +71,7 @@ Test(router, only_an_urgent_route_takes_a_one_way_street_backward) {
         scene_from("map: {roads: [{points: [[-100, 0], [0, 0]]}, {points: [[100, 0], [0, 0]], oneway: true},"
                    "{points: [[0, 0], [0, 200], [100, 200], [100, 0]]}, {points: [[100, 0], [200, 0]]}]}");
     const City *city = scene_frame(scene)->city;
-    Router *router = router_open(city);
+    Router *router = router_open(city, FIELDS_FOR_DRIVERS);
     RouteQuestion question = {.turn_round_seconds = 5};
     cr_assert(way_place_near(city, vec(-50, 0), 0, vec(1, 0), 5, &question.from));
     cr_assert(road_spot_near(city, vec(150, 0), 0, 5, &question.goal));

@@ -36,7 +36,7 @@ def tally_hits(events: list[Row], bodies: list[Row]) -> Tally:
     tally = Tally()
     for event in events:
         if event["type"] == "puncture":
-            tally["punctures"] += event["car"] in units
+            tally["punctures"] += event["car"] in units - chased
         elif event["type"] == "collision" and event["closing"] + event["other_closing"] > HARD_HIT:
             pair = {event["car"], event["other"]}
             is_run_into = event["other"] in officers and event["closing"] < STANDING
