@@ -75,7 +75,7 @@ static void print_text(const Findings *findings, uint32_t tick_rate) {
                findings->pursuit_seconds);
     }
     if (findings->accidents > 0) {
-        printf("Accidents between a unit and a player with one star who swerved or braked: %u.\n",
+        printf("Accidents between a unit and a player with one star who swerved, braked or was unseen: %u.\n",
                findings->accidents);
     }
     if (!isnan(findings->traffic_speed)) {
