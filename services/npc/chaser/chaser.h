@@ -50,6 +50,7 @@ typedef enum {
     X(f32, run_way_x)                                                                               \
     X(f32, run_way_y)                                                                               \
     X(f32, shuttle_time) /* for which they are still taken to run to and fro, and not round */      \
+    X(f32, mouth_time)   /* for which it is taken to be with the target at a ramp's mouth */        \
     X(f32, out_distance) /* to the target when it got out */                                        \
     X(f32, sought_x)     /* the destination to which it last sought an entrance */                  \
     X(f32, sought_y)                                                                                \

@@ -13,6 +13,8 @@
 #define STANDING_SHARE 0.35F // of shoot_reach, within which it stands to aim
 #define SPREADING_REACH 30.0F
 #define IN_PLACE 0.5F
+#define MOUTH_REACH 4.0F
+#define MOUTH_SECONDS 3.0F
 #define CREW_SECONDS 8.0F
 #define CREW_REACH 40.0F
 
@@ -47,7 +49,19 @@ static float wanted_distance(const Officer *officer) {
                                               : AT_DOOR * officer->chase->driving.model.enter_reach;
 }
 
-static ControlsRow close_in(Officer *officer) {
+// Where a ramp forks from a road, a turn of the body changes its layer. So one who has just lost the target
+// that way, and sees them again, keeps still.
+static bool holds_at_ramp_mouth(Officer *officer) {
+    ChasersRow *mind = &officer->mind;
+    bool is_near = officer->distance < MOUTH_REACH;
+    bool holds = is_near && mind->mouth_time > 0 && (officer->brief.flags & BRIEF_SEES);
+    bool is_parted = is_near && !officer_is_on_targets_layer(officer);
+    mind->mouth_time =
+        holds || is_parted ? MOUTH_SECONDS : float_max(mind->mouth_time - officer->frame->step, 0);
+    return holds && !runners_dodges(officer);
+}
+
+static ControlsRow close_in(Officer *officer, bool holds) {
     bool sees = officer->brief.flags & BRIEF_SEES;
     float reach = wanted_distance(officer);
     FootPlace place = reach > AT_SHOULDER ? officer_destination(officer) : runners_meeting_place(officer);
@@ -61,6 +75,7 @@ static ControlsRow close_in(Officer *officer) {
             ? vec_distance(officer->position, angle) < IN_PLACE && (fires || !shooting_is_possible(officer))
             : sees && officer->distance <= reach && (fires || !shooting_is_possible(officer));
     place.position = has_angle ? angle : place.position;
+    is_in_place |= holds && (fires || !shooting_is_possible(officer));
     ControlsRow controls = is_in_place ? (ControlsRow){.id = officer->brief.id} : run(officer, place);
     uint32_t car = car_to_haul_from(officer);
     if (car != NO_ROW && sees && officer->distance <= officer->chase->driving.model.enter_reach) {
@@ -102,7 +117,8 @@ ControlsRow on_foot_act(Officer *officer) {
         if (is_released) {
             return (ControlsRow){.id = officer->brief.id};
         }
-        return officer_has_contact(officer) ? close_in(officer)
+        bool holds = holds_at_ramp_mouth(officer);
+        return officer_has_contact(officer) ? close_in(officer, holds)
                                             : run(officer, runners_place_to_look(officer));
     }
     if (has_car_to_return_to(officer)) {

@@ -2,6 +2,8 @@
 #include "common/memory.h"
 #include "tests/services/npc/chaser/town.h"
 
+#include <stdio.h>
+
 TestSuite(on_foot, .timeout = 300);
 
 #define ROAD "roads: [{points: [[-600, 0], [0, 0], [600, 0]]}], spawns: [[-590, 8]]"
@@ -53,6 +55,38 @@ Test(on_foot, u9_officers_walk_up_a_ramp_that_a_barrier_closes) {
         cr_assert_eq(arrest_within(scene, 90), ARREST_STANDING);
         scene_free(scene);
     }
+}
+
+// How often the first officer changes layer before the arrest of one who gets in and out of a car there.
+static int layer_changes_at(int x, int y) {
+    char steps[2048] = "";
+    for (int time = 2, length = 0; time < 90; time += 2) {
+        length += snprintf(steps + length, sizeof steps - (size_t)length, ", {time: %d, do: %s}", time,
+                           time % 4 ? "exit" : "enter");
+    }
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-300, 0], [0, 0], [300, 0]]}, {points: [[0, 0], [30, 14], [100, 60]], "
+        "layer: 1}], spawns: [[-290, 8]]}\nplayers: [{at: [%d, %d], heading: 160, car: true, " WANTED "%s]}]",
+        x, y, 100, steps);
+    cr_assert(scene_run_until(scene, EVENT_SEEN, 30));
+    int changes = 0;
+    for (int layer = 0; scene_count(scene, EVENT_ARREST) == 0; scene_step(scene)) {
+        cr_assert_lt(scene_time(scene), 90);
+        const Bodies *bodies = &scene_frame(scene)->bodies;
+        int now = (int)bodies->layer[bodies_people_of(bodies, ROLE_POLICE).first];
+        changes += now != layer;
+        layer = now;
+    }
+    scene_free(scene);
+    return changes;
+}
+
+Test(on_foot, u9_an_officer_at_the_mouth_of_a_ramp_does_not_keep_stepping_on_and_off_it) {
+    int changes = 0;
+    for (int x = 2; x <= 4; x++) {
+        changes += layer_changes_at(x, 0) + layer_changes_at(x, 1);
+    }
+    cr_assert_leq(changes, 90, "%d changes of layer", changes);
 }
 
 Test(on_foot, u9_a_search_goes_round_the_corner_from_the_last_known_position) {
