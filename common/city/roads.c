@@ -72,6 +72,7 @@ typedef struct {
     int layer;
     float squared; // the distance to beat
     uint32_t segment;
+    uint32_t flags; // that the road must have
 } NearestRoad;
 
 static inline float segment_distance_squared(const RoadPoints *points, uint32_t segment, Vec2 point) {
@@ -84,7 +85,8 @@ static inline bool try_segment(uint32_t segment, void *context) {
     const City *city = nearest->city;
     float squared = segment_distance_squared(&city->points, segment, nearest->point);
     if ((squared < nearest->squared || (squared == nearest->squared && segment < nearest->segment)) &&
-        (nearest->layer == ANY_LAYER || nearest->layer == city->roads.layer[city->points.road[segment]])) {
+        (nearest->layer == ANY_LAYER || nearest->layer == city->roads.layer[city->points.road[segment]]) &&
+        (!nearest->flags || (city->roads.flags[city->points.road[segment]] & nearest->flags))) {
         nearest->squared = squared;
         nearest->segment = segment;
     }
@@ -105,9 +107,10 @@ static RoadSpot spot_found(const NearestRoad *nearest) {
                       .distance = sqrtf(nearest->squared)};
 }
 
-bool road_nearest(const City *city, Vec2 point, int layer, float reach, RoadSpot *spot) {
+static inline bool find_nearest(const City *city, Vec2 point, int layer, uint32_t flags, float reach,
+                                RoadSpot *spot) {
     reach = float_clamp(reach, 0, WIDEST_SEARCH_RADIUS);
-    NearestRoad nearest = {city, point, layer, reach * reach, NO_ROW};
+    NearestRoad nearest = {city, point, layer, reach * reach, NO_ROW, flags};
     float radius = float_min(reach, FIRST_SEARCH_RADIUS);
     for (;;) {
         cells_visit(&city->index->segments, patch_around(point, radius), try_segment, &nearest);
@@ -122,6 +125,14 @@ bool road_nearest(const City *city, Vec2 point, int layer, float reach, RoadSpot
     }
     *spot = spot_found(&nearest);
     return true;
+}
+
+bool road_nearest(const City *city, Vec2 point, int layer, float reach, RoadSpot *spot) {
+    return find_nearest(city, point, layer, 0, reach, spot);
+}
+
+bool road_nearest_connected(const City *city, Vec2 point, float reach, RoadSpot *spot) {
+    return find_nearest(city, point, 0, ROAD_CONNECTED, reach, spot);
 }
 
 typedef struct {
@@ -160,4 +171,16 @@ uint32_t roads_near(const City *city, Vec2 point, float reach, uint32_t *roads, 
     RoadList list = {&city->points, point, reach, roads, 0, room};
     cells_visit(&city->index->segments, patch_around(point, reach), list_road, &list);
     return list.count;
+}
+
+int road_layer_at(const City *city, Vec2 point) {
+    RoadSpot spot;
+    const int layers[] = {0, ANY_LAYER};
+    for (int i = 0; i < 2; i++) {
+        if (road_nearest(city, point, layers[i], MAX_LANES * LANE_WIDTH, &spot) &&
+            spot.distance <= city->roads.half_width[spot.road]) {
+            return city->roads.layer[spot.road];
+        }
+    }
+    return 0;
 }

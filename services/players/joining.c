@@ -10,24 +10,11 @@ enum { ROAD_TRIES = 64, SPOT_TRIES = 16, SPOTS_COMPARED = 3 };
 #define FREE_REACH 7.0F
 // With no road at all, players stand in a row, this far apart.
 #define OPEN_GROUND_SPACING 10.0F
-#define WIDEST_HALF_ROAD (MAX_LANES * LANE_WIDTH)
 
 typedef struct {
     Vec2 position, heading;
     int layer;
 } JoinPlace;
-
-int joining_layer_at(const City *city, Vec2 point) {
-    RoadSpot spot;
-    const int layers[] = {0, ANY_LAYER};
-    for (int i = 0; i < 2; i++) {
-        if (road_nearest(city, point, layers[i], WIDEST_HALF_ROAD, &spot) &&
-            spot.distance <= city->roads.half_width[spot.road]) {
-            return city->roads.layer[spot.road];
-        }
-    }
-    return 0;
-}
 
 static bool suits_a_start(const Roads *roads, uint32_t road) {
     return (roads->flags[road] & ROAD_CONNECTED) && roads->layer[road] == 0 &&
@@ -106,7 +93,7 @@ static JoinPlace given_start(const Player *player) {
     Vec2 position = vec(player->setup.x, player->setup.y);
     double radians = player->setup.heading * (PI / 180);
     return (JoinPlace){position, vec((float)exact_cosine(radians), (float)exact_sine(radians)),
-                       joining_layer_at(player->frame->city, position)};
+                       road_layer_at(player->frame->city, position)};
 }
 
 static RequestsRow addition(Id id, BodyKind kind, JoinPlace start, float speed) {

@@ -8,6 +8,3 @@ void joining_enter_game(Player *player);
 void joining_leave_game(Player *player);
 // Asks for a car of the player's own, in place of any that they had, and gives its id.
 Id joining_add_car(Player *player, Vec2 position, Vec2 heading, int layer, float speed);
-
-// The layer of the road under a point; where there are several, or none, the ground's.
-int joining_layer_at(const City *city, Vec2 point);

@@ -43,7 +43,7 @@ static void teleport(Player *player, uint32_t point) {
                                          .id = player->roster.id,
                                          .x = to.x,
                                          .y = to.y,
-                                         .layer = (i8)joining_layer_at(player->frame->city, to)});
+                                         .layer = (i8)road_layer_at(player->frame->city, to)});
 }
 
 // 0 unless the step that is being taken commits one of the scenario's crimes.

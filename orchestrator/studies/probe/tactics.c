@@ -120,7 +120,8 @@ static ProbeTrack road_behind(const Moves *moves, float distance) {
     return track;
 }
 
-// Starts the player `run_up` before the place's point of the road, with a police car behind.
+// Starts the player `run_up` before the place's point of the road, with a police car behind. A post stands on
+// the ground, and sees no other layer.
 static bool approach(Moves *moves, float run_up) {
     moves->once = road_behind(moves, run_up);
     track_reverse(&moves->once);
@@ -131,7 +132,8 @@ static bool approach(Moves *moves, float run_up) {
     Vec2 start = moves->once.points[0], post = further.points[further.count - 1];
     moves->watch = (ProbeTrack){{start, post}, 2};
     return vec_distance(start, post) >= NEAREST_WATCH && city_building_at(moves->city, start) == NO_ROW &&
-           city_building_at(moves->city, post) == NO_ROW && city_line_is_clear(moves->city, start, post);
+           city_building_at(moves->city, post) == NO_ROW && city_line_is_clear(moves->city, start, post) &&
+           road_layer_at(moves->city, start) == 0;
 }
 
 static bool add_path(Moves *moves) {

@@ -7,6 +7,7 @@
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
+#include <string.h>
 
 TestSuite(probe_places, .timeout = 120);
 
@@ -92,6 +93,25 @@ Test(probe_places, every_kind_of_place_and_every_tactic_has_its_turn) {
     for (Tactic tactic = 0; tactic < TACTIC_COUNT; tactic++) {
         cr_expect(tactics[tactic], "%s", tactic_name(tactic));
     }
+    level_free(&level);
+}
+
+// Most of the road is a tunnel, and a post stands on the ground.
+Test(probe_places, a_watched_player_starts_where_the_post_can_see_them) {
+    Level level;
+    level_open(&level, "tunnels.yaml");
+    size_t watched = 0;
+    for (const ProbePlace *place = level.places.items; place < level.places.items + level.places.count;
+         place++) {
+        Trick trick;
+        if (tactic_write(&level.city, place, TACTIC_CHANGE_LAYER, 120, &trick)) {
+            float x = strtof(strchr(trick.start, '[') + 1, NULL);
+            cr_expect(x < 0 || x > 600, "%s", trick.start);
+            watched++;
+            trick_free(&trick);
+        }
+    }
+    cr_expect_gt(watched, 0);
     level_free(&level);
 }
 
