@@ -34,9 +34,9 @@ Eyesight eyesight_of(const SightSettings *settings, const City *city) {
                       .cone_cosine = settings->sight_cone > 0 ? cosine - CONE_SLACK : 2};
 }
 
-SightVerdict eyesight_judge(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, uint32_t player) {
+static inline SightVerdict judge_place(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, Vec2 to,
+                                       int layer) {
     Vec2 from = body_position(bodies, officer);
-    Vec2 to = body_position(bodies, player);
     float distance = vec_distance(from, to);
     if (distance > eyes->reach || eyes->reach == 0) {
         return SIGHT_TOO_FAR;
@@ -45,10 +45,18 @@ SightVerdict eyesight_judge(const Eyesight *eyes, const Bodies *bodies, uint32_t
     if (distance > eyes->near && ahead < distance * eyes->cone_cosine) {
         return SIGHT_OUTSIDE_CONE;
     }
-    bool clear = eyes->cover && bodies->layer[officer] == 0 && bodies->layer[player] == 0
+    bool clear = eyes->cover && bodies->layer[officer] == 0 && layer == 0
                      ? city_line_is_clear_of(eyes->city, from, to, eyes->cover)
-                     : city_can_see(eyes->city, from, bodies->layer[officer], to, bodies->layer[player]);
+                     : city_can_see(eyes->city, from, bodies->layer[officer], to, layer);
     return clear ? SIGHT_CLEAR : SIGHT_COVERED;
+}
+
+SightVerdict eyesight_judge(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, uint32_t player) {
+    return judge_place(eyes, bodies, officer, body_position(bodies, player), bodies->layer[player]);
+}
+
+bool eyesight_sees_place(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, Vec2 place) {
+    return judge_place(eyes, bodies, officer, place, 0) == SIGHT_CLEAR;
 }
 
 void player_view_open(PlayerView *view, const Frame *frame, float reach) {

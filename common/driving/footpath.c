@@ -1,220 +1,65 @@
-// A* over the corners of walls. Each corner leads to those beside it, and to those of what hides the goal.
+// Picks the next place to make for from a search over corners, or over roads.
 #include "common/driving/footpath.h"
 
-#include "common/city/outline.h"
-#include "common/driving/search.h"
+#include "common/driving/corners.h"
 #include "common/driving/ways.h"
 #include "common/public/bodies.h"
 
-enum { MOST_CORNERS = 600, MOST_LINES = 20, WALLS_BESIDE = 8, START = 0 };
-#define GOAL_KEY UINT32_MAX
-#define CLEARANCE (PERSON_RADIUS - 0.01F)
-#define CORNER_GAP (PERSON_RADIUS + 0.03F)
-#define BESIDE 1.0F
-#define KEYS_A_METRE 8.0F
-#define GREED 1.15F // trades the shortest path for fewer corners
+#define FAR_ROUND 3.0F // times the straight line
 #define ROAD_REACH 400.0F
 #define STRIDE 8.0F
-#define KERB_REACH 40.0F
 #define AT_RAMP 2.0F
-
-typedef struct {
-    const City *city;
-    const Wall *props;
-    uint32_t prop_count;
-    Vec2 goal;
-    Search search;
-    Vec2 places[SEARCH_ROOM]; // by step
-} Paths;
-
-typedef struct {
-    Vec2 from, to;
-    bool needs_room_at_end;
-    WallHit hit; // its share is over 1 until something is hit
-} FootLine;
-
-static void note_hit(FootLine *line, Wall wall, float share) {
-    if (share < line->hit.share) {
-        line->hit = (WallHit){wall, share};
-    }
-}
-
-// What is beside or behind the line's start does not hold a person back.
-static void try_wall(Wall wall, void *context) {
-    FootLine *line = context;
-    float share;
-    if (segments_cross(line->from, line->to, wall.from, wall.to, &share)) {
-        note_hit(line, wall, share);
-    }
-    const Vec2 ends[] = {wall.from, wall.to};
-    for (int end = 0; end < 2; end++) {
-        share = segment_nearest_share(line->from, line->to, ends[end]);
-        if (share > 0 && share < 1 &&
-            vec_distance_squared(vec_mix(line->from, line->to, share), ends[end]) < CLEARANCE * CLEARANCE) {
-            note_hit(line, wall, share);
-        }
-    }
-    if (line->needs_room_at_end &&
-        point_to_segment_squared(line->to, wall.from, wall.to) < CLEARANCE * CLEARANCE) {
-        note_hit(line, wall, 1);
-    }
-}
-
-static bool is_blocked(const Paths *paths, Vec2 from, Vec2 to, Wall *wall) {
-    FootLine line = {from, to, vec_distance_squared(to, paths->goal) > 0, {.share = INFINITY}};
-    if (paths->city && !city_first_wall(paths->city, from, to, &line.hit)) {
-        line.hit.share = INFINITY;
-        city_visit_walls(paths->city, from, to, CLEARANCE, try_wall, &line);
-    }
-    for (uint32_t i = 0; i < paths->prop_count; i++) {
-        try_wall(paths->props[i], &line);
-    }
-    *wall = line.hit.wall;
-    return line.hit.share <= 1;
-}
-
-static uint32_t key_of(const Paths *paths, Vec2 place) {
-    if (vec_distance_squared(place, paths->goal) == 0) {
-        return GOAL_KEY;
-    }
-    Vec2 cell = vec_scale(vec_sub(place, paths->goal), KEYS_A_METRE);
-    return ((uint32_t)(int32_t)floorf(cell.x) & 0x7FFFU) << 16 |
-           ((uint32_t)(int32_t)floorf(cell.y) & 0xFFFFU);
-}
-
-static void offer(Paths *paths, Vec2 place, float cost, uint32_t link) {
-    uint32_t count = paths->search.step_count;
-    search_offer(&paths->search, key_of(paths, place), cost, cost + GREED * vec_distance(place, paths->goal),
-                 link);
-    if (paths->search.step_count > count) {
-        paths->places[count] = place;
-    }
-}
-
-// The places to which lines are drawn from one corner.
-typedef struct {
-    Vec2 places[MOST_LINES];
-    uint32_t count;
-} Aims;
-
-static void add_aim(const Paths *paths, Aims *aims, Vec2 place) {
-    for (uint32_t i = 0; i < aims->count; i++) {
-        if (vec_distance_squared(aims->places[i], place) == 0) {
-            return;
-        }
-    }
-    if (aims->count < MOST_LINES &&
-        !search_is_settled(&paths->search, search_find(&paths->search, key_of(paths, place)))) {
-        aims->places[aims->count++] = place;
-    }
-}
-
-// An end at an inner corner lies in the building, and the line to it finds the next wall along.
-static void add_wall_ends(const Paths *paths, Aims *aims, Wall wall) {
-    Vec2 along = vec_scale(vec_unit(vec_sub(wall.to, wall.from)), CORNER_GAP);
-    add_aim(paths, aims, vec_sub(vec_sub(wall.from, along), vec_left(along)));
-    add_aim(paths, aims, vec_sub(vec_add(wall.to, along), vec_left(along)));
-}
-
-static void look_round(Paths *paths, uint32_t step) {
-    Vec2 corner = paths->places[step];
-    Aims aims = {{paths->goal}, 1};
-    Wall walls[WALLS_BESIDE];
-    uint32_t count = paths->city ? city_walls_near(paths->city, corner, BESIDE, walls, WALLS_BESIDE) : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        add_wall_ends(paths, &aims, walls[i]);
-    }
-    for (uint32_t i = 0; i < paths->prop_count; i++) {
-        if (point_to_segment_squared(corner, paths->props[i].from, paths->props[i].to) < BESIDE * BESIDE) {
-            add_wall_ends(paths, &aims, paths->props[i]);
-        }
-    }
-    for (uint32_t i = 0; i < aims.count; i++) {
-        Wall wall;
-        if (is_blocked(paths, corner, aims.places[i], &wall)) {
-            add_wall_ends(paths, &aims, wall);
-            continue;
-        }
-        offer(paths, aims.places[i], paths->search.steps[step].cost + vec_distance(corner, aims.places[i]),
-              step);
-        if (i == 0) {
-            return;
-        }
-    }
-}
 
 // The furthest corner of the path to `step` that is in the clear from its start, or else its first but for
 // one that the person is already at.
 static Vec2 first_corner(const Paths *paths, uint32_t step) {
     const SearchStep *steps = paths->search.steps;
-    Wall wall;
-    while (step != START && steps[steps[step].link].cost > PERSON_RADIUS &&
-           is_blocked(paths, paths->places[START], paths->places[step], &wall)) {
+    while (step != FIRST_STEP && steps[steps[step].link].cost > PERSON_RADIUS &&
+           !corners_line_is_free(paths, paths->places[FIRST_STEP], paths->places[step])) {
         step = steps[step].link;
     }
     return paths->places[step];
 }
 
-// The goal's step, or else that of the corner nearest to it.
-static uint32_t search_paths(Paths *paths, Vec2 from) {
-    search_clear(&paths->search);
-    offer(paths, from, 0, START);
-    uint32_t nearest = START;
-    while (paths->search.heap_count > 0 && search_settled_count(&paths->search) < MOST_CORNERS) {
-        uint32_t step = search_settle(&paths->search);
-        if (paths->search.steps[step].way == GOAL_KEY) {
-            return step;
+// The same of a path that was sought from its end: `step` is the walker's.
+static Vec2 last_corner(const Paths *back, const Paths *ahead, uint32_t step) {
+    const SearchStep *steps = back->search.steps;
+    uint32_t corner = steps[step].link;
+    for (uint32_t next = corner; next != FIRST_STEP;) {
+        next = steps[next].link;
+        if (steps[step].cost - steps[corner].cost <= PERSON_RADIUS ||
+            corners_line_is_free(ahead, back->goal, back->places[next])) {
+            corner = next;
         }
-        if (vec_distance(paths->places[step], paths->goal) <
-            vec_distance(paths->places[nearest], paths->goal)) {
-            nearest = step;
-        }
-        look_round(paths, step);
     }
-    return nearest;
+    return back->places[corner];
 }
 
-GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_count, Vec2 from, Vec2 to) {
-    Paths paths; // too large to zero for each walker
-    paths.city = city;
-    paths.props = props;
-    paths.prop_count = prop_count;
-    paths.goal = to;
-    Wall wall;
-    if (vec_distance_squared(from, to) == 0 || !is_blocked(&paths, from, to, &wall)) {
-        return (GroundPath){to, true};
+GroundPath footpath_find(const City *city, Props *props, Vec2 from, Vec2 to) {
+    Paths ahead, back;
+    corners_begin(&ahead, city, props, to);
+    corners_look_for_ramps(&ahead, from);
+    if (vec_distance_squared(from, to) == 0 || corners_line_is_free(&ahead, from, to)) {
+        return (GroundPath){to, true, vec_distance(from, to)};
     }
-    uint32_t step = search_paths(&paths, from);
-    return (GroundPath){first_corner(&paths, step), paths.search.steps[step].way == GOAL_KEY};
+    uint32_t step = corners_search(&ahead, from);
+    float length = corners_length(&ahead, step);
+    // A narrow way into a yard may show only from inside.
+    if (length > FAR_ROUND * vec_distance(from, to) + STRIDE) {
+        corners_begin(&back, city, props, from);
+        back.end = to;
+        uint32_t last = corners_search(&back, to);
+        if (CORNER_GREED * corners_length(&back, last) < length) {
+            return (GroundPath){last_corner(&back, &ahead, last), true, corners_length(&back, last)};
+        }
+    }
+    return (GroundPath){first_corner(&ahead, step), length < INFINITY, length};
 }
 
 float footpath_length(const City *city, Vec2 from, Vec2 to) {
-    Paths paths = {.city = city, .goal = to};
-    uint32_t last = search_paths(&paths, from);
-    return paths.search.steps[last].way == GOAL_KEY ? paths.search.steps[last].cost : INFINITY;
-}
-
-static bool is_by_road(const City *city, Vec2 place, RoadSpot *spot) {
-    return road_nearest(city, place, 0, KERB_REACH + MAX_LANES * LANE_WIDTH / 2, spot) &&
-           spot->distance < city->roads.half_width[spot->road] + KERB_REACH &&
-           city_line_is_clear(city, place, spot->position);
-}
-
-Vec2 footpath_first_road(const City *city, Vec2 from, Vec2 to) {
-    Paths paths = {.city = city, .goal = to};
-    uint32_t step = search_paths(&paths, from);
-    Vec2 first = to;
-    for (; step != START; step = paths.search.steps[step].link) {
-        Vec2 end = paths.places[step], start = paths.places[paths.search.steps[step].link];
-        int samples = 1 + (int)(vec_distance(start, end) / STRIDE);
-        for (int sample = 0; sample < samples; sample++) {
-            RoadSpot spot;
-            if (is_by_road(city, vec_mix(end, start, (float)sample / (float)samples), &spot)) {
-                first = spot.position;
-            }
-        }
-    }
-    return first;
+    Paths paths;
+    corners_begin(&paths, city, &(Props){0}, to);
+    return corners_length(&paths, corners_search(&paths, from));
 }
 
 // Along the roads the search runs back from the goal. A step is a way to walk, and its cost counts from the

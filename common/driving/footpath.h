@@ -3,15 +3,14 @@
 
 #include "common/driving/ground.h"
 
+struct Props;
+
 // Round the buildings of `city`, if it is not NULL, and the props. It takes any gap that a person fits.
 // The work is bounded, at some hundreds of corners.
-GroundPath footpath_find(const City *city, const Wall *props, uint32_t prop_count, Vec2 from, Vec2 to);
+GroundPath footpath_find(const City *city, struct Props *props, Vec2 from, Vec2 to);
 
 // The length of that path round the buildings, or INFINITY if none is found.
 float footpath_length(const City *city, Vec2 from, Vec2 to);
-
-// The first place on a road that comes into plain view of the walk from `from` to `to`, which is on one.
-Vec2 footpath_first_road(const City *city, Vec2 from, Vec2 to);
 
 typedef struct {
     Vec2 position;

@@ -177,5 +177,5 @@ GroundPath ground_path(const Ground *ground, Vec2 from, Vec2 to, float half_widt
     while (maze.nodes[first].parent != START && maze.nodes[maze.nodes[first].parent].cost > half_width) {
         first = maze.nodes[first].parent;
     }
-    return (GroundPath){maze.nodes[first].position, maze.nodes[GOAL].reached};
+    return (GroundPath){maze.nodes[first].position, maze.nodes[GOAL].reached, maze.nodes[GOAL].cost};
 }

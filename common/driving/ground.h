@@ -9,6 +9,7 @@ bool ground_is_clear(const City *city, Vec2 from, Vec2 to, float half_width);
 typedef struct {
     Vec2 corner;  // the first place to make for: the goal itself if that is in the clear
     bool arrives; // otherwise the path ends as near to the goal as was found, which may be `from`
+    float length; // of a path that arrives
 } GroundPath;
 
 // What a path must go round.

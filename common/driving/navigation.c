@@ -146,16 +146,30 @@ static bool route_still_serves(const DriversRow *driver, const RoadSpot *goal) {
            fabsf(driver->goal_along - goal->along) < GOAL_DRIFT;
 }
 
-static void consider_short_cut(const Situation *situation, const Route *route) {
+// A car that crosses the mouth of a ramp may end up on the ramp.
+static bool passes_a_ramp(const City *city, Vec2 from, Vec2 to) {
+    int places = (int)(vec_distance(from, to) / AT_A_RAMP);
+    bool passes = false;
+    for (int place = 1; place < places && !passes; place++) {
+        Way ramp;
+        passes = way_off_layer(city, vec_mix(from, to, (float)place / (float)places), 0, vec(0, 0),
+                               2 * AT_A_RAMP, &ramp);
+    }
+    return passes;
+}
+
+static void consider_short_cut(const Situation *situation, const Route *route, Vec2 exit) {
     const DriveOrder *order = situation->order;
+    float by_road = route->seconds + vec_distance(exit, order->goal) / SHORT_CUT_PACE;
     float distance = vec_distance(situation->position, order->goal),
           seconds = SHORT_CUT_START + distance / SHORT_CUT_PACE;
     if (order->mode == ROUTE_URGENT && situation->layer == 0 && order->goal_layer == 0 &&
-        distance < SHORT_CUT_REACH && route->seconds > seconds + order->turn_round_seconds &&
+        distance < SHORT_CUT_REACH && by_road > seconds + order->turn_round_seconds &&
         situation->driver->short_cut == 0 && situation->driver->detour == 0) {
-        bool arrives = ground_path(&(Ground){.city = situation->city}, situation->position, order->goal,
-                                   SHORT_CUT_CLEARANCE)
-                           .arrives;
+        GroundPath path = ground_path(&(Ground){.city = situation->city}, situation->position, order->goal,
+                                      SHORT_CUT_CLEARANCE);
+        bool arrives = path.arrives && !passes_a_ramp(situation->city, situation->position, path.corner) &&
+                       !passes_a_ramp(situation->city, path.corner, order->goal);
         situation->driver->short_cut = arrives ? seconds : -SHORT_CUT_REST;
     }
 }
@@ -180,7 +194,7 @@ static void plan_route(const Situation *situation) {
         lose_place(driver);
         return;
     }
-    consider_short_cut(situation, &route);
+    consider_short_cut(situation, &route, goal.position);
     if (route.ways[0] == driver->way) {
         overshoot_late_turn(situation, &old, &route);
     } else {

@@ -59,14 +59,6 @@ void props_add_cars(Props *props, Driving *driving, FootPlace from, Vec2 goal) {
     }
 }
 
-static bool meets_the_ground(const City *city, uint32_t junction) {
-    bool meets = false;
-    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
-        meets |= city->roads.layer[way_road(city->exits[exit])] == 0;
-    }
-    return meets;
-}
-
 // Its far end is open, as the ground goes on over or under the road.
 static void add_mouth(Props *props, const City *city, Way way, Vec2 goal) {
     float half_width = city->roads.half_width[way_road(way)] + PAVEMENT_WIDTH,
@@ -85,6 +77,11 @@ static void add_mouth(Props *props, const City *city, Way way, Vec2 goal) {
                             vec_along(near.position, vec_left(near.direction), half_width),
                             vec_along(near.position, vec_left(near.direction), -half_width),
                             vec_along(far.position, vec_left(far.direction), -half_width)};
+    for (uint32_t known = 0; known < props->count; known++) {
+        if (vec_distance_squared(props->sides[known].from, corners[0]) == 0) {
+            return;
+        }
+    }
     for (int side = 0; side < RAMP_SIDES; side++) {
         props->sides[props->count++] = (Wall){corners[side], corners[side + 1], NO_ROW};
     }
@@ -98,7 +95,7 @@ void props_add_ramps(Props *props, const City *city, Vec2 from, Vec2 goal) {
         uint32_t junction = way_start(city, way);
         if (city->roads.layer[way_road(way)] != 0 &&
             vec_distance(junction_position(city, junction), from) < RAMP_REACH &&
-            meets_the_ground(city, junction)) {
+            junction_is_on_layer(city, junction, 0)) {
             add_mouth(props, city, way, goal);
         }
     }

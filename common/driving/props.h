@@ -4,10 +4,11 @@
 #include "common/driving/driving.h"
 #include "common/driving/footpath.h"
 
-enum { PROP_ROOM = 40 };
+enum { PROP_ROOM = 64 };
 
 // Start it zeroed. What does not fit is left out.
-typedef struct {
+typedef struct Props {
+    bool minds_ramps; // then a search adds those that it comes near
     Wall sides[PROP_ROOM];
     uint32_t count;
 } Props;

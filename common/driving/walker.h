@@ -12,12 +12,13 @@ enum {
 };
 
 // All that a walker remembers. Keep a row for each, and zero all but the id on leaving a car.
-#define WALKER_COLUMNS(X)                    \
-    X(u32, id)                               \
-    X(f32, corner_x)                         \
-    X(f32, corner_y)                         \
-    X(f32, goal_x) /* when it last looked */ \
-    X(f32, goal_y)                           \
+#define WALKER_COLUMNS(X)                                                           \
+    X(u32, id)                                                                      \
+    X(f32, corner_x)                                                                \
+    X(f32, corner_y)                                                                \
+    X(f32, goal_x) /* when it last looked */                                        \
+    X(f32, goal_y)                                                                  \
+    X(f32, held_time) /* for which it has got nowhere on its way along the roads */ \
     X(u8, flags)
 DECLARE_TABLE(Walkers, walkers, WALKER_COLUMNS);
 

@@ -85,3 +85,29 @@ bool way_place_near(const City *city, Vec2 point, int layer, Vec2 heading, float
     *place = (WayPlace){way, way_travelled(city, way, spot.along)};
     return true;
 }
+
+bool way_off_layer(const City *city, Vec2 point, int layer, Vec2 heading, float reach, Way *way) {
+    uint32_t roads[CHOICE_ROOM];
+    uint32_t count = roads_near(city, point, reach, roads, CHOICE_ROOM);
+    float most = -INFINITY;
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        Way offer = 2 * roads[i / 2] + i % 2;
+        uint32_t junction = way_start(city, offer);
+        float distance = vec_distance(junction_position(city, junction), point);
+        float fit = vec_dot(way_first_direction(city, offer), heading) - distance / reach;
+        if (city->roads.layer[way_road(offer)] != layer && fit > most && distance < reach &&
+            junction_is_on_layer(city, junction, layer)) {
+            most = fit;
+            *way = offer;
+        }
+    }
+    return most > -INFINITY;
+}
+
+bool junction_is_on_layer(const City *city, uint32_t junction, int layer) {
+    bool is_on = false;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        is_on |= city->roads.layer[way_road(city->exits[exit])] == layer;
+    }
+    return is_on;
+}

@@ -12,9 +12,12 @@
     X(u32, search_tick)  /* when this search began */                                                  \
     X(u32, halted_ticks) /* for which it has stood on the way to its goal */                           \
     X(u32, legs)         /* goals of its searches since the last news */                               \
-    X(u32, junction)     /* the one that it takes, for TASK_INTERCEPT */                               \
-    X(u8, part)          /* its Task while the player is seen; TASK_PARK for none yet */               \
-    X(u8, place)         /* for TASK_BOX */
+    X(u32, near_nooks)   /* the NookSet of this search, in two halves */                               \
+    X(u32, far_nooks)                                                                                  \
+    X(u32, junction)  /* the one that it takes, for TASK_INTERCEPT */                                  \
+    X(u8, seeks_nook) /* whether its goal is one */                                                    \
+    X(u8, part)       /* its Task while the player is seen; TASK_PARK for none yet */                  \
+    X(u8, place)      /* for TASK_BOX */
 DECLARE_TABLE(Plans, plans, PLAN_COLUMNS);
 
 #define GOAL_SETTINGS(X)                                                         \

@@ -16,7 +16,7 @@
       "For this long after the police hit a player's car, its speed and collisions are no crime")            \
     X(blame_time, SECONDS, 5, 0, 1e6,                                                                        \
       "How long a car stays the doing of whoever set it moving; 0 for not at all")                           \
-    X(resist_time, SECONDS, 14, 0, 1e6, "Time seen, in all, that earns the next star; 0 for never")          \
+    X(resist_time, SECONDS, 12, 0, 1e6, "Time seen, in all, that earns the next star; 0 for never")          \
     X(hearing_reach, METRES, 60, 0, 10000, "How far an officer hears a wanted player's gunfire; 0 for deaf") \
     X(speeding_margin, SPEED, 9, 0, 10000, "How far over the road's limit is speeding")                      \
     X(heat_decay, HEAT_RATE, 1, 0, 1e6, "How fast Heat falls below one star")                                \

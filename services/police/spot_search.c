@@ -3,6 +3,7 @@
 
 #include "common/city/roads.h"
 #include "common/city/walls.h"
+#include "common/driving/entrance.h"
 #include "services/police/course.h"
 #include "services/police/placing.h"
 #include "services/police/scratch.h"
@@ -23,8 +24,11 @@ enum { COURSE_SPOTS = 75 }; // tried along the course of a car
 // A pass gives up after such spots on so many ways, and the quickest is taken if no pass finds better.
 #define LEAST_PROGRESS 10.0F
 enum { ROUNDABOUT_WAYS = 24 };
+#define PACE_PAST_A_BARRIER 6.0F
 #define TURN_ROUND_TIME 6.0F
-#define ROAD_REACH 100.0F
+#define ROAD_REACH 400.0F
+// A longer walk from the roads leaves no time for any drive but the quickest.
+#define SHORT_WALK 25.0F
 // A pass that is choosy tries this many spots at most. The last tries them all.
 enum { MOST_TRIES = 512 };
 // Among this many players, a first pass that has found nothing in so many tries is taken to be among crowds.
@@ -45,12 +49,19 @@ typedef enum {
     PASSES,
 } Pass;
 
+// Where on the roads a car would make for.
+typedef struct {
+    bool exists; // not if the last known position is far from any
+    bool is_remote;
+    RoadSpot spot;
+} Destination;
+
 typedef struct {
     Book *book;
     const Frame *frame;
     Pass pass;
     Vec2 centre, goal;
-    const RoadSpot *destination; // the road by the last known position, or NULL if that is far from any
+    Destination destination;
     float inner, outer, margin;
     uint32_t stretch_count, spot_count;
     uint32_t patience; // the tries after which a pass that has found nothing gives up
@@ -168,19 +179,22 @@ static float search_phase(const Frame *frame, Id player) {
 
 // How long a roundabout drive from the spot takes, or 0 if the drive is not one.
 static float roundabout_seconds(const Ring *ring, WayPlace place) {
-    if (!ring->destination) {
+    if (!ring->destination.exists) {
         return 0;
     }
+    Router *router = ring->book->scratch->router;
     RouteQuestion question = {.mode = ROUTE_URGENT,
                               .from = place,
                               .turn_round_seconds = TURN_ROUND_TIME,
-                              .goal = *ring->destination};
-    Route route = router_find(ring->book->scratch->router, &question);
+                              .goal = router_goal(router, place.way, ring->destination.spot)};
+    Route route = router_find(router, &question);
     if (route.count == 0) {
         return INFINITY;
     }
-    float astray = vec_distance(ring->centre, ring->destination->position);
-    return route.seconds > (ring->outer + astray) / LEAST_PROGRESS ? route.seconds : 0;
+    float seconds = route.seconds + vec_distance(question.goal.position, ring->destination.spot.position) /
+                                        PACE_PAST_A_BARRIER;
+    float astray = vec_distance(ring->centre, ring->destination.spot.position);
+    return ring->destination.is_remote || seconds > (ring->outer + astray) / LEAST_PROGRESS ? seconds : 0;
 }
 
 static bool is_among(const Way *ways, uint32_t count, Way way) {
@@ -315,15 +329,23 @@ static uint32_t keep_hidden_roads(Book *book, const Frame *frame, uint32_t suspe
     return kept;
 }
 
-static void make_pass(Ring ring, uint32_t suspect, Best *best, SpotSearch *search) {
-    RoadSpot destination;
-    Book *book = ring.book;
+static Destination destination_for(const Book *book, const City *city, uint32_t suspect) {
+    Vec2 known = suspect_known_position(book, suspect);
+    int layer = book->suspects.known_layer[suspect];
+    Destination nearest = {0};
+    nearest.exists = road_spot_near(city, known, layer, ROAD_REACH, &nearest.spot);
+    nearest.is_remote = nearest.spot.distance > SHORT_WALK;
+    Entrance entrance;
+    return layer == 0 && entrance_find(city, known, book->files.known_on_foot[suspect], &entrance)
+               ? (Destination){true, entrance.length > SHORT_WALK, entrance.road}
+               : nearest;
+}
+
+static void make_pass(Ring ring, uint32_t suspect, Destination destination, Best *best, SpotSearch *search) {
     if (ring.spot_count > 0) {
-        bool is_by_a_road = road_spot_near(ring.frame->city, suspect_known_position(book, suspect),
-                                           book->suspects.known_layer[suspect], ROAD_REACH, &destination);
-        ring.destination = is_by_a_road ? &destination : NULL;
+        ring.destination = destination;
         search->snag = search->snag == REASON_DISPATCH_NO_ROAD ? REASON_DISPATCH_IN_SIGHT : search->snag;
-        try_spots(&ring, book->suspects.id[suspect], best, search);
+        try_spots(&ring, ring.book->suspects.id[suspect], best, search);
     }
 }
 
@@ -331,6 +353,7 @@ static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Dista
                          SpotSearch *search) {
     uint32_t road_count = road_circles_in_ring(&book->scratch->road_circles, centre_for(book, frame, suspect),
                                                band.inner, band.outer, book->scratch->near_roads.at);
+    Destination destination = destination_for(book, frame->city, suspect);
     Best best = {0};
     Pass pass = 0;
     if (book->suspects.count >= MANY_PLAYERS) {
@@ -338,7 +361,7 @@ static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Dista
         if (band.outer == book->settings.spawn_max) {
             Ring ring = ring_for(book, frame, suspect, band, PASS_INWARD, road_count);
             ring.patience = TRIES_IN_A_CROWD;
-            make_pass(ring, suspect, &best, search);
+            make_pass(ring, suspect, destination, &best, search);
         }
         if (best.found) {
             pass++;
@@ -347,7 +370,8 @@ static bool find_in_band(Book *book, const Frame *frame, uint32_t suspect, Dista
         }
     }
     for (; pass < PASSES && !(best.found && (best.seconds == 0 || pass == PASS_ALL)); pass++) {
-        make_pass(ring_for(book, frame, suspect, band, pass, road_count), suspect, &best, search);
+        make_pass(ring_for(book, frame, suspect, band, pass, road_count), suspect, destination, &best,
+                  search);
     }
     search->speed = best.found ? starting_speed(book, frame, search->placing) : 0;
     return best.found;

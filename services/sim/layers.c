@@ -191,11 +191,34 @@ typedef struct {
     int other_layer;
 } Choice;
 
+// A person who is behind the mouth of a ramp is not on it, whichever way they face. Its parapet would trap
+// one who left a corner there.
+static bool is_behind_mouth(const SimWorld *world, uint32_t junction, uint32_t row, Way way) {
+    const City *city = world->frame->city;
+    const LayerIndex *levels = &world->shop->levels;
+    int layer = city->roads.layer[way_road(way)];
+    Vec2 offset = vec_sub(body_position(&world->bodies, row), junction_position(city, junction));
+    if (layer == 0 || body_is_car(&world->bodies, row) ||
+        vec_dot(offset, way_first_direction(city, way)) >= 0) {
+        return false;
+    }
+    bool meets_ground = false, goes_on = false;
+    for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        int other = city->roads.layer[way_road(levels->exits[exit])];
+        meets_ground |= other == 0;
+        goes_on |= other == layer && levels->exits[exit] != way;
+    }
+    return meets_ground && !goes_on;
+}
+
 static Choice weigh_roads(const SimWorld *world, uint32_t junction, uint32_t row) {
     const City *city = world->frame->city;
     const LayerIndex *levels = &world->shop->levels;
     Choice choice = {.own_cost = INFINITY, .other_cost = INFINITY};
     for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        if (is_behind_mouth(world, junction, row, levels->exits[exit])) {
+            continue;
+        }
         Fit fit = fit_on(world, row, levels->exits[exit], LONGEST_RAMP);
         i8 layer = city->roads.layer[way_road(levels->exits[exit])];
         if (layer == world->bodies.layer[row]) {

@@ -8,18 +8,21 @@
 #include "common/model/profiles.h"
 #include "services/npc/chaser/errands.h"
 #include "services/npc/chaser/getting_out.h"
+#include "services/npc/chaser/laps.h"
 #include "services/npc/chaser/on_foot.h"
 #include "services/npc/chaser/pursuit.h"
 #include "services/npc/chaser/routes.h"
 #include "services/npc/chaser/runners.h"
 #include "services/npc/chaser/shooting.h"
 #include "services/npc/chaser/trail.h"
+#include "services/npc/chaser/walking_in.h"
 
 #include <stdlib.h>
 
 // A unit that holds a junction goes for a target that comes this near.
 #define AMBUSH_REACH 25.0F
 #define AMBUSH_SECONDS 2.0F
+#define BACKING_SPEED 2.8F // too slow to knock anyone down
 #define RESTING_SPEED 0.5F
 #define TOUCHING (2 * CAR_HALF_LENGTH + 1.5F)
 // With fewer officers each, threads cost more to wake than they save.
@@ -137,6 +140,7 @@ static void run_clocks(Officer *officer) {
     mind->parked_time = target_is_parked ? mind->parked_time + step : 0;
     getting_out_watch(officer, step);
     runners_watch(officer, step);
+    laps_watch(officer, step);
 }
 
 static bool goes_for_target(const Officer *officer) {
@@ -155,7 +159,7 @@ static DriveOrder choose_order(Officer *officer) {
         halt.top_speed = 0;
         return halt;
     }
-    if (getting_out_has_entrance(officer)) {
+    if (walking_in_has_entrance(officer)) {
         officer_begin(officer, MOVE_DRIVE);
         DriveOrder order = officer_order(officer);
         order.goal = vec(officer->mind.entrance_x, officer->mind.entrance_y);
@@ -177,7 +181,19 @@ static ControlsRow steer(const Driving *driving, DriversRow *driver, uint32_t ca
     return controls;
 }
 
+// It reverses straight, and then pulls up to walk in again.
+static ControlsRow back_out(Officer *officer) {
+    officer_begin(officer, MOVE_PULL_UP);
+    officer->mind.walks_in = true;
+    officer->mind.backing_time = float_max(officer->mind.backing_time - officer->frame->step, 0);
+    bool is_slow = body_speed(officer->bodies, officer->body) < BACKING_SPEED;
+    return (ControlsRow){.id = officer->brief.id, .stick_y = is_slow ? -1 : 0, .actions = ACTION_SIREN};
+}
+
 static ControlsRow drive(Officer *officer) {
+    if (officer->mind.backing_time > 0) {
+        return back_out(officer);
+    }
     Driving *driving = &officer->chase->driving;
     if (driver_is_due(driving, &officer->driver)) {
         trail_watch(officer);

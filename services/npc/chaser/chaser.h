@@ -18,51 +18,64 @@ typedef enum {
 } Move;
 
 // What an officer remembers besides its driving and walking.
-#define CHASER_COLUMNS(X)                                                                           \
-    X(u32, id)                                                                                      \
-    X(u16, idle_ticks) /* since its clocks last ran: in a crowd, a driver runs them as it thinks */ \
-    X(f32, timer)      /* seconds in this move */                                                   \
-    X(f32, still_time) /* for which the target has been seen to stand */                            \
-    X(f32, slow_time)  /* and to be slower than box_speed */                                        \
-    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */              \
-    X(f32, halt_time)  /* for which its own car has stood */                                        \
-    X(f32, course_x)   /* the way that the target went at the last thought: see trail.h */          \
-    X(f32, course_y)                                                                                \
-    X(f32, turn_rate) /* the target's, in radians a second to the left */                           \
-    X(f32, mark_x)    /* a place that the target has passed */                                      \
-    X(f32, mark_y)                                                                                  \
-    X(f32, mark_time) /* since it did */                                                            \
-    X(f32, mark_wait) /* after which the mark is moved up */                                        \
-    X(f32, lap_time)  /* that it took to come back there, or 0 */                                   \
-    X(f32, lap_reach) /* the furthest from the mark that it went before it came back */             \
-    X(u8, laps)                                                                                     \
-    X(u8, has_left_mark)                                                                            \
-    X(f32, parked_time)  /* for which the target has been seen in a car at rest */                  \
-    X(f32, stall_time)   /* for which its car has crawled, less twice the time that it has not */   \
-    X(f32, nearest)      /* that its car has come to its destination */                             \
-    X(f32, no_gain_time) /* since then */                                                           \
-    X(f32, place_x)      /* a place that the target has stayed near */                              \
-    X(f32, place_y)                                                                                 \
-    X(f32, circled)    /* the metres that the target has gone there */                              \
-    X(f32, unseen_run) /* that a runner would have gone since it lost them */                       \
-    X(f32, run_x)      /* where a runner was last seen, and which way they went */                  \
-    X(f32, run_y)                                                                                   \
-    X(f32, run_way_x)                                                                               \
-    X(f32, run_way_y)                                                                               \
-    X(f32, shuttle_time) /* for which they are still taken to run to and fro, and not round */      \
-    X(f32, mouth_time)   /* for which it is taken to be with the target at a ramp's mouth */        \
-    X(f32, out_distance) /* to the target when it got out */                                        \
-    X(f32, sought_x)     /* the destination to which it last sought an entrance */                  \
-    X(f32, sought_y)                                                                                \
-    X(f32, entrance_x) /* the place on the roads from which to walk there */                        \
-    X(f32, entrance_y)                                                                              \
-    X(u8, has_entrance)                                                                             \
-    X(u8, walks_in)    /* it got out because the car could get no nearer */                         \
-    X(f32, weigh_wait) /* before it next weighs the walk against the drive */                       \
-    X(f32, away_x)                                                                                  \
-    X(f32, away_y)                                                                                  \
-    X(i8, away_layer)                                                                               \
-    X(u8, move)                                                                                     \
+#define CHASER_COLUMNS(X)                                                                             \
+    X(u32, id)                                                                                        \
+    X(u16, idle_ticks) /* since its clocks last ran: in a crowd, a driver runs them as it thinks */   \
+    X(f32, timer)      /* seconds in this move */                                                     \
+    X(f32, still_time) /* for which the target has been seen to stand */                              \
+    X(f32, slow_time)  /* and to be slower than box_speed */                                          \
+    X(f32, push_time)  /* for which it has been at the bumper of a car that it rams */                \
+    X(f32, halt_time)  /* for which its own car has stood */                                          \
+    X(f32, course_x)   /* the way that the target went at the last thought: see trail.h */            \
+    X(f32, course_y)                                                                                  \
+    X(f32, turn_rate) /* the target's, in radians a second to the left */                             \
+    X(f32, mark_x)    /* a place that the target has passed */                                        \
+    X(f32, mark_y)                                                                                    \
+    X(f32, mark_time) /* since it did */                                                              \
+    X(f32, mark_wait) /* after which the mark is moved up */                                          \
+    X(f32, lap_time)  /* that it took to come back there, or 0 */                                     \
+    X(f32, lap_reach) /* the furthest from the mark that it went before it came back */               \
+    X(u8, laps)                                                                                       \
+    X(u8, has_left_mark)                                                                              \
+    X(f32, parked_time)  /* for which the target has been seen in a car at rest */                    \
+    X(f32, stall_time)   /* for which its car has crawled, less twice the time that it has not */     \
+    X(f32, nearest)      /* that its car has come to its destination */                               \
+    X(f32, no_gain_time) /* since then */                                                             \
+    X(f32, place_x)      /* a place that the target has stayed near */                                \
+    X(f32, place_y)                                                                                   \
+    X(f32, circled)    /* the metres that the target has gone there */                                \
+    X(f32, unseen_run) /* that a runner would have gone since it lost them */                         \
+    X(f32, run_x)      /* where a runner was last seen, and which way they went */                    \
+    X(f32, run_y)                                                                                     \
+    X(f32, run_way_x)                                                                                 \
+    X(f32, run_way_y)                                                                                 \
+    X(f32, shuttle_time) /* for which they are still taken to run to and fro, and not round */        \
+    X(f32, track_x)      /* two places that the target has been at, some way apart: see laps.h */     \
+    X(f32, track_y)                                                                                   \
+    X(f32, older_track_x)                                                                             \
+    X(f32, older_track_y)                                                                             \
+    X(u32, building)          /* that a runner goes round */                                          \
+    X(f32, round_time)        /* for which the officer will go round it too */                        \
+    X(i8, round_side)         /* 1 to keep it on the left, -1 on the right, and 0 if there is none */ \
+    X(u8, follows)            /* whether that is the way that they go */                              \
+    X(u8, went_round_in_vain) /* at this place */                                                     \
+    X(u8, had_contact)        /* at its last turn */                                                  \
+    X(u8, saw)                /* and whether it saw the target itself */                              \
+    X(f32, mouth_time)        /* for which it is taken to be with the target at a ramp's mouth */     \
+    X(f32, out_distance)      /* to the target when it got out */                                     \
+    X(f32, sought_x)          /* the destination to which it last sought an entrance */               \
+    X(f32, sought_y)                                                                                  \
+    X(f32, entrance_x) /* the place on the roads from which to walk there */                          \
+    X(f32, entrance_y)                                                                                \
+    X(u8, has_entrance)                                                                               \
+    X(f32, backing_time) /* for which it is still to reverse a car that plugs its way */              \
+    X(u8, has_backed)    /* at this place */                                                          \
+    X(u8, walks_in)      /* it got out because the car could get no nearer */                         \
+    X(f32, weigh_wait)   /* before it next weighs the walk against the drive */                       \
+    X(f32, away_x)                                                                                    \
+    X(f32, away_y)                                                                                    \
+    X(i8, away_layer)                                                                                 \
+    X(u8, move)                                                                                       \
     X(i8, side) /* of the target that it goes for: 1 is left */
 DECLARE_TABLE(Chasers, chasers, CHASER_COLUMNS);
 

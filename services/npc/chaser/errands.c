@@ -1,6 +1,8 @@
 // Orders for the tasks that have a goal on the map.
 #include "services/npc/chaser/errands.h"
 
+#include "common/driving/ways.h"
+
 #define LOOKING_SPEED 9.0F // at which it passes a place where the player may be
 #define NOSING_SPEED 2.0F
 #define EASY_BRAKING 4.0F
@@ -82,6 +84,14 @@ static DriveOrder leave(Officer *officer) {
     return order;
 }
 
+// At the mouth of a ramp, the road that is nearest to the goal may be one that only passes under it.
+static bool is_near_a_ramp(const Officer *officer) {
+    Way ramp;
+    return vec_distance(officer->position, officer_goal(officer)) < officer->profile->cut_reach &&
+           way_off_layer(officer->frame->city, officer_goal(officer), officer->brief.goal_layer, vec(0, 0),
+                         AT_A_RAMP, &ramp);
+}
+
 DriveOrder errands_order(Officer *officer) {
     if (officer->brief.task == TASK_LEAVE) {
         return leave(officer);
@@ -93,7 +103,9 @@ DriveOrder errands_order(Officer *officer) {
         bool is_warm = officer->mind.timer < WARM_SECONDS && !officer_target_is_on_foot(officer);
         order.top_speed = is_warm ? order.top_speed : float_min(order.top_speed, SEARCH_SPEED);
         order.group = officer->brief.unit;
-        order.turn_round_seconds = SEARCH_TURN_SECONDS;
+        bool is_up_a_ramp = order.goal_layer != officer->bodies->layer[officer->body] &&
+                            vec_distance(officer->position, order.goal) < NEARLY_OUT;
+        order.turn_round_seconds = is_up_a_ramp ? 0 : SEARCH_TURN_SECONDS;
     } else if (officer->brief.task == TASK_RESPOND && officer->mind.timer > WARM_SECONDS / 2) {
         // On a cold trail, one more street is worth more than the time that turning round would save.
         order.turn_round_seconds = COLD_TURN_SECONDS;
@@ -104,6 +116,9 @@ DriveOrder errands_order(Officer *officer) {
         float gap = float_max(officer->distance - 3 * CAR_HALF_LENGTH, 0);
         order.top_speed =
             float_min(order.top_speed, sqrtf(NOSING_SPEED * NOSING_SPEED + 2 * EASY_BRAKING * gap));
+    }
+    if (officer->brief.task == TASK_RESPOND && is_near_a_ramp(officer)) {
+        order.direct_reach = officer->profile->cut_reach;
     }
     // It waits at a junction that it has taken, and drives on through any other goal.
     order.arrive_speed = officer->brief.task == TASK_INTERCEPT ? 0 : float_max(LOOKING_SPEED, trail_speed);

@@ -7,8 +7,6 @@
 void getting_out_watch(Officer *officer, float step);
 // Whether a driver should stop and get out. If so it notes why, for getting_out_still_holds.
 bool getting_out_is_called_for(Officer *officer);
-// Whether the car should make for the mind's entrance, from which the walk to its destination starts.
-bool getting_out_has_entrance(const Officer *officer);
 // Whether an officer who is out should stay out. It is slower to change than the choice to get out.
 bool getting_out_still_holds(const Officer *officer);
 // Whether no car is about to pass the door.

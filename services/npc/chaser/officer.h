@@ -6,6 +6,13 @@
 
 // A car that is slower than this has stopped, and so has a target.
 #define HALTED_SPEED 1.5F
+#define CRAWLING_SPEED 4.0F
+#define DRIVING_OFF_SPEED 5.0F
+#define STALL_SECONDS 2.5F  // after which a car that stands is taken to be stuck
+#define NO_WAY_SECONDS 0.3F // and one that has found no way
+// A car that has gone this far without leaving one place is going nowhere.
+#define CIRCLING_METRES 70.0F
+#define PLACE_REACH 45.0F
 
 // `mind` and `driver` are copies, which are stored when its turn ends.
 typedef struct {
@@ -59,6 +66,15 @@ static inline bool officer_is_on_targets_layer(const Officer *officer) {
 // How far the target is from the place that it has stayed near.
 static inline float officer_target_from_place(const Officer *officer) {
     return vec_distance(officer->target, vec(officer->mind.place_x, officer->mind.place_y));
+}
+
+static inline bool officer_target_circles(const Officer *officer) {
+    return officer->mind.circled > CIRCLING_METRES;
+}
+
+static inline bool officer_target_drives_off(const Officer *officer) {
+    return !officer_target_is_on_foot(officer) && vec_length(officer->target_velocity) > DRIVING_OFF_SPEED &&
+           !officer_target_circles(officer);
 }
 
 // How fast the target moves away from the officer.

@@ -5,12 +5,16 @@
 #include "services/npc/chaser/getting_out.h"
 #include "services/npc/chaser/runners.h"
 #include "services/npc/chaser/shooting.h"
+#include "services/npc/chaser/walking_in.h"
 
 #define LEAST_SECONDS_OUT 3.0F
 #define AT_HAND 2.5F
 #define AT_SHOULDER 0.8F
 #define AT_DOOR 0.8F         // of enter_reach
 #define STANDING_SHARE 0.35F // of shoot_reach, within which it stands to aim
+// It keeps this far from a car that is fast enough to knock it down, and so outside the tightest circles.
+#define KNOCKING_SPEED 4.0F
+#define CLEAR_OF_A_CAR 22.0F
 #define SPREADING_REACH 30.0F
 #define IN_PLACE 0.5F
 #define MOUTH_REACH 4.0F
@@ -41,6 +45,9 @@ static uint32_t car_to_haul_from(const Officer *officer) {
 static float wanted_distance(const Officer *officer) {
     if (runners_dodges(officer)) {
         return AT_SHOULDER;
+    }
+    if (!officer_target_is_on_foot(officer) && vec_length(officer->target_velocity) > KNOCKING_SPEED) {
+        return CLEAR_OF_A_CAR;
     }
     if (shooting_is_possible(officer)) {
         return STANDING_SHARE * officer->profile->shoot_reach;
@@ -112,6 +119,9 @@ ControlsRow on_foot_act(Officer *officer) {
     bool is_just_out =
         mind->move == MOVE_PULL_UP || (mind->move == MOVE_ON_FOOT && mind->timer < LEAST_SECONDS_OUT);
     bool is_released = officer->brief.task == TASK_LEAVE;
+    if (!is_released && has_car_to_return_to(officer) && walking_in_must_back_out(officer)) {
+        return return_to_car(officer);
+    }
     if (is_just_out || getting_out_still_holds(officer) || (!is_released && !has_car_to_return_to(officer))) {
         officer_begin(officer, MOVE_ON_FOOT);
         if (is_released) {

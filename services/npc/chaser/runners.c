@@ -1,12 +1,14 @@
-// A runner is as fast as an officer, and is caught up with only by cutting corners or going round the other
-// way.
+// A runner is as fast as an officer, and is caught up with only by cutting corners, or by waiting for them to
+// come back.
 #include "services/npc/chaser/runners.h"
 
 #include "common/city/walls.h"
 #include "common/driving/ways.h"
+#include "services/npc/chaser/laps.h"
 
 #define RUNNING_SPEED 4.0F
 #define BY_A_WALL 6.0F
+#define NEAR_A_WALL 20.0F
 #define NEARBY 90.0F
 // The metres run at one place that make a dodge and a lap. One who has only run straight has done neither.
 #define DODGING_METRES 15.0F
@@ -18,10 +20,6 @@
 #define LEAD_SECONDS 0.4F
 #define SAME_SPOT 4.0F
 #define OPPOSED (-0.5F)
-#define AT_HEELS 14.0F
-#define WALL_ROOM 0.8F
-#define WALL_STRIDE 2.0F
-enum { MOST_WALLS = 16, MOST_ROADS = 8 };
 
 static bool is_running(const Officer *officer) {
     return officer_target_is_on_foot(officer) && vec_length(officer->target_velocity) > RUNNING_SPEED;
@@ -33,9 +31,9 @@ static bool has_run_about(const Officer *officer, float metres) {
 }
 
 // A ramp hides as a wall does.
-static bool is_by_cover(const Officer *officer) {
+static bool is_by_cover(const Officer *officer, float reach) {
     return officer->brief.target_layer != 0 ||
-           city_clearance(officer->frame->city, officer->target, BY_A_WALL) < BY_A_WALL;
+           city_clearance(officer->frame->city, officer->target, reach) < reach;
 }
 
 void runners_watch(Officer *officer, float step) {
@@ -57,48 +55,19 @@ void runners_watch(Officer *officer, float step) {
 }
 
 bool runners_dodges(const Officer *officer) {
-    return has_run_about(officer, DODGING_METRES) && officer->mind.still_time < 1 && is_by_cover(officer);
+    bool is_at_arms_length =
+        is_running(officer) && officer->distance < SAME_SPOT && is_by_cover(officer, NEAR_A_WALL);
+    return is_at_arms_length || (has_run_about(officer, DODGING_METRES) && officer->mind.still_time < 1 &&
+                                 (officer->mind.round_side != 0 || is_by_cover(officer, BY_A_WALL)));
+}
+
+bool runners_goes_nowhere(const Officer *officer) {
+    return has_run_about(officer, LAPPING_METRES) && is_running(officer);
 }
 
 bool runners_laps(const Officer *officer) {
-    return has_run_about(officer, LAPPING_METRES) && is_running(officer) &&
-           officer->mind.no_gain_time < LAP_SECONDS && is_by_cover(officer);
-}
-
-// The nearest point of a wall within BY_A_WALL, of `building` unless that is NO_ROW, which it then sets.
-static bool find_wall(const City *city, Vec2 point, uint32_t *building, Vec2 *nearest) {
-    Wall walls[MOST_WALLS];
-    uint32_t count = city_walls_near(city, point, BY_A_WALL, walls, MOST_WALLS), wanted = *building;
-    float least = INFINITY;
-    for (const Wall *wall = walls; wall < walls + count; wall++) {
-        Vec2 foot = vec_mix(wall->from, wall->to, segment_nearest_share(wall->from, wall->to, point));
-        if ((wanted == NO_ROW || wall->building == wanted) && vec_distance(foot, point) < least) {
-            least = vec_distance(foot, point);
-            *nearest = foot;
-            *building = wall->building;
-        }
-    }
-    return least < INFINITY;
-}
-
-// An officer who has fallen back goes round the other way. One at the runner's heels keeps to the wall, and
-// so sees them again at the corner. False if there is no way round the building there.
-static bool find_way_round(const Officer *officer, Vec2 *place) {
-    const City *city = officer->frame->city;
-    uint32_t building = NO_ROW;
-    Vec2 by_target = {0}, by_officer = {0};
-    *place = officer->target;
-    if (!find_wall(city, officer->target, &building, &by_target) ||
-        !find_wall(city, officer->position, &building, &by_officer)) {
-        return true;
-    }
-    float lead = officer->distance + officer->mind.no_gain_time * vec_length(officer->target_velocity);
-    bool target_goes_left = vec_cross(vec_sub(officer->target, by_target), officer->target_velocity) > 0;
-    Vec2 outward = vec_unit(vec_sub(officer->position, by_officer));
-    float stride = target_goes_left == (lead < AT_HEELS) ? WALL_STRIDE : -WALL_STRIDE;
-    *place = vec_along(vec_along(by_officer, outward, WALL_ROOM), vec_left(outward), stride);
-    bool is_stuck = officer->chase->walkers.flags[officer->row] & WALKER_NO_WAY;
-    return !is_stuck || city_building_at(city, *place) == NO_ROW;
+    return runners_goes_nowhere(officer) && officer->mind.no_gain_time < LAP_SECONDS &&
+           is_by_cover(officer, BY_A_WALL);
 }
 
 FootPlace runners_meeting_place(const Officer *officer) {
@@ -114,18 +83,13 @@ FootPlace runners_meeting_place(const Officer *officer) {
 // Whether the target was last seen at a ramp. Gives a place on its other layer.
 static bool find_other_layer(const Officer *officer, FootPlace *place) {
     const City *city = officer->frame->city;
-    uint32_t roads[MOST_ROADS];
-    uint32_t count = roads_near(city, officer->target, BY_A_WALL, roads, MOST_ROADS);
-    for (uint32_t i = 0; i < 2 * count; i++) {
-        Way way = 2 * roads[i / 2] + i % 2;
-        int layer = city->roads.layer[way_road(way)];
-        if (layer != officer->brief.target_layer &&
-            vec_distance(junction_position(city, way_start(city, way)), officer->target) < BY_A_WALL) {
-            *place = (FootPlace){way_spot(city, way, SAME_SPOT).position, layer};
-            return true;
-        }
+    Way way;
+    if (!way_off_layer(city, officer->target, officer->brief.target_layer, officer->target_velocity,
+                       BY_A_WALL, &way)) {
+        return false;
     }
-    return false;
+    *place = (FootPlace){way_spot(city, way, SAME_SPOT).position, city->roads.layer[way_road(way)]};
+    return true;
 }
 
 bool runners_vanished_at_a_ramp(const Officer *officer) {
@@ -143,13 +107,9 @@ FootPlace runners_place_to_look(Officer *officer) {
         find_other_layer(officer, &beyond)) {
         return beyond;
     }
-    if (mind->shuttle_time == 0 && officer->brief.target_layer == 0 && officer_is_on_targets_layer(officer) &&
-        runners_laps(officer)) {
-        Vec2 place;
-        if (find_way_round(officer, &place)) {
-            return (FootPlace){place, 0};
-        }
-        mind->shuttle_time = LAP_SECONDS;
+    Vec2 corner;
+    if (laps_is_expected(officer) && laps_find_corner(officer, &corner)) {
+        return (FootPlace){corner, 0};
     }
     float patience = mind->shuttle_time > 0 ? LAP_SECONDS : DODGE_SECONDS;
     return mind->no_gain_time < patience && has_run_about(officer, DODGING_METRES)

@@ -5,9 +5,12 @@
 
 // Notes whether the runner turns back, `step` seconds after it last did.
 void runners_watch(Officer *officer, float step);
-// Whether the target runs about among walls, where only an officer at their shoulder keeps them in sight.
+// Whether an officer should keep at the target's shoulder: they run about among walls, or it is there already
+// and a wall is near.
 bool runners_dodges(const Officer *officer);
-// Whether they have done so for long enough to be running round and round a building.
+// Whether they have run for long without leaving the place.
+bool runners_goes_nowhere(const Officer *officer);
+// Whether they do so by a wall, and so may be running round and round a building.
 bool runners_laps(const Officer *officer);
 // Whether they were lost where two layers meet, and so may be a step away.
 bool runners_vanished_at_a_ramp(const Officer *officer);

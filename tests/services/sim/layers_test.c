@@ -115,3 +115,17 @@ Test(layers, bullets_and_doors_keep_to_one_layer) {
     cr_assert(count_of(yard, EVENT_ENTERED) == 0 && last_of(yard, EVENT_SHOT).d == 0);
     yard_close(yard);
 }
+
+// The street turns west into the ramp, and the person leaves its corner to the east.
+Test(layers, a_person_behind_the_mouth_of_a_ramp_stays_on_the_ground) {
+    for (int layer = -1; layer <= 1; layer += 2) {
+        Yard *yard = yard_open("map: {spawns: [[9, -50]], roads: [{points: [[0, -99], [0, 0]]}, {points: "
+                               "[[0, 0], [-99, 0]], layer: %d}]}",
+                               layer);
+        add(yard, pedestrian(0), vec(0.5F, 0), 0, 0);
+        control(yard, (ControlsRow){.id = pedestrian(0), .stick_x = 1});
+        yard_run(yard, 4);
+        cr_assert(body(yard, pedestrian(0)).layer == 0 && body(yard, pedestrian(0)).x > 20);
+        yard_close(yard);
+    }
+}

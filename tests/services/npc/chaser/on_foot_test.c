@@ -227,10 +227,11 @@ Test(on_foot, u9_a_player_who_is_seen_to_run_into_a_passage_is_followed_to_its_c
     Scene *scene = scene_from(
         "map: {" ROAD
         ", buildings: [[[-60, 6], [-1, 6], [-1, 36], [-60, 36]], [[1, 6], [60, 6], [60, 70], [1, 70]], "
-        "[[-60, 38], [0.99, 38], [0.99, 70], [-60, 70]]]}\nposts: [{at: [-25, -2]}]\nplayers: [{at: [0, "
+        "[[-60, 38], [0.99, 38], [0.99, 70], [-60, 70]]]}\npolice: {resist_time: 0}\nposts: [{at: [-25, "
+        "-2]}]\nplayers: [{at: [0, "
         "-2], " WANTED ", {time: 2, do: go, to: [[0, 37], [-38, 37]]}]}]",
         ONE_STAR);
-    cr_assert_eq(arrest_within(scene, 35), ARREST_STANDING);
+    cr_assert_eq(arrest_within(scene, 25), ARREST_STANDING);
     scene_free(scene);
 }
 

@@ -1,0 +1,49 @@
+// Searches outward from the place, as the way out of a yard is easier to find than the way in.
+#include "common/driving/entrance.h"
+
+#include "common/driving/corners.h"
+#include "common/driving/ways.h"
+
+// A road that is not connected may still be the best, as one that leaves the map is. A walk that is only so
+// much longer is surely better.
+#define SURE_WALK 60.0F
+#define WALKING_SHARE 0.35F // of the way that a car goes over open ground in the same time
+
+static bool find_walk(const City *city, Vec2 place, float reach, Entrance *entrance) {
+    if (!road_nearest_connected(city, place, reach, &entrance->road)) {
+        return false;
+    }
+    Paths paths;
+    corners_begin(&paths, city, &(Props){.minds_ramps = true}, entrance->road.position);
+    paths.seeks_road = true;
+    paths.end = place;
+    uint32_t last = corners_search(&paths, place);
+    entrance->corner = paths.places[paths.search.steps[last].link];
+    entrance->length = corners_length(&paths, last);
+    return entrance->length < reach && road_nearest_connected(city, entrance->corner, reach, &entrance->road);
+}
+
+// The longest walk that is better than the drive to the place from the road nearest to it.
+static float walk_worth_taking(const City *city, RoadSpot road, Vec2 place, bool on_foot) {
+    float longest = city->roads.flags[road.road] & ROAD_CONNECTED ? 0 : SURE_WALK + 2 * road.distance;
+    if (road.distance < city->roads.half_width[road.road] + PAVEMENT_WIDTH) {
+        return longest;
+    }
+    // A car that set off from the mouth of a ramp would end up on the ramp.
+    Way ramp;
+    if (way_off_layer(city, road.position, 0, vec(0, 0), AT_A_RAMP, &ramp)) {
+        return WALK_TO_ROAD_REACH;
+    }
+    GroundPath drive =
+        ground_path(&(Ground){.city = city}, road.position, place, on_foot ? ROOM_TO_GET_OUT : ROOM_TO_DRIVE);
+    return drive.arrives ? float_max(longest, WALKING_SHARE * drive.length) : WALK_TO_ROAD_REACH;
+}
+
+bool entrance_find(const City *city, Vec2 place, bool on_foot, Entrance *entrance) {
+    RoadSpot road;
+    if (!road_nearest(city, place, 0, WALK_TO_ROAD_REACH, &road)) {
+        return false;
+    }
+    float longest = walk_worth_taking(city, road, place, on_foot);
+    return longest > road.distance && find_walk(city, place, longest, entrance);
+}
