@@ -86,10 +86,15 @@ bool getting_out_is_called_for(Officer *officer) {
                               (means_to_shoot(officer) || means_to_haul(officer)));
 }
 
+// It is the target who must have gained: a walk may itself lead away from them.
 static bool is_outrun(const Officer *officer) {
-    return !laps_is_expected(officer) && officer->distance > officer->mind.out_distance + OUTRUN &&
-           officer->car != NO_ROW &&
-           vec_distance(officer->position, body_position(officer->bodies, officer->car)) < officer->distance;
+    if (laps_is_expected(officer) || officer->car == NO_ROW) {
+        return false;
+    }
+    Vec2 car = body_position(officer->bodies, officer->car);
+    return float_min(officer->distance, vec_distance(car, officer->target)) >
+               officer->mind.out_distance + OUTRUN &&
+           vec_distance(officer->position, car) < officer->distance;
 }
 
 static bool car_is_at_hand(const Officer *officer) {

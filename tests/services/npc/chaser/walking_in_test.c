@@ -144,3 +144,16 @@ Test(walking_in, u9_a_driver_whose_own_car_plugs_the_way_backs_it_out) {
     arrest_within(scene, 35);
     scene_free(scene);
 }
+
+// The car does not go. A shot gives the player away behind a wall, whose one gap is 140 m off.
+Test(walking_in, u9_an_officer_whose_walk_leads_away_from_the_player_is_not_outrun) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-900, 0], [0, 0]]}], spawns: [[-800, 8]], buildings: [[[-900, 8], [-150, "
+        "8], [-150, 18], [-900, 18]], "
+        "[[-149, 8], [9, 8], [9, 18], [-149, 18]], [[9, -300], [20, -300], [20, 18], [9, 18]]]}\n"
+        "posts: [{at: [-10, 0], heading: 0}]\npolice: {" STEADY "}\nnpc: {profiles: {tail: {top_speed: 0}}}\n"
+        "players: [{at: [-10, 4], wanted: true, stars: 1, script: [{time: 2.5, do: teleport, to: [-10, 30]}, "
+        "{time: 3, do: shoot}]}]");
+    cr_assert_eq(arrest_within(scene, 70), ARREST_STANDING);
+    scene_free(scene);
+}
