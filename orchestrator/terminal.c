@@ -1,8 +1,8 @@
 // Filters what is printed, and draws the status line past the filter.
 #include "orchestrator/terminal.h"
 
-#include "common/base/error.h"
-
+#include <errno.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,6 +66,13 @@ static FILE *guarded(Filter *filter, FILE *raw, int buffering) {
 void terminal_guard(void) {
     stdout = guarded(&out, stdout, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF);
     stderr = guarded(&err, stderr, _IONBF);
+}
+
+bool terminal_flush(Error *error) {
+    const char *cause = fflush(stdout) != 0 ? strerror(errno) : "a part of it was lost";
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return !ferror(stdout) || (poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP)) ||
+           fail(error, EXIT_STORAGE, "cannot write to standard output: %s", cause);
 }
 
 void terminal_status(const char *format, ...) {

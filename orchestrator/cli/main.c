@@ -4,12 +4,9 @@
 #include "orchestrator/suggest.h"
 #include "orchestrator/terminal.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define COMMAND_ROW(name, summary) {#name, summary, command_##name},
 static const struct {
@@ -63,14 +60,6 @@ static bool dispatch(int argc, char **argv, Error *error) {
     return run_command(argc - 1, argv + 1, error);
 }
 
-// A reader that goes away, such as `head`, is no failure.
-static bool finish_output(Error *error) {
-    const char *cause = fflush(stdout) != 0 ? strerror(errno) : "a part of it was lost";
-    struct pollfd output = {.fd = STDOUT_FILENO};
-    return !ferror(stdout) || (poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP)) ||
-           fail(error, EXIT_STORAGE, "cannot write to standard output: %s", cause);
-}
-
 int main(int argc, char **argv) {
     // A limit on file size then shows as a failed write, which is reported like a full disk.
     signal(SIGXFSZ, SIG_IGN);
@@ -79,7 +68,7 @@ int main(int argc, char **argv) {
     bool done = dispatch(argc, argv, &error);
     terminal_clear_status();
     Error later;
-    done = finish_output(done ? &error : &later) && done;
+    done = terminal_flush(done ? &error : &later) && done;
     if (!done && error.message[0]) {
         fprintf(stderr, "dragnet: %s\n", error.message);
     }

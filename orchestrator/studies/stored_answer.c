@@ -24,7 +24,12 @@ bool stored_answer_finish(Study *study, const StudyKind *kind, json_t *data, Ans
     json_object_set_new(data, "command", study_command_json(study));
     results_db_set_fact(study->results, kind->command, data);
     form.folder = study->folder;
-    return study_finish(study, error) && stored_answer_give(study->results, kind, form, error);
+    if (!results_db_commit(study->results, error)) {
+        return false;
+    }
+    bool passes = stored_answer_give(study->results, kind, form, error);
+    bool is_given = passes || error->code != EXIT_STORAGE;
+    return is_given && study_finish(study, error) && passes;
 }
 
 bool stored_answer_is_in(ResultsDb *results, const StudyKind *kind) {

@@ -21,8 +21,8 @@ typedef struct {
 
 // Opens a prepared study, and marks it as one of this kind.
 bool stored_answer_open(Study *study, const StudyKind *kind, Error *error);
-// Takes `data`, which has the `answer`, and adds the `command`. Stores it, finishes the study and gives the
-// answer, with its folder as `out`. It fills in the form's folder.
+// Takes `data`, which has the `answer`, and adds the `command`. Stores it, gives the answer with its folder
+// as `out`, and finishes the study. It fills in the form's folder.
 bool stored_answer_finish(Study *study, const StudyKind *kind, json_t *data, AnswerForm form, Error *error);
 bool stored_answer_is_in(ResultsDb *results, const StudyKind *kind);
 // An unfinished study is EXIT_UNMET.

@@ -60,16 +60,21 @@ static void close_pipe(struct pollfd *pipe) {
     pipe->fd = -1;
 }
 
-static void close_pipes(Pool *pool) {
-    for (uint32_t index = 0; index <= pool->count; index++) {
-        close_pipe(&pool->pipes[index]);
+// A worker dies a moment after its parent, and must not keep the folder's lock from the next command.
+static void close_all_but(int one, int other) {
+    int last = one > other ? one : other;
+    for (int descriptor = STDERR_FILENO + 1; descriptor < last; descriptor++) {
+        if (descriptor != one && descriptor != other) {
+            close(descriptor);
+        }
     }
+    closefrom(last + 1);
 }
 
 static _Noreturn void be_worker(const Design *design, Pool *pool, pid_t parent, int records) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPIPE, SIG_IGN);
-    close_pipes(pool);
+    close_all_but(pool->id_source, records);
     WorkerEnds ends = {pool->id_source, fdopen(records, "w")};
     BatchFeed feed = {&ends, read_id, write_record};
     uint32_t width = batch_size(&design->arms[0].setup, (pool->work->runs + pool->count - 1) / pool->count);
@@ -168,7 +173,9 @@ static void stop_workers(Pool *pool) {
             kill(pool->workers[index].pid, SIGTERM);
         }
     }
-    close_pipes(pool);
+    for (uint32_t index = 0; index <= pool->count; index++) {
+        close_pipe(&pool->pipes[index]);
+    }
     close(pool->id_source);
     for (uint32_t index = 0; index < pool->count; index++) {
         if (pool->workers[index].pid) {

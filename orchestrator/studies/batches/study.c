@@ -8,6 +8,7 @@
 #include "orchestrator/studies/batches/pool.h"
 #include "orchestrator/studies/batches/recheck.h"
 #include "orchestrator/studies/fingerprint.h"
+#include "orchestrator/terminal.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -186,6 +187,9 @@ json_t *study_command_json(const Study *study) {
 }
 
 bool study_finish(Study *study, Error *error) {
+    if (!terminal_flush(error)) {
+        return false;
+    }
     results_db_set_fact(study->results, "finished", json_true());
     return results_db_commit(study->results, error);
 }

@@ -18,7 +18,7 @@
 //         study_play(&study, spans, count, PURPOSE_MAIN, error);
 //         total = study_total(&study, spans[0]); // or visit seeds, runs or chases: results_db.h
 //     }
-//     study_finish(&study, error);
+//     give the answer, then study_finish(&study, error);
 //     study_close(&study);
 //
 // Seed number n is the same seed in every arm, so arms pair up. For fresh seeds, take numbers not yet used.
@@ -92,7 +92,8 @@ static inline Span study_span(const Study *study) {
 // The words after `dragnet`, as a new list.
 json_t *study_command_json(const Study *study);
 
-// Marks it as one that is not resumed unless --out names it.
+// Marks it as one that is not resumed unless --out names it. Give the answer first, so that a kill or a full
+// disk on the way loses nothing.
 bool study_finish(Study *study, Error *error);
 // Call it after a failure too.
 void study_close(Study *study);

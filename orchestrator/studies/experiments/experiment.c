@@ -165,10 +165,10 @@ bool experiment_run(Study *study, Question *question, bool as_json, json_t **ans
         return false;
     }
     bool done = (question->axes ? play_grid : play_comparison)(study, question, error) &&
-                (asks_for_part ? results_db_commit(study->results, error) : study_finish(study, error));
+                results_db_commit(study->results, error);
     if (!done && error->code != EXIT_INTERRUPTED) {
         return false;
     }
     *answer = answer_give(question, study->results, study->folder, as_json, error);
-    return *answer && done && answer_passes(*answer, error);
+    return *answer && done && (asks_for_part || study_finish(study, error)) && answer_passes(*answer, error);
 }

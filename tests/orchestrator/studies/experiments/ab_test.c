@@ -1,7 +1,6 @@
 // `dragnet ab`, as its users run it.
 #include "orchestrator/json.h"
-#include "tests/support/shell.h"
-#include "tests/support/trials.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 
@@ -61,21 +60,33 @@ Test(ab, require_sets_the_exit_code) {
     cr_assert_eq(shell(AB " --seeds 8 --require equivalent --margin 0.9").code, 0);
 }
 
+// Half of twelve chases are over by this tick, and so never meet a fault that is planted there.
+static const char *median_tick(void) {
+    shell_ok(AB " --seeds 12 --out sound");
+    return shell_ok("grep ,a, sound/runs.csv | cut -d, -f4 | sort -n | sed -n 6p | tr -d '\\n'");
+}
+
+// Its police freeze once, so it stays half done for as long as it takes to interrupt it.
+#define HELD AB " --seeds 12 --deadline none --b-service 'police=faulty police freeze!@%s' --json"
+
 Test(ab, an_interrupted_experiment_resumes_to_the_same_answer) {
-    const char *signals[] = {"TERM", "KILL"};
-    const int seeds = TRIALS(100, 16);
-    const char *whole = shell_ok(AB " --seeds %d --b-set " CHANGE " --json --out whole | " FIGURES, seeds);
+    const char *signals[] = {"TERM", "KILL"}, *tick = median_tick();
     for (int index = 0; index < 2; index++) {
-        Outcome cut =
-            shell("rm -rf runs; " AB " --seeds %d --b-set " CHANGE " --jobs 1 --json & run=$!\n"
-                  "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' 2>/dev/null)\" -gt 0 "
-                  "] 2>/dev/null; do\n"
-                  "  kill -STOP $run; sleep 0.6; kill -CONT $run; sleep 0.05; done; kill -%s $run; wait $run",
-                  seeds, signals[index]);
+        Outcome cut = shell(
+            SHELL_HELPERS
+            "rm -rf runs freeze*; " HELD " --jobs 1 & run=$!\n"
+            "await 'ls freeze* && sqlite3 runs/*/experiment.db \"select * from runs\" | grep -q .' >waited\n"
+            "ls -l /proc/$(pgrep -P $run)/fd >open; kill -%s $run; wait $run",
+            tick, signals[index]);
         cr_assert_eq(cut.code, index ? 137 : 130, "%s", cut.err);
-        Outcome again = shell(AB " --seeds %d --b-set " CHANGE " --json | " FIGURES, seeds);
-        cr_assert(contains(again.err, "Resuming") && !contains(again.err, "has 0 of"), "%s", again.err);
-        cr_assert_str_eq(again.out, whole);
+        const char *open = shell_ok("cat open");
+        cr_assert(contains(open, "pipe:") && !contains(open, "/runs/"),
+                  "a job that is slow to die must not keep the folder locked: %s", open);
+        Outcome again = shell(HELD " | " FIGURES, tick);
+        cr_assert(contains(again.err, "Resuming") && !contains(again.err, "has 0 of") &&
+                      !contains(again.err, "has 24 of"),
+                  "%s", again.err);
+        cr_assert_str_eq(again.out, shell_ok("rm -r runs; " HELD " | " FIGURES, tick));
     }
 }
 
@@ -95,12 +106,9 @@ Test(ab, an_edited_service_does_not_resume_its_earlier_results) {
 }
 
 Test(ab, only_the_runs_that_fail_alone_count_as_failed_and_they_are_shown) {
-    // Chases that are over by the median tick never meet the fault.
-    const char *options = SMALL " --seeds 12";
-    shell_ok("dragnet ab %s --out sound", options);
-    const char *tick = shell_ok("grep ,a, sound/runs.csv | cut -d, -f4 | sort -n | sed -n 6p | tr -d '\\n'");
-    Outcome outcome = shell(
-        "dragnet ab %s --b-service 'police=faulty police kill@%s' --json --out ab >answer", options, tick);
+    const char *tick = median_tick();
+    Outcome outcome =
+        shell(AB " --seeds 12 --b-service 'police=faulty police kill@%s' --json --out ab >answer", tick);
     cr_assert(outcome.code == 4 && contains(outcome.err, "police"), "%s", outcome.err);
     json_t *answer = shell_json("cat answer");
     double longer =

@@ -1,6 +1,6 @@
 // Going on with an experiment: nothing is mixed, and nothing is lost.
 #include "orchestrator/json.h"
-#include "tests/support/shell.h"
+#include "tests/support/small_run.h"
 
 #include <criterion/criterion.h>
 
@@ -60,6 +60,13 @@ Test(resume, results_are_not_reused_whole_unless_their_folder_is_named) {
         cr_assert(outcome.code == 0 && !contains(outcome.err, "Resuming"), "%s", outcome.err);
     }
     cr_assert_str_eq(shell_ok("ls runs | wc -l"), "3\n");
+}
+
+Test(resume, an_experiment_is_not_finished_until_its_answer_is_out) {
+    EXPECT_FAILURE(shell(AB " --seeds 2 >/dev/full"), 5, "standard output");
+    Outcome again = shell(AB " --seeds 2");
+    cr_assert(again.code == 0 && contains(again.err, "has 4 of the runs"), "%s", again.err);
+    cr_assert_str_eq(shell_ok(AB " --seeds 2 >answer; ls runs | wc -l"), "2\n");
 }
 
 Test(resume, fewer_seeds_lose_nothing) {

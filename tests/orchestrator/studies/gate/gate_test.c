@@ -59,9 +59,17 @@ Test(gate, neither_the_jobs_nor_a_kill_change_the_answer) {
                "2>/dev/null; do sleep 0.02; done; kill -9 $run; wait $run");
     Outcome cut = shell("dragnet report runs/*");
     cr_expect(cut.code == 1 && contains(cut.err, "unfinished"), "%s", cut.err);
-    Outcome resumed = shell("flock runs/* true; " GATE " %s", figures);
+    Outcome resumed = shell(GATE " %s", figures);
     cr_expect(contains(resumed.err, "Resuming") && contains(whole, "\"pass\":true"), "%s", resumed.err);
     cr_expect_str_eq(resumed.out, whole);
+}
+
+Test(gate, is_finished_once_its_verdict_is_out_even_if_that_is_no) {
+    write_suite("seeds: 2\ncases: [{name: one, expect: chases == 7}]");
+    cr_assert_eq(shell(GATE " --junit /dev/full").code, 5);
+    Outcome again = shell(GATE);
+    cr_assert(again.code == 1 && contains(again.err, "Resuming"), "%s", again.err);
+    cr_assert_str_eq(shell_ok(GATE " >answer; ls runs | wc -l"), "2\n");
 }
 
 Test(gate, slurm_gives_the_local_answer) {

@@ -99,7 +99,7 @@ Test(probe, gives_the_same_with_any_jobs_and_after_a_kill) {
              "2>/dev/null; "
              "do sleep 0.01; done; kill -9 $run; wait $run; :",
              probe);
-    shell_ok("until flock -n cut true; do sleep 0.05; done; %s --jobs 3 --out cut 2>said" FIGURES
+    shell_ok("%s --jobs 3 --out cut 2>said" FIGURES
              " | diff one - && grep -q Resuming said && for f in whole/findings/*.yaml; do cmp $f "
              "cut/${f#*/} || exit; done",
              probe);

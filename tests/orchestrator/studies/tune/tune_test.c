@@ -63,7 +63,7 @@ Test(tune, neither_the_jobs_nor_a_kill_change_the_answer) {
              "until [ \"$(sqlite3 runs/*/experiment.db 'select count(*) from runs' 2>/dev/null)\" -gt 20 ] "
              "2>/dev/null; do sleep 0.02; done; kill -9 $run; wait $run");
     cr_assert_eq(cut.code, 137);
-    Outcome resumed = shell("flock runs/* true; " TUNE " --jobs 2 %s", figures);
+    Outcome resumed = shell(TUNE " --jobs 2 %s", figures);
     cr_expect(contains(resumed.err, "Resuming") && contains(whole, "\"met\":true"), "%s", resumed.err);
     cr_expect_str_eq(resumed.out, whole);
 }
