@@ -55,8 +55,9 @@ SightVerdict eyesight_judge(const Eyesight *eyes, const Bodies *bodies, uint32_t
     return judge_place(eyes, bodies, officer, body_position(bodies, player), bodies->layer[player]);
 }
 
-bool eyesight_sees_place(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, Vec2 place) {
-    return judge_place(eyes, bodies, officer, place, 0) == SIGHT_CLEAR;
+bool eyesight_sees_place(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, Vec2 place,
+                         int layer) {
+    return judge_place(eyes, bodies, officer, place, layer) == SIGHT_CLEAR;
 }
 
 void player_view_open(PlayerView *view, const Frame *frame, float reach) {

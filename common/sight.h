@@ -28,8 +28,8 @@ typedef struct {
 Eyesight eyesight_of(const SightSettings *settings, const City *city);
 // Both are rows of `bodies`. Whether the officer is down or released is the caller's to ask.
 SightVerdict eyesight_judge(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, uint32_t player);
-// Whether the officer would see a player at this place on the ground.
-bool eyesight_sees_place(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, Vec2 place);
+// Whether the officer would see a player at this place.
+bool eyesight_sees_place(const Eyesight *eyes, const Bodies *bodies, uint32_t officer, Vec2 place, int layer);
 
 // Where the players are looking from. It is a cache: zero it, open it each tick, and free it at the end.
 typedef struct {

@@ -9,6 +9,7 @@
 #define ROAD_REACH 400.0F
 #define STRIDE 8.0F
 #define AT_RAMP 2.0F
+#define WORTH_CROSSING 20.0F // the metres that open ground must save
 
 // The furthest corner of the path to `step` that is in the clear from its start, or else its first but for
 // one that the person is already at.
@@ -112,6 +113,27 @@ static FootPlace stride_on(const City *city, const Search *search, uint32_t step
     return place_on(city, way, ahead);
 }
 
+// The straight walk over open ground to just short of a ramp, and the length of the whole walk that way.
+typedef struct {
+    Vec2 place;
+    float length;
+} Crossing;
+
+static void offer_crossing(const City *city, const Search *search, SearchStep step, FootPlace from,
+                           Crossing *best) {
+    if (from.layer != 0 || city->roads.layer[way_road(step.way)] != 0 ||
+        city->roads.layer[way_road(search->steps[step.link].way)] == 0) {
+        return;
+    }
+    float run_up = float_min(STRIDE, way_length(city, step.way) / 2);
+    Vec2 place = way_spot(city, step.way, way_length(city, step.way) - run_up).position;
+    float length = vec_distance(from.position, place) + run_up + step.cost;
+    if (length < best->length &&
+        city_line_clearance(city, from.position, place, PERSON_RADIUS / 2) >= PERSON_RADIUS / 2) {
+        *best = (Crossing){place, length};
+    }
+}
+
 bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPlace *next) {
     RoadSpot start, goal;
     if (!road_spot_near(city, from.position, from.layer, ROAD_REACH, &start) ||
@@ -131,12 +153,14 @@ bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPl
     }
     uint32_t best = NO_STEP;
     float least = INFINITY;
+    Crossing crossing = {.length = INFINITY};
     while (search.heap_count > 0) {
         uint32_t step = search_settle(&search);
         SearchStep found = search.steps[step];
         if (found.priority >= least) {
             break;
         }
+        offer_crossing(city, &search, found, from, &crossing);
         float whole = found.cost + way_length(city, found.way);
         if (way_road(found.way) != start.road) {
             offer_ways_before(city, &search, found.way, whole, start.position, step);
@@ -144,6 +168,10 @@ bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPl
             least = whole - way_travelled(city, found.way, start.along);
             best = step;
         }
+    }
+    if (crossing.length + WORTH_CROSSING < least) {
+        *next = (FootPlace){crossing.place, 0};
+        return true;
     }
     if (best != NO_STEP) {
         *next =

@@ -17,5 +17,6 @@ typedef struct {
     int layer;
 } FootPlace;
 
-// A place a few steps on along the roads, which pass barriers and ramps. False if they do not lead there.
+// A place a few steps on along the roads, which pass barriers and ramps; or the foot of a ramp, if open
+// ground is much the shorter way there. False if they do not lead there.
 bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPlace *next);

@@ -3,6 +3,7 @@
 
 #include "common/city/barriers.h"
 #include "common/driving/ground.h"
+#include "common/driving/short_cut.h"
 
 enum {
     PLAN_BEATS = 4,   // a driver asks for a route at most once in so many thoughts, unless it has none
@@ -22,9 +23,7 @@ enum {
 // Open ground is taken where the roads need longer than this start and pace over it would.
 #define SHORT_CUT_START 8.0F
 #define SHORT_CUT_PACE 9.0F
-#define SHORT_CUT_REACH 300.0F
-#define SHORT_CUT_REST 3.0F
-#define SHORT_CUT_CLEARANCE 2.0F // a gap that a car only just fits leaves it no room to turn into it
+#define LOOK_IS_DUE (-0.01F) // where a rest ends: the next plan looks again, even if its route still serves
 #define FAILED_CUT_REST 20.0F
 #define SHORT_OF_GAP 4.0F // it leaves a way that is too narrow for it free for those on foot
 
@@ -142,35 +141,22 @@ static RouteQuestion question_for(const Situation *situation, const RoadSpot *go
 
 static bool route_still_serves(const DriversRow *driver, const RoadSpot *goal) {
     bool goes_on = driver->flags & DRIVER_ARRIVES ? driver->turn_count > 0 : driver->turn_count >= FEW_TURNS;
-    return (driver->flags & DRIVER_ROUTED) && goes_on && driver->goal_road == goal->road &&
-           fabsf(driver->goal_along - goal->along) < GOAL_DRIFT;
-}
-
-// A car that crosses the mouth of a ramp may end up on the ramp.
-static bool passes_a_ramp(const City *city, Vec2 from, Vec2 to) {
-    int places = (int)(vec_distance(from, to) / AT_A_RAMP);
-    bool passes = false;
-    for (int place = 1; place < places && !passes; place++) {
-        Way ramp;
-        passes = way_off_layer(city, vec_mix(from, to, (float)place / (float)places), 0, vec(0, 0),
-                               2 * AT_A_RAMP, &ramp);
-    }
-    return passes;
+    return (driver->flags & DRIVER_ROUTED) && goes_on && driver->short_cut != LOOK_IS_DUE &&
+           driver->goal_road == goal->road && fabsf(driver->goal_along - goal->along) < GOAL_DRIFT;
 }
 
 static void consider_short_cut(const Situation *situation, const Route *route, Vec2 exit) {
     const DriveOrder *order = situation->order;
+    DriversRow *driver = situation->driver;
     float by_road = route->seconds + vec_distance(exit, order->goal) / SHORT_CUT_PACE;
     float distance = vec_distance(situation->position, order->goal),
           seconds = SHORT_CUT_START + distance / SHORT_CUT_PACE;
+    driver->short_cut = driver->short_cut == LOOK_IS_DUE ? 0 : driver->short_cut;
     if (order->mode == ROUTE_URGENT && situation->layer == 0 && order->goal_layer == 0 &&
         distance < SHORT_CUT_REACH && by_road > seconds + order->turn_round_seconds &&
-        situation->driver->short_cut == 0 && situation->driver->detour == 0) {
-        GroundPath path = ground_path(&(Ground){.city = situation->city}, situation->position, order->goal,
-                                      SHORT_CUT_CLEARANCE);
-        bool arrives = path.arrives && !passes_a_ramp(situation->city, situation->position, path.corner) &&
-                       !passes_a_ramp(situation->city, path.corner, order->goal);
-        situation->driver->short_cut = arrives ? seconds : -SHORT_CUT_REST;
+        driver->short_cut == 0 && driver->detour == 0) {
+        driver->short_cut =
+            short_cut_is_open(situation->city, situation->position, order->goal) ? seconds : -SHORT_CUT_REST;
     }
 }
 
@@ -374,7 +360,8 @@ static bool rejoin_road(const Situation *situation, Course *course) {
 static bool takes_short_cut(const Situation *situation) {
     DriversRow *driver = situation->driver;
     if (driver->short_cut <= 0) {
-        driver->short_cut = float_min(driver->short_cut + situation->elapsed, 0);
+        driver->short_cut =
+            driver->short_cut < 0 ? float_min(driver->short_cut + situation->elapsed, LOOK_IS_DUE) : 0;
         return false;
     }
     bool has_failed =

@@ -30,7 +30,7 @@ static void outline_car(const Bodies *bodies, uint32_t car, Wall sides[CAR_SIDES
     }
 }
 
-static void add_standing_car(Props *props, const Bodies *bodies, uint32_t row, Vec2 goal) {
+void props_add_car(Props *props, const Bodies *bodies, uint32_t row, Vec2 goal) {
     if (props->count + CAR_SIDES <= PROP_ROOM && body_is_car(bodies, row) &&
         body_speed(bodies, row) < STANDING_SPEED && !holds_point(bodies, row, goal)) {
         outline_car(bodies, row, &props->sides[props->count]);
@@ -43,7 +43,7 @@ void props_add_cars(Props *props, Driving *driving, FootPlace from, Vec2 goal) {
     uint32_t rows[NEIGHBOUR_ROOM];
     uint32_t count = driving_look(driving, from.position, from.layer, CAR_REACH, rows);
     for (uint32_t i = 0; i < count; i++) {
-        add_standing_car(props, bodies, rows[i], goal);
+        props_add_car(props, bodies, rows[i], goal);
     }
     if (city_line_is_clear(driving->frame->city, from.position, goal)) {
         return;
@@ -54,7 +54,7 @@ void props_add_cars(Props *props, Driving *driving, FootPlace from, Vec2 goal) {
     for (uint32_t i = 0; i < count; i++) {
         if (!(bodies->flags[rows[i]] & BODY_CIVILIAN) &&
             vec_distance(body_position(bodies, rows[i]), from.position) > CAR_REACH) {
-            add_standing_car(props, bodies, rows[i], goal);
+            props_add_car(props, bodies, rows[i], goal);
         }
     }
 }

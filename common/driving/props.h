@@ -13,6 +13,8 @@ typedef struct Props {
     uint32_t count;
 } Props;
 
+// The body in this row, if it is a car that stands, and the goal is not in it.
+void props_add_car(Props *props, const Bodies *bodies, uint32_t row, Vec2 goal);
 // The cars that stand near the walker, or in a gap near the goal.
 void props_add_cars(Props *props, Driving *driving, FootPlace from, Vec2 goal);
 // For a walk that is to stay on the ground: the mouths of the bridges and tunnels near by.

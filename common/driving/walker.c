@@ -11,6 +11,7 @@
 #define DECK_REACH 15.0F // within which it goes straight on a bridge or in a tunnel
 #define HELD_UP_SPEED 1.0F
 #define HELD_SECONDS 0.7F
+#define FORGETTING 0.25F // of the time held, for each second of headway
 #define STEP_ASIDE 3.0F
 enum { DRAW_ASIDE = DRAWS_CHASER };
 
@@ -66,11 +67,14 @@ static bool should_look(const Frame *frame, const WalkersRow *walker, uint32_t p
                                                       body_speed(&frame->bodies, person) < HELD_UP_SPEED));
 }
 
-// On a ramp, what holds a walker up may be on another layer, or a parapet. It knows of neither, and tries
-// another way.
+// On a ramp, what holds a walker up may be on another layer, or a parapet; or it may go to and fro at a mouth
+// without gaining the layer. It knows of none of these, and tries another way.
 static void step_aside_if_held(const Frame *frame, WalkersRow *walker, uint32_t person) {
-    bool is_held = (walker->flags & WALKER_ON_ROADS) && body_speed(&frame->bodies, person) < HELD_UP_SPEED;
-    walker->held_time = is_held ? walker->held_time + frame->step : 0;
+    Vec2 onward =
+        vec_unit(vec_sub(vec(walker->corner_x, walker->corner_y), body_position(&frame->bodies, person)));
+    bool is_held = (walker->flags & WALKER_ON_ROADS) &&
+                   vec_dot(body_velocity(&frame->bodies, person), onward) < HELD_UP_SPEED;
+    walker->held_time = float_max(walker->held_time + (is_held ? 1 : -FORGETTING) * frame->step, 0);
     if (walker->held_time > HELD_SECONDS) {
         float angle = 2 * (float)PI * random_share(frame->seed, DRAW_ASIDE, walker->id, frame->tick);
         Vec2 aside = vec_along(body_position(&frame->bodies, person), vec_from_angle(angle), STEP_ASIDE);

@@ -143,7 +143,7 @@ static Searcher searcher_of(const Book *book, const Frame *frame, uint32_t unit)
 }
 
 // U9: the next place off the streets to look into, of those that no unit of the squad has.
-static bool find_nook(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect, Vec2 *nook) {
+static bool find_nook(Book *book, const Frame *frame, uint32_t unit, uint32_t suspect, Nook *nook) {
     Plans *plans = &book->plans;
     Squad squad = police_squad(&book->police, suspect);
     NookSet done = 0;
@@ -176,7 +176,7 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
     bool walks = is_on_foot(book, frame, unit) && (book->files.known_on_foot[suspect] || !is_hot);
     bool tries_nooks = walks || (book->files.known_on_foot[suspect] && rank % 2 == 0);
     reach = walks ? float_min(WALKING_REACH + WALKING_GROWTH * (float)leg, reach / 2) : reach;
-    Vec2 nook;
+    Nook nook;
     WayPlace place;
     RoadSpot onward = {0};
     Way ramp;
@@ -188,7 +188,8 @@ static void send_searching(Book *book, const Frame *frame, uint32_t unit, uint32
             way_spot(frame->city, ramp, float_min(UP_THE_RAMP, way_length(frame->city, ramp) / 2)).position;
         order.layer = frame->city->roads.layer[way_road(ramp)];
     } else if (tries_nooks && order.layer == 0 && find_nook(book, frame, unit, suspect, &nook)) {
-        order.goal = nook;
+        order.goal = nook.position;
+        order.layer = nook.layer;
     } else if (leg > 0 && !walks && !book->files.known_on_foot[suspect] &&
                spot_onward(book, frame, unit, suspect, (uint32_t)bits >> 1, &onward)) {
         order.goal = onward.position;
@@ -218,7 +219,8 @@ static bool has_arrived(Book *book, const Frame *frame, uint32_t unit) {
                                                      book->duties.goal_layer[unit]);
     bool has_stood = *halted_ticks > frame_ticks(frame, HALTED_SECONDS);
     Searcher searcher = searcher_of(book, frame, unit);
-    bool has_looked = book->plans.seeks_nook[unit] && nooks_is_seen(&searcher, unit_goal(book, unit));
+    bool has_looked = book->plans.seeks_nook[unit] &&
+                      nooks_is_seen(&searcher, (Nook){unit_goal(book, unit), book->duties.goal_layer[unit]});
     return is_there || has_looked || (has_stood && distance < NEAR_ENOUGH);
 }
 

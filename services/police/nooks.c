@@ -4,6 +4,7 @@
 
 #include "common/city/roads.h"
 #include "common/city/walls.h"
+#include "common/driving/ways.h"
 #include "common/public/bodies.h"
 #include "common/random.h"
 
@@ -14,6 +15,9 @@
 #define SQUEEZE (PERSON_RADIUS - 0.05F)
 #define SAME_CORNER 0.7F
 #define SAME_NOOK 3.0F
+#define AT_TRAILS_END 6.0F // where a step aside hides, so no two nooks are the same
+#define RAMP_REACH 60.0F
+#define PAST_THE_MOUTH 15.0F
 #define PART_WAY 0.25F
 #define PLAIN_VIEW 0.7F // of the reach of sight
 #define ROAD_REACH 30.0F
@@ -25,19 +29,20 @@
 #define COST_WEIGHT 2.0F // against a metre that the searcher must go
 #define WHIM 1.0F        // the most by which chance adds to a cost
 enum { WHIMS = 16 };
-enum { MOST_CORNERS = 160, MOST_NOOKS = 64, MOST_WALLS = 24, ROOT = 0 };
+enum { MOST_CORNERS = 160, MOST_NOOKS = 64, MOST_WALLS = 24, MOST_ROADS = 64, MOST_RAMPS = 4, ROOT = 0 };
 
 typedef struct {
     Vec2 position;
     float walk, cost;
     uint32_t parent;
     bool is_by_a_street, is_settled;
+    int layer;
 } Corner;
 
 typedef struct {
     const City *city;
     Vec2 heading;
-    Corner corners[MOST_CORNERS];
+    Corner corners[MOST_CORNERS + MOST_RAMPS];
     uint32_t nooks[MOST_NOOKS]; // of the corners
     uint32_t corner_count, nook_count;
 } WalkTree;
@@ -75,7 +80,8 @@ static bool offer(WalkTree *tree, uint32_t parent, Vec2 place) {
     float cost = from->cost + vec_length(step) * (by_street && from->is_by_a_street ? STREET_COST : 1) +
                  TURNING_BACK_COST * turn / 2;
     if (cost < (is_new ? MOST_COST : tree->corners[index].cost)) {
-        tree->corners[index] = (Corner){place, from->walk + vec_length(step), cost, parent, by_street, false};
+        tree->corners[index] =
+            (Corner){place, from->walk + vec_length(step), cost, parent, by_street, false, 0};
         tree->corner_count += is_new;
     }
     return true;
@@ -116,7 +122,7 @@ static bool shows_from(const WalkTree *tree, Vec2 eye, Vec2 place, float reach) 
 
 static bool is_a_new_nook(const WalkTree *tree, const Corner *corner) {
     bool is_new = !corner->is_by_a_street;
-    for (uint32_t i = 0; i < tree->nook_count && is_new; i++) {
+    for (uint32_t i = 0; i < tree->nook_count && is_new && corner->walk > AT_TRAILS_END; i++) {
         const Corner *other = &tree->corners[tree->nooks[i]];
         is_new = other->parent != corner->parent ||
                  !shows_from(tree, other->position, corner->position, SAME_NOOK);
@@ -144,9 +150,28 @@ static void offer_straight_run(WalkTree *tree) {
     }
 }
 
+// Another layer hides as a wall does. No walk goes on from there, so ramps join the tree last.
+static void add_ramps(WalkTree *tree) {
+    const City *city = tree->city;
+    Vec2 from = tree->corners[ROOT].position;
+    uint32_t roads[MOST_ROADS], end = tree->corner_count + MOST_RAMPS;
+    uint32_t count = roads_near(city, from, RAMP_REACH, roads, MOST_ROADS);
+    for (uint32_t i = 0; i < 2 * count && tree->corner_count < end; i++) {
+        Way way = 2 * roads[i / 2] + i % 2;
+        int layer = city->roads.layer[way_road(way)];
+        float to_mouth = vec_distance(from, junction_position(city, way_start(city, way)));
+        if (layer != 0 && to_mouth < RAMP_REACH && junction_is_on_layer(city, way_start(city, way), 0)) {
+            float inward = float_min(PAST_THE_MOUTH, way_length(city, way) / 2), walk = to_mouth + inward;
+            tree->nooks[tree->nook_count++] = tree->corner_count;
+            tree->corners[tree->corner_count++] =
+                (Corner){way_spot(city, way, inward).position, walk, walk, ROOT, .layer = layer};
+        }
+    }
+}
+
 static void grow(WalkTree *tree) {
     offer_straight_run(tree);
-    for (uint32_t index = ROOT; index != NO_ROW && tree->nook_count < MOST_NOOKS;
+    for (uint32_t index = ROOT; index != NO_ROW && tree->nook_count < MOST_NOOKS - MOST_RAMPS;
          index = cheapest_unsettled(tree)) {
         tree->corners[index].is_settled = true;
         if (index != ROOT && is_a_new_nook(tree, &tree->corners[index])) {
@@ -154,13 +179,14 @@ static void grow(WalkTree *tree) {
         }
         branch_from(tree, index);
     }
+    add_ramps(tree);
 }
 
 static uint32_t corner_by(const WalkTree *tree, Vec2 searcher) {
     uint32_t best = ROOT;
     float least = INFINITY;
     for (uint32_t i = 0; i < tree->corner_count; i++) {
-        if (shows_from(tree, searcher, tree->corners[i].position, least)) {
+        if (tree->corners[i].layer == 0 && shows_from(tree, searcher, tree->corners[i].position, least)) {
             least = vec_distance(searcher, tree->corners[i].position);
             best = i;
         }
@@ -179,13 +205,13 @@ static float walk_between(const WalkTree *tree, uint32_t one, uint32_t other) {
     return both - 2 * corners[one].walk;
 }
 
-bool nooks_is_seen(const Searcher *searcher, Vec2 nook) {
+bool nooks_is_seen(const Searcher *searcher, Nook nook) {
     Eyesight eyes = searcher->eyes;
     eyes.reach *= PLAIN_VIEW;
-    return eyesight_sees_place(&eyes, searcher->bodies, searcher->body, nook);
+    return eyesight_sees_place(&eyes, searcher->bodies, searcher->body, nook.position, nook.layer);
 }
 
-bool nooks_choose(ColdTrail trail, const Searcher *searcher, NookSet *done, Vec2 *nook) {
+bool nooks_choose(ColdTrail trail, const Searcher *searcher, NookSet *done, Nook *nook) {
     if (*done == ALL_NOOKS) {
         return false;
     }
@@ -200,7 +226,7 @@ bool nooks_choose(ColdTrail trail, const Searcher *searcher, NookSet *done, Vec2
     for (uint32_t i = 0; i < tree.nook_count; i++) {
         const Corner *corner = &tree.corners[tree.nooks[i]];
         NookSet bit = (NookSet)1 << i;
-        if ((*done & bit) || nooks_is_seen(searcher, corner->position)) {
+        if ((*done & bit) || nooks_is_seen(searcher, (Nook){corner->position, corner->layer})) {
             *done |= bit;
             continue;
         }
@@ -209,7 +235,7 @@ bool nooks_choose(ColdTrail trail, const Searcher *searcher, NookSet *done, Vec2
         if (effort < least) {
             least = effort;
             chosen = bit;
-            *nook = corner->position;
+            *nook = (Nook){corner->position, corner->layer};
         }
     }
     *done = chosen ? *done | chosen : ALL_NOOKS;

@@ -19,8 +19,13 @@ typedef struct {
     uint32_t body;
 } Searcher;
 
+typedef struct {
+    Vec2 position;
+    int layer; // not 0 for one on a bridge or in a tunnel
+} Nook;
+
 // Whether the searcher sees the nook, and what is round about it.
-bool nooks_is_seen(const Searcher *searcher, Vec2 nook);
+bool nooks_is_seen(const Searcher *searcher, Nook nook);
 // Adds to `done` the nooks that the searcher sees, and the one that it chooses. If none is left, that makes
 // ALL_NOOKS, and it returns false.
-bool nooks_choose(ColdTrail trail, const Searcher *searcher, NookSet *done, Vec2 *nook);
+bool nooks_choose(ColdTrail trail, const Searcher *searcher, NookSet *done, Nook *nook);

@@ -211,11 +211,32 @@ static bool is_behind_mouth(const SimWorld *world, uint32_t junction, uint32_t r
     return meets_ground && !goes_on;
 }
 
+// A deck may fork again within the ramp. A body on such a branch is not coming down.
+static float cost_of_branches(const SimWorld *world, uint32_t junction, uint32_t row, Way way) {
+    const City *city = world->frame->city;
+    i8 layer = city->roads.layer[way_road(way)];
+    float least = INFINITY;
+    if (layer == 0 || layer != world->bodies.layer[row] ||
+        city->roads.length[way_road(way)] > world->shop->levels.radii[junction]) {
+        return least;
+    }
+    uint32_t fork = way_end(city, way);
+    for (const Way *exit = &city->exits[city->first_exit[fork]];
+         exit < &city->exits[city->first_exit[fork + 1]]; exit++) {
+        if (*exit != way_reversed(way) && city->roads.layer[way_road(*exit)] == layer) {
+            least = float_min(least, fit_on(world, row, *exit, LONGEST_RAMP).cost);
+        }
+    }
+    return least;
+}
+
 static Choice weigh_roads(const SimWorld *world, uint32_t junction, uint32_t row) {
     const City *city = world->frame->city;
     const LayerIndex *levels = &world->shop->levels;
     Choice choice = {.own_cost = INFINITY, .other_cost = INFINITY};
     for (uint32_t exit = levels->first_exit[junction]; exit < levels->first_exit[junction + 1]; exit++) {
+        choice.own_cost =
+            float_min(choice.own_cost, cost_of_branches(world, junction, row, levels->exits[exit]));
         if (is_behind_mouth(world, junction, row, levels->exits[exit])) {
             continue;
         }

@@ -201,7 +201,7 @@ static ControlsRow drive(Officer *officer) {
         driver_think(driving, &officer->driver, officer->car, &order);
     }
     if (officer->mind.move == MOVE_PULL_UP && officer->mind.halt_time > 0 && getting_out_is_safe(officer)) {
-        return get_out(officer);
+        return walking_in_backs_out_first(officer) ? back_out(officer) : get_out(officer);
     }
     return steer(driving, &officer->driver, officer->car, officer->brief.task);
 }

@@ -69,7 +69,7 @@ typedef enum {
     X(f32, entrance_y)                                                                                \
     X(u8, has_entrance)                                                                               \
     X(f32, backing_time) /* for which it is still to reverse a car that plugs its way */              \
-    X(u8, has_backed)    /* at this place */                                                          \
+    X(u8, backings)      /* how often it has done so at this place */                                 \
     X(u8, walks_in)      /* it got out because the car could get no nearer */                         \
     X(f32, weigh_wait)   /* before it next weighs the walk against the drive */                       \
     X(f32, away_x)                                                                                    \

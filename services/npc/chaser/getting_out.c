@@ -1,6 +1,7 @@
 // An officer gets out to shoot, to haul a player from a car, or to go where no car can.
 #include "services/npc/chaser/getting_out.h"
 
+#include "common/driving/props.h"
 #include "common/driving/ways.h"
 #include "services/npc/chaser/laps.h"
 #include "services/npc/chaser/runners.h"
@@ -102,6 +103,16 @@ static bool car_is_at_hand(const Officer *officer) {
            vec_distance(officer->position, body_position(officer->bodies, officer->car)) < FETCHING_REACH;
 }
 
+// As when the target's own car plugs the lane between them.
+static bool car_is_cut_off(const Officer *officer) {
+    FootPlace from = {officer->position, officer->bodies->layer[officer->body]};
+    Vec2 car = body_position(officer->bodies, officer->car);
+    Props props = {0};
+    props_add_cars(&props, &officer->chase->driving, from, car);
+    return from.layer == 0 &&
+           footpath_find(officer->frame->city, &props, from.position, car).length > 2 * FETCHING_REACH;
+}
+
 bool getting_out_still_holds(const Officer *officer) {
     const ChasersRow *mind = &officer->mind;
     if (officer->brief.task == TASK_LEAVE || is_outrun(officer)) {
@@ -131,7 +142,8 @@ bool getting_out_still_holds(const Officer *officer) {
     return !car_is_at_hand(officer) ||
            (mind->walks_in && !(mind->still_time > STALL_SECONDS && walking_in_has_clear_run(officer))) ||
            way_off_layer(officer->frame->city, officer->target, officer->brief.target_layer, vec(0, 0),
-                         2 * AT_A_RAMP, &ramp);
+                         2 * AT_A_RAMP, &ramp) ||
+           car_is_cut_off(officer);
 }
 
 bool getting_out_is_safe(Officer *officer) {

@@ -4,6 +4,8 @@
 
 #include "common/city/barriers.h"
 #include "common/driving/entrance.h"
+#include "common/driving/props.h"
+#include "common/driving/short_cut.h"
 #include "common/driving/ways.h"
 #include "services/npc/chaser/shooting.h"
 
@@ -18,14 +20,17 @@
 #define UNDER_WAY 10.0F
 #define ENTRANCE_SHIFT 15.0F // an entrance is sought afresh for a destination that has moved this far
 #define AT_ENTRANCE 10.0F
+#define OPEN_COUNTRY 80.0F // from any road
 // A walk is weighed against the drive this often, and must save this much.
 #define WEIGHING_SECONDS 2.0F
 #define WORTH_WALKING 8.0F
 #define DRIVING_DELAY 1.4F // of a drive through real streets, over the router's time
 #define OFF_ROAD_SPEED 15.0F
-#define BACKING_SECONDS 2.4F
+#define BACKING_SECONDS 2.4F // a car's length
+#define FAR_ROUND 40.0F      // that a walk gains by a car in its way
 #define TURN_ROUND_SECONDS 6.0F
 #define CLOSING 0.5F // the cosine within which a car heads for its destination
+enum { MOST_BACKINGS = 10 };
 
 bool walking_in_has_entrance(const Officer *officer) {
     return officer->mind.has_entrance && officer->brief.task != TASK_LEAVE &&
@@ -40,6 +45,15 @@ static float distance_left(const Officer *officer) {
                                                : officer_destination(officer).position);
 }
 
+// So far from the roads, no entrance is as good as a short cut all the way.
+static bool may_cross_country(const Officer *officer, Vec2 to) {
+    const City *city = officer->frame->city;
+    RoadSpot road;
+    return officer->bodies->layer[officer->body] == 0 &&
+
+           !road_nearest(city, to, 0, OPEN_COUNTRY, &road) && short_cut_is_open(city, officer->position, to);
+}
+
 static void seek_entrance(Officer *officer) {
     const City *city = officer->frame->city;
     ChasersRow *mind = &officer->mind;
@@ -51,8 +65,8 @@ static void seek_entrance(Officer *officer) {
     mind->sought_x = to.position.x;
     mind->sought_y = to.position.y;
     Entrance entrance;
-    mind->has_entrance =
-        to.layer == 0 && entrance_find(city, to.position, officer_target_is_on_foot(officer), &entrance);
+    mind->has_entrance = to.layer == 0 && !may_cross_country(officer, to.position) &&
+                         entrance_find(city, to.position, officer_target_is_on_foot(officer), &entrance);
     if (!mind->has_entrance) {
         return;
     }
@@ -73,7 +87,7 @@ void walking_in_watch(Officer *officer, float step, bool has_moved_on) {
     float stalling = !crawls ? -2 : turns_round ? TURNING_SHARE : 1;
     mind->stall_time = drives ? float_max(mind->stall_time + stalling * step, 0) : 0;
     mind->no_gain_time += step;
-    mind->has_backed &= !has_moved_on;
+    mind->backings = has_moved_on ? 0 : mind->backings;
     mind->weigh_wait = float_max(mind->weigh_wait - step, 0);
     bool has_lost_sight = mind->move == MOVE_ON_FOOT && !officer_has_contact(officer); // then it times that
     bool is_on_its_way = distance > NO_GAIN_REACH && (officer->driver.mode != DRIVE_GROUND ||
@@ -164,7 +178,9 @@ static bool walking_is_quicker(Officer *officer) {
     officer->mind.weigh_wait = WEIGHING_SECONDS;
     float longest =
         (seconds_by_road(officer, to.position) - WORTH_WALKING) * officer->chase->driving.model.run_speed;
-    return distance < longest && (driver->short_cut < 0 || !walking_in_has_clear_run(officer)) &&
+    return distance < longest &&
+           (driver->short_cut < -SHORT_CUT_REST ||
+            !short_cut_is_open(officer->frame->city, officer->position, to.position)) &&
            footpath_length(officer->frame->city, officer->position, to.position) < longest;
 }
 
@@ -183,20 +199,44 @@ bool walking_in_is_called_for(Officer *officer) {
     return car_gets_no_nearer(officer) || must_look_on_foot(officer) || walking_is_quicker(officer);
 }
 
+static bool car_plugs_the_way(const Officer *officer) {
+    const City *city = officer->frame->city;
+    Vec2 to = officer_destination(officer).position,
+         behind = vec_along(officer->position, body_heading(officer->bodies, officer->car),
+                            -CAR_HALF_LENGTH - 2 * PERSON_RADIUS);
+    if (officer->bodies->layer[officer->body] != 0 ||
+        city_clearance(city, officer->position, 2 * CAR_HALF_LENGTH) >= 2 * CAR_HALF_LENGTH) {
+        return false;
+    }
+    Props props = {0};
+    props_add_car(&props, officer->bodies, officer->car, to);
+    float length = footpath_find(city, &props, behind, to).length - FAR_ROUND;
+    return length > vec_distance(behind, to) && length > footpath_length(city, behind, to);
+}
+
+bool walking_in_backs_out_first(Officer *officer) {
+    ChasersRow *mind = &officer->mind;
+    if (mind->backings < MOST_BACKINGS && car_plugs_the_way(officer)) {
+        mind->backings++;
+        mind->backing_time = BACKING_SECONDS;
+    }
+    return mind->backing_time > 0;
+}
+
 bool walking_in_must_back_out(Officer *officer) {
     ChasersRow *mind = &officer->mind;
     const Walkers *walkers = &officer->chase->walkers;
     if (officer->car == NO_ROW || !(officer->brief.flags & BRIEF_DRIVER) ||
         (officer->brief.flags & BRIEF_SEES)) {
         mind->backing_time = 0;
-    } else if (!mind->has_backed && mind->weigh_wait == 0 && (walkers->flags[officer->row] & WALKER_NO_WAY) &&
-               officer->bodies->layer[officer->body] == 0 &&
+    } else if (mind->backings == 0 && mind->weigh_wait == 0 &&
+               (walkers->flags[officer->row] & WALKER_NO_WAY) && officer->bodies->layer[officer->body] == 0 &&
                vec_distance(officer->position, body_position(officer->bodies, officer->car)) <
                    2 * CAR_HALF_LENGTH) {
         Vec2 goal = vec(walkers->goal_x[officer->row], walkers->goal_y[officer->row]);
         mind->weigh_wait = WEIGHING_SECONDS;
-        mind->has_backed = footpath_length(officer->frame->city, officer->position, goal) < WALKING_REACH;
-        mind->backing_time = mind->has_backed ? BACKING_SECONDS : 0;
+        mind->backings = footpath_length(officer->frame->city, officer->position, goal) < WALKING_REACH;
+        mind->backing_time = mind->backings ? BACKING_SECONDS : 0;
     }
     return mind->backing_time > 0;
 }

@@ -15,3 +15,5 @@ bool walking_in_has_entrance(const Officer *officer);
 bool walking_in_must_back_out(Officer *officer);
 // Whether its car could drive straight to its destination.
 bool walking_in_has_clear_run(const Officer *officer);
+// The same for a driver who is about to get out.
+bool walking_in_backs_out_first(Officer *officer);

@@ -1,5 +1,6 @@
 // Where a search goes first: into the nooks to which a runner may have gone, and up the ramp at which a car
 // vanished.
+#include "services/police/nooks.h"
 #include "tests/services/npc/chaser/town.h"
 
 TestSuite(nooks, .timeout = 300);
@@ -40,6 +41,38 @@ Test(nooks, u9_so_is_a_gap_that_narrows_to_nothing) {
                    "[[0, 16.5], [-12, 16.6]]}]}]");
     cr_assert_eq(arrest_within(scene, 25), ARREST_STANDING);
     scene_free(scene);
+}
+
+// The officer sees the recess's south corner, but not its north one, 2 m from that.
+Test(nooks, u9_a_recess_where_the_trail_ends_is_the_first_nook) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-900, 62], [900, 62]]}], spawns: [[-800, 70]], buildings: [[[0.5, 30], "
+        "[0.5, 1.5], [2, 1.5], [2, -1.5], [-80, -1.5], [-80, -20], [30, -20], [30, 30]]]}\n"
+        "posts: [{at: [-8, 12], heading: -90}]\nplayers: [{at: [-800, 70]}]");
+    scene_run(scene, 1);
+    const Frame *frame = scene_frame(scene);
+    Searcher searcher = {eyesight_of(&(SightSettings){.sight_reach = 80, .sight_cone = 360}, frame->city),
+                         &frame->bodies, bodies_people_of(&frame->bodies, ROLE_POLICE).first};
+    for (int step = -2; step <= 2; step++) {
+        ColdTrail trail = {.position = {-0.4F, 0.5F * (float)step}, .heading = {0, -1}};
+        Nook nook;
+        cr_assert(nooks_choose(trail, &searcher, &(NookSet){0}, &nook));
+        cr_assert(nook.position.x > 0.5F && nook.position.y < 1.5F, "%g, %g", nook.position.x,
+                  nook.position.y);
+    }
+    scene_free(scene);
+}
+
+Test(nooks, u9_a_runner_who_took_a_ramp_unseen_is_sought_on_the_other_layer) {
+    for (int layer = -1; layer <= 1; layer += 2) {
+        Scene *scene = scene_from("map: {roads: [{points: [[-900, 0], [0, 0], [900, 0]]}, {points: [[0, 0], "
+                                  "[0, 300]], layer: %d}], spawns: [[-800, 8]]}\n"
+                                  "players: [{at: [-25, 4], wanted: true, stars: 1, script: [{time: 0, do: "
+                                  "go, to: [[0, 0], [0, 25]]}]}]",
+                                  layer);
+        arrest_within(scene, 45);
+        scene_free(scene);
+    }
 }
 
 Test(nooks, u5_a_car_that_vanishes_at_a_turning_into_a_tunnel_is_sought_in_the_tunnel) {

@@ -129,3 +129,18 @@ Test(layers, a_person_behind_the_mouth_of_a_ramp_stays_on_the_ground) {
         yard_close(yard);
     }
 }
+
+// A slip road joins the bridge 3 m past its foot, and passes over the street that leads there.
+Test(layers, a_person_on_a_branch_just_past_a_ramp_does_not_drop_to_the_street) {
+    Yard *yard =
+        yard_open("map: {spawns: [[-50, 9]], roads: [{points: [[-99, 0], [0, 0]]}, {points: [[0, 0], [3, "
+                  "0]], layer: 1},"
+                  " {points: [[3, 0], [99, 0]], layer: 1}, {points: [[3, 0], [-37, 30]], layer: 1}]}");
+    add(yard, pedestrian(0), vec(-9, 0), 0, 0);
+    control(yard, (ControlsRow){.id = pedestrian(0), .stick_x = 1});
+    yard_run(yard, 2);
+    control(yard, (ControlsRow){.id = pedestrian(0), .stick_x = -0.8F, .stick_y = 0.6F});
+    yard_run(yard, 4);
+    cr_assert(body(yard, pedestrian(0)).layer == 1 && body(yard, pedestrian(0)).y > 10);
+    yard_close(yard);
+}

@@ -116,6 +116,90 @@ Test(walking_in, a_short_cut_does_not_lead_into_a_tunnel) {
     scene_free(scene);
 }
 
+// The roads go far round. Where the car starts, the mouth of a tunnel lies in the straight way.
+Test(walking_in, a_short_cut_that_was_refused_is_taken_once_it_is_open) {
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-30, 170], [2000, 170], [2000, 60], [2000, 0], [-30, 0]]}, "
+                   "{points: [[2000, 60], [1900, 100], [4, 100]]}, {points: [[4, 100], [-300, -200]], layer: "
+                   "-1}], spawns: [[1900, 8]]}\n"
+                   "posts: [{at: [0, 170], heading: 0}]\npolice: {sight_reach: 175, sight_cone: "
+                   "360}\nplayers: [{at: [0, 0], wanted: true, stars: 1}]");
+    arrest_within(scene, 40);
+    cr_assert_eq(scene_count(scene, EVENT_EXITED), 0);
+    scene_free(scene);
+}
+
+// The nearest road is joined to no other, and from the main roads only a footpath leads in.
+Test(walking_in, u9_a_car_crosses_open_country_to_a_player_far_from_any_road) {
+    Scene *scene =
+        scene_from("map: {roads: [{points: [[-200, 0], [3000, 0]], oneway: true}, {points: [[-2000, 400], "
+                   "[2000, 400], [2000, 900], [-2000, 900], [-2000, 400]]}], spawns: [[1900, 408]], "
+                   "buildings: [[[-20, 145], [20, 145], [20, 160], [-20, 160]], [[-900, 370], [-0.6, 370], "
+                   "[-0.6, 380], [-900, 380]], [[0.6, 370], [900, 370], [900, 380], [0.6, 380]]]}\n"
+                   "players: [{at: [0, 140], wanted: true, stars: 1}]");
+    arrest_within(scene, 45);
+    scene_free(scene);
+}
+
+// A shot gives the player away to an officer whose car does not go.
+#define HEARD_ON_FOOT "police: {" STEADY ", hearing_reach: 200}\nnpc: {profiles: {tail: {top_speed: 0}}}\n"
+
+// By the roads, the tunnel that starts 70 m from the officer is 800 m away.
+Test(walking_in, u9_an_officer_crosses_open_ground_to_the_mouth_of_a_ramp) {
+    Scene *scene = scene_from("map: {roads: [{points: [[-100, 0], [400, 0], [400, 50], [0, 50], [0, 60]]}, "
+                              "{points: [[0, 60], [0, 200]], layer: -1}], spawns: [[-90, 8]]}\n"
+                              "posts: [{at: [30, 0], heading: 120}]\n" HEARD_ON_FOOT
+                              "players: [{at: [0, 50], wanted: true, stars: 1, script: [{time: 2.5, do: go, "
+                              "to: [[0, 70]]}, {time: 6.5, do: shoot}]}]");
+    arrest_within(scene, 30);
+    scene_free(scene);
+}
+
+// The player is on a slip road that joins the bridge just past its foot.
+Test(walking_in, u9_an_officer_does_not_go_to_and_fro_at_the_foot_of_a_ramp) {
+    Scene *scene =
+        scene_from("map: {spawns: [[-90, 9]], roads: [{points: [[-99, 0], [0, 0]], lanes: 2, oneway: true}, "
+                   "{points: [[0, 0], [2.6, 0]], layer: 1, lanes: 2, oneway: true}, "
+                   "{points: [[2.6, 0], [99, 0]], layer: 1, lanes: 2, oneway: true}, {points: [[-37, 33], "
+                   "[2.6, 0]], layer: 1, lanes: 1, oneway: true}]}\n"
+                   "posts: [{at: [-30, 0], heading: 0}]\n" HEARD_ON_FOOT
+                   "players: [{at: [-3, 0], wanted: true, stars: 1, script: [{time: 2.1, do: go, to: [[8, "
+                   "0], [2.6, 0], [-3.5, 5]]}, {time: 6.5, do: shoot}]}]");
+    arrest_within(scene, 45);
+    scene_free(scene);
+}
+
+// No one can pass a car in it, and the way round the block is 500 m.
+#define TIGHT_LANE                                                                                        \
+    "map: {" ROAD ", buildings: [[[-160, 6], [-1.4, 6], [-1.4, 160], [-160, 160]], [[1.4, 6], [160, 6], " \
+    "[160, 160], [1.4, 160]]]}\nposts: [{at: [0, -3], heading: 90}]\n"
+
+Test(walking_in, u10_a_driver_backs_out_of_a_tight_lane_before_getting_out) {
+    for (int depth = 14; depth <= 30; depth += 16) {
+        Scene *scene = scene_from(
+            TIGHT_LANE "players: [{at: [0, %d], heading: 90, car: true, wanted: true, stars: 1}]", depth);
+        arrest_within(scene, 50);
+        cr_assert_lt(first(scene, EVENT_EXITED).y, 6);
+        scene_free(scene);
+    }
+}
+
+// Hauling out leaves the officer beyond the player's car. The second star then calls for its own.
+Test(walking_in, u9_an_officer_does_not_leave_the_player_to_walk_round_the_block_to_its_car) {
+    Scene *scene = scene_from(
+        TIGHT_LANE
+        "police: {resist_time: 9}\nplayers: [{at: [0, 9], heading: -90, car: true, wanted: true, stars: 1}]");
+    while (scene_time(scene) < 18) {
+        scene_step(scene);
+        const Bodies *bodies = &scene_frame(scene)->bodies;
+        Rows officers = bodies_people_of(bodies, ROLE_POLICE);
+        cr_assert(officers.first == officers.end || bodies->y[officers.first] < 17, "at %g s",
+                  scene_time(scene));
+    }
+    cr_assert(scene_count(scene, EVENT_STARS) >= 2 && officers_on_foot(scene) > 0);
+    scene_free(scene);
+}
+
 // The player is beside their car, which stands at the foot of a narrow bridge, where no one on the ground
 // sees it.
 Test(walking_in, u9_an_officer_whom_a_car_on_another_layer_holds_up_steps_round_it) {
