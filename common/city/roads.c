@@ -131,8 +131,8 @@ bool road_nearest(const City *city, Vec2 point, int layer, float reach, RoadSpot
     return find_nearest(city, point, layer, 0, reach, spot);
 }
 
-bool road_nearest_connected(const City *city, Vec2 point, float reach, RoadSpot *spot) {
-    return find_nearest(city, point, 0, ROAD_CONNECTED, reach, spot);
+bool road_nearest_with(const City *city, Vec2 point, uint32_t flags, float reach, RoadSpot *spot) {
+    return find_nearest(city, point, 0, flags, reach, spot);
 }
 
 typedef struct {

@@ -25,8 +25,8 @@ float way_lane_offset(const City *city, Way way, uint32_t lane);
 
 // The nearest spot within `reach` on `layer`, or on ANY_LAYER. The lowest road wins a tie.
 bool road_nearest(const City *city, Vec2 point, int layer, float reach, RoadSpot *spot);
-// The same on the ground, of the roads that are ROAD_CONNECTED.
-bool road_nearest_connected(const City *city, Vec2 point, float reach, RoadSpot *spot);
+// The same on the ground, of the roads that have all these flags.
+bool road_nearest_with(const City *city, Vec2 point, uint32_t flags, float reach, RoadSpot *spot);
 // The layer of the road under a point; where there are several, or none, the ground's.
 int road_layer_at(const City *city, Vec2 point);
 // Lists the roads that come within `reach`, on any layer, in rising order. Returns how many, at most `room`.

@@ -75,7 +75,8 @@ static uint32_t key_of(const Paths *paths, Vec2 place) {
 
 static Vec2 goal_from(const Paths *paths, Vec2 place) {
     RoadSpot spot;
-    return paths->seeks_road && road_nearest_connected(paths->city, place, WALK_TO_ROAD_REACH, &spot)
+    return paths->seeks_road &&
+                   road_nearest_with(paths->city, place, paths->road_flags, WALK_TO_ROAD_REACH, &spot)
                ? spot.position
                : paths->goal;
 }

@@ -13,9 +13,10 @@ typedef struct {
     const City *city;
     Props *props;
     Vec2 goal;
-    bool seeks_road; // then the goal moves: it is on the connected road that is nearest to the corner in hand
-    Vec2 end;        // of the walk, where a ramp is no obstacle
-    Vec2 origin;     // of the steps' keys
+    bool seeks_road;     // then the goal moves: it is on the road that is nearest to the corner in hand
+    uint32_t road_flags; // which that road must have
+    Vec2 end;            // of the walk, where a ramp is no obstacle
+    Vec2 origin;         // of the steps' keys
     Vec2 lookouts[MOST_LOOKOUTS]; // from which it has looked for ramps
     uint32_t lookout_count;
     Search search;

@@ -9,6 +9,8 @@
 #define ROAD_REACH 400.0F
 #define STRIDE 8.0F
 #define AT_RAMP 2.0F
+#define CLEAR_OF_EXIT 12.0F
+#define LONGEST_EXIT 60.0F
 #define WORTH_CROSSING 20.0F // the metres that open ground must save
 
 // The furthest corner of the path to `step` that is in the clear from its start, or else its first but for
@@ -178,4 +180,41 @@ bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPl
             stride_on(city, &search, best, way_travelled(city, search.steps[best].way, start.along), from);
     }
     return best != NO_STEP;
+}
+
+static bool is_on_a_deck(const City *city, Vec2 place, int layer) {
+    RoadSpot spot;
+    return road_nearest(city, place, layer, MAX_LANES * LANE_WIDTH, &spot) &&
+           spot.distance < city->roads.half_width[spot.road] + PAVEMENT_WIDTH + AT_RAMP;
+}
+
+static Vec2 first_place_clear(const City *city, Way way, int layer) {
+    float travelled = CLEAR_OF_EXIT;
+    while (travelled < LONGEST_EXIT && is_on_a_deck(city, way_spot(city, way, travelled).position, layer)) {
+        travelled += AT_RAMP;
+    }
+    return way_spot(city, way, travelled).position;
+}
+
+bool footpath_leave_exit(const City *city, Vec2 from, Vec2 goal, Vec2 *place) {
+    Way ramp;
+    if (!way_off_layer(city, from, 0, vec(0, 0), AT_A_RAMP, &ramp)) {
+        return false;
+    }
+    uint32_t junction = way_start(city, ramp);
+    Vec2 upward = way_first_direction(city, ramp);
+    bool is_behind_mouth = vec_dot(vec_sub(from, junction_position(city, junction)), upward) < AT_RAMP / 2;
+    if (is_behind_mouth && !way_layer_goes_on(city, ramp)) {
+        return false;
+    }
+    float least = INFINITY;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        if (city->roads.layer[way_road(city->exits[exit])] == 0) {
+            Vec2 clear = first_place_clear(city, city->exits[exit], city->roads.layer[way_road(ramp)]);
+            float length = vec_distance(from, clear) + vec_distance(clear, goal);
+            *place = length < least ? clear : *place;
+            least = float_min(least, length);
+        }
+    }
+    return true;
 }

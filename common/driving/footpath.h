@@ -20,3 +20,7 @@ typedef struct {
 // A place a few steps on along the roads, which pass barriers and ramps; or the foot of a ramp, if open
 // ground is much the shorter way there. False if they do not lead there.
 bool footpath_along_roads(const City *city, FootPlace from, FootPlace to, FootPlace *next);
+
+// For one who has just come down at an exit, and would be on the deck again if they turned there: the first
+// place on the ground's road that is clear of it. False behind the mouth of a plain ramp, and away from any.
+bool footpath_leave_exit(const City *city, Vec2 from, Vec2 goal, Vec2 *place);

@@ -67,6 +67,9 @@ static void add_mouth(Props *props, const City *city, Way way, Vec2 goal) {
     if (props->count + RAMP_SIDES > PROP_ROOM || vec_distance(near.position, goal) < length) {
         return;
     }
+    // Where the deck goes on past the junction, there is no way through between its two mouths.
+    near.position =
+        vec_along(near.position, near.direction, way_layer_goes_on(city, way) ? -2 * THRESHOLD : 0);
     // The sides are straight, and must clear the deck where it bends.
     Vec2 middle = way_spot(city, way, length / 2).position;
     half_width +=

@@ -21,6 +21,10 @@ static void look_for_way(Driving *driving, WalkersRow *walker, uint32_t person, 
     bool is_direct = from.layer == goal.layer &&
                      (from.layer == 0 || vec_distance(from.position, goal.position) < DECK_REACH);
     bool takes_roads = !is_direct && footpath_along_roads(frame->city, from, goal, &next);
+    bool has_come_down = is_direct && from.layer == 0 && (walker->flags & WALKER_ON_ROADS);
+    if (has_come_down && vec_distance(from.position, goal.position) > DECK_REACH) {
+        is_direct = !footpath_leave_exit(frame->city, from.position, goal.position, &next.position);
+    }
     Props props = {.minds_ramps = is_direct && from.layer == 0};
     props_add_cars(&props, driving, from, next.position);
     uint32_t car_sides = props.count;

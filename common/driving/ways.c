@@ -104,6 +104,14 @@ bool way_off_layer(const City *city, Vec2 point, int layer, Vec2 heading, float 
     return most > -INFINITY;
 }
 
+bool way_layer_goes_on(const City *city, Way way) {
+    uint32_t junction = way_start(city, way), count = 0;
+    for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {
+        count += city->roads.layer[way_road(city->exits[exit])] == city->roads.layer[way_road(way)];
+    }
+    return count > 1;
+}
+
 bool junction_is_on_layer(const City *city, uint32_t junction, int layer) {
     bool is_on = false;
     for (uint32_t exit = city->first_exit[junction]; exit < city->first_exit[junction + 1]; exit++) {

@@ -30,6 +30,8 @@ Way way_straight_on(const City *city, Way way);
 // Where on the roads a body is, facing as near to `heading` as it can. False if no road is within `reach`.
 bool way_place_near(const City *city, Vec2 point, int layer, Vec2 heading, float reach, WayPlace *place);
 bool junction_is_on_layer(const City *city, uint32_t junction, int layer);
+// Whether another way leaves its first junction on the same layer.
+bool way_layer_goes_on(const City *city, Way way);
 #define AT_A_RAMP 8.0F // from its junction
 // A way that leaves `layer` from a junction within `reach`: of several, the one that best fits the point and
 // `heading`.

@@ -6,6 +6,7 @@
 #include "services/npc/chaser/laps.h"
 #include "services/npc/chaser/runners.h"
 #include "services/npc/chaser/shooting.h"
+#include "services/npc/chaser/trail.h"
 #include "services/npc/chaser/walking_in.h"
 
 #define STOPPED_SECONDS 1.2F // before the target's car counts as stopped
@@ -22,8 +23,9 @@ void getting_out_watch(Officer *officer, float step) {
     bool has_moved_on = officer_target_from_place(officer) >
                         (officer_target_is_on_foot(officer) ? RUNNERS_PLACE_REACH : PLACE_REACH);
     if (has_moved_on) {
-        mind->place_x = officer->target.x;
-        mind->place_y = officer->target.y;
+        Vec2 place = trail_pivot(officer, PLACE_REACH);
+        mind->place_x = place.x;
+        mind->place_y = place.y;
         mind->circled = mind->unseen_run = 0;
         mind->round_side = 0;
         mind->went_round_in_vain = false;

@@ -2,6 +2,7 @@
 // come back.
 #include "services/npc/chaser/runners.h"
 
+#include "common/city/outline.h"
 #include "common/city/walls.h"
 #include "common/driving/ways.h"
 #include "services/npc/chaser/laps.h"
@@ -101,10 +102,12 @@ bool runners_vanished_at_a_ramp(const Officer *officer) {
 FootPlace runners_place_to_look(Officer *officer) {
     ChasersRow *mind = &officer->mind;
     FootPlace beyond;
-    // One who vanishes within a few steps has taken the ramp.
+    // One who vanishes within a few steps has taken the ramp. The way after them may cross a third layer.
     if (mind->no_gain_time < LAP_SECONDS && officer_target_is_on_foot(officer) &&
-        officer->distance < SAME_SPOT && officer_is_on_targets_layer(officer) &&
-        find_other_layer(officer, &beyond)) {
+        officer->distance < SAME_SPOT + BY_A_WALL && find_other_layer(officer, &beyond) &&
+        officer->bodies->layer[officer->body] != beyond.layer &&
+        point_to_segment_squared(officer->position, officer->target, beyond.position) <
+            SAME_SPOT * SAME_SPOT) {
         return beyond;
     }
     Vec2 corner;

@@ -75,3 +75,11 @@ Vec2 trail_lead(const Officer *officer, float seconds) {
     }
     return lead;
 }
+
+Vec2 trail_pivot(const Officer *officer, float reach) {
+    // It is watched only from the wheel.
+    float rate = body_is_aboard(officer->bodies, officer->body) ? officer->mind.turn_rate : 0;
+    return vec_length(officer->target_velocity) < reach * fabsf(rate)
+               ? vec_along(officer->target, vec_left(officer->target_velocity), 1 / rate)
+               : officer->target;
+}

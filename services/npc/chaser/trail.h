@@ -9,6 +9,8 @@ void trail_watch(Officer *officer);
 
 // Where the target's car will be after `seconds` if it keeps turning as it does, from where it is now.
 Vec2 trail_lead(const Officer *officer, float seconds);
+// The centre of the turn that it is making, if that is within `reach`. Otherwise where it is.
+Vec2 trail_pivot(const Officer *officer, float reach);
 
 #define WIDE_LOOP 50.0F
 

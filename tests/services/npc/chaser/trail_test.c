@@ -31,3 +31,16 @@ Test(trail, one_tail_stops_a_car_that_drives_in_circles) {
     cr_assert_geq(longest_stand(scene, 70), 2);
     scene_free(scene);
 }
+
+// The circle is 52 m across. These cars may only follow, so nothing else would end it.
+Test(trail, u3_officers_get_out_to_shoot_at_a_car_that_goes_round_a_wide_circle) {
+    Scene *scene = scene_from(
+        "map: {roads: [{points: [[-600, 0], [600, 0]]}], spawns: [[-590, 8]]}\n"
+        "posts: [{at: [60, 40], heading: 180}]\nnpc: {profiles: {shoot: {rams: false, box_speed: 0}}}\n"
+        "players: [{at: [26, 40], heading: 90, car: true, wanted: true, stars: 3, script: [{do: go, speed: "
+        "6, laps: 20, "
+        "to: [[24, 50], [18, 58], [10, 64], [0, 66], [-10, 64], [-18, 58], [-24, 50], [-26, 40], [-24, 30], "
+        "[-18, 22], [-10, 16], [0, 14], [10, 16], [18, 22], [24, 30], [26, 40]]}]}]");
+    arrest_within(scene, 60);
+    scene_free(scene);
+}

@@ -241,3 +241,28 @@ Test(walking_in, u9_an_officer_whose_walk_leads_away_from_the_player_is_not_outr
     cr_assert_eq(arrest_within(scene, 70), ARREST_STANDING);
     scene_free(scene);
 }
+
+// One road leads into the district, and none out. Its street ends at the foot of a bridge, by the player.
+Test(walking_in, u9_a_car_drives_into_a_district_that_is_not_connected) {
+    Scene *scene = scene_from("map: {spawns: [[-890, 8]], roads: [{points: [[-900, 0], [-330, 0], [-330, "
+                              "300], [-900, 300], [-900, 0]]}, "
+                              "{points: [[-330, 0], [-30, 0]], oneway: true}, {points: [[-30, 0], [0, 0]]}, "
+                              "{points: [[0, 0], [200, 0]], layer: 1}], "
+                              "buildings: [[[-30, -30], [20, -30], [20, -15], [-30, -15]]]}\n"
+                              "players: [{at: [1, -34], wanted: true, stars: 1}]");
+    arrest_within(scene, 40);
+    scene_free(scene);
+}
+
+// The connected roads are 330 m off, with a tunnel from them within spawn_max.
+Test(walking_in, u2_a_car_does_not_start_for_a_long_walk_when_an_outlying_road_is_much_nearer) {
+    Scene *scene =
+        scene_from("map: {spawns: [[-890, 8]], roads: [{points: [[-900, 0], [-500, 0], [-500, -330], [0, "
+                   "-330], [900, -330], "
+                   "[900, -900], [-900, -900], [-900, 0]]}, {points: [[-500, 0], [-500, 150], [200, 150]], "
+                   "oneway: true}, "
+                   "{points: [[0, -330], [0, -300], [-40, -240], [-400, -240], [-400, -400]], layer: -1}]}\n"
+                   "players: [{at: [0, 0], wanted: true, stars: 1}]");
+    arrest_within(scene, 40);
+    scene_free(scene);
+}
