@@ -42,8 +42,8 @@ static float walk_worth_taking(const City *city, RoadSpot road, Vec2 place, bool
     if (way_off_layer(city, road.position, 0, vec(0, 0), AT_A_RAMP, &ramp)) {
         return WALK_TO_ROAD_REACH;
     }
-    GroundPath drive =
-        ground_path(&(Ground){.city = city}, road.position, place, on_foot ? ROOM_TO_GET_OUT : ROOM_TO_DRIVE);
+    GroundPath drive = ground_path(&(Ground){.city = city, .minds_ramps = true}, road.position, place,
+                                   on_foot ? ROOM_TO_GET_OUT : ROOM_TO_DRIVE);
     return drive.arrives ? float_max(longest, WALKING_SHARE * drive.length) : WALK_TO_ROAD_REACH;
 }
 

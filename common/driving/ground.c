@@ -2,9 +2,11 @@
 #include "common/driving/ground.h"
 
 #include "common/city/barriers.h"
+#include "common/driving/props.h"
 
 enum { NODE_ROOM = 64, LINE_BUDGET = 140, WALLS_BESIDE = 4, START = 0, GOAL = 1 };
 #define CORNER_CLEARANCE 1.7F // how wide a corner is taken, in half widths
+#define LOOKOUT_GAP 40.0F     // between the places on a path from which ramps are sought
 #define SAME_PLACE 0.3F
 #define GREED 1.3F // trades the shortest path for fewer lines
 
@@ -53,7 +55,21 @@ typedef struct {
     float half_width;
     uint32_t count;
     GroundNode nodes[NODE_ROOM];
+    Props mouths; // of the ramps that an earlier path came near
 } Maze;
+
+static bool crosses_a_mouth(const Maze *maze, Vec2 from, Vec2 to, WallHit *hit) {
+    bool crosses = false;
+    for (uint32_t i = 0; i < maze->mouths.count; i++) {
+        Wall side = maze->mouths.sides[i];
+        float share;
+        if (segments_cross(from, to, side.from, side.to, &share) && (!crosses || share < hit->share)) {
+            *hit = (WallHit){side, share};
+            crosses = true;
+        }
+    }
+    return crosses;
+}
 
 static void offer_parent(Maze *maze, GroundNode *node, uint32_t parent) {
     float cost = maze->nodes[parent].cost + vec_distance(maze->nodes[parent].position, node->position);
@@ -124,9 +140,10 @@ static uint32_t most_hopeful(const Maze *maze) {
 
 static void try_line(Maze *maze, uint32_t index) {
     GroundNode *node = &maze->nodes[index];
+    Vec2 from = maze->nodes[node->parent].position;
     WallHit hit;
-    if (!first_obstruction(maze->ground, maze->nodes[node->parent].position, node->position, maze->half_width,
-                           &hit)) {
+    if (!first_obstruction(maze->ground, from, node->position, maze->half_width, &hit) &&
+        !crosses_a_mouth(maze, from, node->position, &hit)) {
         node->reached = true;
         for (uint32_t i = GOAL; i < maze->count; i++) {
             if (!maze->nodes[i].reached) {
@@ -141,7 +158,6 @@ static void try_line(Maze *maze, uint32_t index) {
     if (is_first_try && index != GOAL && city && city_building_at(city, node->position) != NO_ROW) {
         node->tried = UINT64_MAX;
     }
-    Vec2 from = maze->nodes[node->parent].position;
     uint32_t known = maze->count;
     choose_parent(maze, node);
     add_wall_ends(maze, &hit.wall);
@@ -160,17 +176,42 @@ static uint32_t nearest_reached(const Maze *maze) {
     return best;
 }
 
-GroundPath ground_path(const Ground *ground, Vec2 from, Vec2 to, float half_width) {
-    Maze maze = {.ground = ground, .half_width = half_width, .count = 2};
-    maze.nodes[START] =
+static void explore(Maze *maze, Vec2 from, Vec2 to) {
+    maze->count = 2;
+    maze->nodes[START] =
         (GroundNode){.position = from, .guess = GREED * vec_distance(from, to), .reached = true};
-    maze.nodes[GOAL] = (GroundNode){.position = to, .cost = vec_distance(from, to)};
-    for (int line = 0; line < LINE_BUDGET && !maze.nodes[GOAL].reached; line++) {
-        uint32_t next = most_hopeful(&maze);
+    maze->nodes[GOAL] = (GroundNode){.position = to, .cost = vec_distance(from, to)};
+    for (int line = 0; line < LINE_BUDGET && !maze->nodes[GOAL].reached; line++) {
+        uint32_t next = most_hopeful(maze);
         if (next == NO_ROW) {
             break;
         }
-        try_line(&maze, next);
+        try_line(maze, next);
+    }
+}
+
+// Outlines the mouths along the path that was found, and says whether it runs into one.
+static bool path_takes_a_ramp(Maze *maze) {
+    bool takes = false;
+    for (uint32_t at = nearest_reached(maze); at != START; at = maze->nodes[at].parent) {
+        Vec2 from = maze->nodes[maze->nodes[at].parent].position, to = maze->nodes[at].position;
+        int places = 1 + (int)(vec_distance(from, to) / LOOKOUT_GAP);
+        for (int place = 0; place < places; place++) {
+            props_add_ramps(&maze->mouths, maze->ground->city,
+                            vec_mix(from, to, ((float)place + 0.5F) / (float)places),
+                            maze->nodes[GOAL].position);
+        }
+        WallHit hit;
+        takes |= crosses_a_mouth(maze, from, to, &hit);
+    }
+    return takes;
+}
+
+GroundPath ground_path(const Ground *ground, Vec2 from, Vec2 to, float half_width) {
+    Maze maze = {.ground = ground, .half_width = half_width};
+    explore(&maze, from, to);
+    if (ground->minds_ramps && path_takes_a_ramp(&maze)) {
+        explore(&maze, from, to);
     }
     // A corner that the body is already at is passed over, or it would stay there.
     uint32_t first = nearest_reached(&maze);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const City *city; // for its buildings; NULL on a layer that has none
     bool on_foot;     // and so passes barriers
+    bool minds_ramps; // goes round their mouths, so as to stay on the ground
 } Ground;
 
 // The work is bounded, so it may miss a way through a maze.

@@ -306,7 +306,9 @@ static void cross_ground(const Situation *situation, Course *course, Vec2 goal, 
         vec_distance(situation->position, vec(driver->corner_x, driver->corner_y)) < 2 * AT_CORNER;
     if (!(driver->flags & DRIVER_HAS_CORNER) || situation->beat % GROUND_BEATS == 0 ||
         (is_at_corner && !(driver->flags & DRIVER_NO_WAY))) {
-        GroundPath path = ground_path(&(Ground){.city = situation->city}, situation->position, goal,
+        Ground ground = {.city = situation->city,
+                         .minds_ramps = situation->layer == 0 && situation->order->goal_layer == 0};
+        GroundPath path = ground_path(&ground, situation->position, goal,
                                       driver->short_cut > 0 ? SHORT_CUT_CLEARANCE : CAR_CLEARANCE);
         path.corner = path.arrives ? path.corner : place_to_stop(situation, goal, path.corner);
         driver->corner_x = path.corner.x;

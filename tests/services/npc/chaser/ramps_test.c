@@ -1,4 +1,4 @@
-// Officers on foot where the ground forks from a deck. Their cars do not go.
+// Officers where the ground meets a bridge or a tunnel.
 #include "tests/services/npc/chaser/town.h"
 
 TestSuite(ramps, .timeout = 300);
@@ -47,4 +47,19 @@ Test(ramps, u9_an_officer_follows_a_runner_across_a_third_layer) {
     cr_assert_geq(scene_count(scene, EVENT_UNSEEN), 2);
     cr_assert_gt(scene_count(scene, EVENT_SEEN), scene_count(scene, EVENT_UNSEEN));
     scene_free(scene);
+}
+
+// The shorter way round the building leads back into the tunnel by which the car came.
+Test(ramps, u9_a_car_that_leaves_the_road_keeps_out_of_a_tunnels_mouth) {
+    for (int x = -30; x < 0; x += 5) {
+        Scene *scene = scene_from(
+            "map: {spawns: [[-150, 0]], roads: [{points: [[-200, 0], [-60, 0]]}, "
+            "{points: [[-60, 0], [-40, 0]], layer: -1}, {points: [[-40, 0], [40, 0]]}], buildings: "
+            "[[[-48, 5], [50, 5], [50, 25], [-48, 25]], [[-48, -25], [30, -25], [30, -5], [-48, -5]]]}\n"
+            "police: {player_sight: 0, spawn_min: 100, spawn_max: 200}\n"
+            "players: [{at: [%d, 28], wanted: true, stars: 1}]",
+            x);
+        cr_assert(scene_run_until(scene, EVENT_SEEN, 25), "player at %d", x);
+        scene_free(scene);
+    }
 }
