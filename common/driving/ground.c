@@ -58,17 +58,19 @@ typedef struct {
     Props mouths; // of the ramps that an earlier path came near
 } Maze;
 
-static bool crosses_a_mouth(const Maze *maze, Vec2 from, Vec2 to, WallHit *hit) {
-    bool crosses = false;
+// One that the car is leaving does not hold it back.
+static bool enters_a_mouth(const Maze *maze, Vec2 from, Vec2 to, WallHit *hit) {
+    bool enters = false;
     for (uint32_t i = 0; i < maze->mouths.count; i++) {
         Wall side = maze->mouths.sides[i];
         float share;
-        if (segments_cross(from, to, side.from, side.to, &share) && (!crosses || share < hit->share)) {
+        if (vec_cross(vec_sub(side.to, side.from), vec_sub(to, from)) > 0 &&
+            segments_cross(from, to, side.from, side.to, &share) && (!enters || share < hit->share)) {
             *hit = (WallHit){side, share};
-            crosses = true;
+            enters = true;
         }
     }
-    return crosses;
+    return enters;
 }
 
 static void offer_parent(Maze *maze, GroundNode *node, uint32_t parent) {
@@ -143,7 +145,7 @@ static void try_line(Maze *maze, uint32_t index) {
     Vec2 from = maze->nodes[node->parent].position;
     WallHit hit;
     if (!first_obstruction(maze->ground, from, node->position, maze->half_width, &hit) &&
-        !crosses_a_mouth(maze, from, node->position, &hit)) {
+        !enters_a_mouth(maze, from, node->position, &hit)) {
         node->reached = true;
         for (uint32_t i = GOAL; i < maze->count; i++) {
             if (!maze->nodes[i].reached) {
@@ -202,7 +204,7 @@ static bool path_takes_a_ramp(Maze *maze) {
                             maze->nodes[GOAL].position);
         }
         WallHit hit;
-        takes |= crosses_a_mouth(maze, from, to, &hit);
+        takes |= enters_a_mouth(maze, from, to, &hit);
     }
     return takes;
 }

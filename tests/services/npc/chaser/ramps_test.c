@@ -1,4 +1,5 @@
 // Officers where the ground meets a bridge or a tunnel.
+#include "common/driving/ground.h"
 #include "tests/services/npc/chaser/town.h"
 
 TestSuite(ramps, .timeout = 300);
@@ -62,4 +63,17 @@ Test(ramps, u9_a_car_that_leaves_the_road_keeps_out_of_a_tunnels_mouth) {
         cr_assert(scene_run_until(scene, EVENT_SEEN, 25), "player at %d", x);
         scene_free(scene);
     }
+}
+
+// A street leaves a tunnel at the origin, and the car has just come up.
+Test(ramps, a_car_in_a_tunnels_mouth_may_leave_by_its_side) {
+    Scene *scene = scene_from("map: {spawns: [[0, 40]], roads: [{points: [[200, 0], [0, 0]], layer: -1}, "
+                              "{points: [[0, 0], [-200, 0]], layer: -1}, {points: [[0, 0], [0, 50]]}]}\n"
+                              "players: [{at: [0, 40]}]");
+    Ground ground = {.city = scene_frame(scene)->city, .minds_ramps = true};
+    Vec2 from = vec(-1, 2.5F), to = vec(-20, 30);
+    GroundPath path = ground_path(&ground, from, to, CAR_HALF_WIDTH);
+    cr_assert(path.arrives);
+    cr_assert_float_eq(path.length, vec_distance(from, to), 0.01);
+    scene_free(scene);
 }
