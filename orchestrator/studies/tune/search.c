@@ -21,6 +21,7 @@ static const double REACH[SEARCH_ROUNDS] = {1, 0.45, 0.35, 0.3, 0.25, 0.2, 0.2, 
 #define MOST_UNSEEN 2.0     // in level, as are the next two
 #define LEAST_ERROR 0.01
 #define WORTHWHILE_CHANCE 0.25
+#define WORTHWHILE_GAIN 2.0 // as a factor on that chance
 #define AMPLE_ROOM 100.0
 
 TuneSearch search_start(const VariedList *varied) {
@@ -61,8 +62,9 @@ static double step_of(const TuneSearch *search, size_t setting) {
 
 static Region within_reach(const TuneSearch *search) {
     Region region = {0};
+    uint32_t round = search->round < SEARCH_ROUNDS ? search->round : SEARCH_ROUNDS - 1;
     for (size_t index = 0; index < search->varied->count; index++) {
-        double reach = search->has_mattered[index] ? fmax(REACH[search->round], step_of(search, index)) : 1;
+        double reach = search->has_mattered[index] ? fmax(REACH[round], step_of(search, index)) : 1;
         region.low.at[index] = fmax(0, search->centre.at[index] - reach);
         region.high.at[index] = fmin(1, search->centre.at[index] + reach);
     }
@@ -203,10 +205,26 @@ static TunePoint hold_the_doubtful(const TuneSearch *search, Landscape *landscap
     return best;
 }
 
-TunePoint search_choose(TuneSearch *search) {
+static TunePoint best_in_reach(TuneSearch *search) {
     Landscape landscape = {cost_at, search, search->varied->count, within_reach(search)};
     search_fit(search);
-    search->round++;
     TunePoint best = hold_the_doubtful(search, &landscape, minimum_of(&landscape, search->centre));
     return round_in_turn(search, &landscape, best);
+}
+
+TunePoint search_choose(TuneSearch *search) {
+    TunePoint best = best_in_reach(search);
+    search->round++;
+    return best;
+}
+
+bool search_correct(TuneSearch *search, TunePoint *better) {
+    *better = best_in_reach(search);
+    bool has_room = true;
+    for (const Aim *aim = search->aims; aim < search->aims + search->aim_count; aim++) {
+        has_room = has_room &&
+                   (aim->surface.is_flat ? aim->check->verdict != CHECK_FAIL : aim_room(aim, better) > 0);
+    }
+    return has_room &&
+           cost_of_aims(search, better) < cost_of_aims(search, &search->centre) - log(WORTHWHILE_GAIN);
 }

@@ -44,6 +44,9 @@ void search_observe(TuneSearch *search, size_t case_number, TunePoint point);
 void search_fit(TuneSearch *search);
 // Ends a round: gives the best point within its reach, for the caller to make the centre.
 TunePoint search_choose(TuneSearch *search);
+// After a trial of the centre: whether a point near it seems to meet every check, and is much likelier to
+// pass.
+bool search_correct(TuneSearch *search, TunePoint *better);
 
 // Whether the surfaces give the centre a chance of passing that is worth a trial's runs.
 bool search_may_pass(const TuneSearch *search);

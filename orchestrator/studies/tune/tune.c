@@ -1,5 +1,5 @@
 // The plan: try the present values; search; try the answer on fresh seeds; if need be search on, and try
-// again.
+// again; correct a near miss once.
 #include "orchestrator/studies/tune/tune.h"
 
 #include "common/memory.h"
@@ -116,9 +116,8 @@ static bool observe_round(Tuning *tuning, const TuneRound *round, Error *error) 
     return results_db_check(gate->study->results, error);
 }
 
-static void say_where(const Tuning *tuning) {
+static void say_centre(const Tuning *tuning) {
     const VariedList *list = tuning->search.varied;
-    fprintf(stderr, "Round %u of at most %d:", tuning->search.round, SEARCH_ROUNDS);
     for (size_t index = 0; index < list->count; index++) {
         const Varied *varied = &list->items[index];
         fprintf(stderr, " %s=%s", varied->name,
@@ -137,7 +136,8 @@ static bool play_round(Tuning *tuning, Error *error) {
     free(round.spans);
     if (ok) {
         move_towards(tuning, search_choose(&tuning->search));
-        say_where(tuning);
+        fprintf(stderr, "Round %u of at most %d:", tuning->search.round, SEARCH_ROUNDS);
+        say_centre(tuning);
     }
     return ok;
 }
@@ -150,7 +150,7 @@ static bool search_until(Tuning *tuning, uint32_t rounds, Error *error) {
     return ok;
 }
 
-// Only the last trial must say how near every check came.
+// Only a trial that may be the last must say how near every check came.
 static bool try_centre(Tuning *tuning, bool is_last, Error *error) {
     GateTrial trial = {tuning->trials++ * TRIAL_SPACING, GATE_RISK, PURPOSE_CONFIRMATION, !is_last};
     if (!gate_judge(tuning->gate, &trial, error) || !gate_had_no_failure(tuning->gate, error)) {
@@ -160,6 +160,18 @@ static bool try_centre(Tuning *tuning, bool is_last, Error *error) {
         search_observe(&tuning->search, index, tuning->search.centre);
     }
     return true;
+}
+
+// A trial measures the centre far more closely than a round does.
+static bool correct_near_miss(Tuning *tuning, Error *error) {
+    TunePoint better;
+    Error refusal;
+    if (!search_correct(&tuning->search, &better) || !move_centre(tuning, better, &refusal)) {
+        return true;
+    }
+    fputs("Corrected after a near miss:", stderr);
+    say_centre(tuning);
+    return try_centre(tuning, true, error);
 }
 
 static bool follow_plan(Tuning *tuning, Error *error) {
@@ -180,7 +192,10 @@ static bool follow_plan(Tuning *tuning, Error *error) {
             return true;
         }
     }
-    return search_until(tuning, SEARCH_ROUNDS, error) && try_centre(tuning, true, error);
+    if (!search_until(tuning, SEARCH_ROUNDS, error) || !try_centre(tuning, true, error)) {
+        return false;
+    }
+    return gate_passes(tuning->gate) || correct_near_miss(tuning, error);
 }
 
 static json_t *value_json(const Varied *varied, double value) {

@@ -91,6 +91,32 @@ Test(search, nine_cells_come_within_ten_points_and_an_idle_setting_hardly_moves)
     }
 }
 
+static void observe_a_trial(Game *game) {
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        double rate = true_rate(game, cell, &game->search.centre);
+        game->checks[cell][0].estimate = game->checks[cell][1].estimate =
+            (Estimate){.value = rate, .runs = SEEDS, .variance = rate * (1 - rate)};
+        search_observe(&game->search, cell, game->search.centre);
+    }
+}
+
+Test(search, a_trial_corrects_a_near_miss_and_leaves_a_hit_alone) {
+    Game game = {.map_gap = 0.1};
+    tune(&game, 1);
+    game.search.centre.at[0] = 0.27;
+    cr_assert_lt(true_rate(&game, 0, &game.search.centre), 0.15);
+    observe_a_trial(&game);
+    TunePoint better;
+    cr_assert(search_correct(&game.search, &better));
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        cr_expect_float_eq(true_rate(&game, cell, &better), target_of(cell), 0.07, "cell %zu", cell);
+    }
+    game.search.centre = better;
+    observe_a_trial(&game);
+    cr_expect_not(search_correct(&game.search, &better));
+    search_free(&game.search);
+}
+
 // The floor on a map with few arrests, and the same star's ceiling on one with many.
 static bool has_a_true_conflict(const json_t *checks) {
     bool found = false;
@@ -115,5 +141,8 @@ Test(search, maps_that_lie_too_far_apart_are_named_as_the_conflict) {
         cr_expect(json_array_size(checks) <= STARS && has_a_true_conflict(checks), "conflict %zu", index);
     }
     json_decref(conflicts);
+    observe_a_trial(&game);
+    TunePoint better;
+    cr_expect_not(search_correct(&game.search, &better));
     search_free(&game.search);
 }
