@@ -59,10 +59,10 @@ typedef struct {
 } Maze;
 
 // One that the car is leaving does not hold it back.
-static bool enters_a_mouth(const Maze *maze, Vec2 from, Vec2 to, WallHit *hit) {
+static bool enters_a_mouth(const Props *mouths, Vec2 from, Vec2 to, WallHit *hit) {
     bool enters = false;
-    for (uint32_t i = 0; i < maze->mouths.count; i++) {
-        Wall side = maze->mouths.sides[i];
+    for (uint32_t i = 0; i < mouths->count; i++) {
+        Wall side = mouths->sides[i];
         float share;
         if (vec_cross(vec_sub(side.to, side.from), vec_sub(to, from)) > 0 &&
             segments_cross(from, to, side.from, side.to, &share) && (!enters || share < hit->share)) {
@@ -145,7 +145,7 @@ static void try_line(Maze *maze, uint32_t index) {
     Vec2 from = maze->nodes[node->parent].position;
     WallHit hit;
     if (!first_obstruction(maze->ground, from, node->position, maze->half_width, &hit) &&
-        !enters_a_mouth(maze, from, node->position, &hit)) {
+        !enters_a_mouth(&maze->mouths, from, node->position, &hit)) {
         node->reached = true;
         for (uint32_t i = GOAL; i < maze->count; i++) {
             if (!maze->nodes[i].reached) {
@@ -192,19 +192,26 @@ static void explore(Maze *maze, Vec2 from, Vec2 to) {
     }
 }
 
-// Outlines the mouths along the path that was found, and says whether it runs into one.
+// Outlines the mouths along a line, and says whether it runs into one.
+static bool line_takes_a_ramp(const City *city, Props *mouths, Vec2 from, Vec2 to, Vec2 goal) {
+    int places = 1 + (int)(vec_distance(from, to) / LOOKOUT_GAP);
+    for (int place = 0; place < places; place++) {
+        props_add_ramps(mouths, city, vec_mix(from, to, ((float)place + 0.5F) / (float)places), goal);
+    }
+    WallHit hit;
+    return enters_a_mouth(mouths, from, to, &hit);
+}
+
+bool ground_takes_a_ramp(const City *city, Vec2 from, Vec2 to) {
+    return line_takes_a_ramp(city, &(Props){0}, from, to, to);
+}
+
 static bool path_takes_a_ramp(Maze *maze) {
+    const GroundNode *nodes = maze->nodes;
     bool takes = false;
-    for (uint32_t at = nearest_reached(maze); at != START; at = maze->nodes[at].parent) {
-        Vec2 from = maze->nodes[maze->nodes[at].parent].position, to = maze->nodes[at].position;
-        int places = 1 + (int)(vec_distance(from, to) / LOOKOUT_GAP);
-        for (int place = 0; place < places; place++) {
-            props_add_ramps(&maze->mouths, maze->ground->city,
-                            vec_mix(from, to, ((float)place + 0.5F) / (float)places),
-                            maze->nodes[GOAL].position);
-        }
-        WallHit hit;
-        takes |= enters_a_mouth(maze, from, to, &hit);
+    for (uint32_t at = nearest_reached(maze); at != START; at = nodes[at].parent) {
+        takes |= line_takes_a_ramp(maze->ground->city, &maze->mouths, nodes[nodes[at].parent].position,
+                                   nodes[at].position, nodes[GOAL].position);
     }
     return takes;
 }

@@ -5,6 +5,8 @@
 
 // Whether a car of this half width could go straight there. It need not fit at the far end.
 bool ground_is_clear(const City *city, Vec2 from, Vec2 to, float half_width);
+// Whether a car that went straight there would be taken up a bridge or into a tunnel.
+bool ground_takes_a_ramp(const City *city, Vec2 from, Vec2 to);
 
 typedef struct {
     Vec2 corner;  // the first place to make for: the goal itself if that is in the clear

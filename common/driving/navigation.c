@@ -10,6 +10,7 @@ enum {
     GROUND_BEATS = 8, // and for a path over open ground
     FEW_TURNS = 7,    // with fewer left, a route that does not arrive is renewed
 };
+#define FAST_GOAL 20.0F     // the speed at a goal from which a ramp on the way is not avoided
 #define ROAD_REACH 400.0F   // further than this from any road, it drives across country
 #define LEAST_DIRECT 12.0F  // this near, any driver goes straight for its goal
 #define RAISED_DIRECT 22.0F // on a bridge or in a tunnel the road's edges bound it, so it cuts across little
@@ -253,6 +254,13 @@ static bool is_in_the_clear(const Situation *situation, Vec2 point) {
                : !city_first_barrier(situation->city, situation->position, point, situation->layer, &hit);
 }
 
+// A goal that is passed at speed may lie ahead of a player who is about to take that ramp.
+static bool ramp_is_in_the_way(const Situation *situation, Vec2 goal) {
+    return situation->layer == 0 && situation->order->goal_layer == 0 &&
+           situation->order->arrive_speed < FAST_GOAL &&
+           ground_takes_a_ramp(situation->city, situation->position, goal);
+}
+
 static void head_for(const Situation *situation, Course *course, Vec2 point, float end_speed) {
     course_straight(course, situation, point, vec_unit(vec_sub(point, situation->position)), end_speed);
 }
@@ -265,7 +273,7 @@ static bool may_cut_across(const Situation *situation) {
     return !(order->flags & ORDER_KEEP_TO_ROAD) && order->goal_layer == situation->layer &&
            situation->driver->detour <= 0 &&
            distance < (situation->layer == 0 ? reach : float_min(reach, RAISED_DIRECT)) &&
-           is_in_the_clear(situation, order->goal);
+           is_in_the_clear(situation, order->goal) && !ramp_is_in_the_way(situation, order->goal);
 }
 
 static void cut_across(const Situation *situation, Course *course) {
@@ -297,7 +305,7 @@ static Vec2 place_to_stop(const Situation *situation, Vec2 goal, Vec2 nearest) {
 
 static void cross_ground(const Situation *situation, Course *course, Vec2 goal, float end_speed) {
     DriversRow *driver = situation->driver;
-    if (is_in_the_clear(situation, goal)) {
+    if (is_in_the_clear(situation, goal) && !ramp_is_in_the_way(situation, goal)) {
         driver_flag(driver, DRIVER_HAS_CORNER | DRIVER_NO_WAY, false);
         head_for(situation, course, goal, end_speed);
         return;

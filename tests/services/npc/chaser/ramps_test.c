@@ -77,3 +77,14 @@ Test(ramps, a_car_in_a_tunnels_mouth_may_leave_by_its_side) {
     cr_assert_float_eq(path.length, vec_distance(from, to), 0.01);
     scene_free(scene);
 }
+
+Test(ramps, u9_a_car_goes_round_a_ramp_to_a_player_in_the_open_beyond_it) {
+    for (int x = 45; x <= 80; x += 35) {
+        Scene *scene = scene_from("map: {spawns: [[-500, 0]], roads: [{points: [[-600, 0], [0, 0]]}, "
+                                  "{points: [[0, 0], [20, 0]], layer: 1}]}\n"
+                                  "players: [{at: [%d, 2], wanted: true, stars: 1}]",
+                                  x);
+        arrest_within(scene, 30);
+        scene_free(scene);
+    }
+}
